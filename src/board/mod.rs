@@ -1,0 +1,10 @@
+//! Boards, their sizes and their counts.
+
+mod counts;
+mod grid;
+pub(crate) mod planes;
+mod size;
+
+pub use counts::{Counts, Leader, Sides, Totals};
+pub use grid::{Board, Color};
+pub use size::Size;

@@ -1,0 +1,82 @@
+//! Operations on a board's stored form.
+//!
+//! A board is two planes of whole bytes, Black's first. Point (x, y), counted from the top left, is
+//! bit `y * width + x`, least significant bit first. Spare bits of a plane's last byte are zero.
+
+use super::{Counts, Size};
+
+/// For each byte, a word whose byte `i` is the byte's bit `i`.
+const SPREAD: [u64; 256] = {
+    let mut table = [0; 256];
+    let mut index = 0;
+    while index < 256 * 8 {
+        let (byte, bit) = (index / 8, index % 8);
+        table[byte] |= ((byte as u64 >> bit) & 1) << (8 * bit);
+        index += 1;
+    }
+    table
+};
+
+/// The byte that stands for each state of a point.
+#[derive(Clone, Copy)]
+pub(crate) struct Symbols {
+    pub empty: u8,
+    pub black: u8,
+    pub white: u8,
+}
+
+impl Symbols {
+    pub const TEXT: Symbols = Symbols { empty: b'#', black: b'1', white: b'0' };
+}
+
+/// Room for a byte a point of the largest board.
+pub(crate) type Cells = [u8; Size::MAX_POINTS];
+
+/// Writes a byte for each point of `board` to the start of `cells`.
+pub(crate) fn unpack(board: &[u8], symbols: Symbols, cells: &mut Cells) {
+    let (black, white) = board.split_at(board.len() / 2);
+    let empty = u64::from_le_bytes([symbols.empty; 8]);
+    let (to_black, to_white) = (u64::from(symbols.empty ^ symbols.black), u64::from(symbols.empty ^ symbols.white));
+    for ((eight, &black), &white) in cells.as_chunks_mut().0.iter_mut().zip(black).zip(white) {
+        let word = empty ^ (SPREAD[usize::from(black)] * to_black) ^ (SPREAD[usize::from(white)] * to_white);
+        *eight = word.to_le_bytes();
+    }
+}
+
+/// Counts the stones of one board.
+pub(crate) fn count(board: &[u8]) -> Counts {
+    let ones = |plane: &[u8]| plane.iter().map(|byte| byte.count_ones() as u16).sum();
+    let (black, white) = board.split_at(board.len() / 2);
+    Counts { black: ones(black), white: ones(white) }
+}
+
+pub(crate) fn bit(plane: &[u8], point: usize) -> bool {
+    plane[point / 8] >> (point % 8) & 1 != 0
+}
+
+pub(crate) fn set_bit(plane: &mut [u8], point: usize) {
+    plane[point / 8] |= 1 << (point % 8);
+}
+
+/// One plane, assembled from runs of bits. `WORDS` leaves one word to spare.
+pub(crate) struct PlaneBuilder<const WORDS: usize>([u64; WORDS]);
+
+impl<const WORDS: usize> PlaneBuilder<WORDS> {
+    pub const EMPTY: Self = Self([0; WORDS]);
+
+    /// Puts a stone at `point + i` for each bit `i` of `bits`.
+    #[inline(always)]
+    pub fn put(&mut self, point: usize, bits: u64) {
+        let (word, shift) = (point / 64, point % 64);
+        self.0[word] |= bits << shift;
+        self.0[word + 1] |= (bits >> 1) >> (63 - shift);
+    }
+
+    #[inline(always)]
+    pub fn append_to(&self, size: Size, planes: &mut Vec<u8>) {
+        // Copying the whole array and cutting back is faster than a copy of variable length.
+        let end = planes.len() + size.plane_bytes();
+        planes.extend_from_slice(self.0.map(u64::to_le_bytes).as_flattened());
+        planes.truncate(end);
+    }
+}

@@ -1,0 +1,139 @@
+//! `stonecount bench`.
+
+use std::fmt::Write;
+use std::fs::File;
+use std::path::{Path, PathBuf};
+use std::time::Instant;
+
+use super::{Status, deliver, say};
+use crate::batch::Batch;
+use crate::board::{Size, Totals};
+use crate::counter::Counter;
+use crate::error::{Error, Result, printable};
+use crate::floor::Floor;
+use crate::generate::generate;
+use crate::input::{Context, Input};
+use crate::kernels::Kernel;
+use crate::options::Options;
+use crate::pipeline::{BufferPool, GO_ON};
+use crate::reports::rows::RowFormat;
+
+#[derive(clap::Args)]
+pub(super) struct Args {
+    /// The dump to time [default: a temporary one of --boards boards]
+    file: Option<PathBuf>,
+    /// The boards of the temporary dump
+    #[arg(long, value_name = "N", default_value_t = 1_000_000, conflicts_with = "file")]
+    boards: u64,
+    /// The seed of the temporary dump
+    #[arg(long, value_name = "S", default_value_t = 0, conflicts_with = "file")]
+    seed: u64,
+    /// How often each row is timed; the best time counts
+    #[arg(long, value_name = "N", default_value_t = 5, value_parser = clap::value_parser!(u32).range(1..))]
+    runs: u32,
+}
+
+enum Work {
+    Read(Floor),
+    Count(Options),
+}
+
+struct Row {
+    name: String,
+    threads: usize,
+    work: Work,
+    seconds: f64,
+}
+
+pub(super) fn run(args: &Args) -> Result<Status> {
+    if let Some(path) = &args.file {
+        return deliver(None, table(path, args.runs).map_err(|error| error.in_file(path.display()))?);
+    }
+    say(format_args!("writing {} boards to a temporary file", args.boards));
+    let mut dump = tempfile::NamedTempFile::new()?;
+    generate(args.boards, Size::STANDARD, args.seed, &mut dump)?;
+    deliver(None, table(dump.path(), args.runs)?)
+}
+
+fn table(path: &Path, runs: u32) -> Result<String> {
+    let metadata = path.metadata()?;
+    if !metadata.is_file() {
+        return Err(Error::usage("the benchmark needs a regular file"));
+    }
+    // This also brings the file into the page cache.
+    let expected = Counter::new().kernel("scalar".parse()?).totals([Input::path(path)])?;
+    let (file, mut rows) = (File::open(path)?, rows());
+    for row in &rows {
+        if let Work::Count(options) = &row.work
+            && (Counter { options: options.clone() }).totals([Input::path(path)])? != expected
+        {
+            return Err(Error::data(format!("{} disagrees with the scalar reader", row.name)));
+        }
+    }
+    // Taking the rows in turn spreads the machine's noise over all of them.
+    for _ in 0..runs {
+        for row in &mut rows {
+            let start = Instant::now();
+            match &row.work {
+                Work::Read(floor) => _ = floor.read(&file, row.threads)?,
+                Work::Count(options) => format_cases(path, options)?,
+            }
+            row.seconds = row.seconds.min(start.elapsed().as_secs_f64());
+        }
+    }
+    Ok(report(path, metadata.len(), &expected, &rows))
+}
+
+fn rows() -> Vec<Row> {
+    let cores = Options::default().thread_count();
+    let mut rows = Vec::new();
+    for threads in (0..).map(|power| 1 << power).take_while(|&threads| threads < cores).chain([cores]) {
+        let mut add = |name, work| rows.push(Row { name, threads, work, seconds: f64::INFINITY });
+        for (floor, name) in Floor::ALL {
+            add(format!("read floor, {name}"), Work::Read(floor));
+        }
+        for kernel in Kernel::available().into_iter().filter(|kernel| !kernel.is_scalar()) {
+            add(kernel.name().into(), Work::Count(Options { kernel, threads, ..Options::default() }));
+        }
+        add(
+            format!("{}, --no-mmap", Kernel::default()),
+            Work::Count(Options { mmap: false, threads, ..Options::default() }),
+        );
+    }
+    rows
+}
+
+/// The main job, with its output discarded.
+fn format_cases(path: &Path, options: &Options) -> Result<()> {
+    let buffers = BufferPool::default();
+    let render = |batch: Batch| RowFormat::Cases.render(&batch, &buffers);
+    Context::new(options.clone()).run(vec![Input::path(path)], &render, &mut |_| GO_ON)
+}
+
+fn report(path: &Path, bytes: u64, totals: &Totals, rows: &[Row]) -> String {
+    let cpuinfo = std::fs::read_to_string("/proc/cpuinfo").unwrap_or_default();
+    let model = cpuinfo.lines().find_map(|line| line.strip_prefix("model name")?.split_once(": "));
+    let mut text = format!(
+        "CPU: {}\ninput: {}, {bytes} bytes, {} boards, read once before timing\n\n",
+        model.map_or(std::env::consts::ARCH, |(_, name)| name),
+        printable(&path.to_string_lossy()),
+        totals.boards
+    );
+    let _ = writeln!(
+        text,
+        "{:<26} {:>7} {:>9} {:>7} {:>11} {:>8}",
+        "kernel", "threads", "ms", "GB/s", "M boards/s", "x floor"
+    );
+    for Row { name, threads, seconds, .. } in rows {
+        let floors = rows.iter().filter(|row| row.threads == *threads && matches!(row.work, Work::Read(_)));
+        let floor = floors.map(|row| row.seconds).fold(f64::INFINITY, f64::min);
+        let (rate, boards) = (bytes as f64 / seconds / 1e9, totals.boards as f64 / seconds / 1e6);
+        let _ = writeln!(
+            text,
+            "{name:<26} {threads:>7} {:>9.1} {rate:>7.1} {boards:>11.1} {:>8.2}",
+            seconds * 1e3,
+            seconds / floor
+        );
+    }
+    text
+}

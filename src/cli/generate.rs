@@ -1,0 +1,57 @@
+//! `stonecount gen`.
+
+use std::io::{self, Write};
+use std::path::PathBuf;
+
+use super::Status;
+use super::progress::Progress;
+use crate::board::Size;
+use crate::error::Result;
+use crate::generate::generate;
+use crate::output::Destination;
+
+#[derive(clap::Args)]
+pub(super) struct Args {
+    /// The number of boards
+    #[arg(value_name = "N")]
+    boards: u64,
+    /// The same seed gives the same dump
+    #[arg(long, value_name = "S", default_value_t = 0)]
+    seed: u64,
+    /// The side of the boards, 5 to 25
+    #[arg(long, value_name = "N", default_value_t = 19)]
+    size: usize,
+    /// Write to FILE, which is replaced only on success
+    #[arg(short, long, value_name = "FILE")]
+    output: Option<PathBuf>,
+}
+
+pub(super) fn run(args: &Args) -> Result<Status> {
+    let size = Size::for_text(args.size)?;
+    let destination = Destination::open(args.output.as_deref())?;
+    let total = || args.boards.checked_mul((size.points() + size.height()) as u64);
+    let mut out = Watched { progress: Progress::new(total, !destination.is_terminal()), destination, written: 0 };
+    generate(args.boards, size, args.seed, &mut out)?;
+    out.destination.commit()?;
+    Ok(Status::Done)
+}
+
+/// A destination whose growth shows on the progress bar.
+struct Watched {
+    destination: Destination,
+    progress: Progress,
+    written: u64,
+}
+
+impl Write for Watched {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        let len = self.destination.write(bytes)?;
+        self.written += len as u64;
+        self.progress.set(self.written);
+        Ok(len)
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.destination.flush()
+    }
+}

@@ -1,0 +1,108 @@
+//! The `stonecount` command. It is public only so that the binary and the Python package can call it.
+
+mod bench;
+mod count;
+mod generate;
+mod manual;
+mod progress;
+mod reading;
+
+use std::ffi::OsString;
+use std::fmt::Display;
+use std::io::{self, Write};
+use std::sync::Arc;
+
+use clap::{Parser, Subcommand};
+
+use crate::error::{Error, ErrorKind, Result};
+
+const AFTER_HELP: &str = "Exit status: 0 done, 1 bad data, 2 usage or I/O.";
+
+/// Says for each Go board of a dump who has more stones, checking every byte.
+#[derive(Parser)]
+#[command(name = "stonecount", version, args_conflicts_with_subcommands = true, after_help = AFTER_HELP)]
+struct Cli {
+    #[command(subcommand)]
+    command: Option<Command>,
+    #[command(flatten)]
+    count: count::Args,
+}
+
+#[derive(Subcommand)]
+#[command(defer = true)]
+enum Command {
+    /// Count the stones of each board (the default)
+    Count(count::Args),
+    /// Write a dump of random boards
+    Gen(generate::Args),
+    /// Time each kernel and thread count against the read floor
+    Bench(bench::Args),
+    /// Print a completion script for a shell
+    Completions(manual::CompletionArgs),
+    /// Print the man page
+    Man(manual::ManArgs),
+}
+
+/// The exit status.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+enum Status {
+    #[default]
+    Done = 0,
+    BadData = 1,
+    UsageOrIo = 2,
+}
+
+impl Status {
+    fn of(error: &Error) -> Status {
+        if error.kind() == ErrorKind::Data { Status::BadData } else { Status::UsageOrIo }
+    }
+}
+
+/// Runs the command with these arguments, its own name first, and returns the exit status.
+pub fn main(args: impl IntoIterator<Item = OsString>) -> u8 {
+    // With a handler, passing `ulimit -f` fails the write instead of killing the process.
+    let _ = signal_hook::flag::register(signal_hook::consts::SIGXFSZ, Arc::default());
+    let cli = match Cli::try_parse_from(args) {
+        Ok(cli) => cli,
+        Err(error) => {
+            let _ = error.print();
+            return error.exit_code() as u8;
+        }
+    };
+    let status = match run(cli.command.unwrap_or(Command::Count(cli.count))) {
+        Ok(status) => status,
+        Err(error) if is_closed_pipe(&error) => Status::Done,
+        Err(error) => {
+            say(&error);
+            Status::of(&error)
+        }
+    };
+    status as u8
+}
+
+fn run(command: Command) -> Result<Status> {
+    match command {
+        Command::Count(args) => count::run(&args),
+        Command::Gen(args) => generate::run(&args),
+        Command::Bench(args) => bench::run(&args),
+        Command::Completions(args) => manual::completions(&args),
+        Command::Man(args) => manual::man(&args),
+    }
+}
+
+fn is_closed_pipe(error: &Error) -> bool {
+    error.io_error().is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe)
+}
+
+/// Writes a line to stderr. If that fails, there is nowhere left to say so.
+fn say(message: impl Display) {
+    let _ = io::stderr().write_all(format!("stonecount: {message}\n").as_bytes());
+}
+
+/// Writes a command's whole result to a file, or to stdout.
+fn deliver(path: Option<&std::path::Path>, bytes: impl AsRef<[u8]>) -> Result<Status> {
+    let mut destination = crate::output::Destination::open(path)?;
+    destination.put(bytes.as_ref())?;
+    destination.commit()?;
+    Ok(Status::Done)
+}

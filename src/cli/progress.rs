@@ -1,0 +1,50 @@
+//! A progress bar on a terminal, for runs that take a while.
+
+use std::io::{self, IsTerminal};
+use std::time::{Duration, Instant};
+
+use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+
+/// Shorter runs show no bar.
+const DELAY: Duration = Duration::from_millis(500);
+
+pub(super) struct Progress {
+    /// When the bar is due, if ever.
+    due: Option<Instant>,
+    total_bytes: Option<u64>,
+    bar: Option<ProgressBar>,
+}
+
+impl Progress {
+    /// `wanted` is false where results scroll by on the terminal themselves.
+    pub fn new(total_bytes: impl FnOnce() -> Option<u64>, wanted: bool) -> Progress {
+        let due = (wanted && io::stderr().is_terminal()).then(|| Instant::now() + DELAY);
+        Progress { due, total_bytes: due.and_then(|_| total_bytes()), bar: None }
+    }
+
+    pub fn set(&mut self, bytes: u64) {
+        if self.due.take_if(|due| Instant::now() >= *due).is_some() {
+            let (bar, template) = match self.total_bytes {
+                Some(total) => {
+                    (ProgressBar::new(total), "{wide_bar} {bytes} of {total_bytes}, {bytes_per_sec}, {eta} left")
+                }
+                None => (ProgressBar::no_length(), "{spinner} {bytes}, {bytes_per_sec}"),
+            };
+            let style = ProgressStyle::with_template(template).unwrap_or_else(|_| ProgressStyle::default_bar());
+            let bar = bar.with_style(style).with_position(bytes).with_finish(ProgressFinish::AndClear);
+            bar.reset_eta();
+            self.bar = Some(bar);
+        }
+        if let Some(bar) = &self.bar {
+            bar.set_position(bytes);
+        }
+    }
+
+    /// Prints a message above the bar.
+    pub fn say(&self, message: impl std::fmt::Display) {
+        match &self.bar {
+            Some(bar) => bar.suspend(|| super::say(message)),
+            None => super::say(message),
+        }
+    }
+}

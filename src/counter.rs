@@ -1,0 +1,170 @@
+//! The library's way in: configure a run, and take its counts, boards or totals.
+
+use std::io::Read;
+use std::ops::ControlFlow;
+use std::path::Path;
+
+use crate::batch::{Batch, Run};
+use crate::board::{Board, Counts, Sides, Size, Totals};
+use crate::error::Result;
+use crate::input::{Context, Input};
+use crate::kernels::Kernel;
+use crate::options::Options;
+use crate::pipeline::GO_ON;
+use crate::reports::summary::Tally;
+
+/// The counts of each board of a file's content.
+pub fn count_slice(bytes: &[u8]) -> Result<Vec<Counts>> {
+    Counter::new().counts([Input::bytes(bytes)])
+}
+
+/// The counts of each board of a stream.
+pub fn count_reader(reader: impl Read + Send) -> Result<Vec<Counts>> {
+    Counter::new().counts([Input::reader(reader)])
+}
+
+/// The counts of each board of a file.
+pub fn count_path(path: impl AsRef<Path>) -> Result<Vec<Counts>> {
+    Counter::new().counts([Input::path(path.as_ref())])
+}
+
+/// The settings for counting. Several inputs are one run of cases, and the first fault ends it.
+#[derive(Clone, Debug, Default)]
+#[must_use]
+pub struct Counter {
+    pub(crate) options: Options,
+}
+
+impl Counter {
+    /// All cores, the fastest kernel, and memory-mapped files.
+    pub fn new() -> Counter {
+        Counter::default()
+    }
+
+    /// Sets the number of threads. 0 stands for all cores.
+    pub fn threads(mut self, threads: usize) -> Counter {
+        self.options.threads = threads;
+        self
+    }
+
+    /// Forces a kernel.
+    pub fn kernel(mut self, kernel: Kernel) -> Counter {
+        self.options.kernel = kernel;
+        self
+    }
+
+    /// Sets whether files are mapped or read.
+    pub fn mmap(mut self, mmap: bool) -> Counter {
+        self.options.mmap = mmap;
+        self
+    }
+
+    /// Sets the side of the boards in judge text, from 5 to 25, instead of finding it from the rows.
+    pub fn size(mut self, side: usize) -> Counter {
+        self.options.side = Some(side);
+        self
+    }
+
+    /// Sets how much of the input a thread takes at a time, up to 64 MiB. The default suits the input.
+    pub fn chunk_bytes(mut self, bytes: usize) -> Counter {
+        self.options.chunk_bytes = Some(bytes.clamp(1, 64 << 20));
+        self
+    }
+
+    /// The counts of each board, at four bytes a board.
+    pub fn counts<'a>(&self, inputs: impl IntoIterator<Item = Input<'a>>) -> Result<Vec<Counts>> {
+        let mut counts = Vec::new();
+        Context::new(self.options.clone()).run(inputs.into_iter().collect(), &|batch| batch, &mut |batch: Batch| {
+            batch.runs().for_each(|run| counts.extend_from_slice(run.counts));
+            GO_ON
+        })?;
+        Ok(counts)
+    }
+
+    /// The sums over all boards.
+    pub fn totals<'a>(&self, inputs: impl IntoIterator<Item = Input<'a>>) -> Result<Totals> {
+        let tally = Tally::default();
+        Context::new(self.options.clone()).run(
+            inputs.into_iter().collect(),
+            &|batch| tally.add(&batch),
+            &mut |()| GO_ON,
+        )?;
+        Ok(tally.finish().totals())
+    }
+
+    /// Visits each case in order, until `visit` breaks. Cases before a fault are visited.
+    pub fn for_each<'a>(
+        &self,
+        inputs: impl IntoIterator<Item = Input<'a>>,
+        mut visit: impl FnMut(Case) -> ControlFlow<()> + Send,
+    ) -> Result<()> {
+        visit_all(self.options.clone(), inputs.into_iter().collect(), &mut visit)
+    }
+
+    /// As [`for_each`](Self::for_each), with each case's board.
+    pub fn for_each_board<'a>(
+        &self,
+        inputs: impl IntoIterator<Item = Input<'a>>,
+        mut visit: impl FnMut(Case, Board) -> ControlFlow<()> + Send,
+    ) -> Result<()> {
+        let options = Options { planes: true, ..self.options.clone() };
+        visit_all(options, inputs.into_iter().collect(), &mut |case| visit(case, case.board()))
+    }
+}
+
+fn visit_all(
+    options: Options,
+    inputs: Vec<Input>,
+    visit: &mut (dyn FnMut(Case) -> ControlFlow<()> + Send),
+) -> Result<()> {
+    Context::new(options).run(inputs, &|batch| batch, &mut |batch: Batch| {
+        Ok(batch
+            .runs()
+            .try_for_each(|run| (0..run.counts.len()).try_for_each(|index| visit(Case { run: &run, index }))))
+    })
+}
+
+/// One board of a run, counted.
+#[derive(Clone, Copy)]
+pub struct Case<'a> {
+    run: &'a Run<'a>,
+    index: usize,
+}
+
+impl<'a> Case<'a> {
+    /// The board's number in the run, from 1.
+    pub fn number(&self) -> u64 {
+        self.run.first_case + self.index as u64
+    }
+
+    /// The stones of each side.
+    pub fn counts(&self) -> Counts {
+        self.run.counts[self.index]
+    }
+
+    /// The board's size.
+    pub fn size(&self) -> Size {
+        self.run.origin.size
+    }
+
+    /// What the two sides are.
+    pub fn sides(&self) -> Sides {
+        self.run.origin.sides
+    }
+
+    /// The name of the input that the board came from.
+    pub fn file(&self) -> &'a str {
+        &self.run.origin.file
+    }
+
+    fn board(&self) -> Board {
+        let len = self.size().board_bytes();
+        Board::from_planes(self.size(), &self.run.planes[self.index * len..][..len])
+    }
+}
+
+impl std::fmt::Debug for Case<'_> {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Case").field("number", &self.number()).field("counts", &self.counts()).finish_non_exhaustive()
+    }
+}

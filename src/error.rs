@@ -1,0 +1,168 @@
+//! The error type, which says what went wrong and where.
+
+use std::borrow::Cow;
+use std::{fmt, io};
+
+/// The result of a fallible call.
+pub type Result<T, E = Error> = std::result::Result<T, E>;
+
+/// Whose fault an [`Error`] is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum ErrorKind {
+    /// The input is damaged or in no known format.
+    Data,
+    /// The request cannot be met as it stands.
+    Usage,
+    /// Reading or writing failed.
+    Io,
+}
+
+/// A failure, with as much of its position as is known.
+#[derive(Debug, thiserror::Error)]
+#[error(transparent)]
+pub struct Error(Box<Details>);
+
+#[derive(Debug, thiserror::Error)]
+struct Details {
+    kind: ErrorKind,
+    message: String,
+    file: Option<String>,
+    line: Option<u64>,
+    column: Option<u64>,
+    board: Option<u64>,
+    case: Option<u64>,
+    source: Option<io::Error>,
+}
+
+impl Error {
+    fn new(kind: ErrorKind, message: String, source: Option<io::Error>) -> Error {
+        Error(Box::new(Details {
+            kind,
+            message,
+            file: None,
+            line: None,
+            column: None,
+            board: None,
+            case: None,
+            source,
+        }))
+    }
+
+    pub(crate) fn data(message: impl Into<String>) -> Error {
+        Error::new(ErrorKind::Data, message.into(), None)
+    }
+
+    pub(crate) fn usage(message: impl Into<String>) -> Error {
+        Error::new(ErrorKind::Usage, message.into(), None)
+    }
+
+    /// Names the file, unless one is named already.
+    pub(crate) fn in_file(mut self, file: impl fmt::Display) -> Error {
+        self.0.file.get_or_insert_with(|| file.to_string());
+        self
+    }
+
+    pub(crate) fn at(mut self, line: u64, column: u64) -> Error {
+        (self.0.line, self.0.column) = (Some(line), Some(column));
+        self
+    }
+
+    pub(crate) fn on_board(mut self, board: u64) -> Error {
+        self.0.board = Some(board);
+        self
+    }
+
+    /// Records the board's number in the whole run, which a reader of one file does not know.
+    pub(crate) fn set_case(&mut self, case: u64) {
+        self.0.case = Some(case);
+    }
+
+    /// Whose fault it is.
+    pub fn kind(&self) -> ErrorKind {
+        self.0.kind
+    }
+
+    /// The name of the input or output.
+    pub fn file(&self) -> Option<&str> {
+        self.0.file.as_deref()
+    }
+
+    /// The line, from 1.
+    pub fn line(&self) -> Option<u64> {
+        self.0.line
+    }
+
+    /// The column in characters, from 1.
+    pub fn column(&self) -> Option<u64> {
+        self.0.column
+    }
+
+    /// The number of the board within its file, from 1.
+    pub fn board(&self) -> Option<u64> {
+        self.0.board
+    }
+
+    /// The operating system's error, for [`ErrorKind::Io`].
+    pub fn io_error(&self) -> Option<&io::Error> {
+        self.0.source.as_ref()
+    }
+}
+
+impl From<io::Error> for Error {
+    fn from(error: io::Error) -> Error {
+        // Readers stacked on other readers pass their own errors through `io::Error`.
+        error.downcast().unwrap_or_else(|error: io::Error| Error::new(ErrorKind::Io, error.to_string(), Some(error)))
+    }
+}
+
+impl fmt::Display for Details {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if let Some(file) = &self.file {
+            write!(f, "{}:", printable(file))?;
+            if let (Some(line), Some(column)) = (self.line, self.column) {
+                write!(f, "{line}:{column}:")?;
+            }
+            f.write_str(" ")?;
+        }
+        match (self.board, self.case) {
+            (Some(board), Some(case)) if board != case => write!(f, "board {board} (case {case}): ")?,
+            (Some(board), _) => write!(f, "board {board}: ")?,
+            (None, _) => {}
+        }
+        f.write_str(&printable(&self.message))
+    }
+}
+
+/// `text` with the characters that would steer a terminal written as escapes.
+pub(crate) fn printable(text: &str) -> Cow<'_, str> {
+    let steers = |c: char| c.is_control() || matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
+    if !text.contains(steers) {
+        return text.into();
+    }
+    text.chars().map(|c| if steers(c) { c.escape_default().to_string() } else { c.to_string() }).collect()
+}
+
+/// The start of some input, quoted for a message.
+pub(crate) fn excerpt(bytes: &[u8]) -> String {
+    const SHOWN: usize = 32;
+    let text = String::from_utf8_lossy(&bytes[..bytes.len().min(4 * SHOWN + 4)]);
+    let more = if text.chars().count() > SHOWN { "..." } else { "" };
+    format!("'{}{more}'", text.chars().take(SHOWN).collect::<String>())
+}
+
+/// The character at the start of `bytes`, for a message.
+pub(crate) fn character(bytes: &[u8]) -> String {
+    let first = bytes[..bytes.len().min(4)].utf8_chunks().next().and_then(|chunk| chunk.valid().chars().next());
+    match (first, bytes.first()) {
+        (Some(c), _) if c == ' ' || c.is_ascii_graphic() => format!("'{c}'"),
+        (Some(c), _) if !c.is_ascii() => format!("'{c}' (U+{:04X})", u32::from(c)),
+        (_, Some(byte)) => format!("byte 0x{byte:02X}"),
+        (_, None) => "nothing".into(),
+    }
+}
+
+/// `1 board`, `2 boards`.
+pub(crate) fn plural(count: u64, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}

@@ -1,0 +1,50 @@
+//! The read floor: all threads read every byte of a file and do nothing else.
+
+use std::fs::File;
+use std::io;
+use std::os::unix::fs::FileExt;
+use std::sync::atomic::{AtomicU64, Ordering};
+
+use crate::input::map::Mapping;
+use crate::kernels::Kernel;
+
+/// A way to bring a file's bytes to the CPU.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Floor {
+    /// One mapping of the whole file.
+    Mmap,
+    /// A mapping for each 8 MiB, as the counter does it.
+    MmapChunks,
+    /// `pread` of 256 KiB.
+    Pread,
+}
+
+impl Floor {
+    /// All ways, with their names.
+    pub const ALL: [(Floor, &str); 3] =
+        [(Floor::Mmap, "mmap"), (Floor::MmapChunks, "mmap by chunk"), (Floor::Pread, "pread")];
+
+    /// Reads all of `file`. Returns the XOR of its bytes, which shows that each was read.
+    pub fn read(self, file: &File, threads: usize) -> io::Result<u8> {
+        let (len, kernel, next) = (file.metadata()?.len(), Kernel::default(), AtomicU64::new(0));
+        let map =
+            |offset, len| Mapping::new(file, offset, len).ok_or_else(|| io::Error::other("the file cannot be mapped"));
+        let whole = if self == Floor::Mmap { Some(map(0, len as usize)?) } else { None };
+        let step = if self == Floor::Pread { 256 << 10 } else { 8 << 20 };
+        let work = || {
+            let (mut sum, mut buffer) = (0, vec![0; if self == Floor::Pread { step } else { 0 }]);
+            loop {
+                let offset = next.fetch_add(step as u64, Ordering::Relaxed);
+                let part = len.saturating_sub(offset).min(step as u64) as usize;
+                sum ^= match &whole {
+                    _ if part == 0 => return Ok(sum),
+                    Some(whole) => kernel.xor(&whole[offset as usize..][..part]),
+                    None if self == Floor::MmapChunks => kernel.xor(&map(offset, part)?),
+                    None => file.read_exact_at(&mut buffer[..part], offset).map(|()| kernel.xor(&buffer[..part]))?,
+                };
+            }
+        };
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().map_err(io::Error::other)?;
+        pool.broadcast(|_| work()).into_iter().try_fold(0, |all, sum: io::Result<u8>| Ok(all ^ sum?))
+    }
+}

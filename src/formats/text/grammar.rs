@@ -1,0 +1,433 @@
+//! Turns lines into boards: titles, headers, rows, and the faults among them.
+
+use std::sync::Arc;
+
+use super::context::{self, Following, LOOKAHEAD};
+use super::line::{BOM, CTRL_Z, Line, Row};
+use crate::batch::{Boards, Collector, Origin, Severity};
+use crate::board::planes::PlaneBuilder;
+use crate::board::{Counts, Sides, Size};
+use crate::error::{Error, excerpt, plural};
+use crate::kernels::TEXT_PLANE_WORDS;
+use crate::options::Options;
+
+const MAX_TITLE_LINES: usize = 1000;
+/// A header that promises more than this is not believed when cases are numbered past a fault.
+const MAX_LOST_CASES: u64 = 1 << 40;
+const IN_DOUBT: &str = "a lost or extra row shifts every later board, so earlier cases are in doubt";
+
+type Held = Line<Vec<u8>>;
+
+#[derive(Clone, Copy)]
+struct Header {
+    boards: u64,
+    line: u64,
+}
+
+/// One run of boards, under a header or without one.
+#[derive(Clone, Copy)]
+struct Dump {
+    header: Option<Header>,
+    size: Size,
+    seen: u64,
+    /// The first row could have been a header of the same width.
+    starts_with_digits: bool,
+}
+
+impl Dump {
+    fn remaining(&self) -> u64 {
+        self.header.map_or(u64::MAX, |header| header.boards - self.seen)
+    }
+}
+
+/// The board being read.
+struct Partial {
+    rows: usize,
+    counts: Counts,
+    planes: [PlaneBuilder<TEXT_PLANE_WORDS>; 2],
+    damaged: bool,
+}
+
+impl Partial {
+    const EMPTY: Partial =
+        Partial { rows: 0, counts: Counts { black: 0, white: 0 }, planes: [PlaneBuilder::EMPTY; 2], damaged: false };
+}
+
+pub(super) struct Grammar<'a> {
+    options: &'a Options,
+    file: Arc<str>,
+    /// The dump being read, or the last one if it is complete.
+    dump: Option<Dump>,
+    board: Partial,
+    /// The boards of the file so far, damaged ones too.
+    boards: u64,
+    /// Lines that wait for the lines after them.
+    queue: Following,
+    /// The first of the title lines since the last dump, and their number.
+    titles: Option<(Held, usize)>,
+    /// Whether the last line had a line number.
+    numbered: bool,
+    /// Whether the last good row had one.
+    rows_numbered: bool,
+    planes: Vec<u8>,
+    stopped: bool,
+}
+
+impl<'a> Grammar<'a> {
+    pub fn new(options: &'a Options, file: Arc<str>) -> Self {
+        Grammar {
+            options,
+            file,
+            dump: None,
+            board: Partial::EMPTY,
+            boards: 0,
+            queue: Following::new(),
+            titles: None,
+            numbered: true,
+            rows_numbered: false,
+            planes: Vec::new(),
+            stopped: false,
+        }
+    }
+
+    pub fn stopped(&self) -> bool {
+        self.stopped
+    }
+
+    pub fn boards(&self) -> u64 {
+        self.boards
+    }
+
+    /// If a board must begin here: its size, and how many more may follow.
+    pub fn expected(&self) -> Option<(Size, u64)> {
+        let dump = self.open_dump().filter(|_| self.board.rows == 0 && self.queue.is_empty() && !self.stopped)?;
+        Some((dump.size, dump.remaining()))
+    }
+
+    /// Takes boards that a kernel has read where they were [`expected`](Self::expected).
+    pub fn take_boards(&mut self, boards: &Boards, out: &mut Collector) {
+        let Some(dump) = &mut self.dump else { return };
+        out.boards(&Origin::new(&self.file, dump.size, Sides::Colors), &boards.counts, &boards.planes);
+        dump.seen += boards.counts.len() as u64;
+        self.boards += boards.counts.len() as u64;
+        (self.numbered, self.rows_numbered) = (false, false);
+    }
+
+    /// Takes a line. Returns whether it was blank or a plain row, which is all that a layout can hold.
+    pub fn push(&mut self, bytes: &[u8], number: u64, out: &mut Collector) -> bool {
+        let line = Line::new(bytes, number, self.numbered);
+        if line.body().is_empty() {
+            return !line.is_numbered();
+        }
+        self.numbered = line.is_numbered();
+        if self.queue.is_empty() && self.try_row(&line, out) {
+            return !line.is_numbered();
+        }
+        self.queue.push_back(line.to_owned());
+        self.drain(LOOKAHEAD, out);
+        false
+    }
+
+    /// Refuses a line that is too long to hold.
+    pub fn refuse_line(&mut self, number: u64, message: String, out: &mut Collector) {
+        self.drain(0, out);
+        if !self.stopped {
+            self.stop(Error::data(message).at(number, 1).on_board(self.boards + 1), out);
+        }
+    }
+
+    /// The input ends at this line and column.
+    pub fn finish(&mut self, line: u64, column: u64, out: &mut Collector) {
+        self.drain(0, out);
+        if self.stopped {
+            return;
+        }
+        let error = match (self.dump, &self.titles) {
+            (None, None) => Error::data("found an empty file, expected boards").at(1, 1),
+            (None, Some((title, _))) => error_at(
+                title,
+                format!(
+                    "found {} and no boards, expected a number of boards or a row of '#', '0' and '1'",
+                    excerpt(title.body())
+                ),
+            ),
+            (Some(_), Some((title, _))) => self.stray(title),
+            (Some(dump), None) => match self.unfinished(dump, "the end of the file") {
+                Some(error) => error.at(line, column),
+                None => return,
+            },
+        };
+        self.stop(error, out);
+    }
+
+    fn open_dump(&self) -> Option<Dump> {
+        self.dump.filter(|dump| dump.remaining() > 0)
+    }
+
+    /// Judges waiting lines for as long as more than `keep` wait, or the first is clearly a row.
+    fn drain(&mut self, keep: usize, out: &mut Collector) {
+        while !self.stopped
+            && let Some(line) = self.queue.pop_front()
+        {
+            if line.body().is_empty() || self.try_row(&line, out) {
+                continue;
+            }
+            if self.queue.len() < keep {
+                self.queue.push_front(line);
+                return;
+            }
+            match self.open_dump() {
+                Some(dump) => self.judge_in_dump(dump, line, out),
+                None => self.judge_between_dumps(line, out),
+            }
+        }
+    }
+
+    fn try_row(&mut self, line: &Line<impl AsRef<[u8]>>, out: &mut Collector) -> bool {
+        let Some(dump) = self.open_dump() else { return false };
+        let Some(row) = line.row().filter(|row| row.width == dump.size.width()) else { return false };
+        self.rows_numbered = line.is_numbered();
+        self.add_row(dump.size, row, out);
+        true
+    }
+
+    fn add_row(&mut self, size: Size, row: Row, out: &mut Collector) {
+        let board = &mut self.board;
+        board.counts.black += row.black.count_ones() as u16;
+        board.counts.white += row.white.count_ones() as u16;
+        board.planes[0].put(board.rows * size.width(), row.black);
+        board.planes[1].put(board.rows * size.width(), row.white);
+        board.rows += 1;
+        if board.rows < size.height() {
+            return;
+        }
+        if !board.damaged {
+            self.planes.clear();
+            if self.options.planes {
+                board.planes.iter().for_each(|plane| plane.append_to(size, &mut self.planes));
+            }
+            out.boards(&Origin::new(&self.file, size, Sides::Colors), &[board.counts], &self.planes);
+        }
+        *board = Partial::EMPTY;
+        self.boards += 1;
+        if let Some(dump) = &mut self.dump {
+            dump.seen += 1;
+        }
+    }
+
+    /// Judges a line that stands where a row should and is none.
+    fn judge_in_dump(&mut self, dump: Dump, line: Held, out: &mut Collector) {
+        let width = dump.size.width();
+        let may_end = self.board.rows == 0 && dump.header.is_none();
+        if let Some([row, rest]) = self.split_joined_files(dump, &line) {
+            self.queue.push_front(rest);
+            self.queue.push_front(row);
+        } else if line.body()[0] == CTRL_Z && (may_end || self.queue.is_empty()) {
+            self.skip_ctrl_z(&line);
+        } else if self.starts_dump(&line, width) {
+            match self.unfinished(dump, &format!("the start of another dump, {},", excerpt(line.body()))) {
+                Some(error) => self.stop(error.at(line.number, line.column(line.start())), out),
+                None => {
+                    self.dump = Some(Dump { header: Some(Header { boards: dump.seen, line: line.number }), ..dump });
+                    self.judge_between_dumps(line, out);
+                }
+            }
+        } else {
+            self.damaged_row(dump, &line, out);
+        }
+    }
+
+    /// Whether a line in the midst of rows of `width` is a header or its title.
+    fn starts_dump(&self, line: &Held, width: usize) -> bool {
+        let body = line.body();
+        // After rows, digits that are nearly a row are taken for one, as is any `0`: a file cut off
+        // there must not pass for one with an empty dump at its end.
+        let nearly_row = line.looks_like_row() && body.len().abs_diff(width) <= 1;
+        let next_width = context::next_width(&self.queue);
+        let is_header = next_width.is_some() && body[0] != b'0' && context::is_header(line, next_width, &self.queue);
+        is_header && !nearly_row
+            || !line.has_shape_of_row(width) && line.row().is_none() && context::is_title_of_dump(line, &self.queue)
+    }
+
+    /// Splits the last row of a file that has no final newline from what `cat` put after it.
+    fn split_joined_files(&self, dump: Dump, line: &Held) -> Option<[Held; 2]> {
+        let (width, body) = (dump.size.width(), line.body());
+        let mark = (1..body.len()).find(|&at| body[at] == CTRL_Z || body[at..].starts_with(BOM));
+        let [row, rest] = line.split_at(line.start() + mark.or(Some(width).filter(|&width| width < body.len()))?);
+        let ends_board = self.board.rows + 1 == dump.size.height();
+        let joined = if mark.is_some() {
+            ends_board || self.queue.is_empty()
+        } else {
+            ends_board && dump.remaining() == 1 && self.starts_dump(&rest, width)
+        };
+        (joined && row.row()?.width == width).then_some([row, rest])
+    }
+
+    fn skip_ctrl_z(&mut self, line: &Held) {
+        let marks = line.body().iter().take_while(|&&byte| byte == CTRL_Z).count();
+        let [_, rest] = line.split_at(line.start() + marks);
+        self.queue.push_front(rest);
+    }
+
+    fn damaged_row(&mut self, dump: Dump, line: &Held, out: &mut Collector) {
+        let width = dump.size.width();
+        let among_numbered = self.rows_numbered || self.queue.front().is_some_and(Line::is_numbered);
+        let mut flaw = line.flaw(width, among_numbered);
+        // Half a row may be part of a broken line, and one and a half may be two rows run together.
+        let one_row =
+            line.has_shape_of_row(width) || line.looks_like_row() && 2 * line.rough_width().abs_diff(width) < width;
+        if !one_row && self.options.keep_going {
+            flaw.message += "; where later boards begin is not certain, so the rest of the file is not read";
+        }
+        let error = Error::data(flaw.message).at(line.number, line.column(flaw.offset)).on_board(self.boards + 1);
+        if !one_row || !self.options.keep_going {
+            self.board.rows += 1;
+            return self.stop(error, out);
+        }
+        if !self.board.damaged {
+            out.fault(error.in_file(&self.file), Severity::Damage, 1);
+        }
+        self.board.damaged = true;
+        self.add_row(dump.size, Row::default(), out);
+    }
+
+    /// Judges a line before the first dump or after a complete one.
+    fn judge_between_dumps(&mut self, line: Held, out: &mut Collector) {
+        if line.body()[0] == CTRL_Z {
+            return self.skip_ctrl_z(&line);
+        }
+        let forced = self.options.side;
+        let next_width = context::next_width(&self.queue);
+        let is_row = line.looks_like_row() || next_width.is_some_and(|width| self.is_in_foreign_rows(&line, width));
+        let result = if context::is_header(&line, forced.or(next_width), &self.queue) {
+            self.open_with_header(&line)
+        } else if next_width.is_some() && !is_row && context::is_damaged_header(&line) {
+            Err(error_at(
+                &line,
+                format!("found {}, expected the number of boards in digits alone", excerpt(&line.bytes)),
+            ))
+        } else if is_row {
+            self.open_without_header(line)
+        } else {
+            self.add_title(line)
+        };
+        if let Err(error) = result {
+            self.stop(error, out);
+        }
+    }
+
+    /// Whether `line` is a row in other characters, such as dots, at the top of a board.
+    fn is_in_foreign_rows(&self, line: &Held, width: usize) -> bool {
+        line.has_shape_of_row(width) && !line.body().iter().all(|byte| b"-=_*~".contains(byte))
+    }
+
+    fn open_with_header(&mut self, line: &Held) -> Result<(), Error> {
+        let boards = str::from_utf8(line.body()).ok().and_then(|digits| digits.parse().ok()).ok_or_else(|| {
+            error_at(line, format!("found the header {}, expected a number of boards below 2^64", excerpt(line.body())))
+        })?;
+        let size = if boards == 0 { Size::STANDARD } else { self.find_size()? };
+        self.dump =
+            Some(Dump { header: Some(Header { boards, line: line.number }), size, seen: 0, starts_with_digits: false });
+        self.titles = None;
+        Ok(())
+    }
+
+    fn open_without_header(&mut self, line: Held) -> Result<(), Error> {
+        if let Some(dump) = self.dump {
+            return Err(match (&self.titles, dump.header) {
+                (None, Some(Header { boards, line: header })) => {
+                    let doubt = if boards == 0 { String::new() } else { format!("; {IN_DOUBT}") };
+                    let message = format!(
+                        "found another row, expected the end of the dump: the header on line {header} says {}{doubt}",
+                        plural(boards, "board")
+                    );
+                    error_at(&line, message).on_board(self.boards + 1)
+                }
+                (titles, _) => self.stray(titles.as_ref().map_or(&line, |(title, _)| title)),
+            });
+        }
+        let starts_with_digits = line.body().iter().all(u8::is_ascii_digit);
+        self.queue.push_front(line);
+        let size = self.find_size()?;
+        // Rows so damaged that they passed for titles would otherwise be dropped unseen.
+        if let Some((title, _)) = self.titles.take().filter(|(title, _)| self.is_in_foreign_rows(title, size.width())) {
+            let flaw = title.flaw(size.width(), false);
+            return Err(Error::data(flaw.message).at(title.number, title.column(flaw.offset)).on_board(1));
+        }
+        self.dump = Some(Dump { header: None, size, seen: 0, starts_with_digits });
+        Ok(())
+    }
+
+    /// The size of the boards that start at the first waiting line.
+    fn find_size(&self) -> Result<Size, Error> {
+        let (None, Some(first)) = (self.options.text_size(), self.queue.front()) else {
+            return Ok(self.options.text_size().unwrap_or(Size::STANDARD));
+        };
+        let Some(width) = context::usual_width(&self.queue) else {
+            return Ok(Size::for_text(first.rough_width()).unwrap_or(Size::STANDARD));
+        };
+        Size::for_text(width).map_err(|_| {
+            let message = format!("found rows of {}, expected 5 to 25", plural(width as u64, "cell"));
+            error_at(first, message).on_board(self.boards + 1)
+        })
+    }
+
+    fn add_title(&mut self, line: Held) -> Result<(), Error> {
+        if let Some(offset) = line.bytes.iter().position(|&byte| byte == 0) {
+            let error = Error::data("found byte 0x00, expected text: the input is in no known format");
+            return Err(error.at(line.number, line.column(offset)));
+        }
+        let (first, count) = self.titles.get_or_insert((line, 0));
+        *count += 1;
+        if *count > MAX_TITLE_LINES {
+            let found = excerpt(first.body());
+            return Err(error_at(
+                first,
+                format!(
+                    "found {found} and over {MAX_TITLE_LINES} more lines of text, expected a number of boards or a row"
+                ),
+            ));
+        }
+        Ok(())
+    }
+
+    /// The fault of text after a dump that no header follows.
+    fn stray(&self, line: &Held) -> Error {
+        let message =
+            format!("found {} after the last board, expected the end of the file or a header", excerpt(line.body()));
+        error_at(line, message).on_board(self.boards + 1)
+    }
+
+    /// The fault, if it is one, of a dump that ends at `found`.
+    fn unfinished(&self, dump: Dump, found: &str) -> Option<Error> {
+        let mut message = if self.board.rows > 0 {
+            let (rows, height) = (plural(self.board.rows as u64, "row"), dump.size.height());
+            format!("cut off: found {found} after {rows}, expected {height} rows")
+        } else {
+            let Header { boards, line } = dump.header.filter(|header| header.boards > dump.seen)?;
+            format!(
+                "found {found} after {}, expected {boards} as the header on line {line} says",
+                plural(dump.seen, "board")
+            )
+        };
+        if dump.seen > 0 {
+            message = format!("{message}; {IN_DOUBT}");
+        }
+        if dump.starts_with_digits && self.board.rows == 1 {
+            message += "; if the first line is a header as wide as the rows, put a 0 before it";
+        }
+        Some(Error::data(message).on_board(self.boards + 1))
+    }
+
+    fn stop(&mut self, error: Error, out: &mut Collector) {
+        // In a broken board the header is the best guess at how many cases the file would have had.
+        let declared = self.open_dump().map(|dump| dump.remaining()).filter(|&boards| boards < MAX_LOST_CASES);
+        let lost = if self.board.rows > 0 { declared.unwrap_or(1) - u64::from(self.board.damaged) } else { 0 };
+        out.fault(error.in_file(&self.file), Severity::Damage, lost);
+        self.stopped = true;
+    }
+}
+
+fn error_at(line: &Held, message: String) -> Error {
+    Error::data(message).at(line.number, line.column(line.start()))
+}

@@ -1,0 +1,9 @@
+//! Judge text: a count, then boards as rows of `#`, `0` and `1`.
+
+mod context;
+mod grammar;
+mod line;
+mod reader;
+pub(crate) mod writer;
+
+pub(crate) use reader::TextReader;

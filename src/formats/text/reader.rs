@@ -1,0 +1,218 @@
+//! Cuts a dump into lines, learns the layout of its boards, and hands regular stretches to a kernel.
+
+use std::sync::Arc;
+
+use super::grammar::Grammar;
+use crate::batch::{Boards, Collector};
+use crate::board::Size;
+use crate::formats::{Decoder, Guess, MAX_BOARDS_AHEAD, distance_to_record};
+use crate::kernels::Layout;
+use crate::options::Options;
+
+const MAX_LINE_BYTES: usize = 1 << 20;
+/// Boards padded beyond this are read line by line.
+const MAX_LAYOUT_BYTES: usize = 1 << 14;
+
+/// A layout, and how it moves the line count.
+pub(crate) struct Pattern {
+    layout: Layout,
+    lines: u64,
+}
+
+#[derive(Clone)]
+pub(crate) struct Hint<'a> {
+    options: &'a Options,
+    pattern: Arc<Pattern>,
+    /// The offset of some board that follows the pattern.
+    anchor: u64,
+}
+
+/// Reads judge text.
+pub(crate) struct TextReader<'a> {
+    options: &'a Options,
+    grammar: Grammar<'a>,
+    /// The bytes fed so far.
+    offset: u64,
+    /// The number of the line being read.
+    line: u64,
+    /// The start of that line, if it began in an earlier piece.
+    partial: Vec<u8>,
+    /// The last byte was a CR, so an LF now belongs to the same line end.
+    after_cr: bool,
+    hint: Option<Hint<'a>>,
+    /// Boards read line by line since a kernel last read any.
+    misses: u64,
+    scratch: Boards,
+}
+
+impl<'a> TextReader<'a> {
+    pub fn new(options: &'a Options, file: Arc<str>) -> Self {
+        TextReader {
+            options,
+            grammar: Grammar::new(options, file),
+            offset: 0,
+            line: 1,
+            partial: Vec::new(),
+            after_cr: false,
+            hint: None,
+            misses: 0,
+            scratch: Boards::default(),
+        }
+    }
+
+    /// If a board of `pattern` may begin here, how many may follow.
+    fn room_for(&self, pattern: &Pattern) -> Option<u64> {
+        let (size, remaining) = self.grammar.expected()?;
+        let splits_crlf = self.after_cr && pattern.layout.template()[0] == b'\n';
+        (self.partial.is_empty() && size == pattern.layout.size() && !splits_crlf).then_some(remaining)
+    }
+
+    fn take_regular(&mut self, pattern: &Pattern, boards: &Boards, out: &mut Collector) {
+        self.grammar.take_boards(boards, out);
+        self.line += pattern.lines * boards.counts.len() as u64;
+        self.after_cr = pattern.layout.template().ends_with(b"\r");
+        self.misses = 0;
+    }
+
+    /// Reads boards of the known layout from the start of `bytes`, and returns their length.
+    fn read_regular(&mut self, bytes: &[u8], offset: u64, out: &mut Collector) -> usize {
+        let Some(pattern) = self.hint.as_ref().map(|hint| hint.pattern.clone()) else { return 0 };
+        let Some(room) = self.room_for(&pattern) else { return 0 };
+        let stride = pattern.layout.stride();
+        let whole = room.min((bytes.len() / stride) as u64) as usize;
+        let mut boards = std::mem::take(&mut self.scratch);
+        boards.clear();
+        self.options.kernel.scan_text(&pattern.layout, &bytes[..whole * stride], self.options.planes, &mut boards);
+        let len = boards.counts.len() * stride;
+        if len > 0 {
+            self.take_regular(&pattern, &boards, out);
+            self.hint = Some(Hint { options: self.options, pattern, anchor: offset });
+        }
+        self.scratch = boards;
+        len
+    }
+
+    /// Takes `text`, one whole board of plain rows, as the pattern for those after it.
+    fn learn(&mut self, text: &[u8], size: Size, lines: u64, end: u64) {
+        // Where no two boards are alike, learning is wasted: try ever more rarely.
+        self.misses += 1;
+        let due = self.misses.is_power_of_two() || self.misses.is_multiple_of(64);
+        let joins_line_ends = text.starts_with(b"\n") && text.ends_with(b"\r");
+        if due
+            && !joins_line_ends
+            && text.len() <= MAX_LAYOUT_BYTES
+            && !self.options.kernel.is_scalar()
+            && let Some(layout) = Layout::of(text, size)
+        {
+            self.hint = Some(Hint { options: self.options, pattern: Arc::new(Pattern { layout, lines }), anchor: end });
+        }
+    }
+
+    /// Reads to the end of the line at the start of `bytes`. Returns the length, and whether the
+    /// line was whole and plain.
+    fn read_line(&mut self, bytes: &[u8], out: &mut Collector) -> (usize, bool) {
+        let end = memchr::memchr2(b'\n', b'\r', bytes);
+        let text = &bytes[..end.unwrap_or(bytes.len())];
+        self.after_cr = false;
+        if self.partial.len() + text.len() > MAX_LINE_BYTES {
+            let message = format!("found a line of over {MAX_LINE_BYTES} bytes, expected a row or a header");
+            self.grammar.refuse_line(self.line, message, out);
+            return (bytes.len(), false);
+        }
+        let Some(end) = end else {
+            self.partial.extend_from_slice(text);
+            return (bytes.len(), false);
+        };
+        let plain = if self.partial.is_empty() {
+            self.grammar.push(text, self.line, out)
+        } else {
+            self.partial.extend_from_slice(text);
+            self.grammar.push(&self.partial, self.line, out);
+            self.partial.clear();
+            false
+        };
+        self.line += 1;
+        if bytes[end..].starts_with(b"\r\n") {
+            return (end + 2, plain);
+        }
+        // A CR that ends the piece may be half of a line end, and so no part of a pattern.
+        self.after_cr = &bytes[end..] == b"\r";
+        (end + 1, plain && !self.after_cr)
+    }
+}
+
+impl<'a> Decoder for TextReader<'a> {
+    type Hint = Hint<'a>;
+    type Ahead = (Arc<Pattern>, Boards);
+
+    fn feed(&mut self, bytes: &[u8], out: &mut Collector) {
+        let mut at = 0;
+        // The offset, line and size of a board whose lines have all been plain so far.
+        let mut board_start = None;
+        while at < bytes.len() && !self.stopped() {
+            if self.after_cr && bytes[at] == b'\n' {
+                self.after_cr = false;
+                at += 1;
+                continue;
+            }
+            if board_start.is_none() && self.grammar.expected().is_some() {
+                at += self.read_regular(&bytes[at..], self.offset + at as u64, out);
+                board_start = self.grammar.expected().map(|(size, _)| (at, self.line, size));
+                if at == bytes.len() || self.after_cr && bytes[at] == b'\n' {
+                    board_start = None;
+                    continue;
+                }
+            }
+            let boards_before = self.grammar.boards();
+            let (len, plain) = self.read_line(&bytes[at..], out);
+            at += len;
+            if !plain {
+                board_start = None;
+            } else if self.grammar.boards() > boards_before
+                && let Some((start, line, size)) = board_start.take()
+            {
+                self.learn(&bytes[start..at], size, self.line - line, self.offset + at as u64);
+            }
+        }
+        self.offset += bytes.len() as u64;
+    }
+
+    fn finish(&mut self, out: &mut Collector) {
+        self.grammar.push(&self.partial, self.line, out);
+        let column = String::from_utf8_lossy(&self.partial).chars().count() as u64 + 1;
+        self.grammar.finish(self.line, column, out);
+    }
+
+    fn stopped(&self) -> bool {
+        self.grammar.stopped()
+    }
+
+    fn hint(&self) -> Option<Hint<'a>> {
+        self.hint.clone()
+    }
+
+    fn look_ahead(hint: &Hint, offset: u64, chunk: &[u8]) -> Option<Guess<Self::Ahead>> {
+        let layout = &hint.pattern.layout;
+        let start = distance_to_record(offset, hint.anchor, layout.stride());
+        let whole = (chunk.len().checked_sub(start)? / layout.stride()).min(MAX_BOARDS_AHEAD);
+        let mut boards = Boards::with_capacity(whole, layout.size(), hint.options.planes);
+        let text = &chunk[start..start + whole * layout.stride()];
+        hint.options.kernel.scan_text(layout, text, hint.options.planes, &mut boards);
+        let range = start..start + boards.counts.len() * layout.stride();
+        (!range.is_empty()).then(|| Guess {
+            range,
+            heap_bytes: boards.heap_bytes(),
+            ahead: (hint.pattern.clone(), boards),
+        })
+    }
+
+    fn accept(&mut self, (pattern, boards): Self::Ahead, len: usize, out: &mut Collector) -> bool {
+        let fits = self.room_for(&pattern).is_some_and(|room| room >= boards.counts.len() as u64);
+        if fits {
+            self.take_regular(&pattern, &boards, out);
+            self.hint = Some(Hint { options: self.options, pattern, anchor: self.offset });
+            self.offset += len as u64;
+        }
+        fits
+    }
+}

@@ -1,0 +1,205 @@
+//! Drives one decoder over one input, with threads working ahead on its chunks.
+
+use std::io;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, Mutex};
+
+use super::Context;
+use super::source::{Chunk, Region, Source, Stream, fill};
+use crate::batch::Severity;
+use crate::error::Error;
+use crate::formats::{Decoder, Guess};
+use crate::pipeline::{Buffer, Output, Task, Turn, lock};
+
+/// Copied chunks fit the L2 cache. It is also the most that a decoder is fed at once.
+const COPIED_CHUNK: usize = 256 << 10;
+/// Each chunk is a mapping of its own, so that threads share the cost of unmapping too.
+const MAPPED_CHUNK: usize = 8 << 20;
+
+/// The first bytes of an input, and what is left of it.
+pub(super) struct Opened<'a> {
+    pub file: Arc<str>,
+    pub head: Buffer<'a>,
+    /// `None` if the head is all there is.
+    pub rest: io::Result<Option<Source<'a>>>,
+}
+
+/// The state that all tasks of one input share.
+struct Lane<'a, D: Decoder> {
+    context: &'a Context,
+    file: Arc<str>,
+    decoder: Mutex<D>,
+    /// Kept apart from the decoder, so that it can be read while the decoder works.
+    hint: Mutex<Option<D::Hint>>,
+    /// The number of chunks that the decoder has finished.
+    turn: Turn,
+    stopped: AtomicBool,
+}
+
+/// A chunk's place in its input.
+#[derive(Clone, Copy)]
+struct Place {
+    index: u64,
+    offset: u64,
+}
+
+impl Place {
+    fn after(self, len: usize) -> Place {
+        Place { index: self.index + 1, offset: self.offset + len as u64 }
+    }
+}
+
+/// A chunk on its way through the decoder.
+struct Pending<'a, A> {
+    chunk: Chunk<'a>,
+    fed: usize,
+    guess: Option<Guess<A>>,
+    /// What follows the chunk: `None` for more chunks, or how the input ended.
+    end: Option<io::Result<()>>,
+}
+
+/// Decodes an input into `out`, at once if it is small and else through further tasks.
+pub(super) fn decode<'a, D: Decoder + 'a>(context: &'a Context, decoder: D, input: Opened<'a>, out: &mut Output<'a>) {
+    let Opened { file, head, rest } = input;
+    let (decoder, hint) = (Mutex::new(decoder), Mutex::new(None));
+    let lane = Arc::new(Lane { context, file, decoder, hint, turn: Turn::default(), stopped: AtomicBool::new(false) });
+    let next = Place { index: 1, offset: head.len() as u64 };
+    let (rest, end) = match rest {
+        Ok(Some(rest)) => (Some(rest), None),
+        ended => (None, Some(ended.map(drop))),
+    };
+    let Some(rest) = rest else {
+        return lane.join(Pending { chunk: Chunk::Read(head), fed: 0, guess: None, end }, out);
+    };
+    lane.clone().join(Pending { chunk: Chunk::Read(head), fed: 0, guess: None, end }, out);
+    // Working ahead starts after the head, which yields the first hint.
+    let turn = lane.turn.clone();
+    let task = match rest {
+        Source::Stored(region) => Task::new(0, move |out| {
+            let zero_copy = region.is_zero_copy();
+            let len = lane.chunk_bytes(zero_copy.then(|| region.len()));
+            lane.cut(region, next, len, zero_copy, out);
+        }),
+        Source::Stream(stream) => lane.reading_task(stream, next),
+    };
+    out.then(task.at_turn(&turn, 1));
+}
+
+impl<'a, D: Decoder + 'a> Lane<'a, D> {
+    fn is_stopped(&self) -> bool {
+        self.stopped.load(Ordering::Relaxed)
+    }
+
+    fn chunk_bytes(&self, mapped_len: Option<u64>) -> usize {
+        let options = &self.context.options;
+        options.chunk_bytes.unwrap_or_else(|| {
+            let Some(len) = mapped_len else { return COPIED_CHUNK };
+            // Planes are a quarter of the text and all of a packed file, and they live on the heap.
+            let most = if options.planes { MAPPED_CHUNK / 4 } else { MAPPED_CHUNK };
+            let share = len / (8 * options.thread_count() as u64);
+            (share.min(most as u64) as usize).next_power_of_two().max(COPIED_CHUNK)
+        })
+    }
+
+    /// Leaves a task for the next chunk of `region`, and one for the rest.
+    fn cut(self: Arc<Self>, mut region: Region<'a>, place: Place, len: usize, zero_copy: bool, out: &mut Output<'a>) {
+        if self.is_stopped() {
+            return;
+        }
+        // Chunks end on multiples of their size, where large pages and blocks end too.
+        let front = region.split_off_front(len as u64 - place.offset % len as u64);
+        let (next, is_last) = (place.after(front.len() as usize), region.len() == 0);
+        let weight = if zero_copy && !self.context.options.planes { len / 16 } else { len };
+        let lane = self.clone();
+        out.then(Task::new(weight, move |out| match front.load(zero_copy) {
+            Ok(chunk) => lane.work_ahead(chunk, place, is_last.then_some(Ok(())), out),
+            Err(error) => lane.work_ahead(Chunk::Borrowed(&[]), place, Some(Err(error)), out),
+        }));
+        if !is_last {
+            out.then(Task::new(0, move |out| self.cut(region, next, len, zero_copy, out)));
+        }
+    }
+
+    /// A task that reads the next chunk of `stream`, and leaves one for it and one for the rest.
+    fn reading_task(self: Arc<Self>, mut stream: Stream<'a>, place: Place) -> Task<'a> {
+        let len = self.chunk_bytes(None);
+        // The stream may be a decompressor, with buffers of its own.
+        let task = Task::new(len + (1 << 20), move |out| {
+            if self.is_stopped() {
+                return;
+            }
+            let mut buffer = self.context.buffers.take(len);
+            let result = fill(&mut stream, &mut buffer);
+            let (next, is_last) = (place.after(len), buffer.len() < len);
+            let lane = self.clone();
+            out.then(Task::new(len, move |out| {
+                lane.work_ahead(Chunk::Read(buffer), place, is_last.then_some(result), out)
+            }));
+            if !is_last {
+                out.then(self.reading_task(stream, next));
+            }
+        });
+        task.critical()
+    }
+
+    fn work_ahead(self: Arc<Self>, chunk: Chunk<'a>, place: Place, end: Option<io::Result<()>>, out: &mut Output<'a>) {
+        let hint = lock(&self.hint).clone().filter(|_| !self.is_stopped());
+        let guess = hint.and_then(|hint| D::look_ahead(&hint, place.offset, &chunk));
+        let pending = Pending { chunk, fed: 0, guess, end };
+        if self.turn.has_reached(place.index) {
+            return self.join(pending, out);
+        }
+        let turn = self.turn.clone();
+        out.then(self.joining_task(pending).at_turn(&turn, place.index));
+    }
+
+    fn joining_task(self: Arc<Self>, pending: Pending<'a, D::Ahead>) -> Task<'a> {
+        let weight = pending.chunk.weight() + pending.guess.as_ref().map_or(0, |guess| guess.heap_bytes);
+        Task::new(weight, move |out| self.join(pending, out))
+    }
+
+    /// Takes the decoder through a chunk whose turn it is.
+    fn join(self: Arc<Self>, mut pending: Pending<'a, D::Ahead>, out: &mut Output<'a>) {
+        if self.is_stopped() {
+            return self.turn.advance();
+        }
+        let mut decoder = lock(&self.decoder);
+        while pending.fed < pending.chunk.len() && !decoder.stopped() && !out.is_full() {
+            if let Some(guess) = pending.guess.take_if(|guess| guess.range.start == pending.fed) {
+                if decoder.accept(guess.ahead, guess.range.len(), out) {
+                    pending.fed = guess.range.end;
+                }
+                continue;
+            }
+            let until = pending.guess.as_ref().map_or(pending.chunk.len(), |guess| guess.range.start);
+            let until =
+                until.min(pending.fed + self.context.options.chunk_bytes.unwrap_or(usize::MAX).min(COPIED_CHUNK));
+            decoder.feed(&pending.chunk[pending.fed..until], out);
+            pending.fed = until;
+            *lock(&self.hint) = decoder.hint();
+        }
+        if let Err(error) = pending.chunk.verify() {
+            // Only a mapped chunk can fail here, and its task has put nothing else in `out`.
+            out.take();
+            self.fail(error, out);
+        } else if decoder.stopped() {
+            self.stopped.store(true, Ordering::Relaxed);
+        } else if pending.fed < pending.chunk.len() {
+            drop(decoder);
+            return out.then(self.joining_task(pending));
+        } else {
+            match pending.end.take() {
+                Some(Ok(())) => decoder.finish(out),
+                Some(Err(error)) => self.fail(error, out),
+                None => {}
+            }
+        }
+        drop(decoder);
+        self.turn.advance();
+    }
+
+    fn fail(&self, error: io::Error, out: &mut Output<'a>) {
+        out.fault(Error::from(error).in_file(&self.file), Severity::Damage, 0);
+        self.stopped.store(true, Ordering::Relaxed);
+    }
+}

@@ -1,0 +1,120 @@
+//! Maps parts of files, and survives their truncation.
+//!
+//! Touching a mapped page that the file no longer has raises SIGBUS. The handler here puts zeros in
+//! place of the whole mapping and marks it, so the reader runs on and its caller reports the loss.
+#![allow(unsafe_code)]
+
+use std::ffi::{c_int, c_void};
+use std::fs::File;
+use std::ops::Deref;
+use std::sync::OnceLock;
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::SeqCst};
+
+use memmap2::{Mmap, MmapOptions};
+
+/// The addresses of one live mapping. `end` is 0 while they are not valid.
+struct Entry {
+    taken: AtomicBool,
+    start: AtomicUsize,
+    end: AtomicUsize,
+    lost: AtomicBool,
+}
+
+static ENTRIES: [Entry; 512] = [const {
+    Entry {
+        taken: AtomicBool::new(false),
+        start: AtomicUsize::new(0),
+        end: AtomicUsize::new(0),
+        lost: AtomicBool::new(false),
+    }
+}; 512];
+
+/// The action for SIGBUS that ours replaced, or `None` if ours could not be set.
+static PREVIOUS: OnceLock<Option<libc::sigaction>> = OnceLock::new();
+
+/// A read-only mapping of part of a file.
+pub(crate) struct Mapping {
+    map: Mmap,
+    entry: &'static Entry,
+}
+
+impl Mapping {
+    /// Maps `len` bytes from `offset`, or gives `None`, and then the caller reads them.
+    pub fn new(file: &File, offset: u64, len: usize) -> Option<Mapping> {
+        PREVIOUS.get_or_init(install_handler).as_ref()?;
+        // SAFETY: another process may change the file under the mapping. Readers use the bytes only
+        // as data behind bounds checks, and the handler deals with pages that vanish.
+        let map = unsafe { MmapOptions::new().offset(offset).len(len).map(file) }.ok()?;
+        let entry = ENTRIES.iter().find(|entry| !entry.taken.swap(true, SeqCst))?;
+        let address = map.as_ptr() as usize;
+        entry.lost.store(false, SeqCst);
+        entry.start.store(address - address % rustix::param::page_size(), SeqCst);
+        entry.end.store(address + len, SeqCst);
+        Some(Mapping { map, entry })
+    }
+
+    /// Whether some of the bytes could not be read, so that all now read as zeros.
+    pub fn is_lost(&self) -> bool {
+        self.entry.lost.load(SeqCst)
+    }
+}
+
+impl Deref for Mapping {
+    type Target = [u8];
+
+    fn deref(&self) -> &[u8] {
+        &self.map
+    }
+}
+
+impl Drop for Mapping {
+    fn drop(&mut self) {
+        self.entry.end.store(0, SeqCst);
+        self.entry.taken.store(false, SeqCst);
+    }
+}
+
+/// Whether `ulimit -v` leaves room to map `len` bytes beside the heap and the threads.
+pub(crate) fn address_space_allows(len: u64) -> bool {
+    let limit = rustix::process::getrlimit(rustix::process::Resource::As).current;
+    limit.is_none_or(|limit| limit > len.saturating_add(1 << 30))
+}
+
+fn install_handler() -> Option<libc::sigaction> {
+    // SAFETY: all zeros is a valid `sigaction`, both pointers are to live values, and the handler
+    // has the signature that SA_SIGINFO asks for.
+    unsafe {
+        let (mut action, mut previous): (libc::sigaction, libc::sigaction) = std::mem::zeroed();
+        action.sa_sigaction = on_bus_error as *const () as usize;
+        action.sa_flags = libc::SA_SIGINFO | libc::SA_ONSTACK;
+        (libc::sigaction(libc::SIGBUS, &action, &mut previous) == 0).then_some(previous)
+    }
+}
+
+extern "C" fn on_bus_error(signal: c_int, info: *mut libc::siginfo_t, _context: *mut c_void) {
+    // SAFETY: with SA_SIGINFO the kernel passes a valid `siginfo_t`.
+    let address = unsafe { (*info).si_addr() } as usize;
+    for entry in &ENTRIES {
+        let (end, start) = (entry.end.load(SeqCst), entry.start.load(SeqCst));
+        // Reading `end` again rules out a pair taken from two mappings that used the entry in turn.
+        if (start..end).contains(&address) && entry.end.load(SeqCst) == end {
+            entry.lost.store(true, SeqCst);
+            let flags = libc::MAP_PRIVATE | libc::MAP_ANONYMOUS | libc::MAP_FIXED;
+            // SAFETY: the range is a mapping that the faulting thread borrows, so it stays ours until
+            // the handler returns. `mmap` is a bare system call, fit for a signal handler.
+            if unsafe { libc::mmap(start as *mut c_void, end - start, libc::PROT_READ, flags, -1, 0) }
+                != libc::MAP_FAILED
+            {
+                return;
+            }
+        }
+    }
+    // SAFETY: both calls are async-signal-safe. The fault is not ours, so it goes to the earlier action.
+    unsafe {
+        match PREVIOUS.get() {
+            Some(Some(previous)) => _ = libc::sigaction(signal, previous, std::ptr::null_mut()),
+            _ => _ = libc::signal(signal, libc::SIG_DFL),
+        }
+        libc::raise(signal);
+    }
+}

@@ -1,0 +1,143 @@
+//! Turns paths, memory and readers into tasks for the pipeline.
+
+mod chunked;
+pub(crate) mod map;
+mod open;
+mod source;
+
+use std::fs::File;
+use std::io::{self, Read};
+use std::os::fd::AsFd;
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
+
+use source::{Source, Stream};
+
+use crate::batch::{Batch, Severity};
+use crate::error::{Error, Result};
+use crate::options::Options;
+use crate::pipeline::{self, BufferPool, Flow, Output, Piece, Task};
+
+/// Something to count. Its format is recognised by its content.
+pub struct Input<'a> {
+    name: Arc<str>,
+    kind: Kind<'a>,
+}
+
+enum Kind<'a> {
+    Path(PathBuf),
+    Stdin,
+    Bytes(&'a [u8]),
+    Reader(Stream<'a>),
+}
+
+impl<'a> Input<'a> {
+    /// A file. Regular files are memory-mapped and others are streamed.
+    pub fn path(path: impl Into<PathBuf>) -> Self {
+        let path = path.into();
+        Input { name: path.to_string_lossy().into(), kind: Kind::Path(path) }
+    }
+
+    /// The process's standard input.
+    pub fn stdin() -> Self {
+        Input { name: "<stdin>".into(), kind: Kind::Stdin }
+    }
+
+    /// The content of a file, in memory. It is not copied.
+    pub fn bytes(bytes: &'a [u8]) -> Self {
+        Input { name: "<bytes>".into(), kind: Kind::Bytes(bytes) }
+    }
+
+    /// A stream, which need not be buffered.
+    pub fn reader(reader: impl Read + Send + 'a) -> Self {
+        Input { name: "<reader>".into(), kind: Kind::Reader(Box::new(reader)) }
+    }
+
+    /// Sets the name that errors and cases give as their file.
+    #[must_use]
+    pub fn named(self, name: &str) -> Self {
+        Input { name: name.into(), ..self }
+    }
+
+    /// Whether opening or reading this could wait for another process.
+    fn may_block(&self) -> bool {
+        match &self.kind {
+            Kind::Path(path) => path.metadata().is_ok_and(|metadata| !metadata.is_file() && !metadata.is_dir()),
+            Kind::Stdin | Kind::Reader(_) => true,
+            Kind::Bytes(_) => false,
+        }
+    }
+
+    fn read(self, context: &'a Context, out: &mut Output<'a>) {
+        let source = match self.kind {
+            Kind::Path(path) => File::open(path).and_then(|file| Source::from_file(context, file)),
+            Kind::Stdin => {
+                io::stdin().as_fd().try_clone_to_owned().and_then(|fd| Source::from_inherited(context, fd.into()))
+            }
+            Kind::Bytes(bytes) => Ok(Source::from_memory(context, bytes)),
+            Kind::Reader(reader) => Ok(Source::Stream(reader)),
+        };
+        match source {
+            Ok(source) => open::read(context, self.name, source, out),
+            Err(error) => out.fault(Error::from(error).in_file(self.name), Severity::Damage, 0),
+        }
+    }
+}
+
+impl std::fmt::Debug for Input<'_> {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_tuple("Input").field(&self.name).finish()
+    }
+}
+
+/// What the tasks of one run share.
+#[derive(Default)]
+pub(crate) struct Context {
+    pub options: Options,
+    buffers: BufferPool,
+    ended: AtomicBool,
+    bytes_read: AtomicU64,
+}
+
+impl Context {
+    pub fn new(options: Options) -> Context {
+        Context { options, ..Context::default() }
+    }
+
+    /// Reads `inputs` as one run of cases. Batches are rendered in parallel and written in order.
+    pub fn run<'a, P: Piece>(
+        &'a self,
+        inputs: Vec<Input<'a>>,
+        render: &(dyn Fn(Batch) -> P + Sync),
+        write: &mut (dyn FnMut(P) -> Flow + Send),
+    ) -> Result<()> {
+        self.options.check()?;
+        pipeline::run(&self.options, &self.ended, self.task_for(inputs.into_iter()), render, write)
+    }
+
+    /// The bytes taken from files and pipes so far.
+    pub fn bytes_read(&self) -> u64 {
+        self.bytes_read.load(Ordering::Relaxed)
+    }
+
+    fn task_for<'a>(&'a self, mut inputs: std::vec::IntoIter<Input<'a>>) -> Task<'a> {
+        Task::new(0, move |out| {
+            let Some(input) = inputs.next() else { return };
+            let may_block = input.may_block();
+            let task = Task::new(1 << 20, move |out| input.read(self, out));
+            out.then(if may_block { task.when_first() } else { task });
+            if inputs.len() > 0 {
+                out.then(self.task_for(inputs));
+            }
+        })
+    }
+
+    fn advance(&self, bytes: usize) {
+        self.bytes_read.fetch_add(bytes as u64, Ordering::Relaxed);
+    }
+
+    fn has_ended(&self) -> bool {
+        self.ended.load(Ordering::Relaxed)
+    }
+}

@@ -1,0 +1,220 @@
+//! Where bytes come from: files, memory and streams.
+
+use std::fs::File;
+use std::io::{self, Read, Seek, SeekFrom};
+use std::ops::{Deref, Range};
+use std::os::unix::fs::FileExt;
+use std::sync::Arc;
+
+use rustix::event::{PollFd, PollFlags, Timespec, poll};
+
+use super::Context;
+use super::map::{self, Mapping};
+use crate::pipeline::Buffer;
+
+pub(crate) type Stream<'a> = Box<dyn Read + Send + 'a>;
+
+/// An input, from some point to its end.
+pub(super) enum Source<'a> {
+    Stored(Region<'a>),
+    Stream(Stream<'a>),
+}
+
+/// Bytes that any thread can reach by their offset.
+#[derive(Clone)]
+pub(super) struct Region<'a> {
+    context: &'a Context,
+    store: Store<'a>,
+    pub range: Range<u64>,
+}
+
+#[derive(Clone)]
+enum Store<'a> {
+    File(Arc<File>),
+    Memory(&'a [u8]),
+}
+
+/// A piece of an input, in memory.
+pub(super) enum Chunk<'a> {
+    Mapped { mapping: Mapping, file: Arc<File>, end: u64 },
+    Read(Buffer<'a>),
+    Borrowed(&'a [u8]),
+}
+
+impl<'a> Source<'a> {
+    /// The rest of a file that may have been read from already, as stdin may.
+    pub fn from_inherited(context: &'a Context, mut file: File) -> io::Result<Self> {
+        let metadata = file.metadata()?;
+        if metadata.is_file() && metadata.len() > 0 && file.stream_position()? == 0 {
+            // Whoever shares the offset finds the file read, as after `cat`.
+            file.seek(SeekFrom::End(0))?;
+            return Self::from_file(context, file);
+        }
+        Ok(Source::Stream(Box::new(Pipe::new(context, file))))
+    }
+
+    pub fn from_file(context: &'a Context, file: File) -> io::Result<Self> {
+        let metadata = file.metadata()?;
+        // Files under /proc and the like have content and report no size.
+        Ok(if metadata.is_file() && metadata.len() > 0 {
+            Source::Stored(Region { context, store: Store::File(Arc::new(file)), range: 0..metadata.len() })
+        } else {
+            Source::Stream(Box::new(Pipe::new(context, file)))
+        })
+    }
+
+    pub fn from_memory(context: &'a Context, bytes: &'a [u8]) -> Self {
+        Source::Stored(Region { context, store: Store::Memory(bytes), range: 0..bytes.len() as u64 })
+    }
+
+    /// The same bytes as a stream, with `head` put back in front.
+    pub fn into_stream(self, head: Buffer<'a>) -> Stream<'a> {
+        Box::new(io::Cursor::new(head).chain(self))
+    }
+}
+
+impl Read for Source<'_> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        match self {
+            Source::Stored(region) => region.read(buffer),
+            Source::Stream(stream) => stream.read(buffer),
+        }
+    }
+}
+
+impl<'a> Region<'a> {
+    pub fn len(&self) -> u64 {
+        self.range.end - self.range.start
+    }
+
+    /// Takes off the first `len` bytes, or all that there are.
+    pub fn split_off_front(&mut self, len: u64) -> Region<'a> {
+        let start = self.range.start;
+        self.range.start += len.min(self.len());
+        Region { range: start..self.range.start, ..self.clone() }
+    }
+
+    /// Whether chunks of this region are had without copying them.
+    pub fn is_zero_copy(&self) -> bool {
+        matches!(self.store, Store::Memory(_)) || self.context.options.mmap && map::address_space_allows(self.len())
+    }
+
+    /// Brings the whole region into memory.
+    pub fn load(mut self, zero_copy: bool) -> io::Result<Chunk<'a>> {
+        let len = self.len() as usize;
+        let chunk =
+            match &self.store {
+                Store::Memory(bytes) => Some(Chunk::Borrowed(&bytes[self.range.start as usize..][..len])),
+                Store::File(file) if zero_copy => Mapping::new(file, self.range.start, len)
+                    .map(|mapping| Chunk::Mapped { mapping, file: file.clone(), end: self.range.end }),
+                Store::File(_) => None,
+            };
+        if let Some(chunk) = chunk {
+            self.context.advance(len);
+            return Ok(chunk);
+        }
+        let mut buffer = self.context.buffers.take(len);
+        self.read_exact(&mut buffer)?;
+        Ok(Chunk::Read(buffer))
+    }
+}
+
+impl Read for Region<'_> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        let wanted = self.len().min(buffer.len() as u64) as usize;
+        if wanted == 0 {
+            return Ok(0);
+        }
+        let len = match &self.store {
+            Store::Memory(bytes) => (&bytes[self.range.start as usize..]).read(&mut buffer[..wanted])?,
+            Store::File(file) => match file.read_at(&mut buffer[..wanted], self.range.start)? {
+                0 => return Err(truncated()),
+                len => len,
+            },
+        };
+        self.range.start += len as u64;
+        self.context.advance(len);
+        Ok(len)
+    }
+}
+
+fn truncated() -> io::Error {
+    io::Error::other("the file was truncated while it was being read")
+}
+
+impl Chunk<'_> {
+    /// Fails if what has been read from the chunk may not be what the file held.
+    pub fn verify(&self) -> io::Result<()> {
+        match self {
+            // The rest of a file's last page reads as zeros without a signal, so ask for the size too.
+            Chunk::Mapped { file, end, .. } if file.metadata()?.len() < *end => Err(truncated()),
+            Chunk::Mapped { mapping, .. } if mapping.is_lost() => {
+                Err(io::Error::other("the file was truncated or became unreadable while it was being read"))
+            }
+            _ => Ok(()),
+        }
+    }
+
+    /// What the chunk counts against the memory budget.
+    pub fn weight(&self) -> usize {
+        match self {
+            Chunk::Read(buffer) => buffer.len(),
+            _ => self.len() / 16,
+        }
+    }
+}
+
+impl Deref for Chunk<'_> {
+    type Target = [u8];
+
+    fn deref(&self) -> &[u8] {
+        match self {
+            Chunk::Mapped { mapping, .. } => mapping,
+            Chunk::Read(buffer) => buffer,
+            Chunk::Borrowed(bytes) => bytes,
+        }
+    }
+}
+
+/// Reads until `buffer` is full or the input ends. Keeps what came before an error.
+pub(super) fn fill(reader: &mut impl Read, buffer: &mut Buffer) -> io::Result<()> {
+    let mut filled = 0;
+    let mut result = Ok(());
+    while filled < buffer.len() && result.is_ok() {
+        match reader.read(&mut buffer[filled..]) {
+            Ok(0) => break,
+            Ok(len) => filled += len,
+            Err(error) if error.kind() == io::ErrorKind::Interrupted => {}
+            Err(error) => result = Err(error),
+        }
+    }
+    buffer.resize(filled);
+    result
+}
+
+/// A pipe, terminal or device, whose reader gives up once the run has ended.
+struct Pipe<'a> {
+    context: &'a Context,
+    file: File,
+}
+
+impl<'a> Pipe<'a> {
+    fn new(context: &'a Context, file: File) -> Self {
+        // A larger pipe lets the writer run on while we count. It is only a wish.
+        #[cfg(target_os = "linux")]
+        let _ = rustix::pipe::fcntl_setpipe_size(&file, 1 << 20);
+        Pipe { context, file }
+    }
+}
+
+impl Read for Pipe<'_> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        let patience = Timespec { tv_sec: 0, tv_nsec: 50_000_000 };
+        while !self.context.has_ended() {
+            if poll(&mut [PollFd::new(&self.file, PollFlags::IN)], Some(&patience))? > 0 {
+                return self.file.read(buffer).inspect(|&len| self.context.advance(len));
+            }
+        }
+        Err(io::Error::other("the run has ended"))
+    }
+}

@@ -1,0 +1,66 @@
+//! The byte pattern that every board of a regular stretch of text follows.
+
+use crate::board::Size;
+
+/// The bytes that a kernel classifies in one step.
+pub(super) const BLOCK: usize = 64;
+
+/// Words for a plane of the largest text board, 25x25, and one to spare.
+pub(crate) const TEXT_PLANE_WORDS: usize = 11;
+
+#[repr(C, align(64))]
+#[derive(Debug)]
+pub(super) struct Block {
+    /// The text of an empty board.
+    pub template: [u8; BLOCK],
+    /// The bytes that are cells.
+    pub cells: u64,
+    /// The bytes past the end of the board.
+    pub beyond: u64,
+    /// The point of the block's first cell.
+    pub first_point: usize,
+}
+
+/// Where the cells of a board's text are, and what stands between them.
+///
+/// Line ends, blank lines and separators are all just bytes that must match, so one kernel serves
+/// every way of saving a dump that treats all boards alike.
+#[derive(Debug)]
+pub(crate) struct Layout {
+    pub(super) size: Size,
+    pub(super) template: Vec<u8>,
+    pub(super) blocks: Vec<Block>,
+}
+
+impl Layout {
+    /// The layout of `text`, one board whose only `#`, `0` and `1` bytes are its cells.
+    pub fn of(text: &[u8], size: Size) -> Option<Layout> {
+        let template: Vec<u8> =
+            text.iter().map(|&byte| if matches!(byte, b'0' | b'1') { b'#' } else { byte }).collect();
+        let mut points = 0;
+        let blocks = template.chunks(BLOCK).map(|bytes| {
+            let mut block = Block { template: [0; BLOCK], cells: 0, beyond: 0, first_point: points };
+            block.template[..bytes.len()].copy_from_slice(bytes);
+            block.cells = bytes.iter().rev().fold(0, |cells, &byte| cells << 1 | u64::from(byte == b'#'));
+            block.beyond = u64::MAX.checked_shl(bytes.len() as u32).unwrap_or(0);
+            points += block.cells.count_ones() as usize;
+            block
+        });
+        let blocks = blocks.collect();
+        (points == size.points() && points < 64 * (TEXT_PLANE_WORDS - 1)).then_some(Layout { size, template, blocks })
+    }
+
+    pub fn size(&self) -> Size {
+        self.size
+    }
+
+    /// The text of an empty board.
+    pub fn template(&self) -> &[u8] {
+        &self.template
+    }
+
+    /// The bytes from one board to the next.
+    pub fn stride(&self) -> usize {
+        self.template.len()
+    }
+}

@@ -1,0 +1,149 @@
+//! The inner loops, one set for each kind of CPU, and the choice among them.
+#![allow(unsafe_code)]
+
+#[cfg(any(target_arch = "x86_64", all(target_arch = "aarch64", target_feature = "neon", target_endian = "little")))]
+mod fused;
+mod layout;
+#[cfg(all(target_arch = "aarch64", target_feature = "neon", target_endian = "little"))]
+mod neon;
+mod portable;
+#[cfg(test)]
+mod tests;
+#[cfg(target_arch = "x86_64")]
+mod x86;
+
+use std::fmt;
+use std::str::FromStr;
+
+pub(crate) use layout::{Layout, TEXT_PLANE_WORDS};
+
+use crate::batch::Boards;
+use crate::error::Error;
+
+/// A set of inner loops that this CPU can run. All kernels give the same results.
+///
+/// The default is the fastest. Others are had by name: `avx512`, `avx2`, `sse2`, `neon`, `portable`,
+/// and `scalar`, which takes no fast path at all.
+///
+/// ```
+/// use stonecount::Kernel;
+///
+/// let portable: Kernel = "portable".parse()?;
+/// assert!(Kernel::available().contains(&portable));
+/// # Ok::<(), stonecount::Error>(())
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Kernel(Choice);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Choice {
+    #[cfg(target_arch = "x86_64")]
+    Avx512(x86::Avx512),
+    #[cfg(target_arch = "x86_64")]
+    Avx2(x86::Avx2),
+    #[cfg(target_arch = "x86_64")]
+    Sse2(x86::Sse2),
+    #[cfg(all(target_arch = "aarch64", target_feature = "neon", target_endian = "little"))]
+    Neon(neon::Neon),
+    Portable,
+    Scalar,
+}
+
+const NAMES: [&str; 6] = ["avx512", "avx2", "sse2", "neon", "portable", "scalar"];
+
+impl Kernel {
+    /// The kernels that this CPU can run, fastest first.
+    pub fn available() -> Vec<Kernel> {
+        let ranked = [
+            #[cfg(target_arch = "x86_64")]
+            x86::Avx512::detect().map(Choice::Avx512),
+            #[cfg(target_arch = "x86_64")]
+            x86::Avx2::detect().map(Choice::Avx2),
+            #[cfg(target_arch = "x86_64")]
+            Some(Choice::Sse2(x86::Sse2)),
+            #[cfg(all(target_arch = "aarch64", target_feature = "neon", target_endian = "little"))]
+            Some(Choice::Neon(neon::Neon)),
+            Some(Choice::Portable),
+            Some(Choice::Scalar),
+        ];
+        ranked.into_iter().flatten().map(Kernel).collect()
+    }
+
+    /// The name by which the kernel is chosen.
+    pub fn name(self) -> &'static str {
+        match self.0 {
+            #[cfg(target_arch = "x86_64")]
+            Choice::Avx512(_) => "avx512",
+            #[cfg(target_arch = "x86_64")]
+            Choice::Avx2(_) => "avx2",
+            #[cfg(target_arch = "x86_64")]
+            Choice::Sse2(_) => "sse2",
+            #[cfg(all(target_arch = "aarch64", target_feature = "neon", target_endian = "little"))]
+            Choice::Neon(_) => "neon",
+            Choice::Portable => "portable",
+            Choice::Scalar => "scalar",
+        }
+    }
+
+    /// Whether readers should leave all fast paths aside.
+    pub(crate) fn is_scalar(self) -> bool {
+        self.0 == Choice::Scalar
+    }
+
+    /// Appends the boards at the start of `text` that follow `layout`, up to the first that does not.
+    pub(crate) fn scan_text(self, layout: &Layout, text: &[u8], planes: bool, out: &mut Boards) {
+        match self.0 {
+            #[cfg(target_arch = "x86_64")]
+            Choice::Avx512(lanes) => lanes.scan(layout, text, planes, out),
+            #[cfg(target_arch = "x86_64")]
+            Choice::Avx2(lanes) => lanes.scan(layout, text, planes, out),
+            #[cfg(target_arch = "x86_64")]
+            Choice::Sse2(lanes) => lanes.scan(layout, text, planes, out),
+            #[cfg(all(target_arch = "aarch64", target_feature = "neon", target_endian = "little"))]
+            Choice::Neon(lanes) => fused::scan(lanes, layout, text, planes, out),
+            Choice::Portable | Choice::Scalar => portable::scan(layout, text, planes, out),
+        }
+    }
+
+    /// The XOR of all bytes: the least work that reads them all.
+    pub(crate) fn xor(self, bytes: &[u8]) -> u8 {
+        match self.0 {
+            #[cfg(target_arch = "x86_64")]
+            Choice::Avx512(lanes) => lanes.xor(bytes),
+            #[cfg(target_arch = "x86_64")]
+            Choice::Avx2(lanes) => lanes.xor(bytes),
+            #[cfg(target_arch = "x86_64")]
+            Choice::Sse2(lanes) => fused::xor(lanes, bytes),
+            #[cfg(all(target_arch = "aarch64", target_feature = "neon", target_endian = "little"))]
+            Choice::Neon(lanes) => fused::xor(lanes, bytes),
+            Choice::Portable | Choice::Scalar => bytes.iter().fold(0, |sum, byte| sum ^ byte),
+        }
+    }
+}
+
+impl Default for Kernel {
+    fn default() -> Kernel {
+        Kernel::available()[0]
+    }
+}
+
+impl fmt::Display for Kernel {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(self.name())
+    }
+}
+
+impl FromStr for Kernel {
+    type Err = Error;
+
+    fn from_str(name: &str) -> Result<Kernel, Error> {
+        let wanted = name.to_ascii_lowercase().replace('-', "");
+        let available = Kernel::available();
+        available.iter().copied().find(|kernel| kernel.name() == wanted || wanted == "auto").ok_or_else(|| {
+            let problem =
+                if NAMES.contains(&&*wanted) { "this CPU cannot run the kernel" } else { "there is no kernel" };
+            let names: Vec<_> = available.iter().map(|kernel| kernel.name()).collect();
+            Error::usage(format!("{problem} '{name}'; available here: {}", names.join(", ")))
+        })
+    }
+}

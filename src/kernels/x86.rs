@@ -1,0 +1,166 @@
+//! The x86-64 kernels: AVX-512, AVX2 and SSE2.
+
+use std::arch::x86_64::*;
+
+use super::fused::{self, Lanes, Masks};
+use super::layout::{BLOCK, Layout};
+use crate::batch::Boards;
+
+#[inline(always)]
+fn prefetch(address: *const u8) {
+    // SAFETY: SSE is part of x86-64, and a prefetch never faults, whatever the address.
+    unsafe { _mm_prefetch::<_MM_HINT_T1>(address.cast()) }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) struct Avx512(());
+
+impl Avx512 {
+    pub fn detect() -> Option<Self> {
+        (Avx2::detect().is_some() && is_x86_feature_detected!("avx512f") && is_x86_feature_detected!("avx512bw"))
+            .then_some(Self(()))
+    }
+
+    pub fn scan(self, layout: &Layout, text: &[u8], planes: bool, out: &mut Boards) {
+        #[target_feature(enable = "avx512f,avx512bw,bmi2,popcnt")]
+        fn enabled(lanes: Avx512, layout: &Layout, text: &[u8], planes: bool, out: &mut Boards) {
+            fused::scan(lanes, layout, text, planes, out);
+        }
+        // SAFETY: `detect` found these features.
+        unsafe { enabled(self, layout, text, planes, out) }
+    }
+
+    pub fn xor(self, bytes: &[u8]) -> u8 {
+        #[target_feature(enable = "avx512f,avx512bw")]
+        fn enabled(lanes: Avx512, bytes: &[u8]) -> u8 {
+            fused::xor(lanes, bytes)
+        }
+        // SAFETY: `detect` found these features.
+        unsafe { enabled(self, bytes) }
+    }
+}
+
+impl Lanes for Avx512 {
+    #[inline(always)]
+    fn classify(self, bytes: &[u8; BLOCK], template: &[u8; BLOCK]) -> Masks {
+        // SAFETY: `detect` found AVX-512BW, and each load reads one whole array.
+        unsafe {
+            let bytes = _mm512_loadu_si512(bytes.as_ptr().cast());
+            Masks {
+                black: _mm512_cmpeq_epi8_mask(bytes, _mm512_set1_epi8(b'1' as i8)),
+                white: _mm512_cmpeq_epi8_mask(bytes, _mm512_set1_epi8(b'0' as i8)),
+                as_template: _mm512_cmpeq_epi8_mask(bytes, _mm512_loadu_si512(template.as_ptr().cast())),
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn prefetch(self, address: *const u8) {
+        prefetch(address);
+    }
+
+    #[inline(always)]
+    fn gather(self, bits: u64, mask: u64) -> u64 {
+        Avx2(()).gather(bits, mask)
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) struct Avx2(());
+
+impl Avx2 {
+    pub fn detect() -> Option<Self> {
+        (is_x86_feature_detected!("avx2") && is_x86_feature_detected!("bmi2") && is_x86_feature_detected!("popcnt"))
+            .then_some(Self(()))
+    }
+
+    pub fn scan(self, layout: &Layout, text: &[u8], planes: bool, out: &mut Boards) {
+        #[target_feature(enable = "avx2,bmi2,popcnt")]
+        fn enabled(lanes: Avx2, layout: &Layout, text: &[u8], planes: bool, out: &mut Boards) {
+            fused::scan(lanes, layout, text, planes, out);
+        }
+        // SAFETY: `detect` found these features.
+        unsafe { enabled(self, layout, text, planes, out) }
+    }
+
+    pub fn xor(self, bytes: &[u8]) -> u8 {
+        #[target_feature(enable = "avx2")]
+        fn enabled(lanes: Avx2, bytes: &[u8]) -> u8 {
+            fused::xor(lanes, bytes)
+        }
+        // SAFETY: `detect` found AVX2.
+        unsafe { enabled(self, bytes) }
+    }
+}
+
+impl Lanes for Avx2 {
+    #[inline(always)]
+    fn classify(self, bytes: &[u8; BLOCK], template: &[u8; BLOCK]) -> Masks {
+        let mut masks = Masks { black: 0, white: 0, as_template: 0 };
+        for at in [0, 32] {
+            // SAFETY: `detect` found AVX2, and `at + 32` is within both arrays.
+            unsafe {
+                let bytes = _mm256_loadu_si256(bytes.as_ptr().add(at).cast());
+                let template = _mm256_loadu_si256(template.as_ptr().add(at).cast());
+                let black = _mm256_cmpeq_epi8(bytes, _mm256_set1_epi8(b'1' as i8));
+                let white = _mm256_cmpeq_epi8(bytes, _mm256_set1_epi8(b'0' as i8));
+                masks.black |= u64::from(_mm256_movemask_epi8(black) as u32) << at;
+                masks.white |= u64::from(_mm256_movemask_epi8(white) as u32) << at;
+                masks.as_template |= u64::from(_mm256_movemask_epi8(_mm256_cmpeq_epi8(bytes, template)) as u32) << at;
+            }
+        }
+        masks
+    }
+
+    #[inline(always)]
+    fn prefetch(self, address: *const u8) {
+        prefetch(address);
+    }
+
+    #[inline(always)]
+    fn gather(self, bits: u64, mask: u64) -> u64 {
+        // SAFETY: `detect` found BMI2.
+        unsafe { _pext_u64(bits, mask) }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) struct Sse2;
+
+impl Sse2 {
+    pub fn scan(self, layout: &Layout, text: &[u8], planes: bool, out: &mut Boards) {
+        #[target_feature(enable = "popcnt")]
+        fn with_popcnt(layout: &Layout, text: &[u8], planes: bool, out: &mut Boards) {
+            fused::scan(Sse2, layout, text, planes, out);
+        }
+        if is_x86_feature_detected!("popcnt") {
+            // SAFETY: the feature was found on the line above.
+            unsafe { with_popcnt(layout, text, planes, out) }
+        } else {
+            fused::scan(self, layout, text, planes, out);
+        }
+    }
+}
+
+impl Lanes for Sse2 {
+    #[inline(always)]
+    fn classify(self, bytes: &[u8; BLOCK], template: &[u8; BLOCK]) -> Masks {
+        let mut masks = Masks { black: 0, white: 0, as_template: 0 };
+        for at in [0, 16, 32, 48] {
+            // SAFETY: SSE2 is part of x86-64, and `at + 16` is within both arrays.
+            unsafe {
+                let bytes = _mm_loadu_si128(bytes.as_ptr().add(at).cast());
+                let equal = |other| u64::from(_mm_movemask_epi8(_mm_cmpeq_epi8(bytes, other)) as u16) << at;
+                masks.black |= equal(_mm_set1_epi8(b'1' as i8));
+                masks.white |= equal(_mm_set1_epi8(b'0' as i8));
+                masks.as_template |= equal(_mm_loadu_si128(template.as_ptr().add(at).cast()));
+            }
+        }
+        masks
+    }
+
+    #[inline(always)]
+    fn prefetch(self, address: *const u8) {
+        prefetch(address);
+    }
+}

@@ -1,0 +1,57 @@
+//! Counts the stones of Go positions as fast as memory delivers them, checking every byte.
+//!
+//! ```
+//! use stonecount::{Counter, Input, Leader};
+//!
+//! let dump = b"1\n#####\n#10##\n##1##\n#####\n#####\n";
+//! let counts = stonecount::count_slice(dump)?;
+//! assert_eq!(counts[0].leader(), Leader::Black);
+//!
+//! // Totals take constant memory, whatever the size of the input.
+//! let totals = Counter::new().threads(2).totals([Input::bytes(dump)])?;
+//! assert_eq!((totals.black_stones, totals.white_stones), (2, 1));
+//! # Ok::<(), stonecount::Error>(())
+//! ```
+//!
+//! Results never depend on the number of threads, the chunk size or the [`Kernel`].
+//!
+//! # Files that change
+//!
+//! Regular files are memory-mapped. The first mapping installs a SIGBUS handler, so that a file
+//! truncated during a run gives an [`Error`]; other bus errors go on to the earlier handler.
+//! [`Counter::mmap`] turns both off.
+
+// Parts of the core serve only the command or one format, and the full build checks them all.
+#![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
+
+#[cfg(not(unix))]
+compile_error!("stonecount needs a Unix-like system; on Windows, use WSL");
+
+mod batch;
+mod board;
+#[cfg(feature = "cli")]
+#[doc(hidden)]
+pub mod cli;
+mod counter;
+mod error;
+mod floor;
+mod formats;
+mod generate;
+mod input;
+mod kernels;
+mod options;
+mod output;
+mod pipeline;
+mod reports;
+
+pub use board::{Board, Color, Counts, Leader, Sides, Size, Totals};
+pub use counter::{Case, Counter, count_path, count_reader, count_slice};
+pub use error::{Error, ErrorKind, Result};
+pub use input::Input;
+pub use kernels::Kernel;
+
+/// For this crate's own benchmarks. No part of it is stable.
+#[doc(hidden)]
+pub mod unstable {
+    pub use crate::floor::Floor;
+}

@@ -1,0 +1,162 @@
+//! Output files that appear whole or not at all.
+
+use std::fs::{self, File, OpenOptions, Permissions};
+use std::io::{self, Write};
+use std::os::fd::AsFd;
+use std::os::unix::fs::{MetadataExt, PermissionsExt};
+use std::path::{Path, PathBuf};
+
+use tempfile::TempPath;
+
+use crate::error::{Error, Result};
+
+/// Where results go: stdout, a device or pipe, or a file that is replaced on [`commit`](Self::commit).
+pub(crate) struct Destination {
+    file: File,
+    name: String,
+    pending: Option<Pending>,
+}
+
+struct Pending {
+    target: PathBuf,
+    /// `None` for a file with no name, which not even a kill leaves behind.
+    temporary: Option<TempPath>,
+}
+
+impl Destination {
+    /// No path, or `-`, is stdout.
+    pub fn open(path: Option<&Path>) -> Result<Destination> {
+        let path = path.filter(|path| *path != Path::new("-"));
+        let name = path.map_or("<stdout>".into(), |path| path.to_string_lossy().into_owned());
+        let opened = match path {
+            Some(path) => open_file(path),
+            // A descriptor of its own goes round the line buffering of `Stdout`.
+            None => io::stdout().as_fd().try_clone_to_owned().map(|fd| (fd.into(), None)),
+        };
+        match opened {
+            Ok((file, pending)) => Ok(Destination { file, name, pending }),
+            Err(error) => Err(Error::from(error).in_file(name)),
+        }
+    }
+
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    pub fn is_terminal(&self) -> bool {
+        io::IsTerminal::is_terminal(&self.file)
+    }
+
+    /// Whether committing would put an end to an existing file.
+    pub fn replaces_file(&self) -> bool {
+        self.pending.as_ref().is_some_and(|pending| pending.target.exists())
+    }
+
+    /// Whether the file that is written or replaced is the one at `path`.
+    pub fn is_same_file(&self, path: &Path) -> bool {
+        let own = self.pending.as_ref().map_or_else(|| self.file.metadata(), |pending| pending.target.metadata());
+        matches!((own, path.metadata()), (Ok(own), Ok(other)) if own.is_file() && (own.dev(), own.ino()) == (other.dev(), other.ino()))
+    }
+
+    pub fn put(&mut self, bytes: &[u8]) -> Result<()> {
+        Ok(self.write_all(bytes)?)
+    }
+
+    /// Gives the file its name.
+    pub fn commit(self) -> Result<()> {
+        let Some(Pending { target, temporary }) = self.pending else { return Ok(()) };
+        let temporary = temporary.map_or_else(|| give_name(&self.file, &target), Ok);
+        temporary
+            .and_then(|temporary| Ok(temporary.persist(target)?))
+            .map_err(|error| Error::from(error).in_file(self.name))
+    }
+}
+
+impl Write for Destination {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        loop {
+            return match self.file.write(bytes) {
+                // Some parents hand down a non-blocking stdout.
+                Err(error) if error.kind() == io::ErrorKind::WouldBlock => {
+                    let _ = rustix::event::poll(
+                        &mut [rustix::event::PollFd::new(&self.file, rustix::event::PollFlags::OUT)],
+                        None,
+                    );
+                    continue;
+                }
+                result => result.map_err(|error| io::Error::new(error.kind(), Error::from(error).in_file(&self.name))),
+            };
+        }
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
+    }
+}
+
+fn open_file(path: &Path) -> io::Result<(File, Option<Pending>)> {
+    let existing = path.metadata().ok();
+    let is_descriptor =
+        ["/dev/stdout", "/dev/stderr", "/dev/fd", "/proc"].iter().any(|prefix| path.starts_with(prefix));
+    if is_descriptor || existing.as_ref().is_some_and(|metadata| !metadata.is_file()) {
+        return Ok((OpenOptions::new().append(true).open(path)?, None));
+    }
+    if existing.is_some() {
+        // Renaming would get past a write protection.
+        OpenOptions::new().write(true).open(path)?;
+    }
+    let target = follow_links(path)?;
+    let (file, temporary) = match unnamed_file(folder_of(&target)) {
+        Some(file) => (file, None),
+        None => {
+            let named = temporary_names().permissions(Permissions::from_mode(0o666)).tempfile_in(folder_of(&target))?;
+            let (file, path) = named.into_parts();
+            (file, Some(path))
+        }
+    };
+    if let Some(existing) = existing {
+        file.set_permissions(existing.permissions())?;
+    }
+    Ok((file, Some(Pending { target, temporary })))
+}
+
+/// The file that a chain of symbolic links ends in, whether or not it exists.
+fn follow_links(path: &Path) -> io::Result<PathBuf> {
+    let mut path = path.to_path_buf();
+    for _ in 0..40 {
+        let Ok(link) = fs::read_link(&path) else { return Ok(path) };
+        path = folder_of(&path).join(link);
+    }
+    Err(rustix::io::Errno::LOOP.into())
+}
+
+pub(crate) fn folder_of(path: &Path) -> &Path {
+    path.parent().filter(|parent| !parent.as_os_str().is_empty()).unwrap_or(Path::new("."))
+}
+
+fn temporary_names() -> tempfile::Builder<'static, 'static> {
+    let mut builder = tempfile::Builder::new();
+    builder.prefix(".stonecount-").suffix(".tmp");
+    builder
+}
+
+#[cfg(target_os = "linux")]
+fn unnamed_file(folder: &Path) -> Option<File> {
+    use rustix::fs::{Mode, OFlags};
+    let flags = OFlags::TMPFILE | OFlags::WRONLY | OFlags::CLOEXEC;
+    // Naming it later goes through /proc.
+    let file = Path::new("/proc/self/fd").exists().then(|| rustix::fs::open(folder, flags, Mode::from_raw_mode(0o666)));
+    file?.ok().map(File::from)
+}
+
+#[cfg(not(target_os = "linux"))]
+fn unnamed_file(_folder: &Path) -> Option<File> {
+    None
+}
+
+fn give_name(file: &File, target: &Path) -> io::Result<TempPath> {
+    use rustix::fs::{AtFlags, CWD, linkat};
+    let descriptor = format!("/proc/self/fd/{}", std::os::fd::AsRawFd::as_raw_fd(file));
+    let link = |name: &Path| Ok(linkat(CWD, &descriptor, CWD, name, AtFlags::SYMLINK_FOLLOW)?);
+    Ok(temporary_names().make_in(folder_of(target), link)?.into_temp_path())
+}

@@ -1,0 +1,194 @@
+//! Runs tasks on all cores and delivers their boards in order, in bounded memory.
+//!
+//! Each batch goes through four steps: it is read (in parallel), given its case numbers (in order),
+//! rendered (in parallel) and written (in order). Every thread takes whichever step is earliest.
+
+mod buffers;
+mod numbering;
+mod queue;
+mod task;
+
+use std::ops::ControlFlow;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
+
+pub(crate) use buffers::{Buffer, BufferPool};
+use numbering::Numbering;
+use queue::{Job, Queue};
+pub(crate) use task::{Output, Task, Turn};
+
+use crate::batch::{Batch, Fault};
+use crate::error::Result;
+use crate::options::Options;
+
+/// A batch in the form in which it is written.
+pub(crate) trait Piece: Send {
+    fn heap_bytes(&self) -> usize;
+}
+
+impl Piece for () {
+    fn heap_bytes(&self) -> usize {
+        0
+    }
+}
+
+impl Piece for Batch {
+    fn heap_bytes(&self) -> usize {
+        Batch::heap_bytes(self)
+    }
+}
+
+impl<T: Send> Piece for Vec<T> {
+    fn heap_bytes(&self) -> usize {
+        self.capacity() * size_of::<T>()
+    }
+}
+
+/// A piece with a note, which is small beside it.
+impl<P: Piece, N: Send> Piece for (P, N) {
+    fn heap_bytes(&self) -> usize {
+        self.0.heap_bytes()
+    }
+}
+
+/// A piece with the faults that its batch held.
+pub(crate) struct WithFaults<P>(pub P, pub Vec<Fault>);
+
+impl<P: Piece> Piece for WithFaults<P> {
+    fn heap_bytes(&self) -> usize {
+        self.0.heap_bytes() + self.1.len() * 512
+    }
+}
+
+/// What a writer answers: go on, end the run without a fault, or fail.
+pub(crate) type Flow = Result<ControlFlow<()>>;
+pub(crate) const GO_ON: Flow = Ok(ControlFlow::Continue(()));
+
+/// Locks a mutex. A panic while it was held is re-raised when the threads are joined.
+pub(crate) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+struct Shared<'a, P> {
+    queue: Queue<'a, P>,
+    idle: usize,
+    outcome: Option<Result<()>>,
+}
+
+struct Crew<'a, 'w, P> {
+    shared: Mutex<Shared<'a, P>>,
+    wake: Condvar,
+    ended: &'w AtomicBool,
+    render: &'w (dyn Fn(Batch) -> P + Sync),
+    write: Mutex<&'w mut (dyn FnMut(P) -> Flow + Send)>,
+}
+
+/// Runs `root` and all that follows from it. `ended` is set when the run is over, so that a task that
+/// waits for input can give up.
+pub(crate) fn run<P: Piece>(
+    options: &Options,
+    ended: &AtomicBool,
+    root: Task<'_>,
+    render: &(dyn Fn(Batch) -> P + Sync),
+    write: &mut (dyn FnMut(P) -> Flow + Send),
+) -> Result<()> {
+    let queue = Queue::new(root, Numbering::new(options.keep_going));
+    let shared = Mutex::new(Shared { queue, idle: 0, outcome: None });
+    let crew = Crew { shared, wake: Condvar::new(), ended, render, write: Mutex::new(write) };
+    // Starting threads costs more than a small input does, so they start once two jobs are ready.
+    if crew.work(true) == Shift::NeedsHelp {
+        let helpers = options.thread_count() - 1;
+        match (helpers > 0).then(|| rayon::ThreadPoolBuilder::new().num_threads(helpers).build()) {
+            Some(Ok(pool)) => pool.in_place_scope(|scope| {
+                scope.spawn_broadcast(|_, _| _ = crew.work(false));
+                crew.work(false)
+            }),
+            // Where the system grants no threads, one does the job.
+            _ => crew.work(false),
+        };
+    }
+    lock(&crew.shared).outcome.take().unwrap_or(Ok(()))
+}
+
+#[derive(PartialEq)]
+enum Shift {
+    Over,
+    NeedsHelp,
+}
+
+impl<'a, P: Piece> Crew<'a, '_, P> {
+    fn work(&self, alone: bool) -> Shift {
+        let _guard = EndOnPanic(self);
+        let mut shared = lock(&self.shared);
+        loop {
+            if shared.outcome.is_some() {
+                return Shift::Over;
+            }
+            if let Some(outcome) = shared.queue.outcome() {
+                self.end(&mut shared, outcome);
+                continue;
+            }
+            let critical = if shared.idle > 0 { shared.queue.find(true) } else { None };
+            let Some((id, job)) = critical.or_else(|| shared.queue.find(false)).and_then(|at| shared.queue.take(at))
+            else {
+                shared.idle += 1;
+                shared = self.wake.wait(shared).unwrap_or_else(PoisonError::into_inner);
+                shared.idle -= 1;
+                continue;
+            };
+            let more = (alone || shared.idle > 0) && shared.queue.find(false).is_some();
+            if more && alone {
+                shared.queue.put_back(id, job);
+                return Shift::NeedsHelp;
+            }
+            drop(shared);
+            if more {
+                self.wake.notify_one();
+            }
+            shared = self.perform(id, job);
+        }
+    }
+
+    /// Does a job with the lock released, and hands in its result.
+    fn perform(&self, id: u64, job: Job<'a, P>) -> MutexGuard<'_, Shared<'a, P>> {
+        let mut shared;
+        match job {
+            Job::Run(task) => {
+                let items = task.run();
+                shared = lock(&self.shared);
+                shared.queue.ran(id, items);
+            }
+            Job::Render(batch) => {
+                let piece = (self.render)(batch);
+                shared = lock(&self.shared);
+                shared.queue.rendered(id, piece);
+            }
+            Job::Write(piece) => {
+                let flow = lock(&self.write)(piece);
+                shared = lock(&self.shared);
+                match flow {
+                    Ok(ControlFlow::Continue(())) => shared.queue.written(id),
+                    end => self.end(&mut shared, end.map(drop)),
+                }
+            }
+        }
+        shared
+    }
+
+    fn end(&self, shared: &mut Shared<'a, P>, outcome: Result<()>) {
+        shared.outcome.get_or_insert(outcome);
+        self.ended.store(true, Ordering::Relaxed);
+        self.wake.notify_all();
+    }
+}
+
+/// Keeps the other threads from waiting for ever for a job whose thread has panicked.
+struct EndOnPanic<'c, 'a, 'w, P: Piece>(&'c Crew<'a, 'w, P>);
+
+impl<P: Piece> Drop for EndOnPanic<'_, '_, '_, P> {
+    fn drop(&mut self) {
+        if std::thread::panicking() {
+            self.0.end(&mut lock(&self.0.shared), Ok(()));
+        }
+    }
+}

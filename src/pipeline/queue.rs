@@ -1,0 +1,162 @@
+//! The work in flight, in output order, and the choice of what to do next.
+
+use std::collections::VecDeque;
+
+use super::Piece;
+use super::numbering::Numbering;
+use super::task::{Item, Task};
+use crate::batch::Batch;
+use crate::error::Error;
+
+/// Below this much memory in flight, any ready work may start.
+const BUDGET: usize = 20 << 20;
+/// Up to this much, work near the front may start, so that files read ahead do not starve it.
+const HARD_BUDGET: usize = 32 << 20;
+const NEAR_FRONT: usize = 6 << 20;
+/// Every slot weighs something, which bounds their number.
+const SLOT_WEIGHT: usize = 8 << 10;
+/// About what a batch takes once it is formatted.
+const RENDER_WEIGHT: usize = 1 << 20;
+
+/// A step that a thread can take.
+pub(super) enum Job<'a, P> {
+    Run(Task<'a>),
+    Render(Batch),
+    Write(P),
+}
+
+enum State<'a, P> {
+    Waiting(Job<'a, P>),
+    /// A thread has taken the job.
+    Taken,
+    /// Read, but some board before it is not.
+    Unnumbered(Batch),
+    /// The run ends here.
+    Failed(Error),
+}
+
+struct Slot<'a, P> {
+    id: u64,
+    weight: usize,
+    /// Whether the slot's boards and all before them have their case numbers.
+    numbered: bool,
+    state: State<'a, P>,
+}
+
+pub(super) struct Queue<'a, P> {
+    slots: VecDeque<Slot<'a, P>>,
+    numbering: Numbering,
+    next_id: u64,
+    weight: usize,
+}
+
+impl<'a, P: Piece> Queue<'a, P> {
+    pub fn new(root: Task<'a>, numbering: Numbering) -> Self {
+        let mut queue = Queue { slots: VecDeque::new(), numbering, next_id: 0, weight: 0 };
+        queue.insert(0, root.weight, State::Waiting(Job::Run(root)));
+        queue
+    }
+
+    /// The result of the run, if it is over.
+    pub fn outcome(&mut self) -> Option<Result<(), Error>> {
+        match self.slots.front_mut().map(|slot| &mut slot.state) {
+            None => Some(Ok(())),
+            Some(state @ State::Failed(_)) => match std::mem::replace(state, State::Taken) {
+                State::Failed(error) => Some(Err(error)),
+                _ => None,
+            },
+            Some(_) => None,
+        }
+    }
+
+    /// The position of the earliest job that may start, or of the earliest critical one.
+    pub fn find(&self, critical_only: bool) -> Option<usize> {
+        let mut before = 0;
+        for (index, slot) in self.slots.iter().enumerate() {
+            let affordable = index == 0 || self.weight < BUDGET || self.weight < HARD_BUDGET && before < NEAR_FRONT;
+            if !affordable {
+                return None;
+            }
+            let ready = match &slot.state {
+                State::Waiting(Job::Run(task)) => task.is_ready(index == 0) && (task.critical || !critical_only),
+                State::Waiting(Job::Render(_)) => !critical_only,
+                State::Waiting(Job::Write(_)) => index == 0 && !critical_only,
+                State::Taken | State::Unnumbered(_) | State::Failed(_) => false,
+            };
+            if ready {
+                return Some(index);
+            }
+            before += slot.weight;
+        }
+        None
+    }
+
+    /// Takes the job that [`find`](Self::find) found, with the id under which to hand in its result.
+    pub fn take(&mut self, index: usize) -> Option<(u64, Job<'a, P>)> {
+        let slot = &mut self.slots[index];
+        let State::Waiting(job) = std::mem::replace(&mut slot.state, State::Taken) else { return None };
+        if matches!(job, Job::Render(_)) {
+            slot.weight += RENDER_WEIGHT;
+            self.weight += RENDER_WEIGHT;
+        }
+        Some((slot.id, job))
+    }
+
+    pub fn put_back(&mut self, id: u64, job: Job<'a, P>) {
+        if let Some(slot) = self.slots.iter_mut().find(|slot| slot.id == id) {
+            slot.state = State::Waiting(job);
+        }
+    }
+
+    pub fn ran(&mut self, id: u64, items: Vec<Item<'a>>) {
+        // The slot is gone if a fault before it has ended the run.
+        let Some(start) = self.remove(id) else { return };
+        for (index, item) in (start..).zip(items) {
+            match item {
+                Item::Task(task) => self.insert(index, task.weight, State::Waiting(Job::Run(task))),
+                Item::Batch(batch) => self.insert(index, batch.heap_bytes(), State::Unnumbered(batch)),
+            }
+        }
+        if start == 0 || self.slots[start - 1].numbered {
+            self.number_from(start);
+        }
+    }
+
+    pub fn rendered(&mut self, id: u64, piece: P) {
+        if let Some(index) = self.remove(id) {
+            self.insert(index, piece.heap_bytes(), State::Waiting(Job::Write(piece)));
+            self.slots[index].numbered = true;
+        }
+    }
+
+    pub fn written(&mut self, id: u64) {
+        self.remove(id);
+    }
+
+    fn number_from(&mut self, start: usize) {
+        for index in start..self.slots.len() {
+            let slot = &mut self.slots[index];
+            let State::Unnumbered(batch) = &mut slot.state else { return };
+            let fault = self.numbering.number(batch);
+            slot.state = State::Waiting(Job::Render(std::mem::take(batch)));
+            slot.numbered = true;
+            if let Some(error) = fault {
+                self.weight -= self.slots.drain(index + 1..).map(|slot| slot.weight).sum::<usize>();
+                return self.insert(index + 1, 0, State::Failed(error));
+            }
+        }
+    }
+
+    fn insert(&mut self, index: usize, weight: usize, state: State<'a, P>) {
+        let weight = weight + SLOT_WEIGHT;
+        self.slots.insert(index, Slot { id: self.next_id, weight, numbered: false, state });
+        self.next_id += 1;
+        self.weight += weight;
+    }
+
+    fn remove(&mut self, id: u64) -> Option<usize> {
+        let index = self.slots.iter().position(|slot| slot.id == id)?;
+        self.weight -= self.slots.remove(index)?.weight;
+        Some(index)
+    }
+}

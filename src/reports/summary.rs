@@ -1,0 +1,120 @@
+//! Totals and distributions over a whole run.
+
+use std::sync::Mutex;
+
+use serde_json::{Map, Value};
+
+use crate::batch::Batch;
+use crate::board::{Sides, Size, Totals};
+use crate::pipeline::lock;
+
+const MAX_LEAD: usize = Size::MAX_POINTS;
+/// A power of two above every bin, so that a mask stands in for the bounds check.
+const BINS: usize = (2 * MAX_LEAD + 1).next_power_of_two();
+
+/// The boards of a run by lead and by number of stones. All totals follow from these two.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Summary {
+    pub sides: Sides,
+    /// The bin of a lead is `lead + MAX_LEAD`.
+    by_lead: Box<[u64; BINS]>,
+    by_stones: Box<[u64; BINS]>,
+}
+
+impl Default for Summary {
+    fn default() -> Summary {
+        Summary { sides: Sides::Colors, by_lead: Box::new([0; BINS]), by_stones: Box::new([0; BINS]) }
+    }
+}
+
+impl Summary {
+    fn add(&mut self, batch: &Batch) {
+        let (by_lead, by_stones) = (&mut *self.by_lead, &mut *self.by_stones);
+        for run in batch.runs() {
+            self.sides = run.origin.sides;
+            for counts in run.counts {
+                let (black, white) = (usize::from(counts.black), usize::from(counts.white));
+                by_lead[(MAX_LEAD + black - white) % BINS] += 1;
+                by_stones[(black + white) % BINS] += 1;
+            }
+        }
+    }
+
+    pub fn merge(&mut self, other: &Summary) {
+        if other.leads().next().is_some() {
+            self.sides = other.sides;
+        }
+        let bins = self.by_lead.iter_mut().chain(self.by_stones.iter_mut());
+        bins.zip(other.by_lead.iter().chain(other.by_stones.iter())).for_each(|(bin, boards)| *bin += boards);
+    }
+
+    /// Each lead that occurs, with its boards, ascending.
+    pub fn leads(&self) -> impl Iterator<Item = (i64, u64)> {
+        (-(MAX_LEAD as i64)..).zip(self.by_lead.iter().copied()).filter(|&(_, boards)| boards > 0)
+    }
+
+    /// Each number of stones that occurs, with its boards, ascending.
+    pub fn stones(&self) -> impl Iterator<Item = (i64, u64)> {
+        (0..).zip(self.by_stones.iter().copied()).filter(|&(_, boards)| boards > 0)
+    }
+
+    pub fn totals(&self) -> Totals {
+        let sum = |(value, boards): (i64, u64)| i128::from(value) * i128::from(boards);
+        let (lead, stones) = (self.leads().map(sum).sum::<i128>(), self.stones().map(sum).sum::<i128>());
+        Totals {
+            boards: self.by_lead.iter().sum(),
+            black_leads: self.by_lead[MAX_LEAD + 1..].iter().sum(),
+            white_leads: self.by_lead[..MAX_LEAD].iter().sum(),
+            equal: self.by_lead[MAX_LEAD],
+            black_stones: ((stones + lead) / 2) as u64,
+            white_stones: ((stones - lead) / 2) as u64,
+        }
+    }
+
+    /// The totals under their field names.
+    pub fn fields(&self) -> [(String, u64); 6] {
+        let ([black, white], totals) = (self.sides.names(), self.totals());
+        [
+            ("boards".into(), totals.boards),
+            (format!("{black}_leads"), totals.black_leads),
+            (format!("{white}_leads"), totals.white_leads),
+            ("equal".into(), totals.equal),
+            (format!("{black}_stones"), totals.black_stones),
+            (format!("{white}_stones"), totals.white_stones),
+        ]
+    }
+
+    pub fn to_json(&self) -> Map<String, Value> {
+        self.fields().into_iter().map(|(name, value)| (name, value.into())).collect()
+    }
+
+    pub fn to_csv(&self) -> String {
+        let (names, values): (Vec<_>, Vec<_>) =
+            self.fields().map(|(name, value)| (name, value.to_string())).into_iter().unzip();
+        format!("{}\n{}\n", names.join(","), values.join(","))
+    }
+
+    pub fn to_text(&self) -> String {
+        self.fields().map(|(name, value)| format!("{:<16}{value:>16}\n", name.replace('_', " "))).concat()
+    }
+}
+
+/// A summary that many threads add to, each in a copy of its own.
+#[derive(Default)]
+pub(crate) struct Tally(Mutex<Vec<Summary>>);
+
+impl Tally {
+    pub fn add(&self, batch: &Batch) {
+        let spare = lock(&self.0).pop();
+        let mut summary = spare.unwrap_or_default();
+        summary.add(batch);
+        lock(&self.0).push(summary);
+    }
+
+    pub fn finish(&self) -> Summary {
+        let mut parts = lock(&self.0);
+        let mut summary = parts.pop().unwrap_or_default();
+        parts.drain(..).for_each(|part| summary.merge(&part));
+        summary
+    }
+}
