@@ -98,12 +98,6 @@ pub(crate) struct Run<'a> {
     pub planes: &'a [u8],
 }
 
-impl<'a> Run<'a> {
-    pub fn boards(&self) -> std::slice::ChunksExact<'a, u8> {
-        self.planes.chunks_exact(self.origin.size.board_bytes())
-    }
-}
-
 impl Batch {
     /// A batch is closed at this much output, which bounds what formatting it can allocate.
     const OUTPUT_BYTES: usize = 1 << 20;

@@ -13,16 +13,15 @@ use crate::kernels::Kernel;
 pub enum Floor {
     /// One mapping of the whole file.
     Mmap,
-    /// A mapping for each 8 MiB, as the counter does it.
-    MmapChunks,
+    /// As the counter reads: a mapping for each 8 MiB, and the same prefetching.
+    Tuned,
     /// `pread` of 256 KiB.
     Pread,
 }
 
 impl Floor {
     /// All ways, with their names.
-    pub const ALL: [(Floor, &str); 3] =
-        [(Floor::Mmap, "mmap"), (Floor::MmapChunks, "mmap by chunk"), (Floor::Pread, "pread")];
+    pub const ALL: [(Floor, &str); 3] = [(Floor::Mmap, "mmap"), (Floor::Tuned, "tuned mmap"), (Floor::Pread, "pread")];
 
     /// Reads all of `file`. Returns the XOR of its bytes, which shows that each was read.
     pub fn read(self, file: &File, threads: usize) -> io::Result<u8> {
@@ -38,9 +37,11 @@ impl Floor {
                 let part = len.saturating_sub(offset).min(step as u64) as usize;
                 sum ^= match &whole {
                     _ if part == 0 => return Ok(sum),
-                    Some(whole) => kernel.xor(&whole[offset as usize..][..part]),
-                    None if self == Floor::MmapChunks => kernel.xor(&map(offset, part)?),
-                    None => file.read_exact_at(&mut buffer[..part], offset).map(|()| kernel.xor(&buffer[..part]))?,
+                    Some(whole) => kernel.xor(&whole[offset as usize..][..part], false),
+                    None if self == Floor::Tuned => kernel.xor(&map(offset, part)?, true),
+                    None => {
+                        file.read_exact_at(&mut buffer[..part], offset).map(|()| kernel.xor(&buffer[..part], false))?
+                    }
                 };
             }
         };

@@ -43,15 +43,11 @@ mod options;
 mod output;
 mod pipeline;
 mod reports;
+#[doc(hidden)]
+pub mod unstable;
 
 pub use board::{Board, Color, Counts, Leader, Sides, Size, Totals};
 pub use counter::{Case, Counter, count_path, count_reader, count_slice};
 pub use error::{Error, ErrorKind, Result};
 pub use input::Input;
 pub use kernels::Kernel;
-
-/// For this crate's own benchmarks. No part of it is stable.
-#[doc(hidden)]
-pub mod unstable {
-    pub use crate::floor::Floor;
-}

@@ -5,24 +5,16 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex};
 
 use super::Context;
-use super::source::{Chunk, Region, Source, Stream, fill};
+use super::source::{Chunk, Opened, Region, Source, Stream, fill};
 use crate::batch::Severity;
 use crate::error::Error;
 use crate::formats::{Decoder, Guess};
-use crate::pipeline::{Buffer, Output, Task, Turn, lock};
+use crate::pipeline::{Output, Task, Turn, lock};
 
 /// Copied chunks fit the L2 cache. It is also the most that a decoder is fed at once.
 const COPIED_CHUNK: usize = 256 << 10;
 /// Each chunk is a mapping of its own, so that threads share the cost of unmapping too.
 const MAPPED_CHUNK: usize = 8 << 20;
-
-/// The first bytes of an input, and what is left of it.
-pub(super) struct Opened<'a> {
-    pub file: Arc<str>,
-    pub head: Buffer<'a>,
-    /// `None` if the head is all there is.
-    pub rest: io::Result<Option<Source<'a>>>,
-}
 
 /// The state that all tasks of one input share.
 struct Lane<'a, D: Decoder> {
@@ -60,18 +52,17 @@ struct Pending<'a, A> {
 
 /// Decodes an input into `out`, at once if it is small and else through further tasks.
 pub(super) fn decode<'a, D: Decoder + 'a>(context: &'a Context, decoder: D, input: Opened<'a>, out: &mut Output<'a>) {
-    let Opened { file, head, rest } = input;
+    let Opened { file, head, rest, end } = match context.options.chunk_bytes {
+        Some(len) if len < input.head.len() => Opened::new(context, input.file.clone(), input.rewind(), len),
+        _ => input,
+    };
     let (decoder, hint) = (Mutex::new(decoder), Mutex::new(None));
     let lane = Arc::new(Lane { context, file, decoder, hint, turn: Turn::default(), stopped: AtomicBool::new(false) });
-    let next = Place { index: 1, offset: head.len() as u64 };
-    let (rest, end) = match rest {
-        Ok(Some(rest)) => (Some(rest), None),
-        ended => (None, Some(ended.map(drop))),
-    };
-    let Some(rest) = rest else {
-        return lane.join(Pending { chunk: Chunk::Read(head), fed: 0, guess: None, end }, out);
-    };
+    let (next, is_last) = (Place { index: 1, offset: head.len() as u64 }, end.is_some());
     lane.clone().join(Pending { chunk: Chunk::Read(head), fed: 0, guess: None, end }, out);
+    if is_last {
+        return;
+    }
     // Working ahead starts after the head, which yields the first hint.
     let turn = lane.turn.clone();
     let task = match rest {
@@ -172,8 +163,7 @@ impl<'a, D: Decoder + 'a> Lane<'a, D> {
                 continue;
             }
             let until = pending.guess.as_ref().map_or(pending.chunk.len(), |guess| guess.range.start);
-            let until =
-                until.min(pending.fed + self.context.options.chunk_bytes.unwrap_or(usize::MAX).min(COPIED_CHUNK));
+            let until = until.min(pending.fed + COPIED_CHUNK);
             decoder.feed(&pending.chunk[pending.fed..until], out);
             pending.fed = until;
             *lock(&self.hint) = decoder.hint();

@@ -33,7 +33,7 @@ static ENTRIES: [Entry; 512] = [const {
 static PREVIOUS: OnceLock<Option<libc::sigaction>> = OnceLock::new();
 
 /// A read-only mapping of part of a file.
-pub(crate) struct Mapping {
+pub struct Mapping {
     map: Mmap,
     entry: &'static Entry,
 }

@@ -6,31 +6,19 @@ use encoding_rs::{Encoding, UTF_16BE, UTF_16LE};
 use encoding_rs_io::DecodeReaderBytesBuilder;
 
 use super::Context;
-use super::chunked::{self, Opened};
-use super::source::{Source, fill};
+use super::chunked;
+use super::source::{Opened, Source};
 use crate::formats::text::TextReader;
 use crate::pipeline::Output;
 
 /// Enough to tell the format, and all of most small files.
 const HEAD_BYTES: usize = 64 << 10;
 
-fn read_head<'a>(context: &'a Context, file: Arc<str>, mut source: Source<'a>) -> Opened<'a> {
-    let mut head = context.buffers.take(HEAD_BYTES);
-    let rest = fill(&mut source, &mut head).map(|()| {
-        let ended = head.len() < HEAD_BYTES || matches!(&source, Source::Stored(region) if region.len() == 0);
-        (!ended).then_some(source)
-    });
-    Opened { file, head, rest }
-}
-
 pub(super) fn read<'a>(context: &'a Context, file: Arc<str>, source: Source<'a>, out: &mut Output<'a>) {
-    let mut input = read_head(context, file.clone(), source);
-    if let Some(encoding) = utf16(&input.head)
-        && let Ok(rest) = input.rest
-    {
-        let stream = rest.unwrap_or(Source::from_memory(context, &[])).into_stream(input.head);
-        let utf8 = DecodeReaderBytesBuilder::new().encoding(Some(encoding)).build(stream);
-        input = read_head(context, file.clone(), Source::Stream(Box::new(utf8)));
+    let mut input = Opened::new(context, file.clone(), source, HEAD_BYTES);
+    if let Some(encoding) = utf16(&input.head) {
+        let utf8 = DecodeReaderBytesBuilder::new().encoding(Some(encoding)).build(input.into_stream());
+        input = Opened::new(context, file.clone(), Source::Stream(Box::new(utf8)), HEAD_BYTES);
     }
     chunked::decode(context, TextReader::new(&context.options, file), input, out);
 }

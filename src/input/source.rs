@@ -66,10 +66,48 @@ impl<'a> Source<'a> {
     pub fn from_memory(context: &'a Context, bytes: &'a [u8]) -> Self {
         Source::Stored(Region { context, store: Store::Memory(bytes), range: 0..bytes.len() as u64 })
     }
+}
 
-    /// The same bytes as a stream, with `head` put back in front.
-    pub fn into_stream(self, head: Buffer<'a>) -> Stream<'a> {
-        Box::new(io::Cursor::new(head).chain(self))
+/// The first bytes of an input, and what is left of it.
+pub(super) struct Opened<'a> {
+    pub file: Arc<str>,
+    pub head: Buffer<'a>,
+    pub rest: Source<'a>,
+    /// How the input ended, if the head is all there is.
+    pub end: Option<io::Result<()>>,
+}
+
+impl<'a> Opened<'a> {
+    pub fn new(context: &'a Context, file: Arc<str>, mut rest: Source<'a>, head_len: usize) -> Self {
+        let mut head = context.buffers.take(head_len);
+        let result = fill(&mut rest, &mut head);
+        let ended = head.len() < head_len || matches!(&rest, Source::Stored(region) if region.len() == 0);
+        Opened { file, head, rest, end: ended.then_some(result) }
+    }
+
+    /// The whole input, as a stream.
+    pub fn into_stream(self) -> Stream<'a> {
+        let head = io::Cursor::new(self.head);
+        match self.end {
+            None => Box::new(head.chain(self.rest)),
+            Some(end) => Box::new(head.chain(Ended(end.err()))),
+        }
+    }
+
+    /// The whole input, with random access if it had that.
+    pub fn rewind(mut self) -> Source<'a> {
+        let Source::Stored(region) = &mut self.rest else { return Source::Stream(self.into_stream()) };
+        region.range.start -= self.head.len() as u64;
+        self.rest
+    }
+}
+
+/// A stream that has no more bytes, but perhaps an error.
+struct Ended(Option<io::Error>);
+
+impl Read for Ended {
+    fn read(&mut self, _: &mut [u8]) -> io::Result<usize> {
+        self.0.take().map_or(Ok(0), Err)
     }
 }
 

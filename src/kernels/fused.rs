@@ -1,12 +1,38 @@
 //! The fused check-and-count loop over text, written once for all instruction sets.
 
-use super::layout::{BLOCK, Layout, TEXT_PLANE_WORDS};
+use super::layout::{BLOCK, Block, Layout, TEXT_PLANE_WORDS};
 use crate::batch::Boards;
-use crate::board::Counts;
 use crate::board::planes::PlaneBuilder;
+use crate::board::{Counts, Size};
 
-/// Hardware prefetchers stop at each page boundary, so the loops ask for the next page themselves.
-pub(super) const PREFETCH_DISTANCE: usize = 4096;
+const PAGE: usize = 4096;
+/// Records are read in groups of this many: one for each cache line of a page.
+pub(super) const GROUP: usize = PAGE / BLOCK;
+
+/// Asks for the memory of the next group of records while one group is read.
+///
+/// The hardware prefetches within a page, and can follow several pages at once. So for each record,
+/// this asks for one line from each page of the next group, which is faster than asking in order.
+pub(super) struct Prefetcher {
+    line: *const u8,
+    pages: usize,
+}
+
+impl Prefetcher {
+    /// For the group at the start of `bytes`, whose records take up to `lines` cache lines each.
+    #[inline(always)]
+    pub fn new(bytes: &[u8], lines: usize) -> Prefetcher {
+        Prefetcher { line: bytes.as_ptr().wrapping_add(lines * PAGE), pages: lines }
+    }
+
+    #[inline(always)]
+    pub fn step<L: Lanes>(&mut self, lanes: L) {
+        for page in 0..self.pages {
+            lanes.prefetch(self.line.wrapping_add(page * PAGE));
+        }
+        self.line = self.line.wrapping_add(BLOCK);
+    }
+}
 
 /// One bit for each byte of a block.
 pub(super) struct Masks {
@@ -42,34 +68,63 @@ pub(super) trait Lanes: Copy {
 /// Appends the boards at the start of `text` that follow `layout`.
 #[inline(always)]
 pub(super) fn scan<L: Lanes>(lanes: L, layout: &Layout, text: &[u8], planes: bool, out: &mut Boards) {
-    if planes { scan_as::<L, true>(lanes, layout, text, out) } else { scan_as::<L, false>(lanes, layout, text, out) }
+    // A known number of blocks unrolls the inner loop: 6 is 19x19, and 7 is that with CRLF.
+    match (&layout.blocks[..], planes) {
+        (blocks @ [_, _, _, _, _, _], false) => scan_as::<L, false>(lanes, layout, &blocks[..6], text, out),
+        (blocks @ [_, _, _, _, _, _, _], false) => scan_as::<L, false>(lanes, layout, &blocks[..7], text, out),
+        (blocks, false) => scan_as::<L, false>(lanes, layout, blocks, text, out),
+        (blocks, true) => scan_as::<L, true>(lanes, layout, blocks, text, out),
+    }
 }
 
 #[inline(always)]
-fn scan_as<L: Lanes, const PLANES: bool>(lanes: L, layout: &Layout, mut text: &[u8], out: &mut Boards) {
-    let (stride, reach) = (layout.stride(), layout.blocks.len() * BLOCK);
+fn scan_as<L: Lanes, const PLANES: bool>(
+    lanes: L,
+    layout: &Layout,
+    blocks: &[Block],
+    mut text: &[u8],
+    out: &mut Boards,
+) {
+    let (stride, reach) = (layout.stride(), blocks.len() * BLOCK);
     while text.len() >= reach {
-        if !scan_board::<L, PLANES>(lanes, layout, &text[..reach], out) {
+        let mut prefetcher = Prefetcher::new(text, blocks.len());
+        let mut counts = [Counts::default(); GROUP];
+        let (mut done, mut wrong) = (0, false);
+        while done < GROUP && text.len() >= reach {
+            prefetcher.step(lanes);
+            let Some(board) = scan_board::<L, PLANES>(lanes, layout.size, blocks, &text[..reach], &mut out.planes)
+            else {
+                wrong = true;
+                break;
+            };
+            counts[done] = board;
+            (done, text) = (done + 1, &text[stride..]);
+        }
+        out.counts.extend_from_slice(&counts[..done]);
+        if wrong {
             return;
         }
-        text = &text[stride..];
     }
     // The last block of a board reaches past it, which the last boards of the slice cannot afford.
     for board in text.chunks_exact(stride) {
         let mut padded = vec![0; reach];
         padded[..stride].copy_from_slice(board);
-        if !scan_board::<L, PLANES>(lanes, layout, &padded, out) {
-            return;
-        }
+        let Some(board) = scan_board::<L, PLANES>(lanes, layout.size, blocks, &padded, &mut out.planes) else { return };
+        out.counts.push(board);
     }
 }
 
 #[inline(always)]
-fn scan_board<L: Lanes, const PLANES: bool>(lanes: L, layout: &Layout, text: &[u8], out: &mut Boards) -> bool {
+fn scan_board<L: Lanes, const PLANES: bool>(
+    lanes: L,
+    size: Size,
+    blocks: &[Block],
+    text: &[u8],
+    planes: &mut Vec<u8>,
+) -> Option<Counts> {
     let (mut black, mut white, mut valid) = (0, 0, u64::MAX);
     let [mut black_plane, mut white_plane] = [PlaneBuilder::<TEXT_PLANE_WORDS>::EMPTY; 2];
-    for (bytes, block) in text.as_chunks().0.iter().zip(&layout.blocks) {
-        lanes.prefetch(bytes.as_ptr().wrapping_add(PREFETCH_DISTANCE));
+    for (bytes, block) in text.as_chunks().0.iter().zip(blocks) {
         let masks = lanes.classify(bytes, &block.template);
         let (black_cells, white_cells) = (masks.black & block.cells, masks.white & block.cells);
         valid &= masks.as_template | black_cells | white_cells | block.beyond;
@@ -81,24 +136,31 @@ fn scan_board<L: Lanes, const PLANES: bool>(lanes: L, layout: &Layout, text: &[u
         }
     }
     if valid != u64::MAX {
-        return false;
+        return None;
     }
-    out.counts.push(Counts { black: black as u16, white: white as u16 });
     if PLANES {
-        black_plane.append_to(layout.size, &mut out.planes);
-        white_plane.append_to(layout.size, &mut out.planes);
+        black_plane.append_to(size, planes);
+        white_plane.append_to(size, planes);
     }
-    true
+    Some(Counts { black: black as u16, white: white as u16 })
 }
 
 /// The XOR of all bytes, read as fast as the kernels could read them.
 #[inline(always)]
-pub(super) fn xor<L: Lanes>(lanes: L, bytes: &[u8]) -> u8 {
-    let (blocks, tail) = bytes.as_chunks::<BLOCK>();
+pub(super) fn xor<L: Lanes>(lanes: L, bytes: &[u8], prefetch: bool) -> u8 {
+    const LINES: usize = 6;
+    let (groups, tail) = bytes.as_chunks::<{ LINES * PAGE }>();
     let mut sums = [0; BLOCK];
-    for block in blocks {
-        lanes.prefetch(block.as_ptr().wrapping_add(PREFETCH_DISTANCE));
-        sums = std::array::from_fn(|lane| sums[lane] ^ block[lane]);
+    for group in groups {
+        let mut prefetcher = Prefetcher::new(group, LINES);
+        for record in group.as_chunks::<BLOCK>().0.as_chunks::<LINES>().0 {
+            if prefetch {
+                prefetcher.step(lanes);
+            }
+            for block in record {
+                sums = std::array::from_fn(|lane| sums[lane] ^ block[lane]);
+            }
+        }
     }
     sums.iter().chain(tail).fold(0, |sum, byte| sum ^ byte)
 }

@@ -106,16 +106,16 @@ impl Kernel {
     }
 
     /// The XOR of all bytes: the least work that reads them all.
-    pub(crate) fn xor(self, bytes: &[u8]) -> u8 {
+    pub(crate) fn xor(self, bytes: &[u8], prefetch: bool) -> u8 {
         match self.0 {
             #[cfg(target_arch = "x86_64")]
-            Choice::Avx512(lanes) => lanes.xor(bytes),
+            Choice::Avx512(lanes) => lanes.xor(bytes, prefetch),
             #[cfg(target_arch = "x86_64")]
-            Choice::Avx2(lanes) => lanes.xor(bytes),
+            Choice::Avx2(lanes) => lanes.xor(bytes, prefetch),
             #[cfg(target_arch = "x86_64")]
-            Choice::Sse2(lanes) => fused::xor(lanes, bytes),
+            Choice::Sse2(lanes) => fused::xor(lanes, bytes, prefetch),
             #[cfg(all(target_arch = "aarch64", target_feature = "neon", target_endian = "little"))]
-            Choice::Neon(lanes) => fused::xor(lanes, bytes),
+            Choice::Neon(lanes) => fused::xor(lanes, bytes, prefetch),
             Choice::Portable | Choice::Scalar => bytes.iter().fold(0, |sum, byte| sum ^ byte),
         }
     }

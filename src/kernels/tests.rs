@@ -1,1 +1,115 @@
+//! Every kernel against a plain oracle.
 
+use rand_xoshiro::Xoshiro256PlusPlus;
+use rand_xoshiro::rand_core::{Rng, SeedableRng};
+
+use super::{Kernel, Layout};
+use crate::batch::Boards;
+use crate::board::{Counts, Size};
+
+/// What stands between cells, after each row and after each board.
+const STYLES: [[&str; 3]; 5] =
+    [["", "\n", ""], ["", "\r\n", ""], ["", "\n", "\n"], [",", "\r\n", "\r\n"], [" ", " \r", ""]];
+
+fn dump(
+    side: usize,
+    boards: usize,
+    [gap, row_end, board_end]: [&str; 3],
+    mut cell: impl FnMut() -> &'static str,
+) -> Vec<u8> {
+    let mut row = || (0..side).map(|_| cell()).collect::<Vec<_>>().join(gap) + row_end;
+    (0..boards).map(|_| (0..side).map(|_| row()).collect::<String>() + board_end).collect::<String>().into()
+}
+
+fn random_cells(seed: u64) -> impl FnMut() -> &'static str {
+    let mut random = Xoshiro256PlusPlus::seed_from_u64(seed);
+    move || ["#", "0", "1"][random.next_u32() as usize % 3]
+}
+
+fn oracle(text: &[u8], size: Size) -> Boards {
+    let cells: Vec<u8> = text.iter().copied().filter(|byte| b"#01".contains(byte)).collect();
+    let mut boards = Boards::default();
+    for board in cells.chunks(size.points()) {
+        let count = |stone| board.iter().filter(|&&cell| cell == stone).count() as u16;
+        boards.counts.push(Counts { black: count(b'1'), white: count(b'0') });
+        for stone in [b'1', b'0'] {
+            let byte = |eight: &[u8]| eight.iter().rev().fold(0, |bits, &cell| 2 * bits + u8::from(cell == stone));
+            boards.planes.extend(board.chunks(8).map(byte));
+        }
+    }
+    boards
+}
+
+fn scan(kernel: Kernel, layout: &Layout, text: &[u8], planes: bool) -> Boards {
+    let mut boards = Boards::default();
+    kernel.scan_text(layout, text, planes, &mut boards);
+    boards
+}
+
+#[test]
+fn the_expected_kernels_are_available() {
+    let names: Vec<_> = Kernel::available().iter().map(|kernel| kernel.name()).collect();
+    println!("kernels tested on this CPU: {names:?}");
+    assert!(names.ends_with(&["portable", "scalar"]));
+    // CI sets this where it emulates a CPU.
+    if let Ok(best) = std::env::var("STONECOUNT_TEST_BEST_KERNEL") {
+        assert_eq!(names[0], best);
+    }
+}
+
+#[test]
+fn text_matches_the_oracle_for_each_size_style_and_alignment() {
+    for side in 5..=25 {
+        for style in STYLES {
+            let (size, boards) = (Size::square(side).unwrap(), 67);
+            let text = dump(side, boards, style, random_cells(side as u64));
+            let (layout, expected) = (Layout::of(&text[..text.len() / boards], size).unwrap(), oracle(&text, size));
+            let shifted = [&vec![b'1'; 3 * side][..], &text, b"11"].concat();
+            for kernel in Kernel::available() {
+                assert_eq!(scan(kernel, &layout, &shifted[3 * side..], true), expected, "{kernel} {side} {style:?}");
+                assert_eq!(scan(kernel, &layout, &text, false).counts, expected.counts, "{kernel} {side} {style:?}");
+            }
+        }
+    }
+}
+
+#[test]
+fn full_boards_do_not_overflow() {
+    let text = dump(25, 300, STYLES[0], || "1");
+    let layout = Layout::of(&text[..650], Size::square(25).unwrap()).unwrap();
+    for kernel in Kernel::available() {
+        assert_eq!(scan(kernel, &layout, &text, false).counts, [Counts { black: 625, white: 0 }; 300], "{kernel}");
+    }
+}
+
+#[test]
+fn every_wrong_byte_at_every_position_stops_each_kernel() {
+    for (side, style) in [(19, STYLES[0]), (19, STYLES[1]), (5, STYLES[0]), (9, STYLES[3])] {
+        let mut text = dump(side, 3, style, random_cells(1));
+        let stride = text.len() / 3;
+        let layout = Layout::of(&text[..stride], Size::square(side).unwrap()).unwrap();
+        let kernels = Kernel::available();
+        // The last board takes the padded path.
+        for at in stride..3 * stride {
+            let right = text[at];
+            for byte in 0..=255 {
+                text[at] = byte;
+                let harmless = byte == right || b"#01".contains(&byte) && b"#01".contains(&right);
+                let expected = if harmless { 3 } else { at / stride };
+                for &kernel in &kernels {
+                    assert_eq!(scan(kernel, &layout, &text, false).counts.len(), expected, "{kernel}: {byte} at {at}");
+                }
+            }
+            text[at] = right;
+        }
+    }
+}
+
+#[test]
+fn xor_reads_every_byte() {
+    let mut random = Xoshiro256PlusPlus::seed_from_u64(2);
+    let bytes: Vec<u8> = (0..60_001).map(|_| random.next_u32() as u8).collect();
+    for kernel in Kernel::available() {
+        assert_eq!(kernel.xor(&bytes, true), bytes.iter().fold(0, |sum, byte| sum ^ byte), "{kernel}");
+    }
+}

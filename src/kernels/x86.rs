@@ -9,7 +9,7 @@ use crate::batch::Boards;
 #[inline(always)]
 fn prefetch(address: *const u8) {
     // SAFETY: SSE is part of x86-64, and a prefetch never faults, whatever the address.
-    unsafe { _mm_prefetch::<_MM_HINT_T1>(address.cast()) }
+    unsafe { _mm_prefetch::<_MM_HINT_T0>(address.cast()) }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -30,13 +30,13 @@ impl Avx512 {
         unsafe { enabled(self, layout, text, planes, out) }
     }
 
-    pub fn xor(self, bytes: &[u8]) -> u8 {
+    pub fn xor(self, bytes: &[u8], prefetch: bool) -> u8 {
         #[target_feature(enable = "avx512f,avx512bw")]
-        fn enabled(lanes: Avx512, bytes: &[u8]) -> u8 {
-            fused::xor(lanes, bytes)
+        fn enabled(lanes: Avx512, bytes: &[u8], prefetch: bool) -> u8 {
+            fused::xor(lanes, bytes, prefetch)
         }
         // SAFETY: `detect` found these features.
-        unsafe { enabled(self, bytes) }
+        unsafe { enabled(self, bytes, prefetch) }
     }
 }
 
@@ -83,13 +83,13 @@ impl Avx2 {
         unsafe { enabled(self, layout, text, planes, out) }
     }
 
-    pub fn xor(self, bytes: &[u8]) -> u8 {
+    pub fn xor(self, bytes: &[u8], prefetch: bool) -> u8 {
         #[target_feature(enable = "avx2")]
-        fn enabled(lanes: Avx2, bytes: &[u8]) -> u8 {
-            fused::xor(lanes, bytes)
+        fn enabled(lanes: Avx2, bytes: &[u8], prefetch: bool) -> u8 {
+            fused::xor(lanes, bytes, prefetch)
         }
         // SAFETY: `detect` found AVX2.
-        unsafe { enabled(self, bytes) }
+        unsafe { enabled(self, bytes, prefetch) }
     }
 }
 

@@ -3,14 +3,14 @@
 use crate::batch::{Batch, Entry, Severity};
 use crate::error::Error;
 
-pub(super) struct Numbering {
+pub(crate) struct Numbering {
     next_case: u64,
     keep_going: bool,
 }
 
 impl Numbering {
-    pub fn new(keep_going: bool) -> Numbering {
-        Numbering { next_case: 1, keep_going }
+    pub fn new(first_case: u64, keep_going: bool) -> Numbering {
+        Numbering { next_case: first_case, keep_going }
     }
 
     /// Numbers the next batch. If a fault in it ends the run, cuts the batch off there and returns the fault.

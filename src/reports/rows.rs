@@ -1,8 +1,9 @@
 //! A row of text for each board: judge cases, CSV or JSON.
 
 use std::borrow::Cow;
+use std::sync::OnceLock;
 
-use super::text_cursor::{NUMBERS, SLACK, Short, TextCursor};
+use super::text_cursor::{Endings, NUMBERS, SLACK, Short, TextCursor};
 use crate::batch::{Batch, Run};
 use crate::board::Sides;
 use crate::error::printable;
@@ -77,11 +78,13 @@ impl RowFormat {
 }
 
 fn cases(run: &Run, text: &mut Buffer) {
-    let endings = run.origin.sides.leaders().map(|leader| Short::<16>::of(&[":\n", leader, "\n"]));
+    static ENDINGS: [OnceLock<Endings>; 2] = [const { OnceLock::new() }; 2];
+    let endings = ENDINGS[run.origin.sides as usize].get_or_init(|| {
+        let lines = run.origin.sides.leaders().map(|leader| format!(":\n{leader}\n"));
+        Endings::new(lines.each_ref().map(String::as_str))
+    });
     append(text, run.counts.len() * 40, |cursor| {
-        cursor.numbered("Case #", run.first_case, run.counts, |cursor, counts| {
-            cursor.short(&endings[counts.leader_index()])
-        });
+        cursor.numbered_choices("Case #", run.first_case, run.counts, endings, |counts| counts.leader_index());
     });
 }
 

@@ -1,0 +1,26 @@
+//! The tables of `docs/performance.md`: the command beside its baselines, with the answers checked.
+//!
+//! `cargo bench --bench side_by_side -- NAME...` runs the named sections only.
+
+mod race;
+#[path = "../support/mod.rs"]
+mod support;
+mod text;
+
+fn main() {
+    let sections: [(&str, fn()); _] = [("text", text::main_job), ("untidy", text::untidy), ("scale", text::scale)];
+    let wanted: Vec<String> = std::env::args().skip(1).filter(|arg| !arg.starts_with('-')).collect();
+    println!("{} boards, {} cores, kernel {}", support::boards(), support::cores(), stonecount::Kernel::default());
+    for (name, section) in sections {
+        if wanted.is_empty() || wanted.iter().any(|wanted| wanted == name) {
+            println!("\n## {name}");
+            section();
+        }
+    }
+}
+
+/// Checks that all scripts print the same.
+fn assert_same_output(scripts: &[&str]) {
+    let sums: Vec<_> = scripts.iter().map(|script| support::output_of(&format!("({script}) | cksum"))).collect();
+    assert!(sums.iter().all(|sum| *sum == sums[0] && !sum.ends_with(" 0\n")), "{scripts:?} gave {sums:?}");
+}

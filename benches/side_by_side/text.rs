@@ -1,0 +1,66 @@
+//! Judge text.
+
+use std::fs::File;
+use std::hint::black_box;
+use std::io;
+
+use stonecount::unstable::Floor;
+
+use crate::assert_same_output;
+use crate::race::{command, function, peak_memory, race};
+use crate::support::{self, boards, clean_dump, input};
+
+pub fn main_job() {
+    let path = clean_dump();
+    support::bytecount_cases(&path, &mut File::create(support::folder().join("expected")).unwrap());
+    assert_same_output(&[
+        "cat expected",
+        "stonecount clean.txt",
+        "stonecount --no-mmap clean.txt",
+        "cat clean.txt | stonecount",
+    ]);
+    let file = File::open(&path).unwrap();
+    let mut contenders = vec![command("stonecount clean.txt"), command("stonecount --summary clean.txt")];
+    for (floor, name) in Floor::ALL {
+        let file = &file;
+        contenders.push(function(&format!("read floor, {name}"), move || {
+            _ = black_box(floor.read(file, support::cores()).unwrap())
+        }));
+    }
+    contenders.extend([
+        function("mmap + rayon + bytecount, no checks", || support::bytecount_cases(&path, &mut io::sink())),
+        function("the same, without formatting cases", || _ = black_box(support::bytecount_counts(&path))),
+        command("stonecount --no-mmap clean.txt"),
+        command("cat clean.txt"),
+        command("wc -l clean.txt"),
+        command("rg -c 1 clean.txt"),
+    ]);
+    race(&contenders);
+    race(&[command("cat clean.txt | wc -l"), command("cat clean.txt | stonecount")]);
+}
+
+pub fn untidy() {
+    clean_dump();
+    input("crlf.txt", r"sed 's/$/\r/' clean.txt");
+    input("blank-lines.txt", "awk '{ print } NR % 19 == 1 { print \"\" }' clean.txt");
+    input("one-odd.txt", "sed '100000s/$/ /' clean.txt");
+    input("numbered.txt", "awk '{ print NR \". \" $0 }' clean.txt");
+    let scripts = ["clean", "crlf", "blank-lines", "one-odd", "numbered"].map(|name| format!("stonecount {name}.txt"));
+    let scripts = scripts.each_ref().map(String::as_str);
+    assert_same_output(&scripts);
+    race(&scripts.map(command));
+}
+
+pub fn scale() {
+    clean_dump();
+    input("tenth.txt", &format!("stonecount gen {}", boards() / 10));
+    input("one.txt", "stonecount gen 1");
+    race(&[command("stonecount tenth.txt"), command("stonecount clean.txt")]);
+    let starts = |name| command(&format!("for i in $(seq 200); do {name} one.txt; done"));
+    race(&[starts("cat"), starts("stonecount")]);
+    peak_memory(&[
+        "stonecount tenth.txt",
+        "stonecount clean.txt",
+        "stonecount --no-mmap --format jsonl --threads 64 clean.txt",
+    ]);
+}

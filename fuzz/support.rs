@@ -1,0 +1,23 @@
+//! What the fuzz targets share.
+
+use std::ops::ControlFlow;
+
+use stonecount::{Board, Counter, Input, Kernel};
+
+/// The boards before the first fault, and the fault.
+pub fn outcome(counter: &Counter, bytes: &[u8]) -> (Vec<Board>, Option<String>) {
+    let mut boards = Vec::new();
+    let result = counter.clone().threads(1).for_each_board([Input::bytes(bytes)], |case, board| {
+        assert_eq!(case.counts(), board.counts());
+        boards.push(board);
+        ControlFlow::Continue(())
+    });
+    (boards, result.err().map(|error| error.to_string()))
+}
+
+/// Checks that a kernel and a chunk size, both picked by `choice`, give what the scalar reader gives.
+pub fn assert_same_as_scalar(counter: &Counter, choice: u8, bytes: &[u8]) {
+    let (kernels, choice) = (Kernel::available(), usize::from(choice));
+    let fast = counter.clone().kernel(kernels[choice % kernels.len()]).chunk_bytes(7 + choice * choice);
+    assert_eq!(outcome(&fast, bytes), outcome(&counter.clone().kernel("scalar".parse().unwrap()), bytes));
+}

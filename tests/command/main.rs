@@ -1,0 +1,78 @@
+//! The command, end to end.
+#![cfg(feature = "cli")]
+
+mod count;
+mod plumbing;
+#[path = "../support/mod.rs"]
+mod support;
+
+use std::fs;
+use std::path::PathBuf;
+use std::process::Command;
+
+/// A folder in which shell commands run, with `stonecount` on the path.
+struct Scratch(tempfile::TempDir);
+
+#[derive(Debug)]
+struct Ran {
+    status: Option<i32>,
+    stdout: String,
+    stderr: String,
+}
+
+impl Scratch {
+    fn new() -> Scratch {
+        Scratch(tempfile::tempdir().unwrap())
+    }
+
+    fn with(name: &str, content: impl AsRef<[u8]>) -> Scratch {
+        let scratch = Scratch::new();
+        scratch.write(name, content);
+        scratch
+    }
+
+    fn path(&self, name: &str) -> PathBuf {
+        self.0.path().join(name)
+    }
+
+    fn write(&self, name: &str, content: impl AsRef<[u8]>) {
+        fs::create_dir_all(self.path(name).parent().unwrap()).unwrap();
+        fs::write(self.path(name), content).unwrap();
+    }
+
+    fn read(&self, name: &str) -> String {
+        fs::read_to_string(self.path(name)).unwrap()
+    }
+
+    fn run(&self, script: &str) -> Ran {
+        let bin = PathBuf::from(env!("CARGO_BIN_EXE_stonecount"));
+        let path = format!("{}:{}", bin.parent().unwrap().display(), std::env::var("PATH").unwrap());
+        let mut bash = Command::new("bash");
+        let output =
+            bash.args(["-o", "pipefail", "-c", script]).env("PATH", path).current_dir(&self.0).output().unwrap();
+        let text = |bytes: &[u8]| String::from_utf8_lossy(bytes).into_owned();
+        Ran { status: output.status.code(), stdout: text(&output.stdout), stderr: text(&output.stderr) }
+    }
+
+    /// The output of a script that must succeed without a message.
+    #[track_caller]
+    fn ok(&self, script: &str) -> String {
+        let ran = self.run(script);
+        assert_eq!((ran.status, &*ran.stderr), (Some(0), ""), "{script}");
+        ran.stdout
+    }
+
+    /// The output of a script that must end with `status` and a message that has each of `parts`.
+    #[track_caller]
+    fn says(&self, script: &str, status: i32, parts: &[&str]) -> String {
+        let ran = self.run(script);
+        assert_eq!(ran.status, Some(status), "{script}: {}", ran.stderr);
+        assert!(parts.iter().all(|part| ran.stderr.contains(part)), "{script}: {parts:?} not in: {}", ran.stderr);
+        ran.stdout
+    }
+
+    #[track_caller]
+    fn json(&self, script: &str) -> serde_json::Value {
+        serde_json::from_str(&self.ok(script)).unwrap()
+    }
+}

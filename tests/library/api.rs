@@ -1,0 +1,84 @@
+use std::fs;
+use std::ops::ControlFlow;
+
+use stonecount::{Counter, ErrorKind, Input, Totals};
+
+use crate::support::Dump;
+
+#[test]
+fn slice_reader_and_path_agree() {
+    let dump = Dump::random(3000, 19, 1);
+    let file = tempfile::NamedTempFile::new().unwrap();
+    fs::write(&file, dump.text()).unwrap();
+    assert_eq!(stonecount::count_slice(dump.text().as_bytes()).unwrap(), dump.counts());
+    assert_eq!(stonecount::count_reader(dump.text().as_bytes()).unwrap(), dump.counts());
+    assert_eq!(stonecount::count_path(&file).unwrap(), dump.counts());
+    assert_eq!(Counter::new().mmap(false).counts([Input::path(file.path())]).unwrap(), dump.counts());
+}
+
+#[test]
+fn totals_of_parts_merge_to_those_of_the_whole() {
+    let dumps = [Dump::random(500, 19, 2), Dump::random(700, 9, 3)];
+    let texts = dumps.each_ref().map(Dump::text);
+    let mut merged = Totals::default();
+    texts.iter().for_each(|text| merged.merge(&Counter::new().totals([Input::bytes(text.as_bytes())]).unwrap()));
+    assert_eq!(merged, Counter::new().totals(texts.iter().map(|text| Input::bytes(text.as_bytes()))).unwrap());
+    assert_eq!(merged, dumps.iter().flat_map(Dump::counts).collect());
+}
+
+#[test]
+fn boards_print_as_the_text_they_came_from() {
+    for kernel in stonecount::Kernel::available() {
+        let (dump, mut text) = (Dump::random(400, 13, 4), String::new());
+        let result =
+            Counter::new().kernel(kernel).for_each_board([Input::bytes(dump.text().as_bytes())], |case, board| {
+                assert_eq!(case.counts(), board.counts());
+                text += &board.to_string();
+                ControlFlow::Continue(())
+            });
+        assert!(result.is_ok());
+        assert_eq!(text, dump.rows(), "{kernel}");
+    }
+}
+
+#[test]
+fn errors_give_their_position() {
+    let error = stonecount::count_slice(b"1\n#####\n##x##\n#####\n#####\n#####\n").unwrap_err();
+    assert_eq!(
+        (error.file(), error.line(), error.column(), error.board()),
+        (Some("<bytes>"), Some(3), Some(3), Some(1))
+    );
+    let error = stonecount::count_path("no such file").unwrap_err();
+    assert_eq!(error.io_error().map(std::io::Error::kind), Some(std::io::ErrorKind::NotFound));
+    assert_eq!(Counter::new().size(4).counts([]).unwrap_err().kind(), ErrorKind::Usage);
+}
+
+#[test]
+fn a_file_truncated_during_the_run_is_an_error() {
+    let rows = Dump::random(1000, 19, 5).rows().repeat(150);
+    for (mmap, threads) in [(true, 1), (true, 4), (false, 2)] {
+        let file = tempfile::NamedTempFile::new().unwrap();
+        fs::write(&file, &rows).unwrap();
+        let counter = Counter::new().mmap(mmap).threads(threads).chunk_bytes(1 << 16);
+        let result = counter.for_each([Input::path(file.path())], |case| {
+            if case.number() == 1 {
+                // On a board boundary, where nothing but the file's size shows the loss.
+                file.as_file().set_len(380 * 140_000).unwrap();
+            }
+            ControlFlow::Continue(())
+        });
+        assert!(result.unwrap_err().to_string().contains("truncated"));
+    }
+}
+
+#[test]
+fn a_panic_in_the_visitor_reaches_the_caller() {
+    let text = Dump::random(5000, 19, 6).text();
+    let run = || {
+        Counter::new().threads(4).for_each([Input::bytes(text.as_bytes())], |case| {
+            assert_ne!(case.number(), 4000);
+            ControlFlow::Continue(())
+        })
+    };
+    assert!(std::panic::catch_unwind(run).is_err());
+}
