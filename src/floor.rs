@@ -13,7 +13,7 @@ use crate::kernels::Kernel;
 pub enum Floor {
     /// One mapping of the whole file.
     Mmap,
-    /// As the counter reads: a mapping for each 8 MiB, and the same prefetching.
+    /// As the counter reads: a mapping for each 16 MiB, and the same prefetching.
     Tuned,
     /// `pread` of 256 KiB.
     Pread,
@@ -29,7 +29,7 @@ impl Floor {
         let map =
             |offset, len| Mapping::new(file, offset, len).ok_or_else(|| io::Error::other("the file cannot be mapped"));
         let whole = if self == Floor::Mmap { Some(map(0, len as usize)?) } else { None };
-        let step = if self == Floor::Pread { 256 << 10 } else { 8 << 20 };
+        let step = if self == Floor::Pread { 256 << 10 } else { 16 << 20 };
         let work = || {
             let (mut sum, mut buffer) = (0, vec![0; if self == Floor::Pread { step } else { 0 }]);
             loop {

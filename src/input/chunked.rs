@@ -14,7 +14,7 @@ use crate::pipeline::{Output, Task, Turn, lock};
 /// Copied chunks fit the L2 cache. It is also the most that a decoder is fed at once.
 const COPIED_CHUNK: usize = 256 << 10;
 /// Each chunk is a mapping of its own, so that threads share the cost of unmapping too.
-const MAPPED_CHUNK: usize = 8 << 20;
+const MAPPED_CHUNK: usize = 16 << 20;
 
 /// The state that all tasks of one input share.
 struct Lane<'a, D: Decoder> {
@@ -86,7 +86,7 @@ impl<'a, D: Decoder + 'a> Lane<'a, D> {
         options.chunk_bytes.unwrap_or_else(|| {
             let Some(len) = mapped_len else { return COPIED_CHUNK };
             // Planes are a quarter of the text and all of a packed file, and they live on the heap.
-            let most = if options.planes { MAPPED_CHUNK / 4 } else { MAPPED_CHUNK };
+            let most = if options.planes { MAPPED_CHUNK / 8 } else { MAPPED_CHUNK };
             let share = len / (8 * options.thread_count() as u64);
             (share.min(most as u64) as usize).next_power_of_two().max(COPIED_CHUNK)
         })
