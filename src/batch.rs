@@ -1,8 +1,9 @@
 //! What readers hand to reports: runs of counted boards, and the faults between them.
 
+use std::ops::Range;
 use std::sync::Arc;
 
-use crate::board::{Counts, Sides, Size};
+use crate::board::{Color, Counts, Sides, Size};
 use crate::error::Error;
 
 /// The counts of consecutive boards, and their planes if the run asked for them.
@@ -10,23 +11,42 @@ use crate::error::Error;
 pub(crate) struct Boards {
     pub counts: Vec<Counts>,
     pub planes: Vec<u8>,
+    /// The side to move, for as many of the first boards as it is recorded for.
+    pub to_move: Vec<Option<Color>>,
 }
 
 impl Boards {
     pub fn with_capacity(boards: usize, size: Size, planes: bool) -> Boards {
         // Kernels write whole words, a little past the last plane.
         let plane_bytes = if planes { boards * size.board_bytes() + 512 } else { 0 };
-        Boards { counts: Vec::with_capacity(boards), planes: Vec::with_capacity(plane_bytes) }
+        Boards { counts: Vec::with_capacity(boards), planes: Vec::with_capacity(plane_bytes), to_move: Vec::new() }
     }
 
     pub fn clear(&mut self) {
         self.counts.clear();
         self.planes.clear();
+        self.to_move.clear();
     }
 
     pub fn heap_bytes(&self) -> usize {
-        self.counts.capacity() * size_of::<Counts>() + self.planes.capacity()
+        self.counts.capacity() * size_of::<Counts>() + self.planes.capacity() + self.to_move.capacity()
     }
+}
+
+/// The names of the facts about a game that `--meta` adds.
+pub(crate) const META_FIELDS: [&str; 7] =
+    ["black_player", "white_player", "black_rank", "white_rank", "date", "komi", "result"];
+
+/// The facts about a game, in the order of [`META_FIELDS`]. Komi is a decimal number.
+pub(crate) type Meta = [Option<String>; META_FIELDS.len()];
+pub(crate) const KOMI_FIELD: usize = 5;
+
+/// The game that boards were replayed from.
+#[derive(Clone, Debug)]
+pub(crate) struct GameTag {
+    /// From 1 within its file.
+    pub number: u64,
+    pub meta: Option<Arc<Meta>>,
 }
 
 /// What consecutive boards have in common.
@@ -35,30 +55,37 @@ pub(crate) struct Origin {
     pub file: Arc<str>,
     pub size: Size,
     pub sides: Sides,
+    pub game: Option<GameTag>,
 }
 
 impl Origin {
     pub fn new(file: &Arc<str>, size: Size, sides: Sides) -> Origin {
-        Origin { file: file.clone(), size, sides }
+        Origin { file: file.clone(), size, sides, game: None }
+    }
+
+    pub fn meta(&self) -> Option<&Meta> {
+        self.game.as_ref()?.meta.as_deref()
     }
 
     fn continues(&self, earlier: &Origin) -> bool {
-        Arc::ptr_eq(&self.file, &earlier.file) && self.size == earlier.size && self.sides == earlier.sides
+        let alike = Arc::ptr_eq(&self.file, &earlier.file) && self.size == earlier.size && self.sides == earlier.sides;
+        alike && self.game.is_none()
     }
 
-    /// About the most that a board of this origin takes in any output.
-    fn output_bytes(&self) -> usize {
-        96 + self.file.len()
+    fn text_bytes(&self) -> usize {
+        self.file.len() + self.meta().map_or(0, |meta| 160 + meta.iter().flatten().map(String::len).sum::<usize>())
     }
 }
 
 /// How a fault bears on the run.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Severity {
+    /// Nothing is lost.
+    Warning,
+    /// One game is lost, and the run goes on.
+    Skipped,
     /// The run stops here, unless it is to keep going.
     Damage,
-    /// The run stops here.
-    Fatal,
 }
 
 #[derive(Debug)]
@@ -76,6 +103,7 @@ pub(crate) enum Entry {
         origin: Origin,
         len: usize,
         first_case: u64,
+        first_move: u64,
     },
     Fault(Fault),
 }
@@ -84,18 +112,69 @@ pub(crate) enum Entry {
 #[derive(Debug, Default)]
 pub(crate) struct Batch {
     pub entries: Vec<Entry>,
-    pub boards: Boards,
+    boards: Boards,
+    /// About the most that the batch takes in any output.
     output_bytes: usize,
+    /// About what the entries own.
+    text_bytes: usize,
 }
 
-/// Boards of one origin with consecutive case numbers.
+/// Boards of one origin with consecutive case numbers and, in a game, consecutive moves.
 #[derive(Clone, Copy)]
 pub(crate) struct Run<'a> {
     pub origin: &'a Origin,
     pub first_case: u64,
+    /// The moves played before the first board.
+    pub first_move: u64,
     pub counts: &'a [Counts],
     /// Empty unless the run asked for planes.
     pub planes: &'a [u8],
+    /// May be shorter than `counts`.
+    pub to_move: &'a [Option<Color>],
+}
+
+impl<'a> Run<'a> {
+    /// Boards that have no case numbers yet.
+    pub fn new(origin: &'a Origin, boards: &'a Boards) -> Self {
+        Run {
+            origin,
+            first_case: 0,
+            first_move: 0,
+            counts: &boards.counts,
+            planes: &boards.planes,
+            to_move: &boards.to_move,
+        }
+    }
+
+    pub fn len(&self) -> usize {
+        self.counts.len()
+    }
+
+    /// The planes of one board.
+    pub fn board(&self, index: usize) -> &'a [u8] {
+        self.slice(index..index + 1).planes
+    }
+
+    /// The moves played before a board, if it is from a game.
+    pub fn move_number(&self, index: usize) -> Option<u64> {
+        self.origin.game.as_ref().map(|_| self.first_move + index as u64)
+    }
+
+    pub fn side_to_move(&self, index: usize) -> Option<Color> {
+        self.to_move.get(index).copied().flatten()
+    }
+
+    pub fn slice(&self, Range { start, end }: Range<usize>) -> Run<'a> {
+        let board_bytes = self.origin.size.board_bytes();
+        Run {
+            origin: self.origin,
+            first_case: self.first_case + start as u64,
+            first_move: self.first_move + start as u64,
+            counts: &self.counts[start..end],
+            planes: self.planes.get(start * board_bytes..end * board_bytes).unwrap_or_default(),
+            to_move: self.to_move.get(start..end.min(self.to_move.len())).unwrap_or_default(),
+        }
+    }
 }
 
 impl Batch {
@@ -103,16 +182,49 @@ impl Batch {
     const OUTPUT_BYTES: usize = 1 << 20;
 
     pub fn runs(&self) -> impl Iterator<Item = Run<'_>> {
-        let (mut counts, mut planes) = (&self.boards.counts[..], &self.boards.planes[..]);
+        let Boards { counts, planes, to_move } = &self.boards;
+        let (mut counts, mut planes, mut to_move) = (&counts[..], &planes[..], &to_move[..]);
         self.entries.iter().filter_map(move |entry| {
-            let Entry::Boards { origin, len, first_case } = entry else { return None };
+            let &Entry::Boards { ref origin, len, first_case, first_move } = entry else { return None };
             Some(Run {
                 origin,
-                first_case: *first_case,
-                counts: counts.split_off(..*len)?,
+                first_case,
+                first_move,
+                counts: counts.split_off(..len)?,
                 planes: planes.split_off(..len * origin.size.board_bytes()).unwrap_or_default(),
+                to_move: to_move.split_off(..len.min(to_move.len()))?,
             })
         })
+    }
+
+    fn is_full(&self) -> bool {
+        self.output_bytes >= Batch::OUTPUT_BYTES
+    }
+
+    /// Adds the first boards of `run`, as many as fit, and returns the others.
+    fn fill_from<'a>(&mut self, run: Run<'a>) -> Run<'a> {
+        let (origin, boards) = (run.origin, &mut self.boards);
+        let cost = (96 + origin.text_bytes()).max(if run.planes.is_empty() { 0 } else { origin.size.points() });
+        let len = Batch::OUTPUT_BYTES.saturating_sub(self.output_bytes).div_ceil(cost).min(run.len());
+        let Run { first_case, first_move, counts, planes, to_move, .. } = run.slice(0..len);
+        if !to_move.is_empty() {
+            boards.to_move.resize(boards.counts.len(), None);
+            boards.to_move.extend_from_slice(to_move);
+        }
+        boards.counts.extend_from_slice(counts);
+        boards.planes.extend_from_slice(planes);
+        self.output_bytes += len * cost;
+        match self.entries.last_mut() {
+            // Boards that have case numbers need not follow each other.
+            Some(Entry::Boards { origin: last, len: last_len, .. }) if first_case == 0 && origin.continues(last) => {
+                *last_len += len
+            }
+            _ => {
+                self.text_bytes += origin.text_bytes();
+                self.entries.push(Entry::Boards { origin: origin.clone(), len, first_case, first_move });
+            }
+        }
+        Run { first_case: if first_case == 0 { 0 } else { first_case + len as u64 }, ..run.slice(len..run.len()) }
     }
 
     /// The sides of the batch's boards, if it has any.
@@ -126,8 +238,7 @@ impl Batch {
     }
 
     pub fn heap_bytes(&self) -> usize {
-        // An entry may own a name or a message.
-        self.boards.heap_bytes() + self.entries.len() * (size_of::<Entry>() + 256)
+        self.boards.heap_bytes() + self.entries.capacity() * size_of::<Entry>() + self.text_bytes
     }
 }
 
@@ -138,27 +249,16 @@ pub(crate) struct Collector {
 }
 
 impl Collector {
-    /// Adds boards. `planes` is empty unless the run asked for planes.
-    pub fn boards(&mut self, origin: &Origin, mut counts: &[Counts], mut planes: &[u8]) {
-        let plane_bytes = planes.len().checked_div(counts.len()).unwrap_or(0);
-        let cost = origin.output_bytes().max(4 * plane_bytes);
-        while !counts.is_empty() {
-            let batch = self.open_batch();
-            let len = (Batch::OUTPUT_BYTES - batch.output_bytes).div_ceil(cost).min(counts.len());
-            batch.output_bytes += len * cost;
-            batch.boards.counts.extend_from_slice(&counts[..len]);
-            batch.boards.planes.extend_from_slice(&planes[..len * plane_bytes]);
-            (counts, planes) = (&counts[len..], &planes[len * plane_bytes..]);
-            match batch.entries.last_mut() {
-                Some(Entry::Boards { origin: last, len: last_len, .. }) if origin.continues(last) => *last_len += len,
-                _ => batch.entries.push(Entry::Boards { origin: origin.clone(), len, first_case: 0 }),
-            }
+    pub fn push(&mut self, mut run: Run) {
+        while run.len() > 0 {
+            run = self.open_batch().fill_from(run);
         }
     }
 
     pub fn fault(&mut self, error: Error, severity: Severity, lost: u64) {
         let batch = self.open_batch();
         batch.output_bytes += 512;
+        batch.text_bytes += 512;
         batch.entries.push(Entry::Fault(Fault { error, severity, lost }));
     }
 
@@ -172,7 +272,7 @@ impl Collector {
     }
 
     fn open_batch(&mut self) -> &mut Batch {
-        if self.batches.last().is_none_or(|batch| batch.output_bytes >= Batch::OUTPUT_BYTES) {
+        if self.batches.last().is_none_or(Batch::is_full) {
             self.batches.push(Batch::default());
         }
         let last = self.batches.len() - 1;

@@ -158,8 +158,7 @@ impl<'a> Case<'a> {
     }
 
     fn board(&self) -> Board {
-        let len = self.size().board_bytes();
-        Board::from_planes(self.size(), &self.run.planes[self.index * len..][..len])
+        Board::from_planes(self.size(), self.run.board(self.index))
     }
 }
 

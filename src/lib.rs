@@ -32,6 +32,8 @@ mod board;
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub mod cli;
+#[cfg(feature = "cli")]
+mod convert;
 mod counter;
 mod error;
 mod floor;
@@ -41,6 +43,7 @@ mod input;
 mod kernels;
 mod options;
 mod output;
+mod packed_file;
 mod pipeline;
 mod reports;
 #[doc(hidden)]
@@ -51,3 +54,4 @@ pub use counter::{Case, Counter, count_path, count_reader, count_slice};
 pub use error::{Error, ErrorKind, Result};
 pub use input::Input;
 pub use kernels::Kernel;
+pub use packed_file::PackedFile;

@@ -17,6 +17,11 @@ pub(crate) struct Options {
     pub chunk_bytes: Option<usize>,
     /// Whether batches carry the boards as well as their counts.
     pub planes: bool,
+    /// Whether games carry their players, date and result.
+    pub meta: bool,
+    /// Whether boards of colours and boards of movers may be in one run.
+    pub mixed_sides: bool,
+    pub first_case: u64,
 }
 
 impl Default for Options {
@@ -29,6 +34,9 @@ impl Default for Options {
             side: None,
             chunk_bytes: None,
             planes: false,
+            meta: false,
+            mixed_sides: false,
+            first_case: 1,
         }
     }
 }

@@ -39,6 +39,37 @@ impl Destination {
         }
     }
 
+    /// A temporary file with no name, on the same disk if this is a file.
+    pub fn scratch(&self) -> Result<Destination> {
+        let folder = self.pending.as_ref().map_or_else(std::env::temp_dir, |pending| folder_of(&pending.target).into());
+        let name = format!("a temporary file in {}", folder.display());
+        let file = tempfile::tempfile_in(folder).map_err(|error| Error::from(error).in_file(&name))?;
+        Ok(Destination { file, name, pending: None })
+    }
+
+    pub fn into_file(self) -> File {
+        self.file
+    }
+
+    /// Fails if `other` would take the same name.
+    pub fn check_apart(&self, other: Option<&Destination>) -> Result<()> {
+        let place = |destination: &Destination| match &destination.pending {
+            Some(Pending { target, .. }) => {
+                (folder_of(target).canonicalize().ok(), target.file_name().unwrap_or_default().to_owned())
+            }
+            None => (None, destination.name.clone().into()),
+        };
+        if other.is_some_and(|other| place(other) == place(self) && self.name != "/dev/null") {
+            return Err(Error::usage("two outputs cannot go to one file").in_file(&self.name));
+        }
+        Ok(())
+    }
+
+    /// Waits until the content is on the disk, for when the file that it replaces is the only other copy.
+    pub fn sync(&self) -> Result<()> {
+        self.file.sync_data().map_err(|error| Error::from(error).in_file(&self.name))
+    }
+
     pub fn name(&self) -> &str {
         &self.name
     }
@@ -52,10 +83,10 @@ impl Destination {
         self.pending.as_ref().is_some_and(|pending| pending.target.exists())
     }
 
-    /// Whether the file that is written or replaced is the one at `path`.
-    pub fn is_same_file(&self, path: &Path) -> bool {
+    /// Whether the file that is written or replaced is `other`.
+    pub fn is_same_file(&self, other: io::Result<fs::Metadata>) -> bool {
         let own = self.pending.as_ref().map_or_else(|| self.file.metadata(), |pending| pending.target.metadata());
-        matches!((own, path.metadata()), (Ok(own), Ok(other)) if own.is_file() && (own.dev(), own.ino()) == (other.dev(), other.ino()))
+        matches!((own, other), (Ok(own), Ok(other)) if own.is_file() && (own.dev(), own.ino()) == (other.dev(), other.ino()))
     }
 
     pub fn put(&mut self, bytes: &[u8]) -> Result<()> {
@@ -130,7 +161,7 @@ fn follow_links(path: &Path) -> io::Result<PathBuf> {
     Err(rustix::io::Errno::LOOP.into())
 }
 
-pub(crate) fn folder_of(path: &Path) -> &Path {
+fn folder_of(path: &Path) -> &Path {
     path.parent().filter(|parent| !parent.as_os_str().is_empty()).unwrap_or(Path::new("."))
 }
 

@@ -2,13 +2,21 @@
 //!
 //! `cargo bench --bench side_by_side -- NAME...` runs the named sections only.
 
+mod packed;
 mod race;
 #[path = "../support/mod.rs"]
 mod support;
 mod text;
 
 fn main() {
-    let sections: [(&str, fn()); _] = [("text", text::main_job), ("untidy", text::untidy), ("scale", text::scale)];
+    let sections: [(&str, fn()); _] = [
+        ("text", text::main_job),
+        ("untidy", text::untidy),
+        ("scale", text::scale),
+        ("packed", packed::packed),
+        ("writing", packed::writing),
+        ("compressed", packed::compressed),
+    ];
     let wanted: Vec<String> = std::env::args().skip(1).filter(|arg| !arg.starts_with('-')).collect();
     println!("{} boards, {} cores, kernel {}", support::boards(), support::cores(), stonecount::Kernel::default());
     for (name, section) in sections {

@@ -5,8 +5,6 @@ use std::time::{Duration, Instant};
 
 use crate::support::shell;
 
-const ROUNDS: usize = 9;
-
 pub struct Contender<'a> {
     name: String,
     run: Box<dyn Fn() + 'a>,
@@ -49,8 +47,9 @@ fn median(mut values: Vec<f64>) -> f64 {
 /// Prints each contender's median time, and the median of its ratio to the first within a round.
 pub fn race(contenders: &[Contender]) {
     let round = || contenders.iter().map(Contender::time).collect::<Vec<_>>();
-    round();
-    let rounds: Vec<_> = (0..ROUNDS).map(|_| round()).collect();
+    // The first round warms the caches, and shows whether there is time for many.
+    let rounds = if round().iter().sum::<f64>() > 6.0 { 3 } else { 11 };
+    let rounds: Vec<_> = (0..rounds).map(|_| round()).collect();
     println!("\n| work | ms | time / first row |\n|---|---|---|");
     for (index, contender) in contenders.iter().enumerate() {
         let time = median(rounds.iter().map(|times| times[index]).collect());

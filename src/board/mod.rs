@@ -4,6 +4,7 @@ mod counts;
 mod grid;
 pub(crate) mod planes;
 mod size;
+pub(crate) mod symmetry;
 
 pub use counts::{Counts, Leader, Sides, Totals};
 pub use grid::{Board, Color};

@@ -27,6 +27,7 @@ pub(crate) struct Symbols {
 
 impl Symbols {
     pub const TEXT: Symbols = Symbols { empty: b'#', black: b'1', white: b'0' };
+    pub const INT8: Symbols = Symbols { empty: 0, black: 1, white: -1i8 as u8 };
 }
 
 /// Room for a byte a point of the largest board.
@@ -48,6 +49,25 @@ pub(crate) fn count(board: &[u8]) -> Counts {
     let ones = |plane: &[u8]| plane.iter().map(|byte| byte.count_ones() as u16).sum();
     let (black, white) = board.split_at(board.len() / 2);
     Counts { black: ones(black), white: ones(white) }
+}
+
+/// What makes `board` no position, if anything does.
+pub(crate) fn flaw(size: Size, board: &[u8]) -> Option<String> {
+    let (black, white) = board.split_at(size.plane_bytes());
+    if let Some(point) = (0..size.points()).find(|&point| bit(black, point) && bit(white, point)) {
+        let (row, column) = (point / size.width() + 1, point % size.width() + 1);
+        return Some(format!("the point in row {row}, column {column} holds a stone of both sides"));
+    }
+    let off_board = (size.points()..8 * size.plane_bytes()).any(|point| bit(black, point) || bit(white, point));
+    off_board.then(|| "a stone lies off the board".into())
+}
+
+/// The points that hold a stone in one plane.
+pub(crate) fn stones(plane: &[u8]) -> impl Iterator<Item = usize> {
+    plane.iter().enumerate().flat_map(|(index, &byte)| {
+        let rests = std::iter::successors(Some(byte), |rest| Some(rest & rest.wrapping_sub(1)));
+        rests.take_while(|&rest| rest != 0).map(move |rest| 8 * index + rest.trailing_zeros() as usize)
+    })
 }
 
 pub(crate) fn bit(plane: &[u8], point: usize) -> bool {

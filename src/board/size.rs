@@ -38,26 +38,31 @@ impl Size {
     }
 
     /// The number of columns.
+    #[inline]
     pub fn width(self) -> usize {
         self.width.into()
     }
 
     /// The number of rows.
+    #[inline]
     pub fn height(self) -> usize {
         self.height.into()
     }
 
     /// The number of points.
+    #[inline]
     pub fn points(self) -> usize {
         self.width() * self.height()
     }
 
     /// The bytes of one bit plane.
+    #[inline]
     pub(crate) fn plane_bytes(self) -> usize {
         self.points().div_ceil(8)
     }
 
     /// The bytes of a board's two planes.
+    #[inline]
     pub(crate) fn board_bytes(self) -> usize {
         2 * self.plane_bytes()
     }

@@ -16,7 +16,7 @@ use crate::input::{Context, Input};
 use crate::kernels::Kernel;
 use crate::options::Options;
 use crate::pipeline::{BufferPool, GO_ON};
-use crate::reports::rows::RowFormat;
+use crate::reports::cases::render_cases;
 
 #[derive(clap::Args)]
 pub(super) struct Args {
@@ -106,7 +106,7 @@ fn rows() -> Vec<Row> {
 /// The main job, with its output discarded.
 fn format_cases(path: &Path, options: &Options) -> Result<()> {
     let buffers = BufferPool::default();
-    let render = |batch: Batch| RowFormat::Cases.render(&batch, &buffers);
+    let render = |batch: Batch| render_cases(&batch, &buffers);
     Context::new(options.clone()).run(vec![Input::path(path)], &render, &mut |_| GO_ON)
 }
 

@@ -1,11 +1,14 @@
 //! The `stonecount` command. It is public only so that the binary and the Python package can call it.
 
 mod bench;
+mod convert;
 mod count;
 mod generate;
+mod info;
 mod manual;
 mod progress;
 mod reading;
+mod show;
 
 use std::ffi::OsString;
 use std::fmt::Display;
@@ -33,6 +36,12 @@ struct Cli {
 enum Command {
     /// Count the stones of each board (the default)
     Count(count::Args),
+    /// Write boards as judge text, .stones or .npy, all of them or some
+    Convert(convert::Args),
+    /// Draw one board
+    Show(show::Args),
+    /// Say what a file is and holds
+    Info(info::Args),
     /// Write a dump of random boards
     Gen(generate::Args),
     /// Time each kernel and thread count against the read floor
@@ -83,6 +92,9 @@ pub fn main(args: impl IntoIterator<Item = OsString>) -> u8 {
 fn run(command: Command) -> Result<Status> {
     match command {
         Command::Count(args) => count::run(&args),
+        Command::Convert(args) => convert::run(&args),
+        Command::Show(args) => show::run(&args),
+        Command::Info(args) => info::run(&args),
         Command::Gen(args) => generate::run(&args),
         Command::Bench(args) => bench::run(&args),
         Command::Completions(args) => manual::completions(&args),

@@ -1,12 +1,15 @@
 //! What all commands that read boards share: their flags, and the reporting of faults.
 
+use std::fs::File;
+use std::io;
+use std::os::fd::AsFd;
 use std::path::{Path, PathBuf};
 
 use super::progress::Progress;
 use super::{Status, is_closed_pipe, say};
-use crate::batch::Batch;
-use crate::error::{Result, printable};
-use crate::input::{Context, Input};
+use crate::batch::{Batch, Fault, Severity};
+use crate::error::{Error, Result, printable};
+use crate::input::{Census, Context, Input};
 use crate::kernels::Kernel;
 use crate::options::Options;
 use crate::output::Destination;
@@ -33,15 +36,15 @@ pub(super) struct ReadArgs {
 }
 
 impl ReadArgs {
-    pub fn options(&self) -> Options {
-        Options {
+    pub fn options(&self) -> Result<Options> {
+        Ok(Options {
             kernel: self.kernel.unwrap_or_default(),
             threads: self.threads.unwrap_or(0) as usize,
             mmap: !self.no_mmap,
             keep_going: self.keep_going,
             side: self.size,
             ..Options::default()
-        }
+        })
     }
 }
 
@@ -58,34 +61,68 @@ pub(super) struct Reading<'a> {
 }
 
 impl Reading<'_> {
+    /// Whether `destination` is, or would replace, one of the inputs.
+    pub fn is_input(&self, destination: &Destination) -> bool {
+        let stdin = || io::stdin().as_fd().try_clone_to_owned().and_then(|fd| File::from(fd).metadata());
+        let is_input =
+            |path: &PathBuf| destination.is_same_file(if is_stdin(path) { stdin() } else { path.metadata() });
+        self.paths.iter().any(is_input) || self.paths.is_empty() && destination.is_same_file(stdin())
+    }
+
+    /// Opens an output that does not hold the boards, and so must not replace an input.
+    pub fn side_output(&self, path: Option<&Path>) -> Result<Destination> {
+        let destination = Destination::open(path)?;
+        if self.is_input(&destination) {
+            return Err(Error::usage("the results would overwrite an input").in_file(destination.name()));
+        }
+        Ok(destination)
+    }
+
     /// Runs the pipeline and reports the faults that it passes. The status is that of the worst.
     pub fn run<P: Piece>(
         self,
         render: &(dyn Fn(Batch) -> P + Sync),
         write: &mut (dyn FnMut(P) -> Flow + Send),
     ) -> Result<Status> {
+        self.run_with_census(render, write).map(|(status, _)| status)
+    }
+
+    pub fn run_with_census<P: Piece>(
+        self,
+        render: &(dyn Fn(Batch) -> P + Sync),
+        write: &mut (dyn FnMut(P) -> Flow + Send),
+    ) -> Result<(Status, Census)> {
         let input = |path: &PathBuf| if is_stdin(path) { Input::stdin() } else { Input::path(path) };
         let inputs = if self.paths.is_empty() { vec![Input::stdin()] } else { self.paths.iter().map(input).collect() };
         let mut progress = Progress::new(|| self.total_bytes(), self.show_progress);
         let context = Context::new(self.options);
-        let mut status = Status::Done;
+        let (mut status, mut ended_early) = (Status::Done, false);
         let render_with_faults = |mut batch: Batch| {
             let faults = batch.take_faults();
             WithFaults(render(batch), faults)
         };
         let result = context.run(inputs, &render_with_faults, &mut |WithFaults(piece, faults)| {
             let flow = write(piece)?;
-            for fault in faults {
-                progress.say(&fault.error);
-                status = status.max(Status::of(&fault.error));
+            ended_early = flow.is_break();
+            // Faults after the board that was looked for are no concern.
+            for Fault { error, severity, .. } in faults.iter().filter(|_| !ended_early) {
+                if *severity == Severity::Warning {
+                    progress.say(format_args!("warning: {error}"));
+                } else {
+                    progress.say(error);
+                    status = status.max(Status::of(error));
+                }
             }
             progress.set(context.bytes_read());
             Ok(flow)
         });
+        let census = std::mem::take(&mut *context.census());
         match result {
-            Err(error) if is_closed_pipe(&error) && status != Status::Done => Ok(status),
-            result => result.map(|()| status),
+            Ok(()) => census.skipped_line().filter(|_| !ended_early).into_iter().for_each(|line| progress.say(line)),
+            Err(error) if is_closed_pipe(&error) && status != Status::Done => {}
+            Err(error) => return Err(error),
         }
+        Ok((status, census))
     }
 
     fn total_bytes(&self) -> Option<u64> {
@@ -97,14 +134,14 @@ impl Reading<'_> {
 
 /// Ends a run that came to the end of its input. After faults the output is incomplete: it may take
 /// a new name, but it does not replace a file.
-pub(super) fn conclude(destination: Destination, status: Status) -> Result<Status> {
-    if status != Status::Done && destination.replaces_file() {
-        say(format_args!(
+pub(super) fn conclude(outputs: impl IntoIterator<Item = Destination>, status: Status) -> Result<Status> {
+    let outputs: Vec<_> = outputs.into_iter().collect();
+    match outputs.iter().find(|output| status != Status::Done && output.replaces_file()) {
+        Some(output) => say(format_args!(
             "{}: not replaced, because of the errors above; give a new name to save the rest",
-            printable(destination.name())
-        ));
-    } else {
-        destination.commit()?;
+            printable(output.name())
+        )),
+        None => outputs.into_iter().try_for_each(Destination::commit)?,
     }
     Ok(status)
 }

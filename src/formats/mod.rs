@@ -1,5 +1,7 @@
 //! Readers and writers of the file formats. They see bytes, never files or threads.
 
+pub(crate) mod npy;
+pub(crate) mod packed;
 pub(crate) mod text;
 
 use std::ops::Range;
@@ -42,10 +44,46 @@ pub(crate) struct Guess<A> {
 }
 
 /// A guess holds at most this many boards, which bounds its memory when boards are tiny.
-const MAX_BOARDS_AHEAD: usize = 1 << 17;
+const MAX_BOARDS_AHEAD: usize = 200_000;
 
 /// The distance from `offset` to the next record, given that one starts at `anchor`.
 fn distance_to_record(offset: u64, anchor: u64, stride: usize) -> usize {
     let stride = stride as u64;
     ((anchor % stride + stride - offset % stride) % stride) as usize
+}
+
+/// Reassembles records of a fixed length from pieces cut anywhere.
+struct Records {
+    len: usize,
+    partial: Vec<u8>,
+}
+
+impl Records {
+    fn new(len: usize) -> Records {
+        Records { len, partial: Vec::new() }
+    }
+
+    /// Calls `read` with whole records, one or many at a time.
+    fn feed(&mut self, mut bytes: &[u8], mut read: impl FnMut(&[u8])) {
+        if !self.partial.is_empty() {
+            let (missing, rest) = bytes.split_at(bytes.len().min(self.len - self.partial.len()));
+            self.partial.extend_from_slice(missing);
+            if self.partial.len() < self.len {
+                return;
+            }
+            read(&self.partial);
+            self.partial.clear();
+            bytes = rest;
+        }
+        let (whole, rest) = bytes.split_at(bytes.len() - bytes.len() % self.len);
+        if !whole.is_empty() {
+            read(whole);
+        }
+        self.partial.extend_from_slice(rest);
+    }
+
+    /// The start of a record whose end has not come.
+    fn partial(&self) -> &[u8] {
+        &self.partial
+    }
 }

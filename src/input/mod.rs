@@ -1,23 +1,34 @@
 //! Turns paths, memory and readers into tasks for the pipeline.
 
+mod census;
 mod chunked;
+#[cfg(feature = "compression")]
+mod decompress;
+pub(crate) mod detect;
+mod folder;
 pub(crate) mod map;
 mod open;
 mod source;
+#[cfg(feature = "archives")]
+mod tar;
+#[cfg(feature = "archives")]
+mod zip;
 
 use std::fs::File;
 use std::io::{self, Read};
 use std::os::fd::AsFd;
 use std::path::PathBuf;
-use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
+use std::sync::{Arc, Mutex, MutexGuard};
 
+pub(crate) use census::Census;
+use open::{OPENING_WEIGHT, Place};
 use source::{Source, Stream};
 
-use crate::batch::{Batch, Severity};
-use crate::error::{Error, Result};
+use crate::batch::Batch;
+use crate::error::Result;
 use crate::options::Options;
-use crate::pipeline::{self, BufferPool, Flow, Output, Piece, Task};
+use crate::pipeline::{self, BufferPool, Flow, Output, Piece, Task, lock};
 
 /// Something to count. Its format is recognised by its content.
 pub struct Input<'a> {
@@ -28,12 +39,13 @@ pub struct Input<'a> {
 enum Kind<'a> {
     Path(PathBuf),
     Stdin,
+    File(File),
     Bytes(&'a [u8]),
     Reader(Stream<'a>),
 }
 
 impl<'a> Input<'a> {
-    /// A file. Regular files are memory-mapped and others are streamed.
+    /// A file or a folder. Regular files are memory-mapped and others are streamed.
     pub fn path(path: impl Into<PathBuf>) -> Self {
         let path = path.into();
         Input { name: path.to_string_lossy().into(), kind: Kind::Path(path) }
@@ -54,6 +66,11 @@ impl<'a> Input<'a> {
         Input { name: "<reader>".into(), kind: Kind::Reader(Box::new(reader)) }
     }
 
+    /// An open file, from its start.
+    pub(crate) fn file(file: File) -> Self {
+        Input { name: "<temporary file>".into(), kind: Kind::File(file) }
+    }
+
     /// Sets the name that errors and cases give as their file.
     #[must_use]
     pub fn named(self, name: &str) -> Self {
@@ -65,12 +82,15 @@ impl<'a> Input<'a> {
         match &self.kind {
             Kind::Path(path) => path.metadata().is_ok_and(|metadata| !metadata.is_file() && !metadata.is_dir()),
             Kind::Stdin | Kind::Reader(_) => true,
-            Kind::Bytes(_) => false,
+            Kind::Bytes(_) | Kind::File(_) => false,
         }
     }
 
     fn read(self, context: &'a Context, out: &mut Output<'a>) {
+        let place = Place::new(context, self.name);
         let source = match self.kind {
+            Kind::Path(path) if path.is_dir() => return folder::read(&place, path, out),
+            Kind::File(file) => Source::from_file(context, file),
             Kind::Path(path) => File::open(path).and_then(|file| Source::from_file(context, file)),
             Kind::Stdin => {
                 io::stdin().as_fd().try_clone_to_owned().and_then(|fd| Source::from_inherited(context, fd.into()))
@@ -79,8 +99,8 @@ impl<'a> Input<'a> {
             Kind::Reader(reader) => Ok(Source::Stream(reader)),
         };
         match source {
-            Ok(source) => open::read(context, self.name, source, out),
-            Err(error) => out.fault(Error::from(error).in_file(self.name), Severity::Damage, 0),
+            Ok(source) => place.read(source, out),
+            Err(error) => place.fail(error, out),
         }
     }
 }
@@ -98,6 +118,7 @@ pub(crate) struct Context {
     buffers: BufferPool,
     ended: AtomicBool,
     bytes_read: AtomicU64,
+    census: Mutex<Census>,
 }
 
 impl Context {
@@ -121,11 +142,15 @@ impl Context {
         self.bytes_read.load(Ordering::Relaxed)
     }
 
+    pub fn census(&self) -> MutexGuard<'_, Census> {
+        lock(&self.census)
+    }
+
     fn task_for<'a>(&'a self, mut inputs: std::vec::IntoIter<Input<'a>>) -> Task<'a> {
         Task::new(0, move |out| {
             let Some(input) = inputs.next() else { return };
             let may_block = input.may_block();
-            let task = Task::new(1 << 20, move |out| input.read(self, out));
+            let task = Task::new(OPENING_WEIGHT, move |out| input.read(self, out));
             out.then(if may_block { task.when_first() } else { task });
             if inputs.len() > 0 {
                 out.then(self.task_for(inputs));

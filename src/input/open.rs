@@ -1,39 +1,168 @@
-//! Recognises an input by its first bytes and starts its reader.
+//! Starts the right reader for an input, unwrapping it as often as it takes.
 
 use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
 
-use encoding_rs::{Encoding, UTF_16BE, UTF_16LE};
 use encoding_rs_io::DecodeReaderBytesBuilder;
 
-use super::Context;
-use super::chunked;
+use super::detect::{self, Format, Naming};
 use super::source::{Opened, Source};
+use super::{Context, chunked};
+use crate::batch::Severity;
+use crate::error::{Error, Result, excerpt};
+use crate::formats::packed::PackedReader;
 use crate::formats::text::TextReader;
-use crate::pipeline::Output;
+use crate::formats::text::sniff::{Likeness, likeness};
+use crate::pipeline::{Output, Task};
 
 /// Enough to tell the format, and all of most small files.
 const HEAD_BYTES: usize = 64 << 10;
+/// Archives and compression within each other.
+const MAX_NESTING: u8 = 8;
+/// What a task that opens files may take before its results are weighed.
+pub(super) const OPENING_WEIGHT: usize = 1 << 20;
 
-pub(super) fn read<'a>(context: &'a Context, file: Arc<str>, source: Source<'a>, out: &mut Output<'a>) {
-    let mut input = Opened::new(context, file.clone(), source, HEAD_BYTES);
-    if let Some(encoding) = utf16(&input.head) {
-        let utf8 = DecodeReaderBytesBuilder::new().encoding(Some(encoding)).build(input.into_stream());
-        input = Opened::new(context, file.clone(), Source::Stream(Box::new(utf8)), HEAD_BYTES);
-    }
-    chunked::decode(context, TextReader::new(&context.options, file), input, out);
+/// A file's name, and how it was come upon.
+#[derive(Clone)]
+pub(super) struct Place<'a> {
+    pub context: &'a Context,
+    pub name: Arc<str>,
+    nesting: u8,
+    decompressed: bool,
+    /// For a member of a folder or archive: whether any member so far was in a known format.
+    any_data: Option<Arc<AtomicBool>>,
 }
 
-/// UTF-16 shows by its byte order mark, or by the zero byte of each ASCII character.
-fn utf16(head: &[u8]) -> Option<&'static Encoding> {
-    let pairs = head[..head.len().min(512)].as_chunks::<2>().0;
-    let mostly_ascii = |low: usize| {
-        let ascii = pairs.iter().filter(|pair| pair[1 - low] == 0 && matches!(pair[low], b'\t'..=b'~'));
-        4 * ascii.count() > 3 * pairs.len()
-    };
-    match head {
-        [0xFF, 0xFE, ..] => Some(UTF_16LE),
-        [0xFE, 0xFF, ..] => Some(UTF_16BE),
-        _ if mostly_ascii(0) => Some(UTF_16LE),
-        _ => mostly_ascii(1).then_some(UTF_16BE),
+impl<'a> Place<'a> {
+    pub fn new(context: &'a Context, name: Arc<str>) -> Self {
+        Place { context, name, nesting: 0, decompressed: false, any_data: None }
+    }
+
+    pub fn member(&self, name: &str) -> Self {
+        let name = [self.name.trim_end_matches('/'), "/", name.trim_start_matches("./")].concat().into();
+        Place { name, decompressed: false, any_data: self.any_data.clone(), ..*self }
+    }
+
+    pub fn fail(&self, error: impl Into<Error>, out: &mut Output) {
+        self.note_data();
+        out.fault(error.into().in_file(&self.name), Severity::Damage, 0);
+    }
+
+    /// Counts a member that holds no boards.
+    pub fn skip(&self) {
+        self.context.census().skip(&self.name);
+    }
+
+    fn note_data(&self) {
+        if let Some(any_data) = self.any_data.as_ref().filter(|any_data| !any_data.load(Ordering::Relaxed)) {
+            any_data.store(true, Ordering::Relaxed);
+        }
+    }
+
+    fn note(&self, format: Format) {
+        self.context.census().note(format, self.any_data.is_none());
+        if format.holds_boards() {
+            self.note_data();
+        }
+    }
+
+    /// Lets `list` leave the tasks for the members of a folder or archive. The outermost one must
+    /// have some member that holds boards.
+    pub fn enter(&self, format: Format, out: &mut Output<'a>, list: impl FnOnce(Place<'a>, &mut Output<'a>)) {
+        self.note(format);
+        let any_data = self.any_data.clone().unwrap_or_default();
+        list(Place { any_data: Some(any_data.clone()), ..self.clone() }, out);
+        if self.any_data.is_none() {
+            let place = self.clone();
+            let check = move |out: &mut Output| {
+                if !any_data.load(Ordering::Relaxed) {
+                    place.fail(
+                        Error::data(format!("found no boards: no file in this {} is in a known format", format.name())),
+                        out,
+                    );
+                }
+            };
+            out.then(Task::new(0, check).when_first());
+        }
+    }
+
+    pub fn read(&self, source: Source<'a>, out: &mut Output<'a>) {
+        if let Err(error) = self.try_read(source, out) {
+            self.fail(error, out);
+        }
+    }
+
+    fn try_read(&self, source: Source<'a>, out: &mut Output<'a>) -> Result<()> {
+        let (context, options, file) = (self.context, &self.context.options, self.name.clone());
+        let input = Opened::new(context, file.clone(), source, HEAD_BYTES);
+        let format = Format::of(&input.head);
+        if self.nesting >= MAX_NESTING && !format.holds_boards() {
+            return Err(Error::data(format!("archives and compression are nested more than {MAX_NESTING} deep")));
+        }
+        let inner = || Place { nesting: self.nesting + 1, ..self.clone() };
+        match format {
+            Format::Utf16 { big_endian } => {
+                self.note(format);
+                let utf8 = DecodeReaderBytesBuilder::new()
+                    .encoding(Some(detect::utf16_encoding(big_endian)))
+                    .build(input.into_stream());
+                inner().read(Source::Stream(Box::new(utf8)), out);
+            }
+            #[cfg(feature = "compression")]
+            Format::Compressed(codec) => {
+                self.note(format);
+                let stream = super::decompress::decoder(codec, input.into_stream())?;
+                Place { decompressed: true, ..inner() }.read(Source::Stream(stream), out);
+            }
+            #[cfg(feature = "archives")]
+            Format::Tar => inner().enter(format, out, |place, out| super::tar::read(place, input.rewind(), out)),
+            #[cfg(feature = "archives")]
+            Format::Zip => super::zip::read(&inner(), input.rewind(), out)?,
+            Format::Packed => {
+                self.note(format);
+                chunked::decode(context, PackedReader::new(options, file), input, out);
+            }
+            Format::Text => return self.read_text(input, out),
+            _ => return Err(Error::usage(format!("this build cannot read {}: a cargo feature is off", format.name()))),
+        }
+        Ok(())
+    }
+
+    fn read_text(&self, mut input: Opened<'a>, out: &mut Output<'a>) -> Result<()> {
+        let naming = Naming::of(&self.name, self.decompressed);
+        if self.any_data.is_some() && !detect::is_dump(&input.head, naming) {
+            // A file that could not even be read to the end of its head may be anything.
+            input.end.take().transpose()?;
+            self.skip();
+            return Ok(());
+        }
+        if naming == Naming::Format && likeness(&input.head) == Likeness::None {
+            input.end.take().transpose()?;
+            let found = if input.head.is_empty() { "an empty file".into() } else { excerpt(&input.head) };
+            return Err(Error::data(format!("found {found}, expected the format that the name's ending stands for")));
+        }
+        self.note(Format::Text);
+        chunked::decode(self.context, TextReader::new(&self.context.options, self.name.clone()), input, out);
+        Ok(())
+    }
+}
+
+/// Leaves a task that reads `members` in order. Small files share a task, and a large one hands the
+/// rest on, so that another thread can start on them.
+pub(super) fn read_members<'a, T: Send + 'a>(
+    mut members: std::vec::IntoIter<T>,
+    weight: usize,
+    read: impl Fn(T, &mut Output<'a>) + Send + 'a,
+    out: &mut Output<'a>,
+) {
+    if members.len() > 0 {
+        out.then(Task::new(weight + OPENING_WEIGHT, move |out| {
+            while !out.should_yield()
+                && let Some(member) = members.next()
+            {
+                read(member, out);
+            }
+            read_members(members, weight, read, out);
+        }));
     }
 }

@@ -10,6 +10,7 @@ use rustix::event::{PollFd, PollFlags, Timespec, poll};
 
 use super::Context;
 use super::map::{self, Mapping};
+use crate::error::{Error, Result};
 use crate::pipeline::Buffer;
 
 pub(crate) type Stream<'a> = Box<dyn Read + Send + 'a>;
@@ -32,6 +33,9 @@ pub(super) struct Region<'a> {
 enum Store<'a> {
     File(Arc<File>),
     Memory(&'a [u8]),
+    /// A copy, in memory or in a temporary file, of bytes that have counted as progress already.
+    Owned(Arc<Vec<u8>>),
+    Spooled(Arc<File>),
 }
 
 /// A piece of an input, in memory.
@@ -39,6 +43,7 @@ pub(super) enum Chunk<'a> {
     Mapped { mapping: Mapping, file: Arc<File>, end: u64 },
     Read(Buffer<'a>),
     Borrowed(&'a [u8]),
+    Shared(Arc<Vec<u8>>, Range<usize>),
 }
 
 impl<'a> Source<'a> {
@@ -65,6 +70,32 @@ impl<'a> Source<'a> {
 
     pub fn from_memory(context: &'a Context, bytes: &'a [u8]) -> Self {
         Source::Stored(Region { context, store: Store::Memory(bytes), range: 0..bytes.len() as u64 })
+    }
+
+    pub fn from_owned(context: &'a Context, bytes: Vec<u8>) -> Self {
+        Source::Stored(Region::owned(context, bytes))
+    }
+
+    /// The same bytes with random access. A stream is copied, to memory if it is short and else to
+    /// a temporary file.
+    pub fn into_region(self, context: &'a Context) -> Result<Region<'a>> {
+        const MAX_HELD: u64 = 2 << 20;
+        const MAX_SPOOLED: u64 = 32 << 30;
+        let mut stream = match self {
+            Source::Stored(region) => return Ok(region),
+            Source::Stream(stream) => stream,
+        };
+        let mut held = Vec::new();
+        if (&mut stream).take(MAX_HELD).read_to_end(&mut held)? < MAX_HELD as usize {
+            return Ok(Region::owned(context, held));
+        }
+        let mut spool = io::BufWriter::with_capacity(256 << 10, tempfile::tempfile()?);
+        let len = io::copy(&mut held.as_slice().chain(stream).take(MAX_SPOOLED + 1), &mut spool)?;
+        if len > MAX_SPOOLED {
+            return Err(Error::data("needs random access and is over 32 GiB; unpack it to a file first"));
+        }
+        let file = spool.into_inner().map_err(io::IntoInnerError::into_error)?;
+        Ok(Region { context, store: Store::Spooled(Arc::new(file)), range: 0..len })
     }
 }
 
@@ -121,6 +152,33 @@ impl Read for Source<'_> {
 }
 
 impl<'a> Region<'a> {
+    fn owned(context: &'a Context, bytes: Vec<u8>) -> Self {
+        Region { context, range: 0..bytes.len() as u64, store: Store::Owned(Arc::new(bytes)) }
+    }
+
+    fn note_progress(&self, bytes: usize) {
+        if matches!(self.store, Store::File(_) | Store::Memory(_)) {
+            self.context.advance(bytes);
+        }
+    }
+
+    /// Reads from `offset` bytes into the region.
+    pub fn peek(&self, offset: u64, buffer: &mut [u8]) -> io::Result<usize> {
+        let wanted = self.len().saturating_sub(offset).min(buffer.len() as u64) as usize;
+        if wanted == 0 {
+            return Ok(0);
+        }
+        let (buffer, start) = (&mut buffer[..wanted], self.range.start + offset);
+        match &self.store {
+            Store::Memory(bytes) => (&bytes[start as usize..]).read(buffer),
+            Store::Owned(bytes) => (&bytes[start as usize..]).read(buffer),
+            Store::File(file) | Store::Spooled(file) => match file.read_at(buffer, start)? {
+                0 => Err(truncated()),
+                len => Ok(len),
+            },
+        }
+    }
+
     pub fn len(&self) -> u64 {
         self.range.end - self.range.start
     }
@@ -134,21 +192,24 @@ impl<'a> Region<'a> {
 
     /// Whether chunks of this region are had without copying them.
     pub fn is_zero_copy(&self) -> bool {
-        matches!(self.store, Store::Memory(_)) || self.context.options.mmap && map::address_space_allows(self.len())
+        matches!(self.store, Store::Memory(_) | Store::Owned(_))
+            || self.context.options.mmap && map::address_space_allows(self.len())
     }
 
     /// Brings the whole region into memory.
     pub fn load(mut self, zero_copy: bool) -> io::Result<Chunk<'a>> {
         let len = self.len() as usize;
-        let chunk =
-            match &self.store {
-                Store::Memory(bytes) => Some(Chunk::Borrowed(&bytes[self.range.start as usize..][..len])),
-                Store::File(file) if zero_copy => Mapping::new(file, self.range.start, len)
-                    .map(|mapping| Chunk::Mapped { mapping, file: file.clone(), end: self.range.end }),
-                Store::File(_) => None,
-            };
+        let chunk = match &self.store {
+            Store::Memory(bytes) => Some(Chunk::Borrowed(&bytes[self.range.start as usize..][..len])),
+            Store::Owned(bytes) => {
+                Some(Chunk::Shared(bytes.clone(), self.range.start as usize..self.range.end as usize))
+            }
+            Store::File(file) | Store::Spooled(file) if zero_copy => Mapping::new(file, self.range.start, len)
+                .map(|mapping| Chunk::Mapped { mapping, file: file.clone(), end: self.range.end }),
+            Store::File(_) | Store::Spooled(_) => None,
+        };
         if let Some(chunk) = chunk {
-            self.context.advance(len);
+            self.note_progress(len);
             return Ok(chunk);
         }
         let mut buffer = self.context.buffers.take(len);
@@ -159,19 +220,9 @@ impl<'a> Region<'a> {
 
 impl Read for Region<'_> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        let wanted = self.len().min(buffer.len() as u64) as usize;
-        if wanted == 0 {
-            return Ok(0);
-        }
-        let len = match &self.store {
-            Store::Memory(bytes) => (&bytes[self.range.start as usize..]).read(&mut buffer[..wanted])?,
-            Store::File(file) => match file.read_at(&mut buffer[..wanted], self.range.start)? {
-                0 => return Err(truncated()),
-                len => len,
-            },
-        };
+        let len = self.peek(0, buffer)?;
         self.range.start += len as u64;
-        self.context.advance(len);
+        self.note_progress(len);
         Ok(len)
     }
 }
@@ -196,7 +247,7 @@ impl Chunk<'_> {
     /// What the chunk counts against the memory budget.
     pub fn weight(&self) -> usize {
         match self {
-            Chunk::Read(buffer) => buffer.len(),
+            Chunk::Read(_) | Chunk::Shared(..) => self.len(),
             _ => self.len() / 16,
         }
     }
@@ -210,6 +261,7 @@ impl Deref for Chunk<'_> {
             Chunk::Mapped { mapping, .. } => mapping,
             Chunk::Read(buffer) => buffer,
             Chunk::Borrowed(bytes) => bytes,
+            Chunk::Shared(bytes, range) => &bytes[range.clone()],
         }
     }
 }

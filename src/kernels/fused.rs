@@ -1,38 +1,10 @@
 //! The fused check-and-count loop over text, written once for all instruction sets.
 
 use super::layout::{BLOCK, Block, Layout, TEXT_PLANE_WORDS};
+use super::prefetch::{GROUP, Prefetcher};
 use crate::batch::Boards;
 use crate::board::planes::PlaneBuilder;
 use crate::board::{Counts, Size};
-
-const PAGE: usize = 4096;
-/// Records are read in groups of this many: one for each cache line of a page.
-pub(super) const GROUP: usize = PAGE / BLOCK;
-
-/// Asks for the memory of the next group of records while one group is read.
-///
-/// The hardware prefetches within a page, and can follow several pages at once. So for each record,
-/// this asks for one line from each page of the next group, which is faster than asking in order.
-pub(super) struct Prefetcher {
-    line: *const u8,
-    pages: usize,
-}
-
-impl Prefetcher {
-    /// For the group at the start of `bytes`, whose records take up to `lines` cache lines each.
-    #[inline(always)]
-    pub fn new(bytes: &[u8], lines: usize) -> Prefetcher {
-        Prefetcher { line: bytes.as_ptr().wrapping_add(lines * PAGE), pages: lines }
-    }
-
-    #[inline(always)]
-    pub fn step<L: Lanes>(&mut self, lanes: L) {
-        for page in 0..self.pages {
-            lanes.prefetch(self.line.wrapping_add(page * PAGE));
-        }
-        self.line = self.line.wrapping_add(BLOCK);
-    }
-}
 
 /// One bit for each byte of a block.
 pub(super) struct Masks {
@@ -45,10 +17,6 @@ pub(super) struct Masks {
 /// An instruction set. Holding a value proves that the CPU has it.
 pub(super) trait Lanes: Copy {
     fn classify(self, bytes: &[u8; BLOCK], template: &[u8; BLOCK]) -> Masks;
-
-    /// Hints that `address` will be read soon. It need not be valid.
-    #[inline(always)]
-    fn prefetch(self, _address: *const u8) {}
 
     /// The bits of `bits` that `mask` selects, moved together.
     #[inline(always)]
@@ -91,7 +59,7 @@ fn scan_as<L: Lanes, const PLANES: bool>(
         let mut counts = [Counts::default(); GROUP];
         let (mut done, mut wrong) = (0, false);
         while done < GROUP && text.len() >= reach {
-            prefetcher.step(lanes);
+            prefetcher.step();
             let Some(board) = scan_board::<L, PLANES>(lanes, layout.size, blocks, &text[..reach], &mut out.planes)
             else {
                 wrong = true;
@@ -143,24 +111,4 @@ fn scan_board<L: Lanes, const PLANES: bool>(
         white_plane.append_to(size, planes);
     }
     Some(Counts { black: black as u16, white: white as u16 })
-}
-
-/// The XOR of all bytes, read as fast as the kernels could read them.
-#[inline(always)]
-pub(super) fn xor<L: Lanes>(lanes: L, bytes: &[u8], prefetch: bool) -> u8 {
-    const LINES: usize = 6;
-    let (groups, tail) = bytes.as_chunks::<{ LINES * PAGE }>();
-    let mut sums = [0; BLOCK];
-    for group in groups {
-        let mut prefetcher = Prefetcher::new(group, LINES);
-        for record in group.as_chunks::<BLOCK>().0.as_chunks::<LINES>().0 {
-            if prefetch {
-                prefetcher.step(lanes);
-            }
-            for block in record {
-                sums = std::array::from_fn(|lane| sums[lane] ^ block[lane]);
-            }
-        }
-    }
-    sums.iter().chain(tail).fold(0, |sum, byte| sum ^ byte)
 }

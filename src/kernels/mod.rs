@@ -6,11 +6,15 @@ mod fused;
 mod layout;
 #[cfg(all(target_arch = "aarch64", target_feature = "neon", target_endian = "little"))]
 mod neon;
+mod popcount;
 mod portable;
+mod prefetch;
 #[cfg(test)]
 mod tests;
 #[cfg(target_arch = "x86_64")]
 mod x86;
+#[cfg(target_arch = "x86_64")]
+mod x86_popcount;
 
 use std::fmt;
 use std::str::FromStr;
@@ -18,6 +22,7 @@ use std::str::FromStr;
 pub(crate) use layout::{Layout, TEXT_PLANE_WORDS};
 
 use crate::batch::Boards;
+use crate::board::{Counts, Size, planes};
 use crate::error::Error;
 
 /// A set of inner loops that this CPU can run. All kernels give the same results.
@@ -105,6 +110,26 @@ impl Kernel {
         }
     }
 
+    /// Appends the counts of the packed `boards`. Returns false, with any counts appended, if a point
+    /// of one of them has both colours or a spare bit is set.
+    pub(crate) fn count_planes(self, size: Size, boards: &[u8], out: &mut Vec<Counts>) -> bool {
+        match self.0 {
+            #[cfg(target_arch = "x86_64")]
+            Choice::Avx512(lanes) => lanes.count_planes(size, boards, out),
+            #[cfg(target_arch = "x86_64")]
+            Choice::Avx2(lanes) => lanes.count_planes(size, boards, out),
+            #[cfg(target_arch = "x86_64")]
+            Choice::Sse2(lanes) => lanes.count_planes(size, boards, out),
+            #[cfg(all(target_arch = "aarch64", target_feature = "neon", target_endian = "little"))]
+            Choice::Neon(lanes) => popcount::count(lanes, size, boards, out),
+            Choice::Portable => popcount::count(popcount::Words, size, boards, out),
+            Choice::Scalar => boards.chunks_exact(size.board_bytes()).all(|board| {
+                out.push(planes::count(board));
+                planes::flaw(size, board).is_none()
+            }),
+        }
+    }
+
     /// The XOR of all bytes: the least work that reads them all.
     pub(crate) fn xor(self, bytes: &[u8], prefetch: bool) -> u8 {
         match self.0 {
@@ -112,11 +137,7 @@ impl Kernel {
             Choice::Avx512(lanes) => lanes.xor(bytes, prefetch),
             #[cfg(target_arch = "x86_64")]
             Choice::Avx2(lanes) => lanes.xor(bytes, prefetch),
-            #[cfg(target_arch = "x86_64")]
-            Choice::Sse2(lanes) => fused::xor(lanes, bytes, prefetch),
-            #[cfg(all(target_arch = "aarch64", target_feature = "neon", target_endian = "little"))]
-            Choice::Neon(lanes) => fused::xor(lanes, bytes, prefetch),
-            Choice::Portable | Choice::Scalar => bytes.iter().fold(0, |sum, byte| sum ^ byte),
+            _ => prefetch::xor(bytes, prefetch),
         }
     }
 }

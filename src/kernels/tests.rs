@@ -113,3 +113,25 @@ fn xor_reads_every_byte() {
         assert_eq!(kernel.xor(&bytes, true), bytes.iter().fold(0, |sum, byte| sum ^ byte), "{kernel}");
     }
 }
+
+#[test]
+fn packed_boards_match_the_oracle_and_flaws_are_found() {
+    let shapes = (1..=52).flat_map(|side| [(side, side), (side, 53 - side)]);
+    for size in shapes.map(|(width, height)| Size::new(width, height).unwrap()) {
+        let mut cell = random_cells(size.points() as u64);
+        let cells: String = (0..size.points() * 3).map(|_| cell()).collect();
+        let text = cells + &"1".repeat(size.points()) + &"0".repeat(size.points()) + &"#".repeat(size.points());
+        let expected = oracle(text.as_bytes(), size);
+        for kernel in Kernel::available() {
+            let mut counts = Vec::new();
+            assert!(kernel.count_planes(size, &expected.planes, &mut counts));
+            assert_eq!(counts, expected.counts, "{kernel} {size}");
+            // Board 4 is all black: any white bit is on a stone or off the board.
+            for bit in (0..8 * size.plane_bytes()).filter(|bit| size.points() <= 400 || bit % 8 == 7) {
+                let mut planes = expected.planes.clone();
+                planes[7 * size.plane_bytes() + bit / 8] |= 1 << (bit % 8);
+                assert!(!kernel.count_planes(size, &planes, &mut counts), "{kernel} {size}: bit {bit}");
+            }
+        }
+    }
+}

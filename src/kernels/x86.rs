@@ -1,16 +1,11 @@
-//! The x86-64 kernels: AVX-512, AVX2 and SSE2.
+//! The x86-64 kernels for text: AVX-512, AVX2 and SSE2.
 
 use std::arch::x86_64::*;
 
 use super::fused::{self, Lanes, Masks};
 use super::layout::{BLOCK, Layout};
+use super::prefetch;
 use crate::batch::Boards;
-
-#[inline(always)]
-fn prefetch(address: *const u8) {
-    // SAFETY: SSE is part of x86-64, and a prefetch never faults, whatever the address.
-    unsafe { _mm_prefetch::<_MM_HINT_T0>(address.cast()) }
-}
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) struct Avx512(());
@@ -19,6 +14,11 @@ impl Avx512 {
     pub fn detect() -> Option<Self> {
         (Avx2::detect().is_some() && is_x86_feature_detected!("avx512f") && is_x86_feature_detected!("avx512bw"))
             .then_some(Self(()))
+    }
+
+    /// `detect` finds AVX2 too.
+    pub fn avx2(self) -> Avx2 {
+        Avx2(())
     }
 
     pub fn scan(self, layout: &Layout, text: &[u8], planes: bool, out: &mut Boards) {
@@ -32,11 +32,11 @@ impl Avx512 {
 
     pub fn xor(self, bytes: &[u8], prefetch: bool) -> u8 {
         #[target_feature(enable = "avx512f,avx512bw")]
-        fn enabled(lanes: Avx512, bytes: &[u8], prefetch: bool) -> u8 {
-            fused::xor(lanes, bytes, prefetch)
+        fn enabled(bytes: &[u8], prefetch: bool) -> u8 {
+            prefetch::xor(bytes, prefetch)
         }
         // SAFETY: `detect` found these features.
-        unsafe { enabled(self, bytes, prefetch) }
+        unsafe { enabled(bytes, prefetch) }
     }
 }
 
@@ -55,13 +55,8 @@ impl Lanes for Avx512 {
     }
 
     #[inline(always)]
-    fn prefetch(self, address: *const u8) {
-        prefetch(address);
-    }
-
-    #[inline(always)]
     fn gather(self, bits: u64, mask: u64) -> u64 {
-        Avx2(()).gather(bits, mask)
+        self.avx2().gather(bits, mask)
     }
 }
 
@@ -85,11 +80,11 @@ impl Avx2 {
 
     pub fn xor(self, bytes: &[u8], prefetch: bool) -> u8 {
         #[target_feature(enable = "avx2")]
-        fn enabled(lanes: Avx2, bytes: &[u8], prefetch: bool) -> u8 {
-            fused::xor(lanes, bytes, prefetch)
+        fn enabled(bytes: &[u8], prefetch: bool) -> u8 {
+            prefetch::xor(bytes, prefetch)
         }
         // SAFETY: `detect` found AVX2.
-        unsafe { enabled(self, bytes, prefetch) }
+        unsafe { enabled(bytes, prefetch) }
     }
 }
 
@@ -110,11 +105,6 @@ impl Lanes for Avx2 {
             }
         }
         masks
-    }
-
-    #[inline(always)]
-    fn prefetch(self, address: *const u8) {
-        prefetch(address);
     }
 
     #[inline(always)]
@@ -157,10 +147,5 @@ impl Lanes for Sse2 {
             }
         }
         masks
-    }
-
-    #[inline(always)]
-    fn prefetch(self, address: *const u8) {
-        prefetch(address);
     }
 }

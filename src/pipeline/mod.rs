@@ -92,7 +92,7 @@ pub(crate) fn run<P: Piece>(
     render: &(dyn Fn(Batch) -> P + Sync),
     write: &mut (dyn FnMut(P) -> Flow + Send),
 ) -> Result<()> {
-    let queue = Queue::new(root, Numbering::new(1, options.keep_going));
+    let queue = Queue::new(root, Numbering::new(options));
     let shared = Mutex::new(Shared { queue, idle: 0, outcome: None });
     let crew = Crew { shared, wake: Condvar::new(), ended, render, write: Mutex::new(write) };
     // Starting threads costs more than a small input does, so they start once two jobs are ready.

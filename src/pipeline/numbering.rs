@@ -1,36 +1,55 @@
 //! Gives boards their case numbers, and finds the fault that ends the run.
 
-use crate::batch::{Batch, Entry, Severity};
+use crate::batch::{Batch, Entry, Fault, Severity};
+use crate::board::Sides;
 use crate::error::Error;
+use crate::options::Options;
 
 pub(crate) struct Numbering {
     next_case: u64,
     keep_going: bool,
+    mixed_sides: bool,
+    sides: Option<Sides>,
 }
 
 impl Numbering {
-    pub fn new(first_case: u64, keep_going: bool) -> Numbering {
-        Numbering { next_case: first_case, keep_going }
+    pub fn new(options: &Options) -> Numbering {
+        Numbering {
+            next_case: options.first_case,
+            keep_going: options.keep_going,
+            mixed_sides: options.mixed_sides,
+            sides: None,
+        }
     }
 
     /// Numbers the next batch. If a fault in it ends the run, cuts the batch off there and returns the fault.
     pub fn number(&mut self, batch: &mut Batch) -> Option<Error> {
-        let end = batch.entries.iter_mut().position(|entry| match entry {
-            Entry::Boards { len, first_case, .. } => {
+        let end = batch.entries.iter_mut().position(|entry| !self.passes(entry))?;
+        batch.entries.truncate(end + 1);
+        match batch.entries.pop()? {
+            Entry::Fault(fault) => Some(fault.error),
+            Entry::Boards { origin, .. } => {
+                let [found, earlier] = [origin.sides, self.sides?].map(|sides| sides.names().join(" and "));
+                let message = format!(
+                    "holds {found} stones, but the boards before it hold {earlier} stones; the two kinds do not mix, so read them in separate runs"
+                );
+                Some(Error::usage(message).in_file(&origin.file))
+            }
+        }
+    }
+
+    fn passes(&mut self, entry: &mut Entry) -> bool {
+        match entry {
+            Entry::Boards { origin, len, first_case, .. } => {
                 *first_case = self.next_case;
                 self.next_case += *len as u64;
-                false
+                *self.sides.get_or_insert(origin.sides) == origin.sides || self.mixed_sides
             }
-            Entry::Fault(fault) => {
-                fault.error.set_case(self.next_case);
-                self.next_case += fault.lost;
-                fault.severity == Severity::Fatal || fault.severity == Severity::Damage && !self.keep_going
+            Entry::Fault(Fault { error, severity, lost }) => {
+                error.set_case(self.next_case);
+                self.next_case += *lost;
+                *severity != Severity::Damage || self.keep_going
             }
-        })?;
-        batch.entries.truncate(end + 1);
-        match batch.entries.pop() {
-            Some(Entry::Fault(fault)) => Some(fault.error),
-            _ => None,
         }
     }
 }

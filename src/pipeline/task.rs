@@ -92,6 +92,11 @@ impl<'a> Output<'a> {
         self.items.push(Item::Task(task));
     }
 
+    /// Whether the task has left enough for now: further tasks, or many boards.
+    pub fn should_yield(&self) -> bool {
+        !self.items.is_empty() || self.is_full()
+    }
+
     fn flush(&mut self) {
         self.items.extend(self.collector.take().into_iter().map(Item::Batch));
     }

@@ -1,5 +1,13 @@
 //! Results in the forms that people read and query.
 
-pub(crate) mod rows;
+pub(crate) mod cases;
+pub(crate) mod columns;
+pub(crate) mod diagram;
+pub(crate) mod histogram;
+#[cfg(feature = "parquet")]
+mod parquet;
+mod rows;
 pub(crate) mod summary;
+pub(crate) mod svg;
+pub(crate) mod table;
 mod text_cursor;

@@ -2,7 +2,7 @@
 
 use std::sync::Mutex;
 
-use serde_json::{Map, Value};
+use serde_json::{Map, Value, json};
 
 use crate::batch::Batch;
 use crate::board::{Sides, Size, Totals};
@@ -85,7 +85,10 @@ impl Summary {
     }
 
     pub fn to_json(&self) -> Map<String, Value> {
-        self.fields().into_iter().map(|(name, value)| (name, value.into())).collect()
+        let mut json: Map<_, _> = self.fields().into_iter().map(|(name, value)| (name, value.into())).collect();
+        json.insert("lead_histogram".into(), self.leads().map(|pair| json!(pair)).collect());
+        json.insert("stones_histogram".into(), self.stones().map(|pair| json!(pair)).collect());
+        json
     }
 
     pub fn to_csv(&self) -> String {
@@ -96,6 +99,7 @@ impl Summary {
 
     pub fn to_text(&self) -> String {
         self.fields().map(|(name, value)| format!("{:<16}{value:>16}\n", name.replace('_', " "))).concat()
+            + &super::histogram::to_text(self)
     }
 }
 

@@ -4,6 +4,7 @@
 //! than counting (the `format` group of `cargo bench`).
 
 use crate::board::Size;
+use crate::pipeline::Buffer;
 
 /// A string of up to `N` bytes, stored as `N`.
 #[derive(Clone, Copy)]
@@ -49,15 +50,26 @@ pub(super) static NUMBERS: [Short<4>; Size::MAX_POINTS + 1] = numbers(1);
 static LAST_TWO_DIGITS: [Short<4>; 100] = numbers(2);
 
 /// The room that a cursor needs past the end of its text.
-pub(super) const SLACK: usize = 64;
+const SLACK: usize = 64;
+
+/// Lets `write` add at most `most` bytes to `text`.
+#[inline(always)]
+pub(super) fn append(text: &mut Buffer, most: usize, write: impl FnOnce(&mut TextCursor)) {
+    let start = text.len();
+    text.resize(start + most + SLACK);
+    let mut cursor = TextCursor::new(text, start);
+    write(&mut cursor);
+    let end = cursor.at;
+    text.resize(end);
+}
 
 pub(super) struct TextCursor<'a> {
     bytes: &'a mut [u8],
-    pub at: usize,
+    at: usize,
 }
 
 impl<'a> TextCursor<'a> {
-    pub fn new(bytes: &'a mut [u8], at: usize) -> Self {
+    fn new(bytes: &'a mut [u8], at: usize) -> Self {
         TextCursor { bytes, at }
     }
 

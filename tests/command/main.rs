@@ -1,7 +1,10 @@
 //! The command, end to end.
 #![cfg(feature = "cli")]
 
+mod containers;
+mod convert;
 mod count;
+mod looking;
 mod plumbing;
 #[path = "../support/mod.rs"]
 mod support;

@@ -2,6 +2,7 @@
 
 mod api;
 mod damaged_text;
+mod packed;
 mod properties;
 #[path = "../support/mod.rs"]
 mod support;

@@ -53,19 +53,61 @@ pub fn cases_of(cases: impl IntoIterator<Item = (u64, Counts)>) -> String {
     cases.into_iter().flat_map(|(case, counts)| [format!("Case #{case}:\n"), format!("{}\n", leader(counts))]).collect()
 }
 
+pub fn say_skipped(reason: &str) {
+    // The harness captures `eprintln!`, which would hide the skip.
+    let _ = std::io::Write::write_all(&mut std::io::stderr(), format!("skipped: {reason}\n").as_bytes());
+}
+
 /// A path in `../shared/data`. Says so if the data is absent, and then the test skips.
 pub fn shared(path: &str) -> Option<PathBuf> {
     let full = Path::new(env!("CARGO_MANIFEST_DIR")).join("../shared/data").join(path);
     if !full.exists() {
-        // The harness captures `eprintln!`, which would hide the skip.
-        let _ = std::io::Write::write_all(
-            &mut std::io::stderr(),
-            format!("skipped: no ../shared/data/{path}\n").as_bytes(),
-        );
+        say_skipped(&format!("no ../shared/data/{path}"));
     }
     full.exists().then_some(full)
 }
 
 pub fn fixture(name: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures").join(name)
+}
+
+/// Sets the checksum of a block of a packed file.
+pub fn reseal(block: &mut [u8]) {
+    let checksum = crc32fast::hash(&block[12..]);
+    block[8..12].copy_from_slice(&checksum.to_le_bytes());
+}
+
+/// A dump as a packed file, written from `docs/stones.md`.
+pub fn pack(dump: &Dump) -> Vec<u8> {
+    let (mut file, mut next) = (Vec::new(), 0);
+    loop {
+        let (first, mut block, mut sizes) = (next, vec![0; 32], Vec::<([u8; 2], u16)>::new());
+        while let Some(rows) = dump.0.get(next) {
+            let (size, cells) = ([rows[0].len() as u8, rows.len() as u8], rows.concat().into_bytes());
+            let byte =
+                |eight: &[u8], stone| eight.iter().rev().fold(0, |bits, &cell| 2 * bits + u8::from(cell == stone));
+            let planes: Vec<u8> =
+                [b'1', b'0'].iter().flat_map(|&stone| cells.chunks(8).map(move |eight| byte(eight, stone))).collect();
+            let same = sizes.last().is_some_and(|last| last.0 == size);
+            if block.len() + planes.len() + 4 * (sizes.len() + usize::from(!same)) > 16384 {
+                break;
+            }
+            sizes.extend((!same).then_some((size, 0)));
+            sizes.last_mut().unwrap().1 += 1;
+            block.extend(planes);
+            next += 1;
+        }
+        let last = next == dump.0.len();
+        block.resize(if last { block.len() } else { 16384 - 4 * sizes.len() }, 0);
+        block.extend(sizes.iter().flat_map(|(size, boards)| [*size, boards.to_le_bytes()].concat()));
+        let counts = [next - first, sizes.len(), block.len(), 0].map(|count| (count as u16).to_le_bytes()).concat();
+        block[..32].copy_from_slice(
+            &[b"\x89STONES\n\0\0\0\0\x01\0", &[last.into(), 0][..], &(first as u64).to_le_bytes(), &counts].concat(),
+        );
+        reseal(&mut block);
+        file.extend(block);
+        if last {
+            return file;
+        }
+    }
 }

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::context::{self, Following, LOOKAHEAD};
 use super::line::{BOM, CTRL_Z, Line, Row};
-use crate::batch::{Boards, Collector, Origin, Severity};
+use crate::batch::{Boards, Collector, Origin, Run, Severity};
 use crate::board::planes::PlaneBuilder;
 use crate::board::{Counts, Sides, Size};
 use crate::error::{Error, excerpt, plural};
@@ -69,7 +69,7 @@ pub(super) struct Grammar<'a> {
     numbered: bool,
     /// Whether the last good row had one.
     rows_numbered: bool,
-    planes: Vec<u8>,
+    finished: Boards,
     stopped: bool,
 }
 
@@ -85,7 +85,7 @@ impl<'a> Grammar<'a> {
             titles: None,
             numbered: true,
             rows_numbered: false,
-            planes: Vec::new(),
+            finished: Boards::default(),
             stopped: false,
         }
     }
@@ -107,7 +107,7 @@ impl<'a> Grammar<'a> {
     /// Takes boards that a kernel has read where they were [`expected`](Self::expected).
     pub fn take_boards(&mut self, boards: &Boards, out: &mut Collector) {
         let Some(dump) = &mut self.dump else { return };
-        out.boards(&Origin::new(&self.file, dump.size, Sides::Colors), &boards.counts, &boards.planes);
+        out.push(Run::new(&Origin::new(&self.file, dump.size, Sides::Colors), boards));
         dump.seen += boards.counts.len() as u64;
         self.boards += boards.counts.len() as u64;
         (self.numbered, self.rows_numbered) = (false, false);
@@ -202,11 +202,12 @@ impl<'a> Grammar<'a> {
             return;
         }
         if !board.damaged {
-            self.planes.clear();
+            self.finished.clear();
+            self.finished.counts.push(board.counts);
             if self.options.planes {
-                board.planes.iter().for_each(|plane| plane.append_to(size, &mut self.planes));
+                board.planes.iter().for_each(|plane| plane.append_to(size, &mut self.finished.planes));
             }
-            out.boards(&Origin::new(&self.file, size, Sides::Colors), &[board.counts], &self.planes);
+            out.push(Run::new(&Origin::new(&self.file, size, Sides::Colors), &self.finished));
         }
         *board = Partial::EMPTY;
         self.boards += 1;

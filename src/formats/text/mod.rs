@@ -4,6 +4,7 @@ mod context;
 mod grammar;
 mod line;
 mod reader;
+pub(crate) mod sniff;
 pub(crate) mod writer;
 
 pub(crate) use reader::TextReader;

@@ -1,0 +1,44 @@
+//! Packed and compressed dumps, and tables.
+
+use crate::assert_same_output;
+use crate::race::{command, peak_memory, race};
+use crate::support::{clean_dump, input};
+
+pub fn packed() {
+    clean_dump();
+    input("clean.stones", "stonecount convert clean.txt --to stones");
+    let mut scripts = vec!["stonecount --summary clean.stones".to_owned(), "stonecount --summary clean.txt".into()];
+    let others = stonecount::Kernel::available().into_iter().skip(1).filter(|kernel| kernel.name() != "scalar");
+    scripts.extend(others.map(|kernel| format!("stonecount --summary clean.stones --kernel {kernel}")));
+    let scripts: Vec<_> = scripts.iter().map(String::as_str).collect();
+    assert_same_output(&scripts);
+    race(&scripts.into_iter().map(command).collect::<Vec<_>>());
+}
+
+pub fn writing() {
+    clean_dump();
+    let fresh = |script| command(script).after("rm -f out out.*; sync");
+    race(&[fresh("cp clean.txt out"), fresh("stonecount convert clean.txt -o out.stones")]);
+    assert_same_output(&["cat clean.txt", "stonecount convert out.stones --to text"]);
+    race(&[
+        fresh("stonecount clean.txt -o out"),
+        fresh("stonecount clean.txt -o out.parquet"),
+        fresh("stonecount clean.txt -o out.csv"),
+    ]);
+    assert_same_output(&["stonecount clean.txt", r#"awk -F, 'NR > 1 { print "Case #" $1 ":\n" $4 }' out.csv"#]);
+    peak_memory(&[
+        "stonecount convert clean.txt --to stones",
+        "stonecount convert clean.txt --to npy",
+        "stonecount clean.txt --format parquet",
+    ]);
+}
+
+pub fn compressed() {
+    clean_dump();
+    input("clean.zst", "zstd -T0 -c clean.txt");
+    input("clean.gz", "gzip -1 -c clean.txt");
+    assert_same_output(&["stonecount clean.txt", "stonecount clean.zst", "stonecount clean.gz"]);
+    race(&[command("zstd -dc clean.zst"), command("stonecount clean.zst"), command("stonecount clean.zst clean.zst")]);
+    race(&[command("gzip -dc clean.gz"), command("stonecount clean.gz")]);
+    peak_memory(&["stonecount clean.zst clean.gz clean.zst"]);
+}

@@ -1,0 +1,85 @@
+//! `stonecount show`.
+
+use std::ops::ControlFlow;
+use std::path::PathBuf;
+
+use super::Status;
+use super::reading::{ReadArgs, Reading, conclude};
+use crate::batch::Batch;
+use crate::board::{Board, Sides};
+use crate::error::{Error, Result, plural};
+use crate::options::Options;
+use crate::packed_file::PackedFile;
+use crate::pipeline::GO_ON;
+use crate::reports::diagram;
+
+#[derive(clap::Args)]
+pub(super) struct Args {
+    /// The inputs, as one run of cases; none or `-` is stdin
+    #[arg(value_name = "FILE")]
+    files: Vec<PathBuf>,
+    /// The board to draw, from 1
+    #[arg(long, value_name = "N", default_value_t = 1, value_parser = clap::value_parser!(u64).range(1..))]
+    case: u64,
+    /// Write SVG to FILE instead of text to the terminal
+    #[arg(short, long, value_name = "FILE")]
+    output: Option<PathBuf>,
+    #[command(flatten)]
+    read: ReadArgs,
+}
+
+struct Found {
+    board: Board,
+    sides: Sides,
+    source: String,
+}
+
+pub(super) fn run(args: &Args) -> Result<Status> {
+    let options = Options { planes: true, mixed_sides: true, ..args.read.options()? };
+    let reading = Reading { paths: &args.files, options, show_progress: true };
+    let mut destination = reading.side_output(args.output.as_deref())?;
+    let (Found { board, sides, source }, status) = match &args.files[..] {
+        // Whatever does not open, a damaged packed file too, is read from its start.
+        [path] if let Ok(packed) = PackedFile::open(path) => (
+            Found { board: packed.board(args.case - 1)?, sides: packed.sides(), source: path.display().to_string() },
+            Status::Done,
+        ),
+        _ => scan(reading, args.case)?,
+    };
+    let caption = format!("Case #{}: {source}, {}", args.case, board.size());
+    let draw = if args.output.is_some() { diagram::to_svg } else { diagram::to_text };
+    destination.put(draw(&board, sides, &caption).as_bytes())?;
+    conclude([destination], status)
+}
+
+fn scan(reading: Reading, case: u64) -> Result<(Found, Status)> {
+    let (mut found, mut last) = (None, 0);
+    let status = reading.run(&|batch| batch, &mut |batch: Batch| {
+        for run in batch.runs() {
+            last = run.first_case + run.len() as u64 - 1;
+            if last < case {
+                continue;
+            }
+            found = case.checked_sub(run.first_case).map(|index| {
+                let (origin, index) = (run.origin, index as usize);
+                let game = origin.game.as_ref().zip(run.move_number(index));
+                let game =
+                    game.map(|(game, number)| format!(", game {}, move {number}", game.number)).unwrap_or_default();
+                Found {
+                    board: Board::from_planes(origin.size, run.board(index)),
+                    sides: origin.sides,
+                    source: format!("{}{game}", origin.file),
+                }
+            });
+            return Ok(ControlFlow::Break(()));
+        }
+        GO_ON
+    })?;
+    match found {
+        Some(found) => Ok((found, status)),
+        None if status != Status::Done => {
+            Err(Error::data(format!("there is no case {case} among the boards that could be read")))
+        }
+        None => Err(Error::usage(format!("there is no case {case}: the input has {}", plural(last, "board")))),
+    }
+}

@@ -1,0 +1,93 @@
+//! Writes boards in a target format.
+
+use std::io::Write;
+
+use super::target::{BoardFormat, Encoder, Target};
+use crate::batch::{Batch, Run};
+use crate::board::{Sides, Size};
+use crate::error::{Error, Result};
+use crate::formats::packed::PackedWriter;
+use crate::formats::{npy, text};
+use crate::input::{Context, Input};
+use crate::options::Options;
+use crate::output::Destination;
+use crate::pipeline::GO_ON;
+
+/// Text and `.npy` start with the number of boards, so their boards wait in a packed temporary file.
+pub(crate) struct Sink {
+    target: Target,
+    packed: PackedWriter<Encoder<Destination>>,
+    /// The real output, while `packed` writes to the temporary file.
+    waiting: Option<Destination>,
+    shape: Option<(Size, Sides)>,
+    pub boards: u64,
+}
+
+impl Sink {
+    pub fn new(target: Target, destination: Destination) -> Result<Sink> {
+        let (out, waiting) = match target.format {
+            BoardFormat::Packed => (target.encoder(destination)?, None),
+            BoardFormat::Text | BoardFormat::Npy => (Encoder::Plain(destination.scratch()?), Some(destination)),
+        };
+        Ok(Sink { target, packed: PackedWriter::new(out), waiting, shape: None, boards: 0 })
+    }
+
+    pub fn push(&mut self, run: &Run) -> Result<()> {
+        let (size, sides) = (run.origin.size, run.origin.sides);
+        let (first_size, _) = *self.shape.get_or_insert((size, sides));
+        if let Some(refusal) = refusal(self.target.format, size, sides, first_size) {
+            return Err(Error::usage(format!("case {} {refusal}", run.first_case)).in_file(&run.origin.file));
+        }
+        self.boards += run.len() as u64;
+        Ok(self.packed.push(size, sides, run.planes)?)
+    }
+
+    /// Completes the output, which the caller may then commit. `progress` gets the bytes done and to do.
+    pub fn finish(self, options: &Options, mut progress: impl FnMut(u64, u64) + Send) -> Result<Destination> {
+        let written = self.packed.finish()?.finish()?;
+        let Some(destination) = self.waiting else { return Ok(written) };
+        let ((size, sides), is_text) =
+            (self.shape.unwrap_or((Size::STANDARD, Sides::Colors)), self.target.format == BoardFormat::Text);
+        let mut out = self.target.encoder(destination)?;
+        out.write_all(&if is_text {
+            text::writer::header(self.boards, size).into()
+        } else {
+            npy::writer::header(self.boards, size, sides)
+        })?;
+        let append = if is_text { text::writer::append_boards } else { npy::writer::append_boards };
+        let render = |batch: Batch| {
+            let mut bytes = Vec::new();
+            batch.runs().for_each(|run| append(size, run.planes, &mut bytes));
+            bytes
+        };
+        // Chunks of one size give a compressor the same writes, and so the same bytes, on any machine.
+        let options =
+            Options { planes: true, chunk_bytes: Some(256 << 10), threads: options.threads, ..Options::default() };
+        let (context, spool) = (Context::new(options), written.into_file());
+        let total = spool.metadata()?.len();
+        context.run(vec![Input::file(spool)], &render, &mut |bytes: Vec<u8>| {
+            out.write_all(&bytes)?;
+            progress(context.bytes_read(), total);
+            GO_ON
+        })?;
+        Ok(out.finish()?)
+    }
+}
+
+/// Why `format` cannot hold a board, and the way out.
+fn refusal(format: BoardFormat, size: Size, sides: Sides, first_size: Size) -> Option<String> {
+    let is_text = format == BoardFormat::Text;
+    if is_text && sides == Sides::Movers {
+        Some("holds mover and opponent stones, and judge text needs colours; write .stones or .npy instead".into())
+    } else if is_text && Size::for_text(size.width()).ok() != Some(size) {
+        Some(format!(
+            "is {size}, and judge text holds squares of 5 to 25; write .stones, or keep one size with --where size=19"
+        ))
+    } else if format != BoardFormat::Packed && size != first_size {
+        Some(format!(
+            "is {size}, but earlier boards are {first_size} and this format holds one size; write .stones, or keep one size with --where size={first_size}"
+        ))
+    } else {
+        None
+    }
+}

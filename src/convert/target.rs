@@ -1,0 +1,114 @@
+//! The format of an output, and its compression.
+
+use std::io::{self, Write};
+use std::path::Path;
+
+use crate::error::{Error, Result};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum BoardFormat {
+    Text,
+    Packed,
+    Npy,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Compression {
+    Gzip,
+    Zstd,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Target {
+    pub format: BoardFormat,
+    compression: Option<Compression>,
+}
+
+/// The format and the compression that the endings of `name` stand for.
+fn parse_endings(name: &str) -> (Option<BoardFormat>, Option<Compression>) {
+    let name = name.to_ascii_lowercase();
+    let mut endings = name.rsplit('.').peekable();
+    let compression = endings.next_if(|ending| matches!(*ending, "gz" | "gzip" | "zst" | "zstd"));
+    let format = match endings.next() {
+        Some("txt" | "text" | "judge") => Some(BoardFormat::Text),
+        Some("stones" | "packed") => Some(BoardFormat::Packed),
+        Some("npy") => Some(BoardFormat::Npy),
+        _ => None,
+    };
+    (format, compression.map(|ending| if ending.starts_with('g') { Compression::Gzip } else { Compression::Zstd }))
+}
+
+impl Target {
+    /// By `to`, such as `stones` or `text.gz`, and by the output's name for what that leaves open.
+    pub fn choose(to: Option<&str>, output: Option<&Path>) -> Result<Target> {
+        let name = output.and_then(Path::file_name).unwrap_or_default().to_string_lossy();
+        if name.ends_with(".xz") || name.ends_with(".bz2") {
+            return Err(Error::usage("xz and bzip2 are read but not written; use .zst or .gz"));
+        }
+        let (named_format, named_compression) = parse_endings(&name);
+        let (format, compression) = to.map_or((named_format, None), parse_endings);
+        let format = format.ok_or_else(|| {
+            Error::usage("the output's format is not known: end its name in .txt, .stones or .npy, or pass --to text, stones or npy; .gz or .zst may follow")
+        })?;
+        Ok(Target { format, compression: compression.or(named_compression) })
+    }
+
+    pub fn is_binary(self) -> bool {
+        self.format != BoardFormat::Text || self.compression.is_some()
+    }
+
+    pub(super) fn encoder<W: Write>(self, out: W) -> Result<Encoder<W>> {
+        Ok(match self.compression {
+            None => Encoder::Plain(out),
+            // The default of 6 takes three times as long for a few percent.
+            #[cfg(feature = "compression")]
+            Some(Compression::Gzip) => {
+                Encoder::Gzip(Box::new(flate2::write::GzEncoder::new(out, flate2::Compression::new(4))))
+            }
+            #[cfg(feature = "compression")]
+            Some(Compression::Zstd) => {
+                let mut encoder = zstd::Encoder::new(out, zstd::DEFAULT_COMPRESSION_LEVEL)?;
+                encoder.include_checksum(true)?;
+                Encoder::Zstd(Box::new(encoder))
+            }
+            #[cfg(not(feature = "compression"))]
+            Some(_) => return Err(Error::usage("this build cannot compress: the cargo feature `compression` is off")),
+        })
+    }
+}
+
+pub(super) enum Encoder<W: Write> {
+    Plain(W),
+    #[cfg(feature = "compression")]
+    Gzip(Box<flate2::write::GzEncoder<W>>),
+    #[cfg(feature = "compression")]
+    Zstd(Box<zstd::Encoder<'static, W>>),
+}
+
+impl<W: Write> Encoder<W> {
+    pub fn finish(self) -> io::Result<W> {
+        match self {
+            Encoder::Plain(out) => Ok(out),
+            #[cfg(feature = "compression")]
+            Encoder::Gzip(encoder) => encoder.finish(),
+            #[cfg(feature = "compression")]
+            Encoder::Zstd(encoder) => encoder.finish(),
+        }
+    }
+}
+
+impl<W: Write> Write for Encoder<W> {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        match self {
+            Encoder::Plain(out) => out.write(bytes),
+            #[cfg(feature = "compression")]
+            Encoder::Gzip(encoder) => encoder.write(bytes),
+            #[cfg(feature = "compression")]
+            Encoder::Zstd(encoder) => encoder.write(bytes),
+        }
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
+    }
+}

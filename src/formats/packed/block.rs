@@ -1,0 +1,155 @@
+//! One block of a packed file: its layout and its checks.
+
+use crate::board::{Counts, Sides, Size, planes};
+use crate::kernels::Kernel;
+
+pub(crate) const MAGIC: [u8; 8] = *b"\x89STONES\n";
+pub(crate) const VERSION: u16 = 1;
+/// The length of every block but the last.
+pub(crate) const BLOCK_BYTES: usize = 16 << 10;
+pub(crate) const HEADER_BYTES: usize = 32;
+/// An entry of the table of sizes: width, height, and the number of boards.
+pub(super) const SIZE_ENTRY_BYTES: usize = 4;
+/// The checksum covers a block from here to its end.
+const CHECKED_FROM: usize = 12;
+const MAX_BOARDS: u64 = 1 << 48;
+
+/// Whether `head` starts with the magic number, give or take a damaged byte or a changed line end.
+pub(crate) fn has_magic(head: &[u8]) -> bool {
+    let same = head.iter().zip(MAGIC).filter(|&(&byte, magic)| byte == magic).count();
+    head.first() == Some(&MAGIC[0]) && (same == head.len() || same >= 6) || same >= 7 && head.contains(&0)
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Header {
+    pub last: bool,
+    pub sides: Sides,
+    /// The boards in all blocks before this one.
+    pub first: u64,
+    pub boards: usize,
+    pub size_entries: usize,
+    pub len: usize,
+}
+
+fn field<const N: usize>(header: &[u8; HEADER_BYTES], at: usize) -> [u8; N] {
+    std::array::from_fn(|index| header[at + index])
+}
+
+impl Header {
+    /// Reads the fields, unchecked.
+    pub fn peek(header: &[u8; HEADER_BYTES]) -> Header {
+        Header {
+            last: header[14] == 1,
+            sides: if header[15] == 1 { Sides::Movers } else { Sides::Colors },
+            first: u64::from_le_bytes(field(header, 16)),
+            boards: u16::from_le_bytes(field(header, 24)).into(),
+            size_entries: u16::from_le_bytes(field(header, 26)).into(),
+            len: u32::from_le_bytes(field(header, 28)) as usize,
+        }
+    }
+
+    /// The boards up to the end of this block.
+    pub fn end(&self) -> u64 {
+        self.first.saturating_add(self.boards as u64)
+    }
+
+    /// Writes the header into a block that is otherwise complete.
+    pub(super) fn seal(&self, block: &mut [u8]) {
+        block[..8].copy_from_slice(&MAGIC);
+        block[12..14].copy_from_slice(&VERSION.to_le_bytes());
+        block[14] = self.last.into();
+        block[15] = (self.sides == Sides::Movers).into();
+        block[16..24].copy_from_slice(&self.first.to_le_bytes());
+        block[24..26].copy_from_slice(&(self.boards as u16).to_le_bytes());
+        block[26..28].copy_from_slice(&(self.size_entries as u16).to_le_bytes());
+        block[28..32].copy_from_slice(&(self.len as u32).to_le_bytes());
+        let checksum = crc32fast::hash(&block[CHECKED_FROM..]);
+        block[8..12].copy_from_slice(&checksum.to_le_bytes());
+    }
+}
+
+/// A block whose parts lie within it.
+#[derive(Clone, Copy)]
+pub(crate) struct Block<'a> {
+    pub header: Header,
+    /// The planes, and any padding.
+    body: &'a [u8],
+    sizes: &'a [[u8; SIZE_ENTRY_BYTES]],
+}
+
+impl<'a> Block<'a> {
+    /// Checks the block at the start of `bytes`, but for its planes. Fails with the cause.
+    pub fn parse(bytes: &'a [u8]) -> Result<Block<'a>, String> {
+        let cut_off = |expected| format!("the file is cut off: found {} of the block's {expected} bytes", bytes.len());
+        let raw: &[u8; HEADER_BYTES] = bytes.first_chunk().ok_or_else(|| cut_off(format!("{HEADER_BYTES} or more")))?;
+        let (header, version) = (Header::peek(raw), u16::from_le_bytes(field(raw, 12)));
+        if !raw.starts_with(&MAGIC) {
+            return Err("the magic number is damaged".into());
+        }
+        if version > VERSION {
+            return Err(format!(
+                "found format version {version}, expected {VERSION}: a newer stonecount wrote it, or it is damaged"
+            ));
+        }
+        if !(HEADER_BYTES..=BLOCK_BYTES).contains(&header.len) {
+            return Err(format!("found a block length of {}, expected {HEADER_BYTES} to {BLOCK_BYTES}", header.len));
+        }
+        let checked = bytes.get(CHECKED_FROM..header.len).ok_or_else(|| cut_off(header.len.to_string()))?;
+        let (found, expected) = (crc32fast::hash(checked), u32::from_le_bytes(field(raw, 8)));
+        if found != expected {
+            return Err(format!("found checksum {found:08x}, expected {expected:08x}"));
+        }
+        let fields_fit = version > 0
+            && raw[14] < 2
+            && raw[15] < 2
+            && header.first < MAX_BOARDS
+            && (header.last || header.len == BLOCK_BYTES);
+        let block = Block::trust(bytes).filter(|block| fields_fit && block.runs().count() == header.size_entries);
+        let boards =
+            |block: &Block| block.runs().map(|(size, planes)| planes.len() / size.board_bytes()).sum::<usize>();
+        block.filter(|block| boards(block) == header.boards).ok_or_else(|| "the header does not fit the content".into())
+    }
+
+    /// A block that has passed [`parse`](Self::parse) before.
+    pub fn trust(bytes: &'a [u8]) -> Option<Block<'a>> {
+        let header = Header::peek(bytes.first_chunk()?);
+        let content = bytes.get(HEADER_BYTES..header.len)?;
+        let (body, sizes) = content.split_at(content.len().checked_sub(header.size_entries * SIZE_ENTRY_BYTES)?);
+        Some(Block { header, body, sizes: sizes.as_chunks().0 })
+    }
+
+    /// The planes of each run of boards of one size.
+    pub fn runs(&self) -> impl Iterator<Item = (Size, &'a [u8])> + use<'a> {
+        let mut body = self.body;
+        self.sizes.iter().map_while(move |&[width, height, low, high]| {
+            let size = Size::new(width.into(), height.into())?;
+            Some((size, body.split_off(..usize::from(u16::from_le_bytes([low, high])) * size.board_bytes())?))
+        })
+    }
+
+    /// Appends the counts of all boards, or nothing if one of them is no position.
+    pub fn count(&self, kernel: Kernel, counts: &mut Vec<Counts>) -> Result<(), String> {
+        let start = counts.len();
+        if self.runs().all(|(size, planes)| kernel.count_planes(size, planes, counts)) {
+            return Ok(());
+        }
+        counts.truncate(start);
+        let flaws = self
+            .runs()
+            .flat_map(|(size, boards)| boards.chunks(size.board_bytes()).map(move |board| planes::flaw(size, board)));
+        let flaw =
+            (self.header.first + 1..).zip(flaws).find_map(|(board, flaw)| Some(format!("on board {board}, {}", flaw?)));
+        Err(flaw.unwrap_or_else(|| "the block changed while it was being read".into()))
+    }
+}
+
+/// Names blocks `first..=last` (from 0) and their boards, from 1. `end` is `None` if it is not known.
+pub(crate) fn describe(first: u64, last: u64, boards_before: u64, end: Option<u64>) -> String {
+    let blocks =
+        if first == last { format!("block {}", first + 1) } else { format!("blocks {} to {}", first + 1, last + 1) };
+    let boards = match end {
+        Some(end) if end > boards_before => format!("boards {} to {end}", boards_before + 1),
+        _ => format!("boards from {}", boards_before + 1),
+    };
+    format!("{blocks} at byte {} ({boards})", first * BLOCK_BYTES as u64)
+}

@@ -1,0 +1,227 @@
+//! Reads a packed file in order, and names what damage has cost.
+
+use std::sync::Arc;
+
+use super::block::{self, BLOCK_BYTES, Block, Header};
+use crate::batch::{Boards, Collector, Origin, Run, Severity};
+use crate::board::{Sides, Size};
+use crate::error::Error;
+use crate::formats::{Decoder, Guess, MAX_BOARDS_AHEAD, Records, distance_to_record};
+use crate::options::Options;
+
+/// Good blocks that follow each other.
+#[derive(Default)]
+pub(crate) struct Stretch {
+    /// The headers of the first and the last block.
+    ends: Option<(Header, Header)>,
+    blocks: u64,
+    sizes: Vec<(Size, usize)>,
+    boards: Boards,
+}
+
+impl Stretch {
+    fn add(&mut self, block: &Block, options: &Options) -> Result<(), String> {
+        block.count(options.kernel, &mut self.boards.counts)?;
+        for (size, planes) in block.runs() {
+            match self.sizes.last_mut() {
+                Some((last, boards)) if *last == size => *boards += planes.len() / size.board_bytes(),
+                _ => self.sizes.push((size, planes.len() / size.board_bytes())),
+            }
+            if options.planes {
+                self.boards.planes.extend_from_slice(planes);
+            }
+        }
+        self.ends = Some((self.ends.map_or(block.header, |(first, _)| first), block.header));
+        self.blocks += 1;
+        Ok(())
+    }
+}
+
+/// Bad blocks whose boards are known once a good block follows.
+struct Damage {
+    first_block: u64,
+    cause: String,
+    /// Where the first of them says that its boards end.
+    claimed_end: Option<u64>,
+}
+
+pub(crate) struct PackedReader<'a> {
+    records: Records,
+    blocks: Blocks<'a>,
+}
+
+struct Blocks<'a> {
+    options: &'a Options,
+    file: Arc<str>,
+    /// The index of the next block, and the boards before it.
+    index: u64,
+    boards: u64,
+    sides: Option<Sides>,
+    damage: Option<Damage>,
+    /// The last block has been read.
+    ended: bool,
+    stopped: bool,
+}
+
+impl<'a> PackedReader<'a> {
+    pub fn new(options: &'a Options, file: Arc<str>) -> Self {
+        let blocks =
+            Blocks { options, file, index: 0, boards: 0, sides: None, damage: None, ended: false, stopped: false };
+        PackedReader { records: Records::new(BLOCK_BYTES), blocks }
+    }
+}
+
+impl Blocks<'_> {
+    fn read(&mut self, bytes: &[u8], out: &mut Collector) {
+        if self.stopped {
+            return;
+        }
+        if self.ended {
+            return self.refuse_extra_bytes(self.index * BLOCK_BYTES as u64, out);
+        }
+        let mut stretch = Stretch::default();
+        let block = Block::parse(bytes).and_then(|block| {
+            self.check_place(block.header).and_then(|()| stretch.add(&block, self.options)).map(|()| block)
+        });
+        let header = match block {
+            Ok(block) => block.header,
+            Err(cause) => return self.note_damage(cause, bytes, out),
+        };
+        if self.damage.is_some() {
+            self.report_damage(Some(header.first), out);
+        } else if header.first > self.boards {
+            let message =
+                format!("boards {} to {} are missing before block {}", self.boards + 1, header.first, self.index + 1);
+            self.fault(message, header.first - self.boards, out);
+        }
+        self.take(&stretch, out);
+        if bytes.len() > header.len {
+            self.refuse_extra_bytes((self.index - 1) * BLOCK_BYTES as u64 + header.len as u64, out);
+        }
+    }
+
+    fn check_place(&self, header: Header) -> Result<(), String> {
+        if header.first < self.boards {
+            return Err(format!("the block is out of order: it starts at board {}", header.first + 1));
+        }
+        if self.sides.is_some_and(|sides| sides != header.sides) {
+            return Err("the block's sides differ from those of the blocks before it".into());
+        }
+        Ok(())
+    }
+
+    fn take(&mut self, stretch: &Stretch, out: &mut Collector) {
+        let Some((_, last)) = stretch.ends else { return };
+        let (mut counts, mut planes) = (&stretch.boards.counts[..], &stretch.boards.planes[..]);
+        let mut origin = Origin::new(&self.file, Size::STANDARD, last.sides);
+        for &(size, len) in &stretch.sizes {
+            origin.size = size;
+            let (counts, planes) = (counts.split_off(..len), planes.split_off(..len * size.board_bytes()));
+            out.push(Run {
+                counts: counts.unwrap_or_default(),
+                planes: planes.unwrap_or_default(),
+                ..Run::new(&origin, &stretch.boards)
+            });
+        }
+        self.index += stretch.blocks;
+        (self.boards, self.sides, self.ended) = (last.end(), Some(last.sides), last.last);
+    }
+
+    fn note_damage(&mut self, cause: String, bytes: &[u8], out: &mut Collector) {
+        // The block after a bad one tells which boards are lost. Only `keep_going` looks further.
+        if self.damage.is_some() && !self.options.keep_going {
+            return self.report_damage(None, out);
+        }
+        let claimed_end = bytes
+            .first_chunk()
+            .map(Header::peek)
+            .filter(|header| header.first == self.boards)
+            .map(|header| header.end());
+        self.damage.get_or_insert(Damage { first_block: self.index, cause, claimed_end });
+        self.index += 1;
+    }
+
+    fn report_damage(&mut self, end: Option<u64>, out: &mut Collector) {
+        let Some(Damage { first_block, cause, claimed_end }) = self.damage.take() else { return };
+        let end = end.or(claimed_end.filter(|_| first_block + 1 == self.index));
+        let place = block::describe(first_block, self.index - 1, self.boards, end);
+        self.fault(format!("{place}: {cause}"), end.map_or(0, |end| end - self.boards), out);
+    }
+
+    fn refuse_extra_bytes(&mut self, offset: u64, out: &mut Collector) {
+        self.fault(format!("found more data at byte {offset}, after the last block; packed files are joined with `stonecount convert`, not `cat`"), 0, out);
+        self.stopped = true;
+    }
+
+    fn fault(&mut self, message: String, lost: u64, out: &mut Collector) {
+        out.fault(Error::data(message).in_file(&self.file), Severity::Damage, lost);
+        self.stopped = !self.options.keep_going;
+    }
+}
+
+impl<'a> Decoder for PackedReader<'a> {
+    type Hint = &'a Options;
+    type Ahead = Stretch;
+
+    fn feed(&mut self, bytes: &[u8], out: &mut Collector) {
+        self.records.feed(bytes, |blocks| blocks.chunks(BLOCK_BYTES).for_each(|block| self.blocks.read(block, out)));
+    }
+
+    fn finish(&mut self, out: &mut Collector) {
+        let blocks = &mut self.blocks;
+        if !self.records.partial().is_empty() {
+            blocks.read(self.records.partial(), out);
+        }
+        if blocks.damage.is_some() {
+            blocks.report_damage(None, out);
+        } else if !blocks.ended && !blocks.stopped {
+            let place = block::describe(blocks.index, blocks.index, blocks.boards, None);
+            blocks.fault(format!("{place}: the file is cut off before this block"), 0, out);
+        }
+    }
+
+    fn stopped(&self) -> bool {
+        self.blocks.stopped
+    }
+
+    fn hint(&self) -> Option<&'a Options> {
+        Some(self.blocks.options)
+    }
+
+    fn look_ahead(options: &&Options, offset: u64, chunk: &[u8]) -> Option<Guess<Stretch>> {
+        let start = distance_to_record(offset, 0, BLOCK_BYTES);
+        let usual = (chunk.len() / Size::STANDARD.board_bytes()).min(MAX_BOARDS_AHEAD);
+        let mut stretch =
+            Stretch { boards: Boards::with_capacity(usual, Size::STANDARD, options.planes), ..Stretch::default() };
+        for bytes in chunk.get(start..)?.chunks_exact(BLOCK_BYTES) {
+            let follows = |block: &Block| {
+                stretch
+                    .ends
+                    .is_none_or(|(_, last)| (last.end(), last.sides) == (block.header.first, block.header.sides))
+            };
+            let Some(block) = Block::parse(bytes).ok().filter(|block| !block.header.last && follows(block)) else {
+                break;
+            };
+            if stretch.boards.counts.len() >= MAX_BOARDS_AHEAD || stretch.add(&block, options).is_err() {
+                break;
+            }
+        }
+        let heap_bytes = stretch.boards.heap_bytes() + stretch.sizes.len() * size_of::<(Size, usize)>();
+        (stretch.blocks > 0).then(|| Guess {
+            range: start..start + stretch.blocks as usize * BLOCK_BYTES,
+            heap_bytes,
+            ahead: stretch,
+        })
+    }
+
+    fn accept(&mut self, stretch: Stretch, _len: usize, out: &mut Collector) -> bool {
+        let blocks = &mut self.blocks;
+        let follows =
+            stretch.ends.is_some_and(|(first, _)| first.first == blocks.boards && blocks.check_place(first).is_ok());
+        let fits = follows && blocks.damage.is_none() && !blocks.ended;
+        if fits {
+            blocks.take(&stretch, out);
+        }
+        fits
+    }
+}

@@ -1,0 +1,42 @@
+//! Which formats a run has met, and which files it has passed over.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use super::detect::Format;
+use crate::error::{plural, printable};
+
+#[derive(Default)]
+pub(crate) struct Census {
+    /// The layers of the inputs themselves, outermost first.
+    pub layers: Vec<Format>,
+    /// The files that hold boards, by format.
+    pub files: BTreeMap<Format, u64>,
+    pub skipped: u64,
+    /// The least name among them, which does not depend on the order of the work.
+    example: Option<Arc<str>>,
+}
+
+impl Census {
+    pub(super) fn note(&mut self, format: Format, outermost: bool) {
+        if outermost && !self.layers.contains(&format) {
+            self.layers.push(format);
+        }
+        if format.holds_boards() {
+            *self.files.entry(format).or_default() += 1;
+        }
+    }
+
+    pub(super) fn skip(&mut self, name: &Arc<str>) {
+        self.skipped += 1;
+        if self.example.as_ref().is_none_or(|example| name < example) {
+            self.example = Some(name.clone());
+        }
+    }
+
+    /// One line on the skipped files, if there are any.
+    pub fn skipped_line(&self) -> Option<String> {
+        let (example, such_as) = (printable(self.example.as_ref()?), if self.skipped > 1 { "such as " } else { "" });
+        Some(format!("skipped {} without boards ({such_as}{example})", plural(self.skipped, "file")))
+    }
+}

@@ -1,0 +1,159 @@
+//! What an input is, by its first bytes.
+
+use encoding_rs::{Encoding, UTF_16BE, UTF_16LE};
+
+use crate::formats::npy;
+use crate::formats::packed::block;
+use crate::formats::text::sniff::{Likeness, likeness};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Codec {
+    Gzip,
+    Zstd,
+    Xz,
+    Bzip2,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Format {
+    Folder,
+    Compressed(Codec),
+    Tar,
+    Zip,
+    Utf16 {
+        big_endian: bool,
+    },
+    Packed,
+    Npy,
+    /// Whatever is nothing else is read as judge text.
+    Text,
+}
+
+impl Format {
+    pub fn name(self) -> &'static str {
+        match self {
+            Format::Folder => "folder",
+            Format::Compressed(Codec::Gzip) => "gzip",
+            Format::Compressed(Codec::Zstd) => "zstd",
+            Format::Compressed(Codec::Xz) => "xz",
+            Format::Compressed(Codec::Bzip2) => "bzip2",
+            Format::Tar => "tar",
+            Format::Zip => "zip",
+            Format::Utf16 { .. } => "UTF-16",
+            Format::Packed => "packed (.stones version 1)",
+            Format::Npy => "NumPy array",
+            Format::Text => "judge text",
+        }
+    }
+
+    /// Whether the format holds boards itself, and not other files.
+    pub fn holds_boards(self) -> bool {
+        self >= Format::Packed
+    }
+
+    pub(super) fn of(head: &[u8]) -> Format {
+        match head {
+            [0x1F, 0x8B, ..] => Format::Compressed(Codec::Gzip),
+            // The second is a skippable frame, which parallel compressors put first.
+            [0x28, 0xB5, 0x2F, 0xFD, ..] | [0x50..=0x5F, 0x2A, 0x4D, 0x18, ..] => Format::Compressed(Codec::Zstd),
+            [0xFD, b'7', b'z', b'X', b'Z', 0, ..] => Format::Compressed(Codec::Xz),
+            [b'B', b'Z', b'h', b'1'..=b'9', 0x31 | 0x17, ..] => Format::Compressed(Codec::Bzip2),
+            [b'P', b'K', 3, 4, ..] | [b'P', b'K', 5, 6, ..] => Format::Zip,
+            _ if head.starts_with(npy::MAGIC) => Format::Npy,
+            _ if head.first_chunk().is_some_and(|header| {
+                is_tar_header(header) || header[257..].starts_with(b"ustar") && header.contains(&0)
+            }) =>
+            {
+                Format::Tar
+            }
+            _ if head.chunks(block::BLOCK_BYTES).any(|block| block.starts_with(&block::MAGIC))
+                || block::has_magic(head) =>
+            {
+                Format::Packed
+            }
+            _ => utf16(head).unwrap_or(Format::Text),
+        }
+    }
+}
+
+/// Whether a tar header's checksum is right.
+pub(super) fn is_tar_header(header: &[u8; 512]) -> bool {
+    let field = str::from_utf8(&header[148..156]).unwrap_or_default().trim_matches([' ', '\0']);
+    let sum = |bytes: &[u8]| bytes.iter().map(|&byte| u32::from(byte)).sum::<u32>();
+    // The field counts as eight spaces.
+    u32::from_str_radix(field, 8).is_ok_and(|stored| stored == sum(header) - sum(&header[148..156]) + 8 * 32)
+        && header.contains(&0)
+}
+
+/// UTF-16 shows by its byte order mark, or by the zero byte of each ASCII character.
+fn utf16(head: &[u8]) -> Option<Format> {
+    let pairs = head[..head.len().min(128)].as_chunks::<2>().0;
+    let mostly_ascii = |low: usize| {
+        let ascii = pairs.iter().filter(|pair| pair[1 - low] == 0 && matches!(pair[low], b'\t'..=b'~'));
+        4 * ascii.count() > 3 * pairs.len()
+    };
+    match head {
+        [0xFF, 0xFE, ..] => Some(false),
+        [0xFE, 0xFF, ..] => Some(true),
+        _ if mostly_ascii(0) => Some(false),
+        _ => mostly_ascii(1).then_some(true),
+    }
+    .map(|big_endian| Format::Utf16 { big_endian })
+}
+
+pub(super) fn utf16_encoding(big_endian: bool) -> &'static Encoding {
+    if big_endian { UTF_16BE } else { UTF_16LE }
+}
+
+const COMPRESSED_ENDINGS: [&str; 4] = ["gz", "zst", "xz", "bz2"];
+const BINARY_ENDINGS: [&str; 11] = ["stones", "npy", "npz", "sgf", "sgfs", "tar", "zip", "tgz", "tzst", "txz", "tbz2"];
+const DOCUMENT_NAMES: [&str; 8] =
+    ["readme", "license", "licence", "copying", "notice", "changelog", "version", "authors"];
+const DOCUMENT_ENDINGS: [&str; 14] =
+    ["md", "rst", "html", "htm", "tex", "py", "ipynb", "sh", "c", "cpp", "rs", "js", "json", "svg"];
+
+/// What a file's name says of it. That matters only where its content is not clear.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Naming {
+    /// A format other than judge text.
+    Format,
+    Dump,
+    Document,
+    Nothing,
+}
+
+impl Naming {
+    /// `decompressed` drops the ending that the compression added.
+    pub fn of(name: &str, decompressed: bool) -> Naming {
+        let name = name.rsplit('/').next().unwrap_or(name).to_ascii_lowercase();
+        let mut endings = name
+            .rsplit('.')
+            .take(name.matches('.').count())
+            .skip_while(|ending| decompressed && COMPRESSED_ENDINGS.contains(ending));
+        let ending = endings.next().unwrap_or_default();
+        if name.starts_with('.')
+            || DOCUMENT_ENDINGS.contains(&ending)
+            || DOCUMENT_NAMES.iter().any(|start| name.starts_with(start))
+        {
+            Naming::Document
+        } else if BINARY_ENDINGS.contains(&ending) || COMPRESSED_ENDINGS.contains(&ending) {
+            Naming::Format
+        } else if matches!(ending, "txt" | "in" | "dump") {
+            Naming::Dump
+        } else {
+            Naming::Nothing
+        }
+    }
+}
+
+/// Whether a member of a folder or archive that is in no other format is a dump, whole or damaged.
+pub(super) fn is_dump(head: &[u8], naming: Naming) -> bool {
+    match (likeness(head), naming) {
+        (Likeness::Clear, _) => true,
+        (_, Naming::Document) => false,
+        (Likeness::Some, _) | (_, Naming::Format) => true,
+        // A failed copy leaves a file empty, or full of zeros.
+        (Likeness::None, Naming::Dump) => head.is_empty() || head.contains(&0),
+        (Likeness::None, Naming::Nothing) => false,
+    }
+}

@@ -1,0 +1,107 @@
+//! Walks folders, depth first, in the byte order of the names.
+
+use std::collections::BinaryHeap;
+use std::ffi::OsString;
+use std::fs::{self, File};
+use std::io;
+use std::os::unix::fs::MetadataExt;
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use super::detect::Format;
+use super::open::{Place, read_members};
+use super::source::Source;
+use crate::pipeline::{Output, Task};
+
+/// A larger folder is listed again for each this many names, so that memory does not grow with it.
+const PAGE: usize = 1 << 17;
+const FILES_A_TASK: usize = 128;
+/// These hold copies of the files around them.
+const VERSION_CONTROL: [&str; 3] = [".git", ".hg", ".svn"];
+
+struct Folder<'a> {
+    place: Place<'a>,
+    path: PathBuf,
+    /// The device and inode of this folder and those around it, to notice loops of links.
+    lineage: Vec<(u64, u64)>,
+}
+
+/// A name, and whether it is known to be a regular file's.
+type Entry = (Box<std::ffi::OsStr>, bool);
+
+pub(super) fn read<'a>(place: &Place<'a>, path: PathBuf, out: &mut Output<'a>) {
+    place.enter(Format::Folder, out, |place, out| open(place, path, &[], out));
+}
+
+fn open<'a>(place: Place<'a>, path: PathBuf, outer: &[(u64, u64)], out: &mut Output<'a>) {
+    match path.metadata().map(|metadata| (metadata.dev(), metadata.ino())) {
+        Ok(id) if outer.contains(&id) => place.skip(),
+        Ok(id) => Arc::new(Folder { place, path, lineage: [outer, &[id]].concat() }).list(None, out),
+        Err(error) => place.fail(error, out),
+    }
+}
+
+impl<'a> Folder<'a> {
+    fn list(self: Arc<Self>, after: Option<OsString>, out: &mut Output<'a>) {
+        match self.page(after) {
+            Ok(page) => {
+                let more_after = page.last().filter(|_| page.len() == PAGE).map(|(name, _)| name.to_os_string());
+                self.deal(page.into_iter(), more_after, out);
+            }
+            Err(error) => self.place.fail(error, out),
+        }
+    }
+
+    /// The first names that sort after `after`.
+    fn page(&self, after: Option<OsString>) -> io::Result<Vec<Entry>> {
+        let mut least = BinaryHeap::new();
+        for entry in fs::read_dir(&self.path)? {
+            let entry = entry?;
+            let name = entry.file_name();
+            if after.as_ref().is_none_or(|after| name > *after) {
+                least.push((name.into_boxed_os_str(), entry.file_type()?.is_file()));
+                if least.len() > PAGE {
+                    least.pop();
+                }
+            }
+        }
+        let mut page = least.into_vec();
+        page.sort_unstable();
+        Ok(page)
+    }
+
+    /// Leaves a task for the next few entries, and one for the rest.
+    fn deal(self: Arc<Self>, mut page: std::vec::IntoIter<Entry>, more_after: Option<OsString>, out: &mut Output<'a>) {
+        // Few files may be large ones, which should not queue up behind one thread.
+        let len = (page.len() / 16).clamp(1, FILES_A_TASK);
+        let (group, folder) = (page.by_ref().take(len).collect::<Vec<_>>(), self.clone());
+        read_members(group.into_iter(), 0, move |entry, out| folder.read_entry(entry, out), out);
+        if page.len() > 0 {
+            out.then(Task::new(page.len() * 64, move |out| self.deal(page, more_after, out)));
+        } else if more_after.is_some() {
+            out.then(Task::new(0, move |out| self.list(more_after, out)));
+        }
+    }
+
+    fn read_entry(&self, (name, is_file): Entry, out: &mut Output<'a>) {
+        let (path, name) = (self.path.join(&*name), name.to_string_lossy());
+        let place = self.place.member(&name);
+        if !is_file {
+            match path.metadata() {
+                Ok(metadata) if metadata.is_file() => {}
+                Ok(metadata) if metadata.is_dir() && !VERSION_CONTROL.contains(&&*name) => {
+                    // In a task of its own, so that the depth of the folders is not that of the stack.
+                    let lineage = self.lineage.clone();
+                    return out.then(Task::new(0, move |out| open(place, path, &lineage, out)));
+                }
+                // A broken link may stand for data, unless it is an editor's hidden lock.
+                Err(error) if !name.starts_with('.') => return place.fail(error, out),
+                _ => return place.skip(),
+            }
+        }
+        match File::open(path).and_then(|file| Source::from_file(place.context, file)) {
+            Ok(source) => place.read(source, out),
+            Err(error) => place.fail(error, out),
+        }
+    }
+}

@@ -1,0 +1,201 @@
+//! Reads the members of a tar archive without unpacking it.
+//!
+//! The `tar` crate parses the headers. Its iterator is not used, because its members borrow the archive
+//! and so cannot go to other threads.
+
+use std::io::{self, Read};
+use std::sync::{Arc, Mutex};
+
+use ::tar::{EntryType, Header, PaxExtensions};
+
+use super::detect::is_tar_header;
+use super::open::{OPENING_WEIGHT, Place, read_members};
+use super::source::Source;
+use crate::error::{Error, Result};
+use crate::pipeline::{Output, Task, Turn, lock};
+
+const RECORD: u64 = 512;
+/// Members of a stream up to this size are held in memory, so that several can be read at once.
+const MAX_HELD_MEMBER: u64 = 2 << 20;
+const BYTES_A_TASK: u64 = 256 << 10;
+const MAX_EXTENDED_HEADER: u64 = 1 << 20;
+
+struct Archive<'a> {
+    place: Place<'a>,
+    source: Source<'a>,
+    /// The bytes of the last member, and its padding, that have yet to be passed.
+    unread: u64,
+    /// The last member, to say where damage lies.
+    last: Option<Place<'a>>,
+    /// A member's reader has reported that the archive is unreadable.
+    broken: bool,
+}
+
+pub(super) fn read<'a>(place: Place<'a>, source: Source<'a>, out: &mut Output<'a>) {
+    Archive { place, source, unread: 0, last: None, broken: false }.deal(out);
+}
+
+fn cut_off() -> Error {
+    Error::data("the tar archive is cut off")
+}
+
+impl<'a> Archive<'a> {
+    /// Leaves a task for the next few members, and one for the rest.
+    fn deal(mut self, out: &mut Output<'a>) {
+        let (mut members, mut bytes) = (Vec::new(), 0);
+        let next = self.gather(&mut members, &mut bytes);
+        let weight = if matches!(self.source, Source::Stream(_)) { bytes as usize } else { 0 };
+        read_members(members.into_iter(), weight, |(place, source): (Place, _), out| place.read(source, out), out);
+        match next {
+            Ok(Next::End) => {}
+            Ok(Next::More) => out.then(Task::new(OPENING_WEIGHT, |out| self.deal(out)).critical()),
+            Ok(Next::Large(place, len)) => self.lend(place, len, out),
+            Err(error) => self.place.fail(error, out),
+        }
+    }
+
+    fn gather(&mut self, members: &mut Vec<(Place<'a>, Source<'a>)>, bytes: &mut u64) -> Result<Next<'a>> {
+        while *bytes < BYTES_A_TASK {
+            let Some((place, len)) = self.next_member()? else { return Ok(Next::End) };
+            let source = match &mut self.source {
+                Source::Stored(region) if region.len() < len => Err(cut_off()),
+                Source::Stored(region) => Ok(Source::Stored(region.clone().split_off_front(len))),
+                Source::Stream(_) if len > MAX_HELD_MEMBER => return Ok(Next::Large(place, len)),
+                Source::Stream(_) => self.read_bytes(len).map(|bytes| Source::from_owned(place.context, bytes)),
+            };
+            let source = source.map_err(|error| error.in_file(&place.name))?;
+            members.push((place, source));
+            *bytes += len + RECORD;
+        }
+        Ok(Next::More)
+    }
+
+    /// Lets a large member read from the archive's stream, and goes on once it is done.
+    fn lend(self, place: Place<'a>, len: u64, out: &mut Output<'a>) {
+        let (shared, returned) = (Arc::new(Mutex::new(Some(self))), Turn::default());
+        let member = Lent { archive: shared.clone(), remaining: len, returned: returned.clone() };
+        out.then(Task::new(OPENING_WEIGHT, move |out| place.read(Source::Stream(Box::new(member)), out)));
+        let go_on = move |out: &mut Output<'a>| {
+            if let Some(archive) = lock(&shared).take().filter(|archive| !archive.broken) {
+                archive.deal(out);
+            }
+        };
+        out.then(Task::new(OPENING_WEIGHT, go_on).at_turn(&returned, 1));
+    }
+
+    /// The next regular file and its length. The source is then at its first byte.
+    fn next_member(&mut self) -> Result<Option<(Place<'a>, u64)>> {
+        let (mut long_name, mut long_len) = (None, None);
+        while let Some(record) = self.next_header()? {
+            let header = Header::from_byte_slice(&record);
+            let (kind, len) = (header.entry_type(), header.entry_size().map_err(|_| self.damaged_header())?);
+            let extends = matches!(
+                kind,
+                EntryType::GNULongName | EntryType::GNULongLink | EntryType::XHeader | EntryType::XGlobalHeader
+            );
+            let len = if extends { len } else { long_len.take().unwrap_or(len) };
+            self.unread = len.checked_next_multiple_of(RECORD).ok_or_else(|| self.damaged_header())?;
+            if extends {
+                let data =
+                    if len <= MAX_EXTENDED_HEADER { self.read_bytes(len)? } else { return Err(self.damaged_header()) };
+                if kind == EntryType::GNULongName {
+                    long_name = data.split(|&byte| byte == 0).next().map(<[u8]>::to_vec);
+                }
+                for field in PaxExtensions::new(if kind == EntryType::XHeader { &data } else { &[] }).flatten() {
+                    match field.key_bytes() {
+                        b"path" => long_name = Some(field.value_bytes().to_vec()),
+                        b"size" => long_len = field.value().ok().and_then(|len| len.parse().ok()),
+                        _ => {}
+                    }
+                }
+                continue;
+            }
+            let name = long_name.take().unwrap_or_else(|| header.path_bytes().into_owned());
+            let place = self.last.insert(self.place.member(&String::from_utf8_lossy(&name)));
+            match kind {
+                _ if kind.is_dir() || name.ends_with(b"/") => {}
+                EntryType::Regular | EntryType::Continuous => return Ok(Some((place.clone(), len))),
+                EntryType::GNUSparse => {
+                    return Err(
+                        Error::data("sparse tar members cannot be read; unpack the archive").in_file(&place.name)
+                    );
+                }
+                _ => place.skip(),
+            }
+        }
+        Ok(None)
+    }
+
+    /// Reading on past the end mark finds archives joined by `cat`, and checks a compressed one's sum.
+    fn next_header(&mut self) -> Result<Option<[u8; RECORD as usize]>> {
+        let passed = match &mut self.source {
+            Source::Stored(region) => Ok(region.split_off_front(self.unread).len()),
+            Source::Stream(stream) => io::copy(&mut stream.take(self.unread), &mut io::sink()),
+        };
+        let name = self.last.as_ref().map_or(&self.place.name, |last| &last.name);
+        if passed.map_err(|error| Error::from(error).in_file(name))? < std::mem::take(&mut self.unread) {
+            return Err(cut_off().in_file(name));
+        }
+        let mut marked = false;
+        loop {
+            let mut record = [0; RECORD as usize];
+            let len = io::copy(&mut (&mut self.source).take(RECORD), &mut &mut record[..])?;
+            match (len, record == [0; RECORD as usize]) {
+                (RECORD, true) => marked = true,
+                (RECORD, false) if is_tar_header(&record) => return Ok(Some(record)),
+                (RECORD, false) => return Err(self.damaged_header()),
+                (_, true) if marked => return Ok(None),
+                _ => return Err(Error::data(format!("the tar archive is cut off {}", self.position()))),
+            }
+        }
+    }
+
+    fn read_bytes(&mut self, len: u64) -> Result<Vec<u8>> {
+        let mut bytes = Vec::with_capacity(len as usize);
+        self.unread -= (&mut self.source).take(len).read_to_end(&mut bytes)? as u64;
+        if (bytes.len() as u64) < len { Err(cut_off()) } else { Ok(bytes) }
+    }
+
+    fn position(&self) -> String {
+        self.last.as_ref().map_or("at its start".into(), |last| format!("after {}", last.name))
+    }
+
+    fn damaged_header(&self) -> Error {
+        Error::data(format!("the tar archive has a damaged header {}", self.position()))
+    }
+}
+
+/// What follows a group of members.
+enum Next<'a> {
+    More,
+    Large(Place<'a>, u64),
+    End,
+}
+
+/// A member that reads from the archive's own stream.
+struct Lent<'a> {
+    archive: Arc<Mutex<Option<Archive<'a>>>>,
+    remaining: u64,
+    returned: Turn,
+}
+
+impl Read for Lent<'_> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        let mut archive = lock(&self.archive);
+        let Some(archive) = archive.as_mut().filter(|_| self.remaining > 0 && !buffer.is_empty()) else { return Ok(0) };
+        let len = match (&mut archive.source).take(self.remaining).read(buffer) {
+            Ok(0) => Err(cut_off().into()),
+            result => result,
+        }
+        .inspect_err(|error| archive.broken = error.kind() != io::ErrorKind::Interrupted)?;
+        self.remaining -= len as u64;
+        archive.unread -= len as u64;
+        Ok(len)
+    }
+}
+
+impl Drop for Lent<'_> {
+    fn drop(&mut self) {
+        self.returned.advance();
+    }
+}

@@ -1,0 +1,176 @@
+//! Reads the members of a zip archive without unpacking it.
+
+use std::io::{self, Read};
+use std::sync::Arc;
+
+use rawzip::{CompressionMethod, ReaderAt, ZipArchive, ZipArchiveEntryWayfinder, ZipLocator};
+
+use super::decompress;
+use super::detect::{Codec, Format};
+use super::open::{Place, read_members};
+use super::source::{Region, Source, Stream};
+use crate::error::{Error, Result};
+use crate::pipeline::{Output, Task};
+
+/// A longer directory is read again for each this many members, so that memory does not grow with it.
+const PAGE: usize = 1 << 15;
+const MEMBERS_A_TASK: usize = 128;
+
+struct Archive<'a> {
+    region: Region<'a>,
+    zip: ZipArchive<Region<'a>>,
+}
+
+struct Member {
+    name: Box<str>,
+    location: ZipArchiveEntryWayfinder,
+    method: CompressionMethod,
+    crc: u32,
+    encrypted: bool,
+    is_link: bool,
+}
+
+impl ReaderAt for Region<'_> {
+    fn read_at(&self, buffer: &mut [u8], offset: u64) -> io::Result<usize> {
+        self.peek(offset, buffer)
+    }
+}
+
+fn damaged(error: rawzip::Error) -> Error {
+    let message = format!("the zip archive is damaged or cut off: {error}");
+    match error.into_kind() {
+        rawzip::ErrorKind::IO(error) if error.kind() != io::ErrorKind::UnexpectedEof => error.into(),
+        _ => Error::data(message),
+    }
+}
+
+pub(super) fn read<'a>(place: &Place<'a>, source: Source<'a>, out: &mut Output<'a>) -> Result<()> {
+    // The directory is at the end.
+    let region = source.into_region(place.context)?;
+    let mut buffer = place.context.buffers.take(rawzip::RECOMMENDED_BUFFER_SIZE);
+    let zip = ZipLocator::new()
+        .locate_in_reader(region.clone(), &mut buffer, region.len())
+        .map_err(|(_, error)| damaged(error))?;
+    let archive = Arc::new(Archive { region, zip });
+    let (page, more) = archive.page(place, 0)?;
+    place.enter(Format::Zip, out, |place, out| archive.deal(place, page.into_iter(), more, out));
+    Ok(())
+}
+
+impl<'a> Archive<'a> {
+    /// The files from entry `first` on, and the entry at which the next page starts.
+    fn page(&self, place: &Place, first: usize) -> Result<(Vec<Member>, Option<usize>)> {
+        let mut buffer = place.context.buffers.take(rawzip::MAX_CENTRAL_DIRECTORY_RECORD_SIZE);
+        let mut entries = self.zip.entries(&mut buffer);
+        let (mut page, mut index, mut stored, mut name_bytes) = (Vec::new(), 0, 0u64, 0);
+        while let Some(entry) = entries.next_entry().map_err(damaged)? {
+            stored = stored.saturating_add(entry.compressed_size_hint());
+            if stored > self.region.len() {
+                return Err(Error::data("the zip archive's members claim more data than it has"));
+            }
+            if page.len() == PAGE || name_bytes > PAGE * 128 {
+                return Ok((page, Some(index)));
+            }
+            if index >= first && !entry.is_dir() {
+                let name: Box<str> = String::from_utf8_lossy(entry.file_path().as_ref()).into();
+                name_bytes += name.len();
+                let (encrypted, is_link) = (entry.flags().is_encrypted(), entry.mode().is_symlink());
+                page.push(Member {
+                    name,
+                    location: entry.wayfinder(),
+                    method: entry.compression_method(),
+                    crc: entry.crc32(),
+                    encrypted,
+                    is_link,
+                });
+            }
+            index += 1;
+        }
+        // Old writers let the count wrap.
+        if index as u16 != self.zip.entries_hint() as u16 && self.zip.entries_hint() != u64::from(u16::MAX) {
+            return Err(Error::data(format!(
+                "the zip archive's directory lists {index} of its {} members",
+                self.zip.entries_hint()
+            )));
+        }
+        Ok((page, None))
+    }
+
+    /// Leaves a task for the next few members, and one for the rest.
+    fn deal(
+        self: Arc<Self>,
+        place: Place<'a>,
+        mut page: std::vec::IntoIter<Member>,
+        more: Option<usize>,
+        out: &mut Output<'a>,
+    ) {
+        let len = (page.len() / 16).clamp(1, MEMBERS_A_TASK);
+        let (group, archive, outer) = (page.by_ref().take(len).collect::<Vec<_>>(), self.clone(), place.clone());
+        let read = move |member: Member, out: &mut Output<'a>| {
+            let place = outer.member(&member.name);
+            match archive.open(&member) {
+                _ if member.is_link => place.skip(),
+                Ok(stream) => place.read(Source::Stream(stream), out),
+                Err(error) => place.fail(error, out),
+            }
+        };
+        read_members(group.into_iter(), 0, read, out);
+        if page.len() > 0 {
+            out.then(Task::new(page.len() * 128, move |out| self.deal(place, page, more, out)));
+        } else if let Some(first) = more {
+            out.then(Task::new(0, move |out| match self.page(&place, first) {
+                Ok((page, more)) => self.deal(place, page.into_iter(), more, out),
+                Err(error) => place.fail(error, out),
+            }));
+        }
+    }
+
+    fn open(&self, member: &Member) -> Result<Stream<'a>> {
+        if member.encrypted {
+            return Err(Error::data("the zip member is encrypted; unpack the archive"));
+        }
+        let (start, end) = self.zip.get_entry(member.location).map_err(damaged)?.compressed_data_range();
+        let mut rest = self.region.clone();
+        rest.split_off_front(start);
+        let stored: Stream = Box::new(rest.split_off_front(end - start));
+        let content = match member.method {
+            CompressionMethod::STORE => stored,
+            CompressionMethod::DEFLATE => decompress::inflate(stored),
+            CompressionMethod::BZIP2 => decompress::decoder(Codec::Bzip2, stored)?,
+            CompressionMethod::ZSTD => decompress::decoder(Codec::Zstd, stored)?,
+            CompressionMethod::XZ => decompress::decoder(Codec::Xz, stored)?,
+            method => {
+                return Err(Error::data(format!("zip compression method {method} cannot be read; unpack the archive")));
+            }
+        };
+        Ok(Box::new(Checked {
+            content,
+            hasher: crc32fast::Hasher::new(),
+            crc: member.crc,
+            remaining: member.location.uncompressed_size_hint(),
+        }))
+    }
+}
+
+/// A member's content, which must have the length and checksum that the directory gives.
+struct Checked<'a> {
+    content: Stream<'a>,
+    hasher: crc32fast::Hasher,
+    crc: u32,
+    remaining: u64,
+}
+
+impl Read for Checked<'_> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        let len = self.content.read(buffer)?;
+        self.hasher.update(&buffer[..len]);
+        let ended = len == 0 && !buffer.is_empty();
+        match self.remaining.checked_sub(len as u64) {
+            Some(remaining) if !ended || remaining == 0 && self.hasher.clone().finalize() == self.crc => {
+                self.remaining = remaining;
+                Ok(len)
+            }
+            _ => Err(Error::data("the zip member is damaged: its length or checksum is wrong").into()),
+        }
+    }
+}

@@ -1,0 +1,174 @@
+//! Any board of a packed file, without a scan.
+
+use std::borrow::Cow;
+use std::fs::File;
+use std::os::unix::fs::FileExt;
+use std::path::Path;
+use std::sync::atomic::{AtomicU64, Ordering};
+
+use crate::board::{Board, Sides, Size};
+use crate::error::{Error, Result};
+use crate::formats::packed::block::{self, BLOCK_BYTES, Block, HEADER_BYTES, Header};
+use crate::input::map::{self, Mapping};
+use crate::kernels::Kernel;
+
+/// An open `.stones` file. Each block is checked when it is first used.
+pub struct PackedFile {
+    name: String,
+    file: File,
+    bytes: u64,
+    mapping: Option<Mapping>,
+    kernel: Kernel,
+    /// A bit for each block of the mapping that has passed its checks.
+    checked: Vec<AtomicU64>,
+    /// The header of the last block.
+    last: Header,
+}
+
+impl PackedFile {
+    /// Opens an uncompressed packed file and checks its end.
+    pub fn open(path: impl AsRef<Path>) -> Result<PackedFile> {
+        let name = path.as_ref().to_string_lossy();
+        Self::open_unnamed(path.as_ref(), &name).map_err(|error| error.in_file(name))
+    }
+
+    fn open_unnamed(path: &Path, name: &str) -> Result<PackedFile> {
+        let not_packed =
+            || Error::data("not an uncompressed packed file; `stonecount convert IN -o OUT.stones` makes one");
+        let metadata = path.metadata()?;
+        if !metadata.is_file() {
+            return Err(not_packed());
+        }
+        let (file, bytes, mut head) = (File::open(path)?, metadata.len(), [0; HEADER_BYTES]);
+        let head_len = file.read_at(&mut head, 0)?;
+        if !block::has_magic(&head[..head_len]) {
+            return Err(not_packed());
+        }
+        let mapping = map::address_space_allows(bytes).then(|| Mapping::new(&file, 0, bytes as usize)).flatten();
+        let blocks = bytes.div_ceil(BLOCK_BYTES as u64);
+        let checked = (0..blocks.div_ceil(64)).map(|_| AtomicU64::new(0)).collect();
+        let mut packed = PackedFile {
+            name: name.into(),
+            file,
+            bytes,
+            mapping,
+            kernel: Kernel::default(),
+            checked,
+            last: Header::peek(&head),
+        };
+        packed.last = packed.with_block(blocks - 1, |block| block.header)?;
+        if !packed.last.last {
+            let place = block::describe(blocks, blocks, packed.last.end(), None);
+            return Err(Error::data(format!("{place}: the file is cut off before this block")));
+        }
+        Ok(packed)
+    }
+
+    /// The number of boards.
+    pub fn len(&self) -> u64 {
+        self.last.end()
+    }
+
+    /// Whether there are no boards.
+    pub fn is_empty(&self) -> bool {
+        self.len() == 0
+    }
+
+    /// What the two planes stand for.
+    pub fn sides(&self) -> Sides {
+        self.last.sides
+    }
+
+    /// The board at `index`, counted from 0.
+    pub fn board(&self, index: u64) -> Result<Board> {
+        self.with_board(index, Board::from_planes)
+    }
+
+    pub(crate) fn with_board<T>(&self, index: u64, take: impl FnOnce(Size, &[u8]) -> T) -> Result<T> {
+        let found = self.find_block(index).and_then(|block| {
+            self.with_block(block, |block| {
+                let mut offset = usize::try_from(index.checked_sub(block.header.first)?).ok()?;
+                let (size, planes) = block.runs().find(|(size, planes)| {
+                    offset.checked_sub(planes.len() / size.board_bytes()).map(|rest| offset = rest).is_none()
+                })?;
+                Some(take(size, &planes[offset * size.board_bytes()..][..size.board_bytes()]))
+            })
+        });
+        let misplaced = || {
+            Error::data(format!(
+                "board {} is not where it should be: blocks are damaged, missing or out of order",
+                index + 1
+            ))
+        };
+        found.and_then(|found| found.ok_or_else(misplaced)).map_err(|error| error.in_file(&self.name))
+    }
+
+    /// Bisects the blocks. The first probe hits if all boards have one size.
+    fn find_block(&self, index: u64) -> Result<u64> {
+        if index >= self.len() {
+            return Err(Error::usage(format!(
+                "there is no board {}: the file has {}",
+                index.saturating_add(1),
+                self.len()
+            )));
+        }
+        let (mut low, mut high) = (0, (self.bytes - 1) / BLOCK_BYTES as u64);
+        let mut probe = index.checked_div(self.last.first / high.max(1)).unwrap_or(0).min(high);
+        while low < high {
+            let header = self.read(probe, HEADER_BYTES)?.first_chunk().map_or(self.last, Header::peek);
+            if index < header.first {
+                high = probe.saturating_sub(1).max(low);
+            } else if index >= header.end() {
+                low = (probe + 1).min(high);
+            } else {
+                return Ok(probe);
+            }
+            probe = low + (high - low) / 2;
+        }
+        Ok(low)
+    }
+
+    fn read(&self, block: u64, len: usize) -> Result<Cow<'_, [u8]>> {
+        let start = block * BLOCK_BYTES as u64;
+        let len = (self.bytes - start).min(len as u64) as usize;
+        if let Some(mapping) = &self.mapping {
+            return Ok(mapping[start as usize..][..len].into());
+        }
+        let mut bytes = vec![0; len];
+        self.file.read_exact_at(&mut bytes, start)?;
+        Ok(bytes.into())
+    }
+
+    fn with_block<T>(&self, index: u64, take: impl FnOnce(Block) -> T) -> Result<T> {
+        let bytes = self.read(index, BLOCK_BYTES)?;
+        let (word, bit) = (&self.checked[(index / 64) as usize], 1 << (index % 64));
+        let known =
+            (self.mapping.is_some() && word.load(Ordering::Relaxed) & bit != 0).then(|| Block::trust(&bytes)).flatten();
+        let block = known.map_or_else(|| self.check(&bytes).inspect(|_| _ = word.fetch_or(bit, Ordering::Relaxed)), Ok);
+        let result = block.map(take).map_err(|cause| {
+            let claimed = bytes.first_chunk().map_or(self.last, Header::peek);
+            Error::data(format!(
+                "{}: {cause}",
+                block::describe(index, index, claimed.first.min(u64::MAX - 1), Some(claimed.end()))
+            ))
+        });
+        if self.mapping.as_ref().is_some_and(Mapping::is_lost) {
+            return Err(std::io::Error::other("the file was truncated while it was open").into());
+        }
+        result
+    }
+
+    fn check<'b>(&self, bytes: &'b [u8]) -> Result<Block<'b>, String> {
+        let block = Block::parse(bytes)?;
+        if block.header.len < bytes.len() {
+            return Err("found more data after the last block".into());
+        }
+        block.count(self.kernel, &mut Vec::new()).map(|()| block)
+    }
+}
+
+impl std::fmt::Debug for PackedFile {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("PackedFile").field("name", &self.name).field("len", &self.len()).finish_non_exhaustive()
+    }
+}
