@@ -17,7 +17,7 @@ pub(crate) struct Boards {
 
 impl Boards {
     pub fn with_capacity(boards: usize, size: Size, planes: bool) -> Boards {
-        // Kernels write whole words, a little past the last plane.
+        // Kernels write a little past the last plane.
         let plane_bytes = if planes { boards * size.board_bytes() + 512 } else { 0 };
         Boards { counts: Vec::with_capacity(boards), planes: Vec::with_capacity(plane_bytes), to_move: Vec::new() }
     }
@@ -82,7 +82,7 @@ impl Origin {
 pub(crate) enum Severity {
     /// Nothing is lost.
     Warning,
-    /// One game is lost, and the run goes on.
+    /// One game is lost, and the command goes on.
     Skipped,
     /// The run stops here, unless it is to keep going.
     Damage,
@@ -164,6 +164,16 @@ impl<'a> Run<'a> {
         self.to_move.get(index).copied().flatten()
     }
 
+    /// Takes off the first `len` boards, which are of `size`.
+    pub fn split_off_front(&mut self, len: usize, size: Size) -> Run<'a> {
+        Run {
+            counts: self.counts.split_off(..len).unwrap_or_default(),
+            planes: self.planes.split_off(..len * size.board_bytes()).unwrap_or_default(),
+            to_move: self.to_move.split_off(..len.min(self.to_move.len())).unwrap_or_default(),
+            ..*self
+        }
+    }
+
     pub fn slice(&self, Range { start, end }: Range<usize>) -> Run<'a> {
         let board_bytes = self.origin.size.board_bytes();
         Run {
@@ -182,18 +192,11 @@ impl Batch {
     const OUTPUT_BYTES: usize = 1 << 20;
 
     pub fn runs(&self) -> impl Iterator<Item = Run<'_>> {
-        let Boards { counts, planes, to_move } = &self.boards;
-        let (mut counts, mut planes, mut to_move) = (&counts[..], &planes[..], &to_move[..]);
+        let mut rest = None;
         self.entries.iter().filter_map(move |entry| {
             let &Entry::Boards { ref origin, len, first_case, first_move } = entry else { return None };
-            Some(Run {
-                origin,
-                first_case,
-                first_move,
-                counts: counts.split_off(..len)?,
-                planes: planes.split_off(..len * origin.size.board_bytes()).unwrap_or_default(),
-                to_move: to_move.split_off(..len.min(to_move.len()))?,
-            })
+            let rest = rest.get_or_insert_with(|| Run::new(origin, &self.boards));
+            Some(Run { origin, first_case, first_move, ..rest.split_off_front(len, origin.size) })
         })
     }
 
@@ -210,6 +213,10 @@ impl Batch {
         if !to_move.is_empty() {
             boards.to_move.resize(boards.counts.len(), None);
             boards.to_move.extend_from_slice(to_move);
+        }
+        if boards.planes.is_empty() && len > 64 {
+            // Growing step by step would copy the planes several times.
+            boards.planes.reserve(planes.len() / len * Batch::OUTPUT_BYTES.div_ceil(cost));
         }
         boards.counts.extend_from_slice(counts);
         boards.planes.extend_from_slice(planes);

@@ -9,7 +9,7 @@ use crate::board::{Board, Counts, Sides, Size, Totals};
 use crate::error::Result;
 use crate::input::{Context, Input};
 use crate::kernels::Kernel;
-use crate::options::Options;
+use crate::options::{ArrayLayout, Options, PlaneAxis, Positions};
 use crate::pipeline::GO_ON;
 use crate::reports::summary::Tally;
 
@@ -28,7 +28,8 @@ pub fn count_path(path: impl AsRef<Path>) -> Result<Vec<Counts>> {
     Counter::new().counts([Input::path(path.as_ref())])
 }
 
-/// The settings for counting. Several inputs are one run of cases, and the first fault ends it.
+/// The settings for counting. Several inputs are one run of cases, and the first fault ends it,
+/// a bad game too. Boards of colours and boards of movers cannot be in one run.
 #[derive(Clone, Debug, Default)]
 #[must_use]
 pub struct Counter {
@@ -62,6 +63,30 @@ impl Counter {
     /// Sets the side of the boards in judge text, from 5 to 25, instead of finding it from the rows.
     pub fn size(mut self, side: usize) -> Counter {
         self.options.side = Some(side);
+        self
+    }
+
+    /// Sets which positions of a game become boards.
+    pub fn positions(mut self, positions: Positions) -> Counter {
+        self.options.positions = positions;
+        self
+    }
+
+    /// Names the convention that arrays follow.
+    pub fn layout(mut self, layout: ArrayLayout) -> Counter {
+        self.options.arrays.layout = Some(layout);
+        self
+    }
+
+    /// Describes any other stack of planes: the two that hold the stones, and what they stand for.
+    pub fn planes(mut self, planes: [usize; 2], sides: Sides) -> Counter {
+        (self.options.arrays.planes, self.options.arrays.sides) = (Some(planes), Some(sides));
+        self
+    }
+
+    /// Says where the planes are among an array's axes, if its shape does not.
+    pub fn plane_axis(mut self, axis: PlaneAxis) -> Counter {
+        self.options.arrays.plane_axis = Some(axis);
         self
     }
 
@@ -155,6 +180,16 @@ impl<'a> Case<'a> {
     /// The name of the input that the board came from.
     pub fn file(&self) -> &'a str {
         &self.run.origin.file
+    }
+
+    /// For a position of a game: the game's number within its file, from 1.
+    pub fn game(&self) -> Option<u64> {
+        self.run.origin.game.as_ref().map(|game| game.number)
+    }
+
+    /// For a position of a game: the moves played before it.
+    pub fn move_number(&self) -> Option<u64> {
+        self.run.move_number(self.index)
     }
 
     fn board(&self) -> Board {

@@ -32,6 +32,8 @@ struct Details {
     column: Option<u64>,
     board: Option<u64>,
     case: Option<u64>,
+    game: Option<u64>,
+    move_number: Option<u64>,
     source: Option<io::Error>,
 }
 
@@ -45,6 +47,8 @@ impl Error {
             column: None,
             board: None,
             case: None,
+            game: None,
+            move_number: None,
             source,
         }))
     }
@@ -70,6 +74,11 @@ impl Error {
 
     pub(crate) fn on_board(mut self, board: u64) -> Error {
         self.0.board = Some(board);
+        self
+    }
+
+    pub(crate) fn in_game(mut self, game: u64, move_number: Option<u64>) -> Error {
+        (self.0.game, self.0.move_number) = (Some(game), move_number);
         self
     }
 
@@ -103,6 +112,16 @@ impl Error {
         self.0.board
     }
 
+    /// The number of the game within its file, from 1.
+    pub fn game(&self) -> Option<u64> {
+        self.0.game
+    }
+
+    /// The number of the move within its game.
+    pub fn move_number(&self) -> Option<u64> {
+        self.0.move_number
+    }
+
     /// The operating system's error, for [`ErrorKind::Io`].
     pub fn io_error(&self) -> Option<&io::Error> {
         self.0.source.as_ref()
@@ -134,6 +153,11 @@ impl fmt::Display for Details {
         match (self.board, self.case) {
             (Some(board), Some(case)) if board != case => write!(f, "board {board} (case {case}): ")?,
             (Some(board), _) => write!(f, "board {board}: ")?,
+            (None, _) => {}
+        }
+        match (self.game, self.move_number) {
+            (Some(game), Some(number)) => write!(f, "game {game}, move {number}: ")?,
+            (Some(game), None) => write!(f, "game {game}: ")?,
             (None, _) => {}
         }
         f.write_str(&printable(&self.message))

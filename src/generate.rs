@@ -6,10 +6,9 @@ use rand_xoshiro::Xoshiro256PlusPlus;
 use rand_xoshiro::rand_core::{Rng, SeedableRng};
 
 use crate::board::Size;
-use crate::board::planes::PlaneBuilder;
+use crate::board::planes::{PlaneBuilder, TEXT_PLANE_WORDS};
 use crate::error::Result;
 use crate::formats::text::writer;
-use crate::kernels::TEXT_PLANE_WORDS;
 
 /// Writes a dump of `boards` boards as judge text. A quarter, half or three quarters of a board's
 /// points hold a stone, of either colour alike; the positions need not be legal.

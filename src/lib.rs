@@ -54,4 +54,5 @@ pub use counter::{Case, Counter, count_path, count_reader, count_slice};
 pub use error::{Error, ErrorKind, Result};
 pub use input::Input;
 pub use kernels::Kernel;
+pub use options::{ArrayLayout, PlaneAxis, Positions};
 pub use packed_file::PackedFile;

@@ -14,6 +14,12 @@ pub enum Color {
     White,
 }
 
+impl Color {
+    pub(crate) fn opposite(self) -> Color {
+        if self == Color::Black { Color::White } else { Color::Black }
+    }
+}
+
 /// A position as two bit planes. Points are (column, row), from 0 at the top left.
 ///
 /// It prints as judge text.

@@ -18,7 +18,7 @@ const SPREAD: [u64; 256] = {
 };
 
 /// The byte that stands for each state of a point.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug)]
 pub(crate) struct Symbols {
     pub empty: u8,
     pub black: u8,
@@ -70,6 +70,13 @@ pub(crate) fn stones(plane: &[u8]) -> impl Iterator<Item = usize> {
     })
 }
 
+/// The bits of one row. `plane` must go on for eight bytes from the row's first.
+pub(crate) fn row(plane: &[u8], width: usize, row: usize) -> u64 {
+    let start = row * width;
+    let word = u64::from_le_bytes(std::array::from_fn(|index| plane[start / 8 + index]));
+    word >> (start % 8) & ((1 << width) - 1)
+}
+
 pub(crate) fn bit(plane: &[u8], point: usize) -> bool {
     plane[point / 8] >> (point % 8) & 1 != 0
 }
@@ -77,6 +84,12 @@ pub(crate) fn bit(plane: &[u8], point: usize) -> bool {
 pub(crate) fn set_bit(plane: &mut [u8], point: usize) {
     plane[point / 8] |= 1 << (point % 8);
 }
+
+/// The words of a [`PlaneBuilder`] for any board.
+pub(crate) const MAX_PLANE_WORDS: usize = Size::MAX_POINTS.div_ceil(64) + 1;
+
+/// Those for any board of judge text.
+pub(crate) const TEXT_PLANE_WORDS: usize = (25 * 25usize).div_ceil(64) + 1;
 
 /// One plane, assembled from runs of bits. `WORDS` leaves one word to spare.
 pub(crate) struct PlaneBuilder<const WORDS: usize>([u64; WORDS]);

@@ -72,7 +72,7 @@ pub(super) fn run(args: &Args) -> Result<Status> {
     if target.is_binary() && destination.is_terminal() {
         return Err(Error::usage("this format is not for a terminal; give -o FILE or a pipe"));
     }
-    let options = Options { planes: true, meta: args.meta, ..args.read.options()? };
+    let options = Options { planes: true, meta: args.meta, ..args.read.options() };
     let show_progress = !destination.is_terminal();
     let reading = Reading { paths: &args.files, options: options.clone(), show_progress };
     let mut index_file = args.index.as_deref().map(|path| reading.side_output(Some(path))).transpose()?;
@@ -99,7 +99,7 @@ pub(super) fn run(args: &Args) -> Result<Status> {
     index.map(Index::finish).transpose()?;
     if !criteria.keeps_all() {
         let (read, memory) = chooser.cost();
-        let held = if memory > 0 {
+        let held = if memory >= 1 << 16 {
             format!(", using {:.1} MiB of memory to choose them", memory as f64 / 1048576.0)
         } else {
             String::new()

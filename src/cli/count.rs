@@ -47,7 +47,7 @@ pub(super) fn choose_format(asked: Option<TableFormat>, output: Option<&Path>) -
 pub(super) fn run(args: &Args) -> Result<Status> {
     let default = if args.meta { TableFormat::Csv } else { TableFormat::Cases };
     let format = choose_format(args.format, args.output.as_deref()).unwrap_or(default);
-    let options = Options { meta: args.meta, ..args.read.options()? };
+    let options = Options { meta: args.meta, ..args.read.options() };
     let reading = Reading { paths: &args.files, options, show_progress: true };
     let mut destination = reading.side_output(args.output.as_deref())?;
     if args.summary || args.plot.is_some() {

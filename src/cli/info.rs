@@ -29,7 +29,7 @@ pub(super) struct Args {
 pub(super) fn run(args: &Args) -> Result<Status> {
     let (stdin, mut status) = (["-".into()], Status::Done);
     for (index, path) in if args.files.is_empty() { &stdin } else { &args.files[..] }.iter().enumerate() {
-        let options = Options { mixed_sides: true, ..args.read.options()? };
+        let options = Options { mixed_sides: true, ..args.read.options() };
         let (facts, own_status) =
             describe(Reading { paths: std::slice::from_ref(path), options, show_progress: true })?;
         status = status.max(own_status);

@@ -8,10 +8,11 @@ use std::path::{Path, PathBuf};
 use super::progress::Progress;
 use super::{Status, is_closed_pipe, say};
 use crate::batch::{Batch, Fault, Severity};
+use crate::board::{Color, Sides};
 use crate::error::{Error, Result, printable};
 use crate::input::{Census, Context, Input};
 use crate::kernels::Kernel;
-use crate::options::Options;
+use crate::options::{self, ArrayLayout, ArrayOptions, Options, PlaneAxis, Positions};
 use crate::output::Destination;
 use crate::pipeline::{Flow, Piece, WithFaults};
 
@@ -24,6 +25,24 @@ pub(super) struct ReadArgs {
     /// The side of the boards in judge text, 5 to 25 [default: found from the first rows]
     #[arg(long, value_name = "N")]
     size: Option<usize>,
+    /// Which positions of a game to take: final, all, or the one after move N
+    #[arg(long, value_name = "final|all|N", default_value = "final")]
+    positions: Positions,
+    /// What an array's planes hold: openspiel, minigo, pgx, pettingzoo, katago, or boards for no planes
+    #[arg(long, value_name = "NAME")]
+    layout: Option<ArrayLayout>,
+    /// For any other stack of planes: the two that hold the stones, from 0
+    #[arg(long, value_name = "A,B", value_parser = options::parse_planes)]
+    planes: Option<[usize; 2]>,
+    /// What those planes, or 1 and -1, stand for: colors (black, white) or movers (mover, opponent)
+    #[arg(long, value_name = "colors|movers", value_parser = options::parse_sides)]
+    sides: Option<Sides>,
+    /// Where the planes are among an array's axes [default: found from its shape]
+    #[arg(long, value_name = "first|last", allow_negative_numbers = true)]
+    plane_axis: Option<PlaneAxis>,
+    /// A plane that is all ones when this colour is to move, as in 16:black
+    #[arg(long, value_name = "PLANE:COLOR", value_parser = options::parse_color_plane)]
+    color_plane: Option<(usize, Color)>,
     /// The number of threads [default: all cores]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
     threads: Option<u32>,
@@ -36,15 +55,24 @@ pub(super) struct ReadArgs {
 }
 
 impl ReadArgs {
-    pub fn options(&self) -> Result<Options> {
-        Ok(Options {
+    pub fn options(&self) -> Options {
+        Options {
             kernel: self.kernel.unwrap_or_default(),
             threads: self.threads.unwrap_or(0) as usize,
             mmap: !self.no_mmap,
             keep_going: self.keep_going,
+            skip_games: true,
             side: self.size,
+            positions: self.positions,
+            arrays: ArrayOptions {
+                layout: self.layout,
+                planes: self.planes,
+                sides: self.sides,
+                plane_axis: self.plane_axis,
+                color_plane: self.color_plane,
+            },
             ..Options::default()
-        })
+        }
     }
 }
 

@@ -35,7 +35,7 @@ struct Found {
 }
 
 pub(super) fn run(args: &Args) -> Result<Status> {
-    let options = Options { planes: true, mixed_sides: true, ..args.read.options()? };
+    let options = Options { planes: true, mixed_sides: true, ..args.read.options() };
     let reading = Reading { paths: &args.files, options, show_progress: true };
     let mut destination = reading.side_output(args.output.as_deref())?;
     let (Found { board, sides, source }, status) = match &args.files[..] {

@@ -1,12 +1,15 @@
 //! Readers and writers of the file formats. They see bytes, never files or threads.
 
+pub(crate) mod leela;
 pub(crate) mod npy;
 pub(crate) mod packed;
+pub(crate) mod sgf;
 pub(crate) mod text;
 
 use std::ops::Range;
 
-use crate::batch::Collector;
+use crate::batch::{Collector, Origin, Run};
+use crate::board::Size;
 
 /// A reader that is fed its input in order, in pieces cut anywhere.
 ///
@@ -23,6 +26,22 @@ pub(crate) trait Decoder: Send {
     /// The input has ended.
     fn finish(&mut self, out: &mut Collector);
 
+    /// Whether input that has been fed has results still to give. A reader whose results can be far
+    /// larger than its input gives them in steps, through [`work_off`](Self::work_off).
+    fn has_backlog(&self) -> bool {
+        false
+    }
+
+    fn work_off(&mut self, _out: &mut Collector) {}
+
+    /// A guess is about to be offered, so no work should be put off.
+    fn prepare_for_guess(&mut self) {}
+
+    /// For a reader that is far slower than memory.
+    fn appetite(&self) -> Option<Appetite> {
+        None
+    }
+
     /// Whether the reader has met a fault that it cannot pass.
     fn stopped(&self) -> bool;
 
@@ -33,6 +52,13 @@ pub(crate) trait Decoder: Send {
 
     /// Takes `ahead` in place of the next `len` bytes, if feeding them would have given the same.
     fn accept(&mut self, ahead: Self::Ahead, len: usize, out: &mut Collector) -> bool;
+}
+
+/// The chunks that suit a reader, and the memory that working ahead on one takes.
+#[derive(Clone, Copy)]
+pub(crate) struct Appetite {
+    pub chunk_bytes: usize,
+    pub weight: usize,
 }
 
 /// The result of [`Decoder::look_ahead`].
@@ -85,5 +111,22 @@ impl Records {
     /// The start of a record whose end has not come.
     fn partial(&self) -> &[u8] {
         &self.partial
+    }
+}
+
+/// Notes more boards in a list of the sizes of consecutive boards.
+fn tally_size(sizes: &mut Vec<(Size, usize)>, size: Size, boards: usize) {
+    match sizes.last_mut() {
+        Some((last, count)) if *last == size => *count += boards,
+        _ => sizes.push((size, boards)),
+    }
+}
+
+/// Hands on boards whose sizes are in `sizes`, whatever the origin of `all` says.
+fn push_by_size(mut all: Run, sizes: &[(Size, usize)], out: &mut Collector) {
+    let mut origin: Origin = all.origin.clone();
+    for &(size, len) in sizes {
+        origin.size = size;
+        out.push(Run { origin: &origin, ..all.split_off_front(len, size) });
     }
 }

@@ -8,7 +8,7 @@ use super::Context;
 use super::source::{Chunk, Opened, Region, Source, Stream, fill};
 use crate::batch::Severity;
 use crate::error::Error;
-use crate::formats::{Decoder, Guess};
+use crate::formats::{Appetite, Decoder, Guess};
 use crate::pipeline::{Output, Task, Turn, lock};
 
 /// Copied chunks fit the L2 cache. It is also the most that a decoder is fed at once.
@@ -26,6 +26,7 @@ struct Lane<'a, D: Decoder> {
     /// The number of chunks that the decoder has finished.
     turn: Turn,
     stopped: AtomicBool,
+    appetite: Option<Appetite>,
 }
 
 /// A chunk's place in its input.
@@ -56,8 +57,16 @@ pub(super) fn decode<'a, D: Decoder + 'a>(context: &'a Context, decoder: D, inpu
         Some(len) if len < input.head.len() => Opened::new(context, input.file.clone(), input.rewind(), len),
         _ => input,
     };
-    let (decoder, hint) = (Mutex::new(decoder), Mutex::new(None));
-    let lane = Arc::new(Lane { context, file, decoder, hint, turn: Turn::default(), stopped: AtomicBool::new(false) });
+    let (appetite, decoder, hint) = (decoder.appetite(), Mutex::new(decoder), Mutex::new(None));
+    let lane = Arc::new(Lane {
+        context,
+        file,
+        decoder,
+        hint,
+        turn: Turn::default(),
+        stopped: AtomicBool::new(false),
+        appetite,
+    });
     let (next, is_last) = (Place { index: 1, offset: head.len() as u64 }, end.is_some());
     lane.clone().join(Pending { chunk: Chunk::Read(head), fed: 0, guess: None, end }, out);
     if is_last {
@@ -67,7 +76,7 @@ pub(super) fn decode<'a, D: Decoder + 'a>(context: &'a Context, decoder: D, inpu
     let turn = lane.turn.clone();
     let task = match rest {
         Source::Stored(region) => Task::new(0, move |out| {
-            let zero_copy = region.is_zero_copy();
+            let zero_copy = lane.appetite.is_none() && region.is_zero_copy();
             let len = lane.chunk_bytes(zero_copy.then(|| region.len()));
             lane.cut(region, next, len, zero_copy, out);
         }),
@@ -83,13 +92,17 @@ impl<'a, D: Decoder + 'a> Lane<'a, D> {
 
     fn chunk_bytes(&self, mapped_len: Option<u64>) -> usize {
         let options = &self.context.options;
-        options.chunk_bytes.unwrap_or_else(|| {
+        options.chunk_bytes.or(self.appetite.map(|appetite| appetite.chunk_bytes)).unwrap_or_else(|| {
             let Some(len) = mapped_len else { return COPIED_CHUNK };
             // Planes are a quarter of the text and all of a packed file, and they live on the heap.
             let most = if options.planes { MAPPED_CHUNK / 8 } else { MAPPED_CHUNK };
             let share = len / (8 * options.thread_count() as u64);
             (share.min(most as u64) as usize).next_power_of_two().max(COPIED_CHUNK)
         })
+    }
+
+    fn copied_weight(&self, len: usize) -> usize {
+        self.appetite.map_or(len, |appetite| appetite.weight)
     }
 
     /// Leaves a task for the next chunk of `region`, and one for the rest.
@@ -100,7 +113,7 @@ impl<'a, D: Decoder + 'a> Lane<'a, D> {
         // Chunks end on multiples of their size, where large pages and blocks end too.
         let front = region.split_off_front(len as u64 - place.offset % len as u64);
         let (next, is_last) = (place.after(front.len() as usize), region.len() == 0);
-        let weight = if zero_copy && !self.context.options.planes { len / 16 } else { len };
+        let weight = if zero_copy && !self.context.options.planes { len / 16 } else { self.copied_weight(len) };
         let lane = self.clone();
         out.then(Task::new(weight, move |out| match front.load(zero_copy) {
             Ok(chunk) => lane.work_ahead(chunk, place, is_last.then_some(Ok(())), out),
@@ -123,7 +136,7 @@ impl<'a, D: Decoder + 'a> Lane<'a, D> {
             let result = fill(&mut stream, &mut buffer);
             let (next, is_last) = (place.after(len), buffer.len() < len);
             let lane = self.clone();
-            out.then(Task::new(len, move |out| {
+            out.then(Task::new(self.copied_weight(len), move |out| {
                 lane.work_ahead(Chunk::Read(buffer), place, is_last.then_some(result), out)
             }));
             if !is_last {
@@ -155,18 +168,30 @@ impl<'a, D: Decoder + 'a> Lane<'a, D> {
             return self.turn.advance();
         }
         let mut decoder = lock(&self.decoder);
-        while pending.fed < pending.chunk.len() && !decoder.stopped() && !out.is_full() {
-            if let Some(guess) = pending.guess.take_if(|guess| guess.range.start == pending.fed) {
+        let mut done = false;
+        while !done && !decoder.stopped() && !out.is_full() {
+            if decoder.has_backlog() {
+                decoder.work_off(out);
+            } else if let Some(guess) = pending.guess.take_if(|guess| guess.range.start == pending.fed) {
                 if decoder.accept(guess.ahead, guess.range.len(), out) {
                     pending.fed = guess.range.end;
                 }
-                continue;
+            } else if pending.fed < pending.chunk.len() {
+                let guessed = pending.guess.as_ref().map(|guess| guess.range.start);
+                let until = guessed.unwrap_or(pending.chunk.len()).min(pending.fed + COPIED_CHUNK);
+                decoder.feed(&pending.chunk[pending.fed..until], out);
+                pending.fed = until;
+                *lock(&self.hint) = decoder.hint();
+                if guessed == Some(until) {
+                    decoder.prepare_for_guess();
+                }
+            } else {
+                match pending.end.take() {
+                    Some(Ok(())) => decoder.finish(out),
+                    Some(Err(error)) => self.fail(error, out),
+                    None => done = true,
+                }
             }
-            let until = pending.guess.as_ref().map_or(pending.chunk.len(), |guess| guess.range.start);
-            let until = until.min(pending.fed + COPIED_CHUNK);
-            decoder.feed(&pending.chunk[pending.fed..until], out);
-            pending.fed = until;
-            *lock(&self.hint) = decoder.hint();
         }
         if let Err(error) = pending.chunk.verify() {
             // Only a mapped chunk can fail here, and its task has put nothing else in `out`.
@@ -174,15 +199,9 @@ impl<'a, D: Decoder + 'a> Lane<'a, D> {
             self.fail(error, out);
         } else if decoder.stopped() {
             self.stopped.store(true, Ordering::Relaxed);
-        } else if pending.fed < pending.chunk.len() {
+        } else if !done {
             drop(decoder);
             return out.then(self.joining_task(pending));
-        } else {
-            match pending.end.take() {
-                Some(Ok(())) => decoder.finish(out),
-                Some(Err(error)) => self.fail(error, out),
-                None => {}
-            }
         }
         drop(decoder);
         self.turn.advance();

@@ -2,9 +2,9 @@
 
 use encoding_rs::{Encoding, UTF_16BE, UTF_16LE};
 
-use crate::formats::npy;
 use crate::formats::packed::block;
 use crate::formats::text::sniff::{Likeness, likeness};
+use crate::formats::{leela, npy, sgf};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Codec {
@@ -25,6 +25,9 @@ pub(crate) enum Format {
     },
     Packed,
     Npy,
+    KataGo,
+    Leela,
+    Sgf,
     /// Whatever is nothing else is read as judge text.
     Text,
 }
@@ -42,6 +45,9 @@ impl Format {
             Format::Utf16 { .. } => "UTF-16",
             Format::Packed => "packed (.stones version 1)",
             Format::Npy => "NumPy array",
+            Format::KataGo => "KataGo training rows",
+            Format::Leela => "Leela Zero chunk",
+            Format::Sgf => "SGF",
             Format::Text => "judge text",
         }
     }
@@ -71,6 +77,8 @@ impl Format {
             {
                 Format::Packed
             }
+            _ if sgf::starts_with_record(head) => Format::Sgf,
+            _ if leela::is_chunk(head) => Format::Leela,
             _ => utf16(head).unwrap_or(Format::Text),
         }
     }

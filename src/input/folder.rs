@@ -84,7 +84,10 @@ impl<'a> Folder<'a> {
     }
 
     fn read_entry(&self, (name, is_file): Entry, out: &mut Output<'a>) {
-        let (path, name) = (self.path.join(&*name), name.to_string_lossy());
+        // Unlike `join`, this does not grow a small block, for which threads queue up in the allocator.
+        let mut path = PathBuf::with_capacity(self.path.as_os_str().len() + 1 + name.len());
+        path.extend([self.path.as_os_str(), &name]);
+        let name = name.to_string_lossy();
         let place = self.place.member(&name);
         if !is_file {
             match path.metadata() {

@@ -1,5 +1,6 @@
 //! Turns paths, memory and readers into tasks for the pipeline.
 
+mod array;
 mod census;
 mod chunked;
 #[cfg(feature = "compression")]

@@ -7,16 +7,19 @@ use encoding_rs_io::DecodeReaderBytesBuilder;
 
 use super::detect::{self, Format, Naming};
 use super::source::{Opened, Source};
-use super::{Context, chunked};
+use super::{Context, array, chunked};
 use crate::batch::Severity;
 use crate::error::{Error, Result, excerpt};
+use crate::formats::Decoder;
+use crate::formats::leela::LeelaReader;
 use crate::formats::packed::PackedReader;
+use crate::formats::sgf::{self, SgfReader};
 use crate::formats::text::TextReader;
 use crate::formats::text::sniff::{Likeness, likeness};
 use crate::pipeline::{Output, Task};
 
 /// Enough to tell the format, and all of most small files.
-const HEAD_BYTES: usize = 64 << 10;
+pub(super) const HEAD_BYTES: usize = 64 << 10;
 /// Archives and compression within each other.
 const MAX_NESTING: u8 = 8;
 /// What a task that opens files may take before its results are weighed.
@@ -27,6 +30,8 @@ pub(super) const OPENING_WEIGHT: usize = 1 << 20;
 pub(super) struct Place<'a> {
     pub context: &'a Context,
     pub name: Arc<str>,
+    /// The length that an archive gives for a member that is read as a stream.
+    pub declared_len: Option<u64>,
     nesting: u8,
     decompressed: bool,
     /// For a member of a folder or archive: whether any member so far was in a known format.
@@ -35,12 +40,21 @@ pub(super) struct Place<'a> {
 
 impl<'a> Place<'a> {
     pub fn new(context: &'a Context, name: Arc<str>) -> Self {
-        Place { context, name, nesting: 0, decompressed: false, any_data: None }
+        Place { context, name, declared_len: None, nesting: 0, decompressed: false, any_data: None }
     }
 
     pub fn member(&self, name: &str) -> Self {
         let name = [self.name.trim_end_matches('/'), "/", name.trim_start_matches("./")].concat().into();
-        Place { name, decompressed: false, any_data: self.any_data.clone(), ..*self }
+        Place { name, declared_len: None, decompressed: false, any_data: self.any_data.clone(), ..*self }
+    }
+
+    pub fn with_len(self, len: u64) -> Self {
+        Place { declared_len: Some(len), ..self }
+    }
+
+    /// Whether the file lies in a folder or archive, where not every file need hold boards.
+    pub fn is_member(&self) -> bool {
+        self.any_data.is_some()
     }
 
     pub fn fail(&self, error: impl Into<Error>, out: &mut Output) {
@@ -59,7 +73,7 @@ impl<'a> Place<'a> {
         }
     }
 
-    fn note(&self, format: Format) {
+    pub fn note(&self, format: Format) {
         self.context.census().note(format, self.any_data.is_none());
         if format.holds_boards() {
             self.note_data();
@@ -99,7 +113,7 @@ impl<'a> Place<'a> {
         if self.nesting >= MAX_NESTING && !format.holds_boards() {
             return Err(Error::data(format!("archives and compression are nested more than {MAX_NESTING} deep")));
         }
-        let inner = || Place { nesting: self.nesting + 1, ..self.clone() };
+        let inner = || Place { nesting: self.nesting + 1, declared_len: None, ..self.clone() };
         match format {
             Format::Utf16 { big_endian } => {
                 self.note(format);
@@ -118,19 +132,33 @@ impl<'a> Place<'a> {
             Format::Tar => inner().enter(format, out, |place, out| super::tar::read(place, input.rewind(), out)),
             #[cfg(feature = "archives")]
             Format::Zip => super::zip::read(&inner(), input.rewind(), out)?,
-            Format::Packed => {
-                self.note(format);
-                chunked::decode(context, PackedReader::new(options, file), input, out);
-            }
+            Format::Packed => self.decode(format, PackedReader::new(options, file), input, out),
+            Format::Sgf => self.decode(format, SgfReader::new(options, file), input, out),
+            Format::Leela => self.decode(format, LeelaReader::new(options, file), input, out),
+            Format::Npy => array::read(self, input, out)?,
             Format::Text => return self.read_text(input, out),
             _ => return Err(Error::usage(format!("this build cannot read {}: a cargo feature is off", format.name()))),
         }
         Ok(())
     }
 
+    fn decode(&self, format: Format, decoder: impl Decoder + 'a, input: Opened<'a>, out: &mut Output<'a>) {
+        self.note(format);
+        chunked::decode(self.context, decoder, input, out);
+    }
+
     fn read_text(&self, mut input: Opened<'a>, out: &mut Output<'a>) -> Result<()> {
         let naming = Naming::of(&self.name, self.decompressed);
-        if self.any_data.is_some() && !detect::is_dump(&input.head, naming) {
+        let (options, file) = (&self.context.options, self.name.clone());
+        // A record may follow a mail's header, say. In a README it is only an example.
+        if !(self.is_member() && naming == Naming::Document)
+            && sgf::has_record(&input.head)
+            && likeness(&input.head) != Likeness::Clear
+        {
+            self.decode(Format::Sgf, SgfReader::new(options, file), input, out);
+            return Ok(());
+        }
+        if self.is_member() && !detect::is_dump(&input.head, naming) {
             // A file that could not even be read to the end of its head may be anything.
             input.end.take().transpose()?;
             self.skip();
@@ -141,8 +169,7 @@ impl<'a> Place<'a> {
             let found = if input.head.is_empty() { "an empty file".into() } else { excerpt(&input.head) };
             return Err(Error::data(format!("found {found}, expected the format that the name's ending stands for")));
         }
-        self.note(Format::Text);
-        chunked::decode(self.context, TextReader::new(&self.context.options, self.name.clone()), input, out);
+        self.decode(Format::Text, TextReader::new(options, file), input, out);
         Ok(())
     }
 }

@@ -116,6 +116,15 @@ impl<'a> Opened<'a> {
         Opened { file, head, rest, end: ended.then_some(result) }
     }
 
+    /// The length of the whole input, if it is known.
+    pub fn len(&self) -> Option<u64> {
+        match (&self.rest, &self.end) {
+            (Source::Stored(region), None) => Some(self.head.len() as u64 + region.len()),
+            (_, Some(Ok(()))) => Some(self.head.len() as u64),
+            _ => None,
+        }
+    }
+
     /// The whole input, as a stream.
     pub fn into_stream(self) -> Stream<'a> {
         let head = io::Cursor::new(self.head);

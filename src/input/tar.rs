@@ -74,7 +74,7 @@ impl<'a> Archive<'a> {
     fn lend(self, place: Place<'a>, len: u64, out: &mut Output<'a>) {
         let (shared, returned) = (Arc::new(Mutex::new(Some(self))), Turn::default());
         let member = Lent { archive: shared.clone(), remaining: len, returned: returned.clone() };
-        out.then(Task::new(OPENING_WEIGHT, move |out| place.read(Source::Stream(Box::new(member)), out)));
+        out.then(Task::new(OPENING_WEIGHT, move |out| place.with_len(len).read(Source::Stream(Box::new(member)), out)));
         let go_on = move |out: &mut Output<'a>| {
             if let Some(archive) = lock(&shared).take().filter(|archive| !archive.broken) {
                 archive.deal(out);

@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use rawzip::{CompressionMethod, ReaderAt, ZipArchive, ZipArchiveEntryWayfinder, ZipLocator};
 
+use super::array::{self, is_katago_array};
 use super::decompress;
 use super::detect::{Codec, Format};
 use super::open::{Place, read_members};
@@ -53,6 +54,11 @@ pub(super) fn read<'a>(place: &Place<'a>, source: Source<'a>, out: &mut Output<'
         .map_err(|(_, error)| damaged(error))?;
     let archive = Arc::new(Archive { region, zip });
     let (page, more) = archive.page(place, 0)?;
+    // KataGo's other arrays are targets, not boards, and its rows go by the name of the whole file.
+    if let Some(rows) = page.iter().find(|member| is_katago_array(&member.name) && !member.name.contains('/')) {
+        let place = place.clone().with_len(rows.location.uncompressed_size_hint());
+        return array::read_katago(&place, Source::Stream(archive.open(rows)?), out);
+    }
     place.enter(Format::Zip, out, |place, out| archive.deal(place, page.into_iter(), more, out));
     Ok(())
 }
@@ -107,7 +113,7 @@ impl<'a> Archive<'a> {
         let len = (page.len() / 16).clamp(1, MEMBERS_A_TASK);
         let (group, archive, outer) = (page.by_ref().take(len).collect::<Vec<_>>(), self.clone(), place.clone());
         let read = move |member: Member, out: &mut Output<'a>| {
-            let place = outer.member(&member.name);
+            let place = outer.member(&member.name).with_len(member.location.uncompressed_size_hint());
             match archive.open(&member) {
                 _ if member.is_link => place.skip(),
                 Ok(stream) => place.read(Source::Stream(stream), out),

@@ -1,12 +1,10 @@
 //! The byte pattern that every board of a regular stretch of text follows.
 
 use crate::board::Size;
+use crate::board::planes::Symbols;
 
 /// The bytes that a kernel classifies in one step.
 pub(super) const BLOCK: usize = 64;
-
-/// Words for a plane of the largest text board, 25x25, and one to spare.
-pub(crate) const TEXT_PLANE_WORDS: usize = 11;
 
 #[repr(C, align(64))]
 #[derive(Debug)]
@@ -28,6 +26,7 @@ pub(super) struct Block {
 #[derive(Debug)]
 pub(crate) struct Layout {
     pub(super) size: Size,
+    pub(super) symbols: Symbols,
     pub(super) template: Vec<u8>,
     pub(super) blocks: Vec<Block>,
 }
@@ -37,17 +36,26 @@ impl Layout {
     pub fn of(text: &[u8], size: Size) -> Option<Layout> {
         let template: Vec<u8> =
             text.iter().map(|&byte| if matches!(byte, b'0' | b'1') { b'#' } else { byte }).collect();
+        (bytecount::count(&template, b'#') == size.points()).then(|| Layout::new(template, size, Symbols::TEXT))
+    }
+
+    /// The layout of boards that are a byte a point and nothing else.
+    pub fn of_cells(size: Size, symbols: Symbols) -> Layout {
+        Layout::new(vec![symbols.empty; size.points()], size, symbols)
+    }
+
+    fn new(template: Vec<u8>, size: Size, symbols: Symbols) -> Layout {
         let mut points = 0;
         let blocks = template.chunks(BLOCK).map(|bytes| {
             let mut block = Block { template: [0; BLOCK], cells: 0, beyond: 0, first_point: points };
             block.template[..bytes.len()].copy_from_slice(bytes);
-            block.cells = bytes.iter().rev().fold(0, |cells, &byte| cells << 1 | u64::from(byte == b'#'));
+            block.cells = bytes.iter().rev().fold(0, |cells, &byte| cells << 1 | u64::from(byte == symbols.empty));
             block.beyond = u64::MAX.checked_shl(bytes.len() as u32).unwrap_or(0);
             points += block.cells.count_ones() as usize;
             block
         });
         let blocks = blocks.collect();
-        (points == size.points() && points < 64 * (TEXT_PLANE_WORDS - 1)).then_some(Layout { size, template, blocks })
+        Layout { size, symbols, template, blocks }
     }
 
     pub fn size(&self) -> Size {

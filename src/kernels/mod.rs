@@ -19,7 +19,7 @@ mod x86_popcount;
 use std::fmt;
 use std::str::FromStr;
 
-pub(crate) use layout::{Layout, TEXT_PLANE_WORDS};
+pub(crate) use layout::Layout;
 
 use crate::batch::Boards;
 use crate::board::{Counts, Size, planes};

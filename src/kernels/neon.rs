@@ -6,6 +6,7 @@ use super::fused::{Lanes, Masks};
 use super::layout::BLOCK;
 use super::popcount::{Popcount, Words, tail_mask};
 use crate::board::Counts;
+use crate::board::planes::Symbols;
 
 /// This module is built only for targets that always have NEON.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -13,7 +14,7 @@ pub(super) struct Neon;
 
 impl Lanes for Neon {
     #[inline(always)]
-    fn classify(self, bytes: &[u8; BLOCK], template: &[u8; BLOCK]) -> Masks {
+    fn classify(self, bytes: &[u8; BLOCK], template: &[u8; BLOCK], symbols: Symbols) -> Masks {
         // SAFETY: the target has NEON, and each load reads one whole array.
         unsafe {
             // The de-interleaving load puts byte 4i+k in lane i of register k. Shifting the four
@@ -31,8 +32,8 @@ impl Lanes for Neon {
                 uint8x16x4_t(lanes, lanes, lanes, lanes)
             };
             Masks {
-                black: equal(splat(b'1')),
-                white: equal(splat(b'0')),
+                black: equal(splat(symbols.black)),
+                white: equal(splat(symbols.white)),
                 as_template: equal(vld4q_u8(template.as_ptr())),
             }
         }

@@ -6,6 +6,7 @@ use super::fused::{self, Lanes, Masks};
 use super::layout::{BLOCK, Layout};
 use super::prefetch;
 use crate::batch::Boards;
+use crate::board::planes::Symbols;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) struct Avx512(());
@@ -42,13 +43,13 @@ impl Avx512 {
 
 impl Lanes for Avx512 {
     #[inline(always)]
-    fn classify(self, bytes: &[u8; BLOCK], template: &[u8; BLOCK]) -> Masks {
+    fn classify(self, bytes: &[u8; BLOCK], template: &[u8; BLOCK], symbols: Symbols) -> Masks {
         // SAFETY: `detect` found AVX-512BW, and each load reads one whole array.
         unsafe {
             let bytes = _mm512_loadu_si512(bytes.as_ptr().cast());
             Masks {
-                black: _mm512_cmpeq_epi8_mask(bytes, _mm512_set1_epi8(b'1' as i8)),
-                white: _mm512_cmpeq_epi8_mask(bytes, _mm512_set1_epi8(b'0' as i8)),
+                black: _mm512_cmpeq_epi8_mask(bytes, _mm512_set1_epi8(symbols.black as i8)),
+                white: _mm512_cmpeq_epi8_mask(bytes, _mm512_set1_epi8(symbols.white as i8)),
                 as_template: _mm512_cmpeq_epi8_mask(bytes, _mm512_loadu_si512(template.as_ptr().cast())),
             }
         }
@@ -90,15 +91,15 @@ impl Avx2 {
 
 impl Lanes for Avx2 {
     #[inline(always)]
-    fn classify(self, bytes: &[u8; BLOCK], template: &[u8; BLOCK]) -> Masks {
+    fn classify(self, bytes: &[u8; BLOCK], template: &[u8; BLOCK], symbols: Symbols) -> Masks {
         let mut masks = Masks { black: 0, white: 0, as_template: 0 };
         for at in [0, 32] {
             // SAFETY: `detect` found AVX2, and `at + 32` is within both arrays.
             unsafe {
                 let bytes = _mm256_loadu_si256(bytes.as_ptr().add(at).cast());
                 let template = _mm256_loadu_si256(template.as_ptr().add(at).cast());
-                let black = _mm256_cmpeq_epi8(bytes, _mm256_set1_epi8(b'1' as i8));
-                let white = _mm256_cmpeq_epi8(bytes, _mm256_set1_epi8(b'0' as i8));
+                let black = _mm256_cmpeq_epi8(bytes, _mm256_set1_epi8(symbols.black as i8));
+                let white = _mm256_cmpeq_epi8(bytes, _mm256_set1_epi8(symbols.white as i8));
                 masks.black |= u64::from(_mm256_movemask_epi8(black) as u32) << at;
                 masks.white |= u64::from(_mm256_movemask_epi8(white) as u32) << at;
                 masks.as_template |= u64::from(_mm256_movemask_epi8(_mm256_cmpeq_epi8(bytes, template)) as u32) << at;
@@ -134,15 +135,15 @@ impl Sse2 {
 
 impl Lanes for Sse2 {
     #[inline(always)]
-    fn classify(self, bytes: &[u8; BLOCK], template: &[u8; BLOCK]) -> Masks {
+    fn classify(self, bytes: &[u8; BLOCK], template: &[u8; BLOCK], symbols: Symbols) -> Masks {
         let mut masks = Masks { black: 0, white: 0, as_template: 0 };
         for at in [0, 16, 32, 48] {
             // SAFETY: SSE2 is part of x86-64, and `at + 16` is within both arrays.
             unsafe {
                 let bytes = _mm_loadu_si128(bytes.as_ptr().add(at).cast());
                 let equal = |other| u64::from(_mm_movemask_epi8(_mm_cmpeq_epi8(bytes, other)) as u16) << at;
-                masks.black |= equal(_mm_set1_epi8(b'1' as i8));
-                masks.white |= equal(_mm_set1_epi8(b'0' as i8));
+                masks.black |= equal(_mm_set1_epi8(symbols.black as i8));
+                masks.white |= equal(_mm_set1_epi8(symbols.white as i8));
                 masks.as_template |= equal(_mm_loadu_si128(template.as_ptr().add(at).cast()));
             }
         }

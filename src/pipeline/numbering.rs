@@ -8,6 +8,7 @@ use crate::options::Options;
 pub(crate) struct Numbering {
     next_case: u64,
     keep_going: bool,
+    skip_games: bool,
     mixed_sides: bool,
     sides: Option<Sides>,
 }
@@ -17,6 +18,7 @@ impl Numbering {
         Numbering {
             next_case: options.first_case,
             keep_going: options.keep_going,
+            skip_games: options.skip_games,
             mixed_sides: options.mixed_sides,
             sides: None,
         }
@@ -48,7 +50,11 @@ impl Numbering {
             Entry::Fault(Fault { error, severity, lost }) => {
                 error.set_case(self.next_case);
                 self.next_case += *lost;
-                *severity != Severity::Damage || self.keep_going
+                match severity {
+                    Severity::Warning => true,
+                    Severity::Skipped => self.skip_games || self.keep_going,
+                    Severity::Damage => self.keep_going,
+                }
             }
         }
     }

@@ -4,8 +4,10 @@
 mod containers;
 mod convert;
 mod count;
+mod games;
 mod looking;
 mod plumbing;
+mod stored;
 #[path = "../support/mod.rs"]
 mod support;
 

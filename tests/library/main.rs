@@ -4,8 +4,10 @@ mod api;
 mod damaged_text;
 mod packed;
 mod properties;
+mod sgf;
 #[path = "../support/mod.rs"]
 mod support;
+mod training;
 mod untidy_text;
 
 use std::ops::ControlFlow;

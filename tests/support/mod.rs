@@ -111,3 +111,73 @@ pub fn pack(dump: &Dump) -> Vec<u8> {
         }
     }
 }
+
+/// A `.npy` file. `values` are in C order, and are stored as `descr` and `fortran` say.
+pub fn npy(descr: &str, fortran: bool, shape: &[usize], values: &[i16]) -> Vec<u8> {
+    let sides: String = shape.iter().flat_map(|side| [side.to_string(), ",".into()]).collect();
+    let header =
+        format!("{{'descr':'{descr}','fortran_order':{},'shape':({sides})}}", if fortran { "True" } else { "False" });
+    let mut file = [b"\x93NUMPY\x01\x00\xf6\x00", format!("{header:245}\n").as_bytes()].concat();
+    for stored in 0..values.len() {
+        let mut rest = stored;
+        let index = shape.iter().fold(0, |index, side| {
+            let at = rest % side;
+            rest /= side;
+            index * side + at
+        });
+        let value = values[if fortran { index } else { stored }];
+        let mut bytes = match &descr[1..] {
+            "f2" => [0xBC00u16, 0x8000, 0x3C00][(value + 1) as usize].to_le_bytes().to_vec(),
+            "f4" => f32::from(value).to_le_bytes().into(),
+            "f8" => f64::from(value).to_le_bytes().into(),
+            integer => i64::from(value).to_le_bytes()[..integer[1..].parse().unwrap()].into(),
+        };
+        if descr.starts_with('>') {
+            bytes.reverse();
+        }
+        file.extend(bytes);
+    }
+    file
+}
+
+impl Dump {
+    /// 1 for black, -1 for white.
+    pub fn values(&self) -> Vec<i16> {
+        self.0.concat().concat().bytes().map(|cell| i16::from(cell == b'1') - i16::from(cell == b'0')).collect()
+    }
+
+    /// KataGo's array, with the boards at the top left of 19x19 and `1` as the mover.
+    pub fn katago(&self) -> Vec<u8> {
+        let mut values = vec![0; self.0.len() * 22 * 46];
+        for (row, board) in values.chunks_mut(22 * 46).zip(&self.0) {
+            row[3 * 46..].fill(0x55);
+            for (y, x, cell) in board
+                .iter()
+                .enumerate()
+                .flat_map(|(y, cells)| cells.bytes().enumerate().map(move |(x, cell)| (y, x, cell)))
+            {
+                let planes = [true, cell == b'1', cell == b'0'].into_iter().enumerate().filter(|plane| plane.1);
+                planes.for_each(|(plane, _)| row[plane * 46 + (y * 19 + x) / 8] |= 0x80 >> ((y * 19 + x) % 8));
+            }
+        }
+        npy("|u1", false, &[self.0.len(), 22, 46], &values)
+    }
+
+    /// A Leela Zero chunk in which White is to move on every second board.
+    pub fn leela(&self) -> String {
+        let plane = |board: &[String], stone: char| {
+            let bits: Vec<u32> =
+                board.iter().rev().flat_map(|row| row.chars()).map(|cell| (cell == stone).into()).collect();
+            bits.chunks(4)
+                .map(|four| char::from_digit(four.iter().fold(0, |digit, bit| 2 * digit + bit), 16).unwrap())
+                .collect::<String>()
+                + "\n"
+        };
+        let history = format!("{}1\n", "f".repeat(90)).repeat(7);
+        let position = |(index, board): (usize, &Vec<String>)| {
+            let [mover, opponent] = [['1', '0'], ['0', '1']][index % 2].map(|stone| plane(board, stone));
+            format!("{mover}{history}{opponent}{history}{}\n{}1\n-1\n", index % 2, "0 ".repeat(361))
+        };
+        self.0.iter().enumerate().map(position).collect()
+    }
+}

@@ -1,6 +1,15 @@
-//! NumPy's `.npy` arrays.
+//! NumPy's `.npy` arrays, KataGo's packed planes among them.
 
+mod cells;
+mod dtype;
+pub(crate) mod header;
+mod katago;
+pub(crate) mod plan;
+mod reader;
 pub(crate) mod writer;
+
+pub(crate) use katago::ARRAY_NAME as KATAGO_ARRAY;
+pub(crate) use reader::{Array, NpyReader};
 
 pub(crate) const MAGIC: &[u8] = b"\x93NUMPY";
 

@@ -6,7 +6,7 @@ use super::block::{self, BLOCK_BYTES, Block, Header};
 use crate::batch::{Boards, Collector, Origin, Run, Severity};
 use crate::board::{Sides, Size};
 use crate::error::Error;
-use crate::formats::{Decoder, Guess, MAX_BOARDS_AHEAD, Records, distance_to_record};
+use crate::formats::{Decoder, Guess, MAX_BOARDS_AHEAD, Records, distance_to_record, push_by_size, tally_size};
 use crate::options::Options;
 
 /// Good blocks that follow each other.
@@ -23,10 +23,7 @@ impl Stretch {
     fn add(&mut self, block: &Block, options: &Options) -> Result<(), String> {
         block.count(options.kernel, &mut self.boards.counts)?;
         for (size, planes) in block.runs() {
-            match self.sizes.last_mut() {
-                Some((last, boards)) if *last == size => *boards += planes.len() / size.board_bytes(),
-                _ => self.sizes.push((size, planes.len() / size.board_bytes())),
-            }
+            tally_size(&mut self.sizes, size, planes.len() / size.board_bytes());
             if options.planes {
                 self.boards.planes.extend_from_slice(planes);
             }
@@ -112,17 +109,11 @@ impl Blocks<'_> {
 
     fn take(&mut self, stretch: &Stretch, out: &mut Collector) {
         let Some((_, last)) = stretch.ends else { return };
-        let (mut counts, mut planes) = (&stretch.boards.counts[..], &stretch.boards.planes[..]);
-        let mut origin = Origin::new(&self.file, Size::STANDARD, last.sides);
-        for &(size, len) in &stretch.sizes {
-            origin.size = size;
-            let (counts, planes) = (counts.split_off(..len), planes.split_off(..len * size.board_bytes()));
-            out.push(Run {
-                counts: counts.unwrap_or_default(),
-                planes: planes.unwrap_or_default(),
-                ..Run::new(&origin, &stretch.boards)
-            });
-        }
+        push_by_size(
+            Run::new(&Origin::new(&self.file, Size::STANDARD, last.sides), &stretch.boards),
+            &stretch.sizes,
+            out,
+        );
         self.index += stretch.blocks;
         (self.boards, self.sides, self.ended) = (last.end(), Some(last.sides), last.last);
     }

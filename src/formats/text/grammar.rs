@@ -5,10 +5,9 @@ use std::sync::Arc;
 use super::context::{self, Following, LOOKAHEAD};
 use super::line::{BOM, CTRL_Z, Line, Row};
 use crate::batch::{Boards, Collector, Origin, Run, Severity};
-use crate::board::planes::PlaneBuilder;
+use crate::board::planes::{PlaneBuilder, TEXT_PLANE_WORDS};
 use crate::board::{Counts, Sides, Size};
 use crate::error::{Error, excerpt, plural};
-use crate::kernels::TEXT_PLANE_WORDS;
 use crate::options::Options;
 
 const MAX_TITLE_LINES: usize = 1000;

@@ -20,12 +20,11 @@ pub(crate) fn likeness(head: &[u8]) -> Likeness {
     let is_row = |line: &Line<&[u8]>| {
         line.looks_like_row() && (line.body().contains(&b'#') || line.row().is_some()) && line.rough_width() >= 4
     };
+    // Rows in other characters, such as dots.
     let is_block = |rows: &[Line<&[u8]>]| {
-        let width = rows[0].rough_width();
-        (5..=25).contains(&width)
-            && rows
-                .iter()
-                .all(|row| row.has_shape_of_row(width) && !row.body().iter().any(|byte| (b'2'..=b'9').contains(byte)))
+        let is_like_first =
+            |row: &[u8]| row.len() == rows[0].bytes.len() && !row.iter().any(|byte| b" 23456789".contains(byte));
+        (5..=25).contains(&rows[0].bytes.len()) && rows.iter().all(|row| is_like_first(row.bytes))
     };
     let has_header = lines.first().is_some_and(is_number);
     let rows = &lines[usize::from(has_header)..];

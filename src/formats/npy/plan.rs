@@ -1,0 +1,252 @@
+//! Decides what an array means, or says which flag would.
+
+use super::dtype::{Dtype, MINUS_ONE};
+use super::header::Header;
+use crate::board::{Color, Sides, Size};
+use crate::error::{Error, Result};
+use crate::options::{ArrayLayout, ArrayOptions, PlaneAxis};
+
+/// Far more than any network takes as input.
+const MAX_PLANES: u64 = 512;
+const NAMED_LAYOUTS: &str = "--layout openspiel, minigo, pgx or pettingzoo";
+
+/// What one record of an array holds.
+#[derive(Clone, Copy, Debug)]
+pub(super) enum Content {
+    /// 1, -1 or 0 for each point.
+    Cells,
+    Planes(Stack),
+    KataGo,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Stack {
+    pub planes: usize,
+    pub axis: PlaneAxis,
+    pub stones: [usize; 2],
+    /// A plane of all ones or all zeros, and the colour that ones stand for.
+    pub color_plane: Option<(usize, Color)>,
+    /// Whether that colour is the one of the first plane's stones, and whether it is the side to move.
+    pub colors_stones: bool,
+    pub colors_mover: bool,
+}
+
+/// How to read an array as boards.
+#[derive(Clone, Debug)]
+pub(super) struct Plan {
+    pub dtype: Dtype,
+    pub content: Content,
+    /// For KataGo, the largest board.
+    pub size: Size,
+    pub sides: Sides,
+    pub boards: u64,
+    /// The shape of one record.
+    pub record: Vec<usize>,
+}
+
+/// Why an array is not read.
+pub(crate) enum Refusal {
+    /// No flag would make boards of it.
+    NoBoards(Error),
+    Unclear(Error),
+}
+
+impl From<Refusal> for Error {
+    fn from((Refusal::NoBoards(error) | Refusal::Unclear(error)): Refusal) -> Error {
+        error
+    }
+}
+
+fn size_of(height: u64, width: u64) -> Option<Size> {
+    Size::new(width.try_into().ok()?, height.try_into().ok()?)
+}
+
+impl Plan {
+    /// `data` is the start of the array's content. A `guarded` array lies among other files, and so
+    /// is taken for boards only in the usual shapes.
+    pub fn new(header: &Header, data: &[u8], options: &ArrayOptions, guarded: bool) -> Result<Plan, Refusal> {
+        let shape = header.shape_text();
+        let no_boards = || {
+            Refusal::NoBoards(Error::data(format!(
+                "found an array of shape {shape}, expected boards of up to 52x52, or stacks of their planes"
+            )))
+        };
+        let unclear = |why: &str| Refusal::Unclear(Error::usage(format!("an array of shape {shape} {why}")));
+        let dtype = header.dtype.clone().map_err(|descr| {
+            Refusal::NoBoards(Error::data(format!(
+                "found an array of type '{descr}', expected integers, floats or booleans"
+            )))
+        })?;
+        let plan = |content, size, sides, boards, record: &[u64]| Plan {
+            dtype,
+            content,
+            size,
+            sides,
+            boards,
+            record: record.iter().map(|&side| side as usize).collect(),
+        };
+        let stacked = options.planes.is_some() || options.layout.is_some_and(|layout| layout != ArrayLayout::Boards);
+        let sides = options.sides.unwrap_or(if header.marked_as_movers { Sides::Movers } else { Sides::Colors });
+        let cells = |size: Option<Size>, boards, record: &[u64]| {
+            Ok(plan(Content::Cells, size.ok_or_else(no_boards)?, sides, boards, record))
+        };
+        match header.shape[..] {
+            [boards, planes @ 3..=MAX_PLANES, bytes]
+                if options.layout == Some(ArrayLayout::Katago) && dtype.size == 1 =>
+            {
+                let size =
+                    (1..=Size::MAX_SIDE).rev().filter_map(Size::square).find(|size| size.plane_bytes() as u64 == bytes);
+                Ok(plan(Content::KataGo, size.ok_or_else(no_boards)?, Sides::Movers, boards, &[planes, bytes]))
+            }
+            _ if options.layout == Some(ArrayLayout::Katago) => Err(Refusal::Unclear(Error::data(format!(
+                "found an array of shape {shape}, expected KataGo's rows, planes and bytes"
+            )))),
+            [_, first, middle, last] | [first, middle, last] if stacked => {
+                let record = [first, middle, last];
+                if !can_be_stack(record) {
+                    return Err(no_boards());
+                }
+                let (stack, size, sides) = stack(record, options).map_err(|why| unclear(&why))?;
+                Ok(plan(
+                    Content::Planes(stack),
+                    size,
+                    sides,
+                    if header.shape.len() == 4 { header.shape[0] } else { 1 },
+                    &record,
+                ))
+            }
+            [boards, 1, height, width] | [boards, height, width, 1] => {
+                cells(size_of(height, width), boards, &header.shape[1..])
+            }
+            [_, first, middle, last] if can_be_stack([first, middle, last]) => Err(unclear(&format!(
+                "is a stack of planes, whose conventions conflict: pass {NAMED_LAYOUTS}, or --planes A,B with --sides"
+            ))),
+            [boards, height, width] => {
+                let size = size_of(height, width);
+                if size.is_some() && options.layout.is_none() && could_be_planes(dtype, [boards, height, width], data) {
+                    return Err(unclear(&format!(
+                        "and these values could be boards or planes: pass --layout boards, or for planes {NAMED_LAYOUTS} or katago"
+                    )));
+                }
+                cells(size, boards, &[height, width])
+            }
+            [boards, points]
+                if !stacked && !guarded && points > Size::MAX_SIDE as u64 && points.isqrt().pow(2) == points =>
+            {
+                cells(size_of(points.isqrt(), points.isqrt()), boards, &[points])
+            }
+            [height, width] if !stacked && (height == width && height >= 5 || options.layout.is_some()) => {
+                cells(size_of(height, width), 1, &[height, width])
+            }
+            _ => Err(no_boards()),
+        }
+    }
+
+    pub fn record_bytes(&self) -> usize {
+        self.record.iter().product::<usize>() * self.dtype.size
+    }
+}
+
+/// Whether three axes could be those of one stack of planes just as well as of several boards.
+fn could_be_planes(dtype: Dtype, [boards, height, width]: [u64; 3], data: &[u8]) -> bool {
+    let mut codes = vec![0; data.len() / dtype.size];
+    let mut has = |code| {
+        dtype.read(data, 1, &mut codes);
+        codes.contains(&code)
+    };
+    // Without a negative value, 1 may be either side.
+    dtype.is_unsigned()
+        || boards == height && height != width && height >= 5 && !has(MINUS_ONE)
+        || matches!(boards, 4 | 17) && has(1) && !has(MINUS_ONE)
+}
+
+/// The number of planes and the size of the board, if the planes run along `axis`.
+fn along(axis: PlaneAxis, [first, middle, last]: [u64; 3]) -> Option<(usize, Size)> {
+    let (planes, size) =
+        if axis == PlaneAxis::First { (first, size_of(middle, last)?) } else { (last, size_of(first, middle)?) };
+    (2..=MAX_PLANES).contains(&planes).then_some((planes as usize, size))
+}
+
+fn can_be_stack(record: [u64; 3]) -> bool {
+    along(PlaneAxis::First, record).or(along(PlaneAxis::Last, record)).is_some()
+}
+
+/// Fails with the end of a sentence about the array.
+fn stack(record: [u64; 3], options: &ArrayOptions) -> Result<(Stack, Size, Sides), String> {
+    let relative = |ones, colors_mover| Stack {
+        planes: 17,
+        axis: PlaneAxis::Last,
+        stones: [0, 1],
+        color_plane: Some((16, ones)),
+        colors_stones: true,
+        colors_mover,
+    };
+    let (mut stack, sides) = match (options.layout, options.planes) {
+        (Some(ArrayLayout::Openspiel), _) => (
+            Stack {
+                planes: 4,
+                axis: PlaneAxis::First,
+                color_plane: Some((3, Color::White)),
+                colors_stones: false,
+                ..relative(Color::White, true)
+            },
+            Sides::Colors,
+        ),
+        (Some(ArrayLayout::Minigo), _) => (relative(Color::Black, true), Sides::Colors),
+        (Some(ArrayLayout::Pgx), _) => (relative(Color::White, false), Sides::Colors),
+        // Its colour plane is the observer's, who may be either player, so the stones' colours are not known.
+        (Some(ArrayLayout::Pettingzoo), _) => {
+            (Stack { stones: [1, 0], color_plane: None, ..relative(Color::White, false) }, Sides::Movers)
+        }
+        (_, stones) => {
+            let sides = options
+                .color_plane
+                .map(|_| Sides::Colors)
+                .or(options.sides)
+                .ok_or("needs --sides colors or --sides movers to say what the two planes are")?;
+            let colors_stones = options.sides != Some(Sides::Colors);
+            (
+                Stack {
+                    planes: 0,
+                    stones: stones.unwrap_or([0, 1]),
+                    color_plane: options.color_plane,
+                    colors_stones,
+                    ..relative(Color::Black, true)
+                },
+                sides,
+            )
+        }
+    };
+    let highest = stack.stones.into_iter().chain(stack.color_plane.map(|(plane, _)| plane)).max().unwrap_or(0);
+    let fits = |axis: PlaneAxis| {
+        let (planes, size) = along(axis, record).filter(|_| options.plane_axis.is_none_or(|asked| asked == axis))?;
+        (planes > highest && (stack.planes == 0 || planes == stack.planes)).then_some((axis, planes, size))
+    };
+    // Only minigo, and layouts given by flags, may have their planes on either axis.
+    let either = options.layout.is_none_or(|layout| layout == ArrayLayout::Minigo);
+    let is_square = |size: Size| size.width() == size.height();
+    let size;
+    (stack.axis, stack.planes, size) = match [PlaneAxis::First, PlaneAxis::Last].map(fits) {
+        [None, None] if stack.planes > 0 => {
+            return Err(format!("does not have the {} planes of this layout", stack.planes));
+        }
+        [None, None] => return Err(format!("has no plane {highest}")),
+        [Some(only), None] | [None, Some(only)] => only,
+        [Some(first), Some(last)] if !either => {
+            if stack.axis == PlaneAxis::First {
+                first
+            } else {
+                last
+            }
+        }
+        [Some(first), Some(last)] if is_square(first.2) != is_square(last.2) => {
+            if is_square(first.2) {
+                first
+            } else {
+                last
+            }
+        }
+        _ => return Err("could have its planes first or last: pass --plane-axis first or --plane-axis last".into()),
+    };
+    Ok((stack, size, sides))
+}

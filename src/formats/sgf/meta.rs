@@ -1,0 +1,125 @@
+//! A game's players, ranks, date, komi and result, decoded.
+
+use std::borrow::Cow;
+
+use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
+use encoding_rs::{Encoding, SHIFT_JIS, UTF_8};
+
+use crate::batch::{KOMI_FIELD, META_FIELDS, Meta};
+
+/// The properties behind [`META_FIELDS`].
+const PROPERTIES: [&[u8; 2]; META_FIELDS.len()] = [b"PB", b"PW", b"BR", b"WR", b"DT", b"KM", b"RE"];
+const MAX_VALUE_CHARS: usize = 500;
+/// Detection gains little from more text than this.
+const SAMPLE_BYTES: usize = 4096;
+
+#[derive(Default)]
+pub(super) struct RawMeta<'a> {
+    values: [Option<&'a [u8]>; META_FIELDS.len()],
+    charset: Option<&'static Encoding>,
+    scaled_komi: bool,
+    /// The record's text that is not plain ASCII, comments too.
+    sample: Vec<u8>,
+}
+
+impl<'a> RawMeta<'a> {
+    pub fn add(&mut self, property: [u8; 2], value: &'a [u8]) {
+        let field = PROPERTIES.iter().position(|known| **known == property);
+        if let Some(field) = field {
+            self.values[field].get_or_insert(value);
+        }
+        match &property {
+            b"CA" => self.charset = self.charset.or_else(|| charset(value)),
+            b"AP" => {
+                self.scaled_komi |=
+                    [&b"foxwq"[..], b"SGFC:2.0"].iter().any(|app| memchr::memmem::find(value, app).is_some())
+            }
+            _ if (!value.is_ascii() || value.contains(&0x1B))
+                && (self.sample.len() < SAMPLE_BYTES || field.is_some())
+                && value.len() <= SAMPLE_BYTES =>
+            {
+                self.sample.extend_from_slice(value);
+                self.sample.push(b' ');
+            }
+            _ => {}
+        }
+    }
+
+    pub fn decode(&self) -> Meta {
+        let encoding = self.encoding();
+        let mut meta = self.values.map(|value| Some(simple_text(value?, encoding)).filter(|text| !text.is_empty()));
+        meta[KOMI_FIELD] = meta[KOMI_FIELD].as_deref().and_then(|text| self.komi(text)).map(|komi| format!("{komi:?}"));
+        meta
+    }
+
+    /// `CA`, unless the bytes speak against it: tools convert files and leave it as it was.
+    fn encoding(&self) -> &'static Encoding {
+        let declared = self
+            .charset
+            .filter(|charset| charset.decode_without_bom_handling_and_without_replacement(&self.sample).is_some());
+        let is_utf8 = UTF_8.decode_without_bom_handling_and_without_replacement(&self.sample).is_some()
+            && !self.sample.contains(&0x1B);
+        // Two bytes of GBK or EUC-KR can be UTF-8 by chance; longer sequences hardly are.
+        let by_chance =
+            declared.is_some_and(|charset| !charset.is_single_byte()) && self.sample.iter().all(|&byte| byte < 0xE0);
+        if is_utf8 && !by_chance {
+            return UTF_8;
+        }
+        // A name cut off in mid-character spoils the sample, but is no reason to doubt `CA`.
+        let errors = |charset: &'static Encoding| {
+            charset.decode_without_bom_handling(&self.sample).0.matches('\u{fffd}').count()
+        };
+        declared
+            .or(self.charset.filter(|&charset| {
+                errors(charset) == 1 && self.sample.iter().filter(|byte| !byte.is_ascii()).count() > 4
+            }))
+            .unwrap_or_else(|| {
+                let mut detector = EncodingDetector::new(Iso2022JpDetection::Allow);
+                detector.feed(&self.sample, true);
+                detector.guess(None, Utf8Detection::Allow)
+            })
+    }
+
+    fn komi(&self, text: &str) -> Option<f64> {
+        let number = text.split(|c: char| !c.is_ascii_digit() && !"+-.,".contains(c)).next()?.replace(',', ".");
+        let komi = number.parse().ok().filter(|komi: &f64| komi.is_finite())?;
+        // Fox writes hundredths of a point, or of a stone, which is two points.
+        Some(match komi {
+            275.0 | 325.0 | 350.0 | 375.0 if self.scaled_komi => komi / 50.0,
+            550.0 | 650.0 | 700.0 | 750.0 if self.scaled_komi => komi / 100.0,
+            _ => komi,
+        })
+    }
+}
+
+fn charset(label: &[u8]) -> Option<&'static Encoding> {
+    let label = String::from_utf8_lossy(label).trim().to_ascii_lowercase();
+    let label = match &*label {
+        "cp932" | "shiftjis" => return Some(SHIFT_JIS),
+        "cp936" => "gbk",
+        "cp949" | "euckr" => "euc-kr",
+        "cp950" => "big5",
+        label => label,
+    };
+    // UTF-16 has been turned into UTF-8 by now.
+    Encoding::for_label_no_replacement(label.as_bytes()).filter(|charset| charset.output_encoding() == *charset)
+}
+
+/// Decodes a value, resolves its escapes, and puts it on one line.
+fn simple_text(value: &[u8], encoding: &'static Encoding) -> String {
+    let mut value = Cow::Borrowed(value);
+    if encoding != UTF_8 && !encoding.is_single_byte() {
+        // Some writers escape a bracket even where it is half of a character.
+        let is_escape = |at: usize| at > 0 && value[at - 1] > 0x80 && value[at..].starts_with(b"\\]");
+        value = (0..value.len()).filter(|&at| !is_escape(at)).map(|at| value[at]).collect();
+    }
+    let decoded = encoding.decode_without_bom_handling(&value).0.replace("\r\n", "\n");
+    let (mut chars, mut text) = (decoded.chars(), String::new());
+    while let Some(c) = chars.next() {
+        match if c == '\\' { chars.next().filter(|next| !matches!(next, '\n' | '\r')) } else { Some(c) } {
+            Some(c) if c.is_ascii_whitespace() => text.push(' '),
+            c => text.extend(c),
+        }
+    }
+    text.trim().chars().take(MAX_VALUE_CHARS).collect()
+}

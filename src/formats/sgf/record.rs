@@ -1,0 +1,129 @@
+//! What a game's main line says, before it is replayed.
+
+use std::sync::Arc;
+
+use crate::batch::Meta;
+use crate::board::{Color, Size};
+
+/// A column and a row, from 0 at the top left. It may lie off the board.
+pub(super) type Point = [u8; 2];
+
+/// `tt`, which is a pass on boards of up to 19x19.
+const OLD_PASS: Point = [19, 19];
+
+#[derive(Clone, Copy, Debug)]
+pub(super) enum Step {
+    Move(Color, Point),
+    Pass(Color),
+    /// Overwrites a rectangle, corners included.
+    Setup(Option<Color>, Point, Point),
+    /// `PL`: names the side to move.
+    Turn(Color),
+}
+
+impl Step {
+    /// The side that this step shows to be on the move.
+    pub fn mover(self) -> Option<Color> {
+        match self {
+            Step::Move(color, _) | Step::Pass(color) | Step::Turn(color) => Some(color),
+            Step::Setup(..) => None,
+        }
+    }
+}
+
+/// A remark on a game, and the move that it concerns.
+#[derive(Clone, Debug)]
+pub(super) struct Note {
+    pub at_move: Option<u64>,
+    pub message: String,
+}
+
+#[derive(Debug, Default)]
+pub(super) struct Record {
+    pub size: Option<Size>,
+    pub steps: Vec<Step>,
+    pub moves: u64,
+    pub handicap: u32,
+    pub meta: Option<Arc<Meta>>,
+    /// Why the record has no one meaning.
+    pub fault: Option<Note>,
+    /// The first doubt about it.
+    pub warning: Option<Note>,
+}
+
+pub(super) fn coordinate(letter: u8) -> Option<u8> {
+    match letter {
+        b'a'..=b'z' => Some(letter - b'a'),
+        b'A'..=b'Z' => Some(letter - b'A' + 26),
+        _ => None,
+    }
+}
+
+pub(super) fn letters(point: Point) -> String {
+    point.iter().map(|&at| char::from(if at < 26 { b'a' + at } else { b'A' + at - 26 })).collect()
+}
+
+pub(super) fn move_name(color: Color, point: Point) -> String {
+    format!("{}[{}]", if color == Color::Black { 'B' } else { 'W' }, letters(point))
+}
+
+impl Record {
+    pub fn size(&self) -> Size {
+        self.size.unwrap_or(Size::STANDARD)
+    }
+
+    pub fn fail(&mut self, at_move: Option<u64>, message: String) {
+        self.fault.get_or_insert(Note { at_move, message });
+    }
+
+    pub fn warn(&mut self, at_move: Option<u64>, message: String) {
+        self.warning.get_or_insert(Note { at_move, message });
+    }
+
+    /// Brings all points onto the board, or fails. Only now is the size certain.
+    pub fn settle(&mut self) {
+        let size = self.size();
+        let last = [size.width() as u8 - 1, size.height() as u8 - 1];
+        let (is_on_board, mut moves) = (|point: Point| point[0] <= last[0] && point[1] <= last[1], 0);
+        for step in &mut self.steps {
+            let culprit = match *step {
+                Step::Move(color, point) => {
+                    moves += 1;
+                    if is_on_board(point) {
+                        continue;
+                    } else if point == OLD_PASS && last[0] < 19 && last[1] < 19 {
+                        *step = Step::Pass(color);
+                        continue;
+                    }
+                    (Some(moves), move_name(color, point))
+                }
+                Step::Setup(Some(_), _, corner) if !is_on_board(corner) => {
+                    (Some(moves), format!("the setup stone [{}]", letters(corner)))
+                }
+                // Clearing points that do not exist changes nothing.
+                Step::Setup(None, first, corner) => {
+                    *step = Step::Setup(None, first, [corner[0].min(last[0]), corner[1].min(last[1])]);
+                    continue;
+                }
+                Step::Pass(_) => {
+                    moves += 1;
+                    continue;
+                }
+                Step::Setup(..) | Step::Turn(_) => continue,
+            };
+            return self.fail(culprit.0, format!("{} is off the {size} board", culprit.1));
+        }
+        let is_stone = |step: &&Step| matches!(step, Step::Move(..) | Step::Setup(Some(_), ..));
+        if self.handicap >= 2
+            && let Some(Step::Move(Color::White, _)) = self.steps.iter().find(is_stone)
+        {
+            self.warn(
+                None,
+                format!(
+                    "HA[{}] has no AB and White moves first, so handicap stones may be lost; none are placed",
+                    self.handicap
+                ),
+            );
+        }
+    }
+}

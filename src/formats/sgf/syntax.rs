@@ -1,0 +1,214 @@
+//! Where records begin and where values end, in files that do not always say.
+//!
+//! Each answer is either certain or [`NeedMore`], so it never depends on where the input was cut.
+
+use memchr::{memchr, memchr2, memrchr};
+
+const ESCAPE: u8 = 0x1B;
+
+/// The answer depends on bytes that have not come yet.
+#[derive(Debug)]
+pub(super) struct NeedMore;
+
+/// Some of a file, and whether the file ends there.
+#[derive(Clone, Copy)]
+pub(super) struct Text<'a> {
+    pub bytes: &'a [u8],
+    pub complete: bool,
+}
+
+/// What there is between records.
+pub(super) enum Landmark {
+    Record(usize),
+    /// `;B[` or `;W[`.
+    StrayMove(usize),
+    /// Nothing before this offset is either.
+    None(usize),
+}
+
+pub(super) enum ValueEnd {
+    /// The closing bracket.
+    Closed(usize),
+    /// The record breaks off inside the value, and the file ends or another record begins here.
+    CutOff(usize),
+}
+
+/// Whether the first thing in `head` is a record.
+pub(crate) fn starts_with_record(head: &[u8]) -> bool {
+    let head = head.strip_prefix("\u{feff}".as_bytes()).unwrap_or(head).trim_ascii_start();
+    Text { bytes: head, complete: true }.is_record_start(0).unwrap_or(false)
+}
+
+/// Whether `head` holds the start of a record with a property, after other text.
+pub(crate) fn has_record(head: &[u8]) -> bool {
+    let text = Text { bytes: head, complete: true };
+    memchr::memchr_iter(b'(', head).any(|at| text.first_property(at).is_some_and(is_known_in_root))
+}
+
+fn is_known_in_root(name: &[u8]) -> bool {
+    matches!(name, [b'A'..=b'Z', b'A'..=b'Z'] | b"B" | b"W" | b"C" | b"GaMe")
+}
+
+fn is_structure(byte: u8) -> bool {
+    matches!(byte, b';' | b'(' | b')') || byte.is_ascii_whitespace()
+}
+
+impl<'a> Text<'a> {
+    /// The byte at `at`, or `None` at the end of the file.
+    #[inline]
+    pub fn get(self, at: usize) -> Result<Option<u8>, NeedMore> {
+        self.or_end(self.bytes.get(at).copied())
+    }
+
+    #[inline]
+    fn or_end<T>(self, found: Option<T>) -> Result<Option<T>, NeedMore> {
+        if found.is_none() && !self.complete { Err(NeedMore) } else { Ok(found) }
+    }
+
+    #[inline]
+    pub fn skip(self, at: usize, class: fn(&u8) -> bool) -> usize {
+        at + self.bytes[at..].iter().take_while(|byte| class(byte)).count()
+    }
+
+    /// The name of the first property, if `(;NAME[` stands at `at`.
+    pub fn first_property(self, at: usize) -> Option<&'a [u8]> {
+        let node = self.skip(at + 1, u8::is_ascii_whitespace);
+        let start = self.skip(node + usize::from(self.bytes.get(node) == Some(&b';')), u8::is_ascii_whitespace);
+        let end = self.skip(start, u8::is_ascii_alphabetic);
+        (start > node && end > start && self.bytes.get(self.skip(end, u8::is_ascii_whitespace)) == Some(&b'['))
+            .then(|| &self.bytes[start..end])
+    }
+
+    fn is_record_start(self, at: usize) -> Result<bool, NeedMore> {
+        if self.get(at)? != Some(b'(') {
+            return Ok(false);
+        }
+        let mut at = self.skip(at + 1, u8::is_ascii_whitespace);
+        let has_semicolon = self.get(at)? == Some(b';');
+        at = self.skip(at + usize::from(has_semicolon), u8::is_ascii_whitespace);
+        let name_end = self.skip(at, u8::is_ascii_alphanumeric);
+        let name = &self.bytes[at..name_end];
+        let next = self.skip(name_end, u8::is_ascii_whitespace);
+        Ok(match self.get(next)? {
+            // Prose has `(see [1])`, but hardly `(GM[1]`.
+            Some(b'[') => has_semicolon || !name.is_empty() && next == name_end && name[0].is_ascii_uppercase(),
+            Some(b';' | b'(' | b')') => has_semicolon && name.is_empty(),
+            // A flaw in the root node, unless it is the smiley `(;-)` or the like.
+            Some(_) => has_semicolon && self.opens_value_before_closing(next)?,
+            None => has_semicolon,
+        })
+    }
+
+    fn opens_value_before_closing(self, at: usize) -> Result<bool, NeedMore> {
+        let next = self.or_end(memchr::memchr3(b'[', b'(', b')', &self.bytes[at..]))?;
+        Ok(next.is_some_and(|offset| self.bytes[at + offset] == b'['))
+    }
+
+    pub fn next_landmark(self, mut at: usize) -> Landmark {
+        while let Some(offset) = memchr2(b'(', b';', &self.bytes[at..]) {
+            at += offset;
+            match (self.is_record_start(at), &self.bytes[at..]) {
+                (Ok(true), _) => return Landmark::Record(at),
+                (Err(NeedMore), _) => return Landmark::None(at),
+                (_, [b';', b'B' | b'W', b'[', ..]) => return Landmark::StrayMove(at),
+                (_, [b';'] | [b';', _]) if !self.complete => return Landmark::None(at),
+                _ => at += 1,
+            }
+        }
+        Landmark::None(self.bytes.len())
+    }
+
+    /// The end of a value that holds points or a number, where no text can be.
+    pub fn plain_value_end(self, start: usize) -> Result<ValueEnd, NeedMore> {
+        let mut at = start;
+        while let Some(offset) = self.or_end(memchr2(b']', b'(', &self.bytes[at..]))? {
+            at += offset;
+            if self.bytes[at] == b']' {
+                return Ok(ValueEnd::Closed(at));
+            }
+            if self.is_record_start(at)? {
+                return Ok(ValueEnd::CutOff(at));
+            }
+            at += 1;
+        }
+        Ok(ValueEnd::CutOff(self.bytes.len()))
+    }
+
+    /// The end of a value that may hold text.
+    ///
+    /// By the specification that is the first `]` with no `\` before it. But writers leave brackets
+    /// unescaped, and in Shift_JIS, GBK and Big5 either byte can be half of a character, which `CA`
+    /// often fails to tell. Where there is such doubt, what follows the bracket decides.
+    pub fn text_value_end(self, start: usize) -> Result<ValueEnd, NeedMore> {
+        let (mut from, mut utf8, mut in_kanji) = (start, true, false);
+        while let Some(offset) = self.or_end(memchr(b']', &self.bytes[from..]))? {
+            let (part, at) = (&self.bytes[from..from + offset], from + offset);
+            let text = &part[..part.iter().rposition(|&byte| byte != b'\\').map_or(0, |last| last + 1)];
+            let escaped = (part.len() - text.len()) % 2 == 1;
+            let (mut opened, mut half_character) = (None, false);
+            // Most values are a few plain characters.
+            if text.iter().any(|&byte| byte >= 0x80 || byte == b'[' || byte == ESCAPE) {
+                // ISO-2022-JP writes kanji in ASCII bytes, between `ESC $` and `ESC (`.
+                in_kanji = memrchr(ESCAPE, part).map_or(in_kanji, |escape| part.get(escape + 1) == Some(&b'$'));
+                utf8 = utf8 && str::from_utf8(text).is_ok();
+                half_character = !utf8 && text.last().is_some_and(|&byte| byte > 0x80);
+                opened = memrchr(b'[', text).map(|open| from + open);
+            }
+            if !escaped && let Some(next) = opened.and_then(|open| self.record_begun_by(from, open, at)) {
+                return Ok(ValueEnd::CutOff(next));
+            }
+            let ends = if half_character || in_kanji {
+                self.syntax_follows(at + 1, !escaped)?
+            } else {
+                let next = self.get(self.skip(at + 1, u8::is_ascii_whitespace))?;
+                let clear = opened.is_none() && next.is_none_or(|next| is_structure(next) || next == b'[');
+                !escaped && (clear || self.syntax_follows(at + 1, true)?)
+            };
+            if ends {
+                return Ok(ValueEnd::Closed(at));
+            }
+            from = at + 1;
+        }
+        Ok(ValueEnd::CutOff(self.bytes.len()))
+    }
+
+    /// The start of a record, if the brackets at `open` and `close` are those of its `GM[1]` or `FF[4]`,
+    /// so that the value around them was cut off.
+    fn record_begun_by(self, from: usize, open: usize, close: usize) -> Option<usize> {
+        let paren = from + memrchr(b'(', &self.bytes[from..open])?;
+        let name = Text { bytes: &self.bytes[..=open], complete: true }.first_property(paren)?;
+        let starts_line = matches!(self.bytes[paren - 1], b'\n' | b'\r');
+        (starts_line && is_known_in_root(name) && name.len() > 1 || matches!(name, b"GM" | b"FF") && close == open + 2)
+            .then_some(paren)
+    }
+
+    /// Whether what starts at `at` reads as SGF and not as more text. `plain` says that the bracket
+    /// before it ends the value by the specification.
+    fn syntax_follows(self, at: usize, plain: bool) -> Result<bool, NeedMore> {
+        let closers = &self.bytes[at..self.skip(at, |&byte| byte == b')' || byte.is_ascii_whitespace())];
+        let closes_line = closers.iter().skip_while(|&&byte| byte != b')').any(|byte| matches!(byte, b'\n' | b'\r'));
+        if plain && closes_line && self.bytes.get(at + closers.len()).is_none_or(|&byte| byte == b'(') {
+            // One record after another is too common to look further.
+            self.get(at + closers.len())?;
+            return Ok(true);
+        }
+        let Some(offset) = self.or_end(memchr2(b'[', b']', &self.bytes[at..]))? else { return Ok(true) };
+        let (gap, bracket) = (&self.bytes[at..at + offset], at + offset);
+        if self.bytes[bracket] == b']' {
+            // A bracket that nothing opens is the real end, unless it is a damaged move's.
+            return Ok(plain && matches!(gap.trim_ascii_start(), [b';', b'B' | b'W', ..]));
+        }
+        let trimmed = gap.trim_ascii_end();
+        let (before, name) =
+            trimmed.split_at(trimmed.iter().rposition(|byte| !byte.is_ascii_alphanumeric()).map_or(0, |last| last + 1));
+        let pure = before.iter().all(|&byte| is_structure(byte)) && name.first().is_none_or(u8::is_ascii_uppercase);
+        let names_property = matches!(name, [b'A'..=b'Z'] | [b'A'..=b'Z', b'A'..=b'Z']) && trimmed.len() == gap.len();
+        let starts_node = before.trim_ascii_end().ends_with(b";") && !name.is_empty();
+        if !(pure || names_property || starts_node || closes_line) {
+            return Ok(false);
+        }
+        // Text that quotes SGF escapes the next bracket as well.
+        let next_close = if plain { None } else { self.or_end(memchr(b']', &self.bytes[bracket..]))? };
+        Ok(next_close.is_none_or(|len| self.bytes[bracket + len - 1] != b'\\' || self.bytes[bracket + len - 2] >= 0x80))
+    }
+}
