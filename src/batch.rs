@@ -234,6 +234,11 @@ impl Batch {
         Run { first_case: if first_case == 0 { 0 } else { first_case + len as u64 }, ..run.slice(len..run.len()) }
     }
 
+    /// The number of boards.
+    pub fn len(&self) -> u64 {
+        self.runs().map(|run| run.len() as u64).sum()
+    }
+
     /// The sides of the batch's boards, if it has any.
     pub fn sides(&self) -> Option<Sides> {
         self.runs().next().map(|run| run.origin.sides)

@@ -7,11 +7,12 @@ use std::path::Path;
 use crate::batch::{Batch, Run};
 use crate::board::{Board, Counts, Sides, Size, Totals};
 use crate::error::Result;
-use crate::input::{Context, Input};
+use crate::input::{Cancel, Context, Input};
 use crate::kernels::Kernel;
 use crate::options::{ArrayLayout, Options, PlaneAxis, Positions};
 use crate::pipeline::GO_ON;
 use crate::reports::summary::Tally;
+use crate::splits::{Disk, Planner, Split, SplitSummary};
 
 /// The counts of each board of a file's content.
 pub fn count_slice(bytes: &[u8]) -> Result<Vec<Counts>> {
@@ -134,6 +135,42 @@ impl Counter {
     ) -> Result<()> {
         let options = Options { planes: true, ..self.options.clone() };
         visit_all(options, inputs.into_iter().collect(), &mut |case| visit(case, case.board()))
+    }
+
+    /// Cuts files and folders into splits of about `bytes`, each of which another machine can count.
+    pub fn splits(&self, paths: impl IntoIterator<Item = impl AsRef<Path>>, bytes: u64) -> Result<Vec<Split>> {
+        let files = paths.into_iter().map(|path| Disk::list(path.as_ref())).collect::<Result<Vec<_>>>()?.concat();
+        let (options, cancel) = (self.options.clone(), Cancel::default());
+        Planner {
+            storage: &Disk,
+            options,
+            bytes: bytes.max(1),
+            numbered: true,
+            scan: false,
+            check_headers: true,
+            cancel,
+        }
+        .splits(&files)
+    }
+
+    /// Counts one split, for [`SplitSummary::merge`].
+    pub fn summarize_split(&self, split: &Split) -> Result<SplitSummary> {
+        let (inputs, options) = split.open(&Disk, &self.options)?;
+        let (context, tally) = (Context::new(options), Tally::default());
+        context.run(inputs, &|batch| tally.add(&batch), &mut |()| GO_ON).map_err(|error| split.explain(error))?;
+        let has_data = context.census().has_data();
+        Ok(SplitSummary { split: split.clone(), summary: tally.finish(), skipped_games: 0, has_data })
+    }
+
+    /// As [`for_each`](Self::for_each), over one split. Cases have their numbers in the whole run.
+    pub fn for_each_in_split(
+        &self,
+        split: &Split,
+        mut visit: impl FnMut(Case) -> ControlFlow<()> + Send,
+    ) -> Result<()> {
+        split.require_numbers()?;
+        let (inputs, options) = split.open(&Disk, &self.options)?;
+        visit_all(options, inputs, &mut visit).map_err(|error| split.explain(error))
     }
 }
 

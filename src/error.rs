@@ -67,6 +67,11 @@ impl Error {
         self
     }
 
+    pub(crate) fn with_note(mut self, note: &str) -> Error {
+        self.0.message += &format!("; {note}");
+        self
+    }
+
     pub(crate) fn at(mut self, line: u64, column: u64) -> Error {
         (self.0.line, self.0.column) = (Some(line), Some(column));
         self

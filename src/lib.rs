@@ -45,7 +45,10 @@ mod options;
 mod output;
 mod packed_file;
 mod pipeline;
+#[cfg(feature = "python")]
+mod python;
 mod reports;
+mod splits;
 #[doc(hidden)]
 pub mod unstable;
 
@@ -56,3 +59,4 @@ pub use input::Input;
 pub use kernels::Kernel;
 pub use options::{ArrayLayout, PlaneAxis, Positions};
 pub use packed_file::PackedFile;
+pub use splits::{Split, SplitSummary};

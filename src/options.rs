@@ -7,7 +7,8 @@ use crate::error::{Error, Result};
 use crate::kernels::Kernel;
 
 /// Which positions of a game become boards.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
+#[serde(rename_all = "lowercase")]
 #[non_exhaustive]
 pub enum Positions {
     /// The one at the end of the main line.
@@ -35,7 +36,8 @@ impl FromStr for Positions {
 }
 
 /// A convention for what the planes of a NumPy array hold.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
+#[serde(rename_all = "lowercase")]
 #[non_exhaustive]
 pub enum ArrayLayout {
     /// No planes: N x H x W of 1, -1 and 0.
@@ -70,7 +72,8 @@ impl FromStr for ArrayLayout {
 }
 
 /// Where the planes of a stack lie among its axes.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
+#[serde(rename_all = "lowercase")]
 pub enum PlaneAxis {
     /// N x planes x H x W.
     First,
@@ -119,7 +122,7 @@ pub(crate) fn parse_color_plane(text: &str) -> Result<(usize, Color)> {
 }
 
 /// What the user has said about arrays.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 pub(crate) struct ArrayOptions {
     pub layout: Option<ArrayLayout>,
     pub planes: Option<[usize; 2]>,
@@ -166,6 +169,8 @@ pub(crate) struct Options {
     /// Whether boards of colours and boards of movers may be in one run.
     pub mixed_sides: bool,
     pub first_case: u64,
+    /// The boards that a split was planned to hold.
+    pub expected_boards: Option<u64>,
 }
 
 impl Default for Options {
@@ -184,6 +189,7 @@ impl Default for Options {
             meta: false,
             mixed_sides: false,
             first_case: 1,
+            expected_boards: None,
         }
     }
 }

@@ -2,6 +2,8 @@
 
 use std::cmp::Ordering;
 
+use crate::error::Error;
+
 /// The stones on one board.
 ///
 /// For data of [`Sides::Movers`], `black` holds the mover's stones and `white` the opponent's.
@@ -52,7 +54,8 @@ pub enum Leader {
 }
 
 /// What the two planes of a board stand for.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, serde::Serialize, serde::Deserialize)]
+#[serde(rename_all = "lowercase")]
 pub enum Sides {
     /// Black and White.
     #[default]
@@ -68,6 +71,14 @@ impl Sides {
             Sides::Colors => ["black", "white"],
             Sides::Movers => ["mover", "opponent"],
         }
+    }
+
+    /// The error for boards of these sides in a run that has had others.
+    pub(crate) fn refuse_after(self, earlier: Sides) -> Error {
+        let [found, earlier] = [self, earlier].map(|sides| sides.names().join(" and "));
+        Error::usage(format!(
+            "holds {found} stones, but the boards before it hold {earlier} stones; the two kinds do not mix, so read them in separate runs"
+        ))
     }
 
     /// The words for a tie, a lead of the first plane and a lead of the second.

@@ -6,7 +6,8 @@ use super::planes::{self, Symbols};
 use super::{Counts, Size};
 
 /// The colour of a stone.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, serde::Serialize, serde::Deserialize)]
+#[serde(rename_all = "lowercase")]
 pub enum Color {
     /// Black, or the mover where colours are not known.
     Black,

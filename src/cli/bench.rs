@@ -15,6 +15,7 @@ use crate::generate::generate;
 use crate::input::{Context, Input};
 use crate::kernels::Kernel;
 use crate::options::Options;
+use crate::output::Destination;
 use crate::pipeline::{BufferPool, GO_ON};
 use crate::reports::cases::render_cases;
 
@@ -47,12 +48,15 @@ struct Row {
 
 pub(super) fn run(args: &Args) -> Result<Status> {
     if let Some(path) = &args.file {
-        return deliver(None, table(path, args.runs).map_err(|error| error.in_file(path.display()))?);
+        return deliver(
+            Destination::open(None)?,
+            table(path, args.runs).map_err(|error| error.in_file(path.display()))?,
+        );
     }
     say(format_args!("writing {} boards to a temporary file", args.boards));
     let mut dump = tempfile::NamedTempFile::new()?;
     generate(args.boards, Size::STANDARD, args.seed, &mut dump)?;
-    deliver(None, table(dump.path(), args.runs)?)
+    deliver(Destination::open(None)?, table(dump.path(), args.runs)?)
 }
 
 fn table(path: &Path, runs: u32) -> Result<String> {

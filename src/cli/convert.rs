@@ -9,6 +9,7 @@ use super::{Status, say};
 use crate::batch::{Batch, Collector, Run};
 use crate::convert::{Chooser, Criteria, Filter, Repeats, Sink, Target};
 use crate::error::{Error, Result, plural};
+use crate::input::Cancel;
 use crate::options::Options;
 use crate::output::Destination;
 use crate::pipeline::GO_ON;
@@ -74,7 +75,7 @@ pub(super) fn run(args: &Args) -> Result<Status> {
     }
     let options = Options { planes: true, meta: args.meta, ..args.read.options() };
     let show_progress = !destination.is_terminal();
-    let reading = Reading { paths: &args.files, options: options.clone(), show_progress };
+    let reading = Reading { show_progress, ..Reading::new(&args.files, options.clone()) };
     let mut index_file = args.index.as_deref().map(|path| reading.side_output(Some(path))).transpose()?;
     destination.check_apart(index_file.as_ref())?;
     let in_place = reading.is_input(&destination);
@@ -108,7 +109,7 @@ pub(super) fn run(args: &Args) -> Result<Status> {
     }
 
     let mut progress = None;
-    let destination = sink.finish(&options, |done, total| {
+    let destination = sink.finish(&options, &Cancel::default(), |done, total| {
         progress.get_or_insert_with(|| Progress::new(|| Some(total), show_progress)).set(done)
     })?;
     if in_place {
@@ -134,7 +135,7 @@ impl Index<'_> {
     fn flush(&mut self) -> Result<()> {
         self.rows.take().into_iter().try_for_each(|batch| {
             let renumbered_from = Some(self.written + 1);
-            self.written += batch.runs().map(|run| run.len() as u64).sum::<u64>();
+            self.written += batch.len();
             self.writer.write(self.table.render(Rows { batch, renumbered_from }))
         })
     }

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use clap::ValueEnum;
 
 use super::Status;
-use super::reading::{ReadArgs, Reading, conclude};
+use super::reading::{Findings, ReadArgs, Reading, conclude};
 use crate::error::{Error, Result};
 use crate::options::Options;
 use crate::output::Destination;
@@ -14,6 +14,7 @@ use crate::reports::columns::{Column, Rows};
 use crate::reports::histogram;
 use crate::reports::summary::{Summary, Tally};
 use crate::reports::table::{Table, TableFormat};
+use crate::splits::{Split, SplitSummary};
 
 #[derive(clap::Args)]
 pub(super) struct Args {
@@ -35,6 +36,9 @@ pub(super) struct Args {
     /// Add players, ranks, date, komi and result to a table
     #[arg(long, conflicts_with_all = ["summary", "plot"])]
     meta: bool,
+    /// Count only this split, a line that `stonecount splits` printed; its summary is JSON for `stonecount merge`
+    #[arg(long, value_name = "JSON")]
+    split: Option<String>,
     #[command(flatten)]
     read: ReadArgs,
 }
@@ -45,17 +49,38 @@ pub(super) fn choose_format(asked: Option<TableFormat>, output: Option<&Path>) -
 }
 
 pub(super) fn run(args: &Args) -> Result<Status> {
-    let default = if args.meta { TableFormat::Csv } else { TableFormat::Cases };
+    let summarizes = args.summary || args.plot.is_some();
+    let split = args.split.as_deref().map(str::parse::<Split>).transpose()?;
+    let default = match &split {
+        Some(_) if summarizes => TableFormat::Json,
+        _ if args.meta => TableFormat::Csv,
+        _ => TableFormat::Cases,
+    };
     let format = choose_format(args.format, args.output.as_deref()).unwrap_or(default);
-    let options = Options { meta: args.meta, ..args.read.options() };
-    let reading = Reading { paths: &args.files, options, show_progress: true };
-    let mut destination = reading.side_output(args.output.as_deref())?;
-    if args.summary || args.plot.is_some() {
-        let plot = args.plot.as_deref().map(|path| reading.side_output(Some(path))).transpose()?;
-        let (write_summary, tally) = (SummaryWriter::new(format, destination, plot)?, Tally::default());
-        let status = reading.run(&|batch| tally.add(&batch), &mut |()| GO_ON)?;
-        return write_summary.write(&tally.finish(), status);
+    // A split names its files itself, and those are the ones to keep the output away from.
+    let paths = split.as_ref().map_or_else(|| args.files.clone(), Split::paths);
+    let reading =
+        Reading { split: split.as_ref(), ..Reading::new(&paths, Options { meta: args.meta, ..args.read.options() }) };
+    if split.as_ref().is_some_and(|split| !args.files.is_empty() && !args.files.iter().any(|path| split.lies_in(path)))
+    {
+        return Err(Error::usage("the split is not of these files; it names its own, so none need be given"));
     }
+    let mut destination = reading.side_output(args.output.as_deref())?;
+    if summarizes {
+        let plot = args.plot.as_deref().map(|path| reading.side_output(Some(path))).transpose()?;
+        let (writer, tally) = (SummaryWriter::new(format, destination, plot)?, Tally::default());
+        let Findings { status, census, skipped_games } =
+            reading.run_with_findings(&|batch| tally.add(&batch), &mut |()| GO_ON)?;
+        let summary = tally.finish();
+        let of_split = split.map(|split| SplitSummary {
+            split,
+            summary: summary.clone(),
+            skipped_games,
+            has_data: census.has_data(),
+        });
+        return writer.write(&summary, of_split.as_ref(), status);
+    }
+    split.as_ref().map(Split::require_numbers).transpose()?;
     if args.meta && format == TableFormat::Cases {
         return Err(Error::usage("--meta adds columns to a table; pass --format csv, jsonl or parquet"));
     }
@@ -74,7 +99,7 @@ pub(super) fn run(args: &Args) -> Result<Status> {
 
 /// Where and how a summary is to be written. It is settled before the long run.
 pub(super) struct SummaryWriter {
-    text: fn(&Summary) -> String,
+    format: TableFormat,
     destination: Destination,
     plot: Option<Destination>,
 }
@@ -82,25 +107,26 @@ pub(super) struct SummaryWriter {
 impl SummaryWriter {
     pub fn new(format: TableFormat, destination: Destination, plot: Option<Destination>) -> Result<SummaryWriter> {
         destination.check_apart(plot.as_ref())?;
-        let text = match format {
-            TableFormat::Cases => Summary::to_text,
-            TableFormat::Csv => Summary::to_csv,
-            TableFormat::Json | TableFormat::Jsonl => {
-                |summary: &Summary| format!("{}\n", serde_json::Value::from(summary.to_json()))
-            }
-            #[cfg(feature = "parquet")]
-            TableFormat::Parquet => return Err(Error::usage("a summary is text, csv or json, not parquet")),
-        };
-        Ok(SummaryWriter { text, destination, plot })
+        #[cfg(feature = "parquet")]
+        if format == TableFormat::Parquet {
+            return Err(Error::usage("a summary is text, csv or json, not parquet"));
+        }
+        Ok(SummaryWriter { format, destination, plot })
     }
 
-    pub fn write(mut self, summary: &Summary, status: Status) -> Result<Status> {
+    pub fn write(mut self, summary: &Summary, of_split: Option<&SplitSummary>, status: Status) -> Result<Status> {
         // The plot comes first, so that a closed pipe does not lose it.
         if let Some(mut plot) = self.plot {
             plot.put(histogram::to_svg(summary).as_bytes())?;
             conclude([plot], status)?;
         }
-        self.destination.put((self.text)(summary).as_bytes())?;
+        let text = match (self.format, of_split) {
+            (TableFormat::Cases, _) => summary.to_text(),
+            (TableFormat::Csv, _) => summary.to_csv(),
+            (_, Some(of_split)) => format!("{of_split}\n"),
+            (_, None) => format!("{}\n", serde_json::Value::from(summary.to_json())),
+        };
+        self.destination.put(text.as_bytes())?;
         conclude([self.destination], status)
     }
 }

@@ -6,12 +6,13 @@ use std::sync::Arc;
 
 use serde_json::{Map, Value, json};
 
-use super::reading::{ReadArgs, Reading};
+use super::reading::{Findings, ReadArgs, Reading};
 use super::{Status, deliver};
 use crate::batch::Batch;
 use crate::board::Sides;
 use crate::error::{Result, printable};
 use crate::options::Options;
+use crate::output::Destination;
 use crate::pipeline::GO_ON;
 
 #[derive(clap::Args)]
@@ -30,12 +31,11 @@ pub(super) fn run(args: &Args) -> Result<Status> {
     let (stdin, mut status) = (["-".into()], Status::Done);
     for (index, path) in if args.files.is_empty() { &stdin } else { &args.files[..] }.iter().enumerate() {
         let options = Options { mixed_sides: true, ..args.read.options() };
-        let (facts, own_status) =
-            describe(Reading { paths: std::slice::from_ref(path), options, show_progress: true })?;
+        let (facts, own_status) = describe(Reading::new(std::slice::from_ref(path), options))?;
         status = status.max(own_status);
         let gap = if index > 0 { "\n" } else { "" };
         deliver(
-            None,
+            Destination::open(None)?,
             if args.format == "text" { gap.to_owned() + &to_text(&facts) } else { format!("{}\n", Value::from(facts)) },
         )?;
     }
@@ -65,7 +65,7 @@ impl Holdings {
 
 fn describe(reading: Reading) -> Result<(Map<String, Value>, Status)> {
     let (path, mut holdings) = (&reading.paths[0], Holdings::default());
-    let (status, census) = reading.run_with_census(&|batch| batch, &mut |batch| {
+    let Findings { status, census, .. } = reading.run_with_findings(&|batch| batch, &mut |batch| {
         holdings.add(&batch);
         GO_ON
     })?;

@@ -6,6 +6,7 @@ use clap::CommandFactory;
 
 use super::{Cli, Status, deliver};
 use crate::error::{Error, Result};
+use crate::output::Destination;
 
 #[derive(clap::Args)]
 pub(super) struct CompletionArgs {
@@ -29,7 +30,7 @@ fn definition() -> clap::Command {
 pub(super) fn completions(args: &CompletionArgs) -> Result<Status> {
     let mut script = Vec::new();
     clap_complete::generate(args.shell, &mut definition(), "stonecount", &mut script);
-    deliver(None, script)
+    deliver(Destination::open(None)?, script)
 }
 
 pub(super) fn man(args: &ManArgs) -> Result<Status> {
@@ -39,5 +40,5 @@ pub(super) fn man(args: &ManArgs) -> Result<Status> {
     }
     let mut page = Vec::new();
     clap_mangen::Man::new(definition()).render(&mut page)?;
-    deliver(None, page)
+    deliver(Destination::open(None)?, page)
 }

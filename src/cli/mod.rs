@@ -9,6 +9,7 @@ mod manual;
 mod progress;
 mod reading;
 mod show;
+mod splits;
 
 use std::ffi::OsString;
 use std::fmt::Display;
@@ -18,6 +19,7 @@ use std::sync::Arc;
 use clap::{Parser, Subcommand};
 
 use crate::error::{Error, ErrorKind, Result};
+use crate::output::Destination;
 
 const AFTER_HELP: &str = "Exit status: 0 done, 1 bad data, 2 usage or I/O.";
 
@@ -42,6 +44,10 @@ enum Command {
     Show(show::Args),
     /// Say what a file is and holds
     Info(info::Args),
+    /// List the splits of a run, as lines of JSON, for counting on many machines
+    Splits(splits::SplitsArgs),
+    /// Join the summaries of all splits
+    Merge(splits::MergeArgs),
     /// Write a dump of random boards
     Gen(generate::Args),
     /// Time each kernel and thread count against the read floor
@@ -95,6 +101,8 @@ fn run(command: Command) -> Result<Status> {
         Command::Convert(args) => convert::run(&args),
         Command::Show(args) => show::run(&args),
         Command::Info(args) => info::run(&args),
+        Command::Splits(args) => splits::splits(&args),
+        Command::Merge(args) => splits::merge(&args),
         Command::Gen(args) => generate::run(&args),
         Command::Bench(args) => bench::run(&args),
         Command::Completions(args) => manual::completions(&args),
@@ -111,9 +119,8 @@ fn say(message: impl Display) {
     let _ = io::stderr().write_all(format!("stonecount: {message}\n").as_bytes());
 }
 
-/// Writes a command's whole result to a file, or to stdout.
-fn deliver(path: Option<&std::path::Path>, bytes: impl AsRef<[u8]>) -> Result<Status> {
-    let mut destination = crate::output::Destination::open(path)?;
+/// Writes a command's whole result.
+fn deliver(mut destination: Destination, bytes: impl AsRef<[u8]>) -> Result<Status> {
     destination.put(bytes.as_ref())?;
     destination.commit()?;
     Ok(Status::Done)

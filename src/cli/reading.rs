@@ -15,6 +15,7 @@ use crate::kernels::Kernel;
 use crate::options::{self, ArrayLayout, ArrayOptions, Options, PlaneAxis, Positions};
 use crate::output::Destination;
 use crate::pipeline::{Flow, Piece, WithFaults};
+use crate::splits::{Disk, Split};
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Reading")]
@@ -86,9 +87,22 @@ pub(super) struct Reading<'a> {
     pub paths: &'a [PathBuf],
     pub options: Options,
     pub show_progress: bool,
+    /// If given, this is read instead of the paths.
+    pub split: Option<&'a Split>,
 }
 
-impl Reading<'_> {
+/// What a run has found besides its boards.
+pub(super) struct Findings {
+    pub status: Status,
+    pub census: Census,
+    pub skipped_games: u64,
+}
+
+impl<'a> Reading<'a> {
+    pub fn new(paths: &'a [PathBuf], options: Options) -> Self {
+        Reading { paths, options, show_progress: true, split: None }
+    }
+
     /// Whether `destination` is, or would replace, one of the inputs.
     pub fn is_input(&self, destination: &Destination) -> bool {
         let stdin = || io::stdin().as_fd().try_clone_to_owned().and_then(|fd| File::from(fd).metadata());
@@ -112,45 +126,52 @@ impl Reading<'_> {
         render: &(dyn Fn(Batch) -> P + Sync),
         write: &mut (dyn FnMut(P) -> Flow + Send),
     ) -> Result<Status> {
-        self.run_with_census(render, write).map(|(status, _)| status)
+        self.run_with_findings(render, write).map(|findings| findings.status)
     }
 
-    pub fn run_with_census<P: Piece>(
+    pub fn run_with_findings<P: Piece>(
         self,
         render: &(dyn Fn(Batch) -> P + Sync),
         write: &mut (dyn FnMut(P) -> Flow + Send),
-    ) -> Result<(Status, Census)> {
+    ) -> Result<Findings> {
         let input = |path: &PathBuf| if is_stdin(path) { Input::stdin() } else { Input::path(path) };
-        let inputs = if self.paths.is_empty() { vec![Input::stdin()] } else { self.paths.iter().map(input).collect() };
-        let mut progress = Progress::new(|| self.total_bytes(), self.show_progress);
-        let context = Context::new(self.options);
-        let (mut status, mut ended_early) = (Status::Done, false);
-        let render_with_faults = |mut batch: Batch| {
-            let faults = batch.take_faults();
-            WithFaults(render(batch), faults)
+        let (inputs, options) = match self.split {
+            Some(split) => split.open(&Disk, &self.options)?,
+            None if self.paths.is_empty() => (vec![Input::stdin()], self.options.clone()),
+            None => (self.paths.iter().map(input).collect(), self.options.clone()),
         };
-        let result = context.run(inputs, &render_with_faults, &mut |WithFaults(piece, faults)| {
-            let flow = write(piece)?;
-            ended_early = flow.is_break();
-            // Faults after the board that was looked for are no concern.
-            for Fault { error, severity, .. } in faults.iter().filter(|_| !ended_early) {
-                if *severity == Severity::Warning {
-                    progress.say(format_args!("warning: {error}"));
-                } else {
-                    progress.say(error);
-                    status = status.max(Status::of(error));
+        let mut progress = Progress::new(|| self.total_bytes(), self.show_progress);
+        let context = Context::new(options);
+        let (mut status, mut ended_early, mut skipped_games) = (Status::Done, false, 0);
+        let result =
+            context.run(inputs, &|batch| WithFaults::render(batch, render), &mut |WithFaults(piece, faults)| {
+                let flow = write(piece)?;
+                ended_early = flow.is_break();
+                // Faults after the board that was looked for are no concern.
+                for Fault { error, severity, .. } in faults.iter().filter(|_| !ended_early) {
+                    if *severity == Severity::Warning {
+                        progress.say(format_args!("warning: {error}"));
+                    } else {
+                        progress.say(error);
+                        skipped_games += u64::from(*severity == Severity::Skipped);
+                        status = status.max(Status::of(error));
+                    }
                 }
-            }
-            progress.set(context.bytes_read());
-            Ok(flow)
-        });
+                progress.set(context.bytes_read());
+                Ok(flow)
+            });
         let census = std::mem::take(&mut *context.census());
         match result {
             Ok(()) => census.skipped_line().filter(|_| !ended_early).into_iter().for_each(|line| progress.say(line)),
             Err(error) if is_closed_pipe(&error) && status != Status::Done => {}
-            Err(error) => return Err(error),
+            Err(error) => {
+                return Err(match self.split {
+                    Some(split) => split.explain(error),
+                    None => error,
+                });
+            }
         }
-        Ok((status, census))
+        Ok(Findings { status, census, skipped_games })
     }
 
     fn total_bytes(&self) -> Option<u64> {

@@ -36,7 +36,7 @@ struct Found {
 
 pub(super) fn run(args: &Args) -> Result<Status> {
     let options = Options { planes: true, mixed_sides: true, ..args.read.options() };
-    let reading = Reading { paths: &args.files, options, show_progress: true };
+    let reading = Reading::new(&args.files, options);
     let mut destination = reading.side_output(args.output.as_deref())?;
     let (Found { board, sides, source }, status) = match &args.files[..] {
         // Whatever does not open, a damaged packed file too, is read from its start.

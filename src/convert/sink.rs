@@ -8,7 +8,7 @@ use crate::board::{Sides, Size};
 use crate::error::{Error, Result};
 use crate::formats::packed::PackedWriter;
 use crate::formats::{npy, text};
-use crate::input::{Context, Input};
+use crate::input::{Cancel, Context, Input};
 use crate::options::Options;
 use crate::output::Destination;
 use crate::pipeline::GO_ON;
@@ -34,7 +34,10 @@ impl Sink {
 
     pub fn push(&mut self, run: &Run) -> Result<()> {
         let (size, sides) = (run.origin.size, run.origin.sides);
-        let (first_size, _) = *self.shape.get_or_insert((size, sides));
+        let (first_size, first_sides) = *self.shape.get_or_insert((size, sides));
+        if sides != first_sides {
+            return Err(sides.refuse_after(first_sides).in_file(&run.origin.file));
+        }
         if let Some(refusal) = refusal(self.target.format, size, sides, first_size) {
             return Err(Error::usage(format!("case {} {refusal}", run.first_case)).in_file(&run.origin.file));
         }
@@ -43,7 +46,12 @@ impl Sink {
     }
 
     /// Completes the output, which the caller may then commit. `progress` gets the bytes done and to do.
-    pub fn finish(self, options: &Options, mut progress: impl FnMut(u64, u64) + Send) -> Result<Destination> {
+    pub fn finish(
+        self,
+        options: &Options,
+        cancel: &Cancel,
+        mut progress: impl FnMut(u64, u64) + Send,
+    ) -> Result<Destination> {
         let written = self.packed.finish()?.finish()?;
         let Some(destination) = self.waiting else { return Ok(written) };
         let ((size, sides), is_text) =
@@ -63,7 +71,7 @@ impl Sink {
         // Chunks of one size give a compressor the same writes, and so the same bytes, on any machine.
         let options =
             Options { planes: true, chunk_bytes: Some(256 << 10), threads: options.threads, ..Options::default() };
-        let (context, spool) = (Context::new(options), written.into_file());
+        let (context, spool) = (Context::with_cancel(options, cancel), written.into_file());
         let total = spool.metadata()?.len();
         context.run(vec![Input::file(spool)], &render, &mut |bytes: Vec<u8>| {
             out.write_all(&bytes)?;

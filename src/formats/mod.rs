@@ -54,6 +54,37 @@ pub(crate) trait Decoder: Send {
     fn accept(&mut self, ahead: Self::Ahead, len: usize, out: &mut Collector) -> bool;
 }
 
+/// How to read a range that is not a whole file. `last` says whether the file ends with it.
+#[derive(Clone, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
+#[serde(tag = "format", rename_all = "lowercase")]
+pub(crate) enum Resume {
+    /// `at` is `None` at the start of the file.
+    Text {
+        at: Option<text::Checkpoint>,
+        last: bool,
+    },
+    Packed {
+        block: u64,
+        boards_before: u64,
+        last: bool,
+    },
+}
+
+impl Resume {
+    /// Whether a reader can start from this, which may have been edited. No number may reach `max`.
+    pub fn is_sound(&self, max: u64) -> bool {
+        match self {
+            Resume::Text { at, .. } => at.as_ref().is_none_or(|at| {
+                let within_dump = at.header.is_none_or(|header| at.seen < header.boards);
+                Size::for_text(at.side).is_ok() && within_dump && at.line.max(at.boards).max(at.seen) < max
+            }),
+            Resume::Packed { block, boards_before, .. } => {
+                *block < max / packed::block::BLOCK_BYTES as u64 && *boards_before < max
+            }
+        }
+    }
+}
+
 /// The chunks that suit a reader, and the memory that working ahead on one takes.
 #[derive(Clone, Copy)]
 pub(crate) struct Appetite {

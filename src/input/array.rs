@@ -31,7 +31,13 @@ pub(super) fn read_katago<'a>(place: &Place<'a>, source: Source<'a>, out: &mut O
     read_with_header(place, &Header::parse(&input.head)?, true, input, out)
 }
 
-pub(super) fn read_with_header<'a>(
+#[cfg(feature = "python")]
+pub(super) fn read_memory<'a>(place: &Place<'a>, header: &Header, data: &'a [u8], out: &mut Output<'a>) {
+    let input = Opened::new(place.context, place.name.clone(), Source::from_memory(place.context, data), HEAD_BYTES);
+    read_with_header(place, header, false, input, out).unwrap_or_else(|error| place.fail(error, out));
+}
+
+fn read_with_header<'a>(
     place: &Place<'a>,
     header: &Header,
     is_katago: bool,

@@ -34,6 +34,10 @@ impl Census {
         }
     }
 
+    pub fn has_data(&self) -> bool {
+        !self.files.is_empty()
+    }
+
     /// One line on the skipped files, if there are any.
     pub fn skipped_line(&self) -> Option<String> {
         let (example, such_as) = (printable(self.example.as_ref()?), if self.skipped > 1 { "such as " } else { "" });

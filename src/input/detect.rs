@@ -57,7 +57,7 @@ impl Format {
         self >= Format::Packed
     }
 
-    pub(super) fn of(head: &[u8]) -> Format {
+    pub fn of(head: &[u8]) -> Format {
         match head {
             [0x1F, 0x8B, ..] => Format::Compressed(Codec::Gzip),
             // The second is a skippable frame, which parallel compressors put first.
@@ -163,5 +163,14 @@ pub(super) fn is_dump(head: &[u8], naming: Naming) -> bool {
         // A failed copy leaves a file empty, or full of zeros.
         (Likeness::None, Naming::Dump) => head.is_empty() || head.contains(&0),
         (Likeness::None, Naming::Nothing) => false,
+    }
+}
+
+/// Whether text with this head and name is certain to be read as a dump.
+pub(crate) fn is_surely_dump(head: &[u8], name: &str, is_member: bool) -> bool {
+    match likeness(head) {
+        Likeness::Clear => true,
+        Likeness::Some => !sgf::has_record(head) && (!is_member || is_dump(head, Naming::of(name, false))),
+        Likeness::None => false,
     }
 }

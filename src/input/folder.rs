@@ -5,12 +5,13 @@ use std::ffi::OsString;
 use std::fs::{self, File};
 use std::io;
 use std::os::unix::fs::MetadataExt;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::detect::Format;
 use super::open::{Place, read_members};
 use super::source::Source;
+use crate::error::{Error, Result};
 use crate::pipeline::{Output, Task};
 
 /// A larger folder is listed again for each this many names, so that memory does not grow with it.
@@ -34,7 +35,7 @@ pub(super) fn read<'a>(place: &Place<'a>, path: PathBuf, out: &mut Output<'a>) {
 }
 
 fn open<'a>(place: Place<'a>, path: PathBuf, outer: &[(u64, u64)], out: &mut Output<'a>) {
-    match path.metadata().map(|metadata| (metadata.dev(), metadata.ino())) {
+    match identity(&path) {
         Ok(id) if outer.contains(&id) => place.skip(),
         Ok(id) => Arc::new(Folder { place, path, lineage: [outer, &[id]].concat() }).list(None, out),
         Err(error) => place.fail(error, out),
@@ -89,22 +90,62 @@ impl<'a> Folder<'a> {
         path.extend([self.path.as_os_str(), &name]);
         let name = name.to_string_lossy();
         let place = self.place.member(&name);
-        if !is_file {
-            match path.metadata() {
-                Ok(metadata) if metadata.is_file() => {}
-                Ok(metadata) if metadata.is_dir() && !VERSION_CONTROL.contains(&&*name) => {
-                    // In a task of its own, so that the depth of the folders is not that of the stack.
-                    let lineage = self.lineage.clone();
-                    return out.then(Task::new(0, move |out| open(place, path, &lineage, out)));
-                }
-                // A broken link may stand for data, unless it is an editor's hidden lock.
-                Err(error) if !name.starts_with('.') => return place.fail(error, out),
-                _ => return place.skip(),
+        match if is_file { Ok(EntryKind::File) } else { classify(&path) } {
+            Ok(EntryKind::File) => match File::open(path).and_then(|file| Source::from_file(place.context, file)) {
+                Ok(source) => place.read(source, out),
+                Err(error) => place.fail(error, out),
+            },
+            Ok(EntryKind::Folder) => {
+                // In a task of its own, so that the depth of the folders is not that of the stack.
+                let lineage = self.lineage.clone();
+                out.then(Task::new(0, move |out| open(place, path, &lineage, out)));
             }
-        }
-        match File::open(path).and_then(|file| Source::from_file(place.context, file)) {
-            Ok(source) => place.read(source, out),
+            Ok(EntryKind::Other) => place.skip(),
             Err(error) => place.fail(error, out),
         }
     }
+}
+
+enum EntryKind {
+    File,
+    Folder,
+    Other,
+}
+
+fn classify(path: &Path) -> io::Result<EntryKind> {
+    let name = path.file_name().unwrap_or_default().to_string_lossy();
+    match path.metadata() {
+        Ok(metadata) if metadata.is_file() => Ok(EntryKind::File),
+        Ok(metadata) if metadata.is_dir() && !VERSION_CONTROL.contains(&&*name) => Ok(EntryKind::Folder),
+        // A broken link may stand for data, unless it is an editor's hidden lock.
+        Err(error) if !name.starts_with('.') => Err(error),
+        _ => Ok(EntryKind::Other),
+    }
+}
+
+fn identity(path: &Path) -> io::Result<(u64, u64)> {
+    path.metadata().map(|metadata| (metadata.dev(), metadata.ino()))
+}
+
+/// All files that reading the folder would open, in that order.
+pub(crate) fn list(folder: &Path) -> Result<Vec<PathBuf>> {
+    let (mut files, mut pending) = (Vec::new(), vec![(folder.to_path_buf(), Vec::new())]);
+    while let Some((path, mut lineage)) = pending.pop() {
+        let mut visit = || {
+            match if lineage.is_empty() { EntryKind::Folder } else { classify(&path)? } {
+                EntryKind::File => files.push(path.clone()),
+                EntryKind::Folder if !lineage.contains(&identity(&path)?) => {
+                    lineage.push(identity(&path)?);
+                    let mut names =
+                        fs::read_dir(&path)?.map(|entry| Ok(entry?.file_name())).collect::<io::Result<Vec<_>>>()?;
+                    names.sort_unstable();
+                    pending.extend(names.iter().rev().map(|name| (path.join(name), lineage.clone())));
+                }
+                EntryKind::Folder | EntryKind::Other => {}
+            }
+            io::Result::Ok(())
+        };
+        visit().map_err(|error| Error::from(error).in_file(path.display()))?;
+    }
+    Ok(files)
 }

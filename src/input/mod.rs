@@ -1,6 +1,7 @@
 //! Turns paths, memory and readers into tasks for the pipeline.
 
 mod array;
+mod cancel;
 mod census;
 mod chunked;
 #[cfg(feature = "compression")]
@@ -17,17 +18,23 @@ mod zip;
 
 use std::fs::File;
 use std::io::{self, Read};
+use std::ops::Range;
 use std::os::fd::AsFd;
 use std::path::PathBuf;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 use std::sync::{Arc, Mutex, MutexGuard};
 
+pub(crate) use cancel::Cancel;
 pub(crate) use census::Census;
+pub(crate) use folder::list as list_folder;
 use open::{OPENING_WEIGHT, Place};
 use source::{Source, Stream};
 
 use crate::batch::Batch;
-use crate::error::Result;
+use crate::error::{Error, Result, plural};
+use crate::formats::Resume;
+#[cfg(feature = "python")]
+use crate::formats::npy::header::Header;
 use crate::options::Options;
 use crate::pipeline::{self, BufferPool, Flow, Output, Piece, Task, lock};
 
@@ -35,10 +42,16 @@ use crate::pipeline::{self, BufferPool, Flow, Output, Piece, Task, lock};
 pub struct Input<'a> {
     name: Arc<str>,
     kind: Kind<'a>,
+    /// For a part of a split: whether its file was found in a folder, and how to read its range.
+    in_folder: bool,
+    resume: Option<Resume>,
 }
 
 enum Kind<'a> {
-    Path(PathBuf),
+    Path(PathBuf, Option<Range<u64>>),
+    /// The content of an array in memory.
+    #[cfg(feature = "python")]
+    Array(Header, &'a [u8]),
     Stdin,
     File(File),
     Bytes(&'a [u8]),
@@ -46,30 +59,46 @@ enum Kind<'a> {
 }
 
 impl<'a> Input<'a> {
+    fn new(name: &str, kind: Kind<'a>) -> Self {
+        Input { name: name.into(), kind, in_folder: false, resume: None }
+    }
+
     /// A file or a folder. Regular files are memory-mapped and others are streamed.
     pub fn path(path: impl Into<PathBuf>) -> Self {
-        let path = path.into();
-        Input { name: path.to_string_lossy().into(), kind: Kind::Path(path) }
+        Input::path_range(path.into(), None)
     }
 
     /// The process's standard input.
     pub fn stdin() -> Self {
-        Input { name: "<stdin>".into(), kind: Kind::Stdin }
+        Input::new("<stdin>", Kind::Stdin)
     }
 
     /// The content of a file, in memory. It is not copied.
     pub fn bytes(bytes: &'a [u8]) -> Self {
-        Input { name: "<bytes>".into(), kind: Kind::Bytes(bytes) }
+        Input::new("<bytes>", Kind::Bytes(bytes))
     }
 
     /// A stream, which need not be buffered.
     pub fn reader(reader: impl Read + Send + 'a) -> Self {
-        Input { name: "<reader>".into(), kind: Kind::Reader(Box::new(reader)) }
+        Input::new("<reader>", Kind::Reader(Box::new(reader)))
     }
 
     /// An open file, from its start.
     pub(crate) fn file(file: File) -> Self {
-        Input { name: "<temporary file>".into(), kind: Kind::File(file) }
+        Input::new("<temporary file>", Kind::File(file))
+    }
+
+    pub(crate) fn path_range(path: PathBuf, range: Option<Range<u64>>) -> Self {
+        Input::new(&path.to_string_lossy().into_owned(), Kind::Path(path, range))
+    }
+
+    #[cfg(feature = "python")]
+    pub(crate) fn array(header: Header, data: &'a [u8]) -> Self {
+        Input::new("<array>", Kind::Array(header, data))
+    }
+
+    pub(crate) fn into_part(self, in_folder: bool, resume: Option<Resume>) -> Self {
+        Input { in_folder, resume, ..self }
     }
 
     /// Sets the name that errors and cases give as their file.
@@ -81,27 +110,30 @@ impl<'a> Input<'a> {
     /// Whether opening or reading this could wait for another process.
     fn may_block(&self) -> bool {
         match &self.kind {
-            Kind::Path(path) => path.metadata().is_ok_and(|metadata| !metadata.is_file() && !metadata.is_dir()),
+            Kind::Path(path, _) => path.metadata().is_ok_and(|metadata| !metadata.is_file() && !metadata.is_dir()),
             Kind::Stdin | Kind::Reader(_) => true,
-            Kind::Bytes(_) | Kind::File(_) => false,
+            _ => false,
         }
     }
 
     fn read(self, context: &'a Context, out: &mut Output<'a>) {
-        let place = Place::new(context, self.name);
+        let place = Place::new(context, self.name, self.in_folder);
         let source = match self.kind {
-            Kind::Path(path) if path.is_dir() => return folder::read(&place, path, out),
+            Kind::Path(path, None) if path.is_dir() => return folder::read(&place, path, out),
+            Kind::Path(path, range) => Source::from_path(context, &path).map(|source| source.narrow(range)),
+            #[cfg(feature = "python")]
+            Kind::Array(header, data) => return array::read_memory(&place, &header, data, out),
             Kind::File(file) => Source::from_file(context, file),
-            Kind::Path(path) => File::open(path).and_then(|file| Source::from_file(context, file)),
             Kind::Stdin => {
                 io::stdin().as_fd().try_clone_to_owned().and_then(|fd| Source::from_inherited(context, fd.into()))
             }
             Kind::Bytes(bytes) => Ok(Source::from_memory(context, bytes)),
             Kind::Reader(reader) => Ok(Source::Stream(reader)),
         };
-        match source {
-            Ok(source) => place.read(source, out),
-            Err(error) => place.fail(error, out),
+        match (source, self.resume) {
+            (Ok(source), None) => place.read(source, out),
+            (Ok(source), Some(resume)) => place.resume(source, &resume, out),
+            (Err(error), _) => place.fail(error, out),
         }
     }
 }
@@ -118,6 +150,7 @@ pub(crate) struct Context {
     pub options: Options,
     buffers: BufferPool,
     ended: AtomicBool,
+    cancel: Cancel,
     bytes_read: AtomicU64,
     census: Mutex<Census>,
 }
@@ -125,6 +158,10 @@ pub(crate) struct Context {
 impl Context {
     pub fn new(options: Options) -> Context {
         Context { options, ..Context::default() }
+    }
+
+    pub fn with_cancel(options: Options, cancel: &Cancel) -> Context {
+        Context { options, cancel: cancel.clone(), ..Context::default() }
     }
 
     /// Reads `inputs` as one run of cases. Batches are rendered in parallel and written in order.
@@ -135,7 +172,21 @@ impl Context {
         write: &mut (dyn FnMut(P) -> Flow + Send),
     ) -> Result<()> {
         self.options.check()?;
-        pipeline::run(&self.options, &self.ended, self.task_for(inputs.into_iter()), render, write)
+        let (mut boards, mut complete) = (0, true);
+        let render = |batch: Batch| {
+            let len = batch.len();
+            (render(batch), len)
+        };
+        pipeline::run(&self.options, &self.ended, self.task_for(inputs.into_iter()), &render, &mut |(piece, len)| {
+            boards += len;
+            self.cancel.check().and_then(|()| write(piece)).inspect(|flow| complete = flow.is_continue())
+        })?;
+        match self.options.expected_boards {
+            Some(expected) if complete && boards != expected => {
+                Err(Error::data(format!("found {} in the split, expected {expected}", plural(boards, "board"))))
+            }
+            _ => Ok(()),
+        }
     }
 
     /// The bytes taken from files and pipes so far.
@@ -164,6 +215,6 @@ impl Context {
     }
 
     fn has_ended(&self) -> bool {
-        self.ended.load(Ordering::Relaxed)
+        self.ended.load(Ordering::Relaxed) || self.cancel.is_requested()
     }
 }

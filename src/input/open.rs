@@ -10,12 +10,12 @@ use super::source::{Opened, Source};
 use super::{Context, array, chunked};
 use crate::batch::Severity;
 use crate::error::{Error, Result, excerpt};
-use crate::formats::Decoder;
 use crate::formats::leela::LeelaReader;
 use crate::formats::packed::PackedReader;
 use crate::formats::sgf::{self, SgfReader};
 use crate::formats::text::TextReader;
 use crate::formats::text::sniff::{Likeness, likeness};
+use crate::formats::{Decoder, Resume};
 use crate::pipeline::{Output, Task};
 
 /// Enough to tell the format, and all of most small files.
@@ -39,8 +39,15 @@ pub(super) struct Place<'a> {
 }
 
 impl<'a> Place<'a> {
-    pub fn new(context: &'a Context, name: Arc<str>) -> Self {
-        Place { context, name, declared_len: None, nesting: 0, decompressed: false, any_data: None }
+    pub fn new(context: &'a Context, name: Arc<str>, is_member: bool) -> Self {
+        Place {
+            context,
+            name,
+            declared_len: None,
+            nesting: 0,
+            decompressed: false,
+            any_data: is_member.then(Arc::default),
+        }
     }
 
     pub fn member(&self, name: &str) -> Self {
@@ -103,6 +110,20 @@ impl<'a> Place<'a> {
     pub fn read(&self, source: Source<'a>, out: &mut Output<'a>) {
         if let Err(error) = self.try_read(source, out) {
             self.fail(error, out);
+        }
+    }
+
+    /// Reads a range of a file whose format is known.
+    pub fn resume(&self, source: Source<'a>, resume: &Resume, out: &mut Output<'a>) {
+        let (options, file) = (&self.context.options, self.name.clone());
+        let input = Opened::new(self.context, file.clone(), source, HEAD_BYTES);
+        match *resume {
+            Resume::Text { ref at, last } => {
+                self.decode(Format::Text, TextReader::resume(options, file, at.as_ref(), last), input, out)
+            }
+            Resume::Packed { block, boards_before, last } => {
+                self.decode(Format::Packed, PackedReader::resume(options, file, block, boards_before, last), input, out)
+            }
         }
     }
 

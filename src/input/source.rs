@@ -3,7 +3,8 @@
 use std::fs::File;
 use std::io::{self, Read, Seek, SeekFrom};
 use std::ops::{Deref, Range};
-use std::os::unix::fs::FileExt;
+use std::os::unix::fs::{FileExt, OpenOptionsExt};
+use std::path::Path;
 use std::sync::Arc;
 
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
@@ -56,6 +57,20 @@ impl<'a> Source<'a> {
             return Self::from_file(context, file);
         }
         Ok(Source::Stream(Box::new(Pipe::new(context, file))))
+    }
+
+    pub fn from_path(context: &'a Context, path: &Path) -> io::Result<Self> {
+        // Opening a FIFO would wait for its writer where nothing can end the wait. On Linux, `poll` can do the waiting.
+        let flags = if cfg!(target_os = "linux") { libc::O_NONBLOCK } else { 0 };
+        Source::from_file(context, File::options().read(true).custom_flags(flags).open(path)?)
+    }
+
+    /// Keeps only a range of a file.
+    pub fn narrow(mut self, range: Option<Range<u64>>) -> Self {
+        if let (Source::Stored(region), Some(range)) = (&mut self, range) {
+            region.range = range;
+        }
+        self
     }
 
     pub fn from_file(context: &'a Context, file: File) -> io::Result<Self> {
@@ -229,11 +244,18 @@ impl<'a> Region<'a> {
 
 impl Read for Region<'_> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        if self.context.has_ended() {
+            return Err(run_ended());
+        }
         let len = self.peek(0, buffer)?;
         self.range.start += len as u64;
         self.note_progress(len);
         Ok(len)
     }
+}
+
+fn run_ended() -> io::Error {
+    io::Error::other("the run has ended")
 }
 
 fn truncated() -> io::Error {
@@ -311,9 +333,12 @@ impl Read for Pipe<'_> {
         let patience = Timespec { tv_sec: 0, tv_nsec: 50_000_000 };
         while !self.context.has_ended() {
             if poll(&mut [PollFd::new(&self.file, PollFlags::IN)], Some(&patience))? > 0 {
-                return self.file.read(buffer).inspect(|&len| self.context.advance(len));
+                match self.file.read(buffer) {
+                    Err(error) if error.kind() == io::ErrorKind::WouldBlock => {}
+                    result => return result.inspect(|&len| self.context.advance(len)),
+                }
             }
         }
-        Err(io::Error::other("the run has ended"))
+        Err(run_ended())
     }
 }

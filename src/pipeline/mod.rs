@@ -54,6 +54,13 @@ impl<P: Piece, N: Send> Piece for (P, N) {
 /// A piece with the faults that its batch held.
 pub(crate) struct WithFaults<P>(pub P, pub Vec<Fault>);
 
+impl<P> WithFaults<P> {
+    pub fn render(mut batch: Batch, render: &dyn Fn(Batch) -> P) -> Self {
+        let faults = batch.take_faults();
+        WithFaults(render(batch), faults)
+    }
+}
+
 impl<P: Piece> Piece for WithFaults<P> {
     fn heap_bytes(&self) -> usize {
         self.0.heap_bytes() + self.1.len() * 512

@@ -30,13 +30,7 @@ impl Numbering {
         batch.entries.truncate(end + 1);
         match batch.entries.pop()? {
             Entry::Fault(fault) => Some(fault.error),
-            Entry::Boards { origin, .. } => {
-                let [found, earlier] = [origin.sides, self.sides?].map(|sides| sides.names().join(" and "));
-                let message = format!(
-                    "holds {found} stones, but the boards before it hold {earlier} stones; the two kinds do not mix, so read them in separate runs"
-                );
-                Some(Error::usage(message).in_file(&origin.file))
-            }
+            Entry::Boards { origin, .. } => Some(origin.sides.refuse_after(self.sides?).in_file(&origin.file)),
         }
     }
 

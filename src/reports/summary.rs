@@ -2,6 +2,7 @@
 
 use std::sync::Mutex;
 
+use serde::Deserialize;
 use serde_json::{Map, Value, json};
 
 use crate::batch::Batch;
@@ -28,6 +29,9 @@ impl Default for Summary {
 }
 
 impl Summary {
+    /// With more, the sum of the stones could wrap.
+    pub const MAX_BOARDS: u64 = 1 << 50;
+
     fn add(&mut self, batch: &Batch) {
         let (by_lead, by_stones) = (&mut *self.by_lead, &mut *self.by_stones);
         for run in batch.runs() {
@@ -89,6 +93,26 @@ impl Summary {
         json.insert("lead_histogram".into(), self.leads().map(|pair| json!(pair)).collect());
         json.insert("stones_histogram".into(), self.stones().map(|pair| json!(pair)).collect());
         json
+    }
+
+    /// The inverse of [`to_json`](Self::to_json). The totals must be those that the histograms give.
+    pub fn from_json(json: &Value) -> Option<Summary> {
+        let sides = if json.get("mover_stones").is_some() { Sides::Movers } else { Sides::Colors };
+        let mut summary = Summary { sides, ..Summary::default() };
+        let mut sums = [0; 2];
+        let histograms = [
+            ("lead_histogram", &mut summary.by_lead[..=2 * MAX_LEAD], MAX_LEAD),
+            ("stones_histogram", &mut summary.by_stones[..=MAX_LEAD], 0),
+        ];
+        for ((name, bins, zero), sum) in histograms.into_iter().zip(&mut sums) {
+            for (value, boards) in Vec::<(isize, u64)>::deserialize(json.get(name)?).ok()? {
+                *sum = boards.checked_add(*sum).filter(|&sum| sum <= Summary::MAX_BOARDS)?;
+                *bins.get_mut(zero.checked_add_signed(value)?)? += boards;
+            }
+        }
+        let agrees =
+            summary.fields().iter().all(|(name, value)| json.get(name).and_then(Value::as_u64) == Some(*value));
+        (agrees && sums[0] == sums[1]).then_some(summary)
     }
 
     pub fn to_csv(&self) -> String {

@@ -12,6 +12,7 @@ use crate::pipeline::{Buffer, BufferPool, Piece};
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
 pub(crate) enum TableFormat {
+    #[cfg_attr(feature = "cli", value(alias = "text"))]
     Cases,
     Csv,
     Jsonl,

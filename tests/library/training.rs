@@ -150,7 +150,12 @@ fn an_array_that_could_mean_two_things_asks_for_a_flag() {
     let described = Counter::new().planes([5, 2], Sides::Movers).plane_axis(PlaneAxis::First);
     assert_eq!(boards(&described, &cube).unwrap(), (dump.rows(), Sides::Movers));
     for (descr, shape) in [("|b1", [3, 9, 9]), ("<f4", [17, 9, 9]), ("|i1", [9, 9, 17])] {
-        let bytes = npy(descr, false, &shape, &vec![1; shape.iter().product()]);
+        let bytes = npy(
+            descr,
+            false,
+            &shape,
+            &(0..shape.iter().product()).map(|index: usize| (index == 3).into()).collect::<Vec<_>>(),
+        );
         asks(Counter::new(), &bytes, "--layout boards");
         assert!(boards(&Counter::new().layout(ArrayLayout::Boards), &bytes).is_ok());
     }

@@ -150,14 +150,22 @@ impl Plan {
 /// Whether three axes could be those of one stack of planes just as well as of several boards.
 fn could_be_planes(dtype: Dtype, [boards, height, width]: [u64; 3], data: &[u8]) -> bool {
     let mut codes = vec![0; data.len() / dtype.size];
-    let mut has = |code| {
-        dtype.read(data, 1, &mut codes);
-        codes.contains(&code)
+    dtype.read(data, 1, &mut codes);
+    let planes: Vec<_> = codes.chunks((height * width) as usize).collect();
+    // One position as 4 or 17 planes: two planes of stones that share no point, and a last one of one value.
+    let is_one_stack = match planes[..] {
+        [first, second, .., last] if matches!(boards, 4 | 17) && codes.contains(&1) => {
+            let point_is_sound = |point: usize| {
+                first[point] & second[point] == 0
+                    && (boards == 17 || (first[point] | second[point]) ^ planes[2].get(point).unwrap_or(&0) == 1)
+            };
+            (0..second.len()).all(point_is_sound) && last.iter().all(|&code| code == last[0])
+        }
+        _ => false,
     };
+    let has_planes_last = boards == height && height != width && height >= 5;
     // Without a negative value, 1 may be either side.
-    dtype.is_unsigned()
-        || boards == height && height != width && height >= 5 && !has(MINUS_ONE)
-        || matches!(boards, 4 | 17) && has(1) && !has(MINUS_ONE)
+    dtype.is_unsigned() || (is_one_stack || has_planes_last) && !codes.contains(&MINUS_ONE)
 }
 
 /// The number of planes and the size of the board, if the planes run along `axis`.

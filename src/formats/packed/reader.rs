@@ -45,6 +45,8 @@ struct Damage {
 pub(crate) struct PackedReader<'a> {
     records: Records,
     blocks: Blocks<'a>,
+    /// Whether the file ends where the input does.
+    ends_file: bool,
 }
 
 struct Blocks<'a> {
@@ -62,9 +64,13 @@ struct Blocks<'a> {
 
 impl<'a> PackedReader<'a> {
     pub fn new(options: &'a Options, file: Arc<str>) -> Self {
-        let blocks =
-            Blocks { options, file, index: 0, boards: 0, sides: None, damage: None, ended: false, stopped: false };
-        PackedReader { records: Records::new(BLOCK_BYTES), blocks }
+        PackedReader::resume(options, file, 0, 0, true)
+    }
+
+    /// A reader for a range of a file that starts at block `index`, after `boards` boards.
+    pub fn resume(options: &'a Options, file: Arc<str>, index: u64, boards: u64, ends_file: bool) -> Self {
+        let blocks = Blocks { options, file, index, boards, sides: None, damage: None, ended: false, stopped: false };
+        PackedReader { records: Records::new(BLOCK_BYTES), blocks, ends_file }
     }
 }
 
@@ -165,7 +171,9 @@ impl<'a> Decoder for PackedReader<'a> {
         }
         if blocks.damage.is_some() {
             blocks.report_damage(None, out);
-        } else if !blocks.ended && !blocks.stopped {
+        } else if blocks.ended && !self.ends_file && !blocks.stopped {
+            blocks.refuse_extra_bytes(blocks.index * BLOCK_BYTES as u64, out);
+        } else if !blocks.ended && self.ends_file && !blocks.stopped {
             let place = block::describe(blocks.index, blocks.index, blocks.boards, None);
             blocks.fault(format!("{place}: the file is cut off before this block"), 0, out);
         }

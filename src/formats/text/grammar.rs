@@ -2,6 +2,8 @@
 
 use std::sync::Arc;
 
+use serde::{Deserialize, Serialize};
+
 use super::context::{self, Following, LOOKAHEAD};
 use super::line::{BOM, CTRL_Z, Line, Row};
 use crate::batch::{Boards, Collector, Origin, Run, Severity};
@@ -17,10 +19,23 @@ const IN_DOUBT: &str = "a lost or extra row shifts every later board, so earlier
 
 type Held = Line<Vec<u8>>;
 
-#[derive(Clone, Copy)]
-struct Header {
-    boards: u64,
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct Header {
+    pub boards: u64,
     line: u64,
+}
+
+/// All that a reader knows where a board begins, so that another can go on from there.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct Checkpoint {
+    pub line: u64,
+    /// The boards so far of the file, and of its current dump.
+    pub boards: u64,
+    pub seen: u64,
+    pub side: usize,
+    pub header: Option<Header>,
+    pub numbered: bool,
+    pub after_cr: bool,
 }
 
 /// One run of boards, under a header or without one.
@@ -86,6 +101,40 @@ impl<'a> Grammar<'a> {
             rows_numbered: false,
             finished: Boards::default(),
             stopped: false,
+        }
+    }
+
+    pub fn checkpoint(&self, line: u64, after_cr: bool) -> Option<Checkpoint> {
+        let Dump { header, size, seen, .. } = self.expected().and(self.dump)?;
+        Some(Checkpoint {
+            line,
+            boards: self.boards,
+            seen,
+            side: size.width(),
+            header,
+            numbered: self.numbered,
+            after_cr,
+        })
+    }
+
+    pub fn restore(&mut self, at: &Checkpoint) {
+        self.dump = Size::square(at.side).map(|size| Dump {
+            header: at.header,
+            size,
+            seen: at.seen,
+            starts_with_digits: false,
+        });
+        (self.boards, self.numbered, self.rows_numbered) = (at.boards, at.numbered, at.numbered);
+    }
+
+    /// The input is a range that ends in mid-file, which must be between two boards.
+    pub fn pause(&mut self, line: u64, at_line_start: bool, out: &mut Collector) {
+        self.drain(0, out);
+        if !self.stopped && (self.board.rows > 0 || !at_line_start) {
+            self.stop(
+                Error::data("the split ends in the middle of a board").at(line, 1).on_board(self.boards + 1),
+                out,
+            );
         }
     }
 

@@ -7,4 +7,5 @@ mod reader;
 pub(crate) mod sniff;
 pub(crate) mod writer;
 
+pub(crate) use grammar::Checkpoint;
 pub(crate) use reader::TextReader;

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::grammar::Grammar;
+use super::grammar::{Checkpoint, Grammar};
 use crate::batch::{Boards, Collector};
 use crate::board::Size;
 use crate::formats::{Decoder, Guess, MAX_BOARDS_AHEAD, distance_to_record};
@@ -43,6 +43,8 @@ pub(crate) struct TextReader<'a> {
     /// Boards read line by line since a kernel last read any.
     misses: u64,
     scratch: Boards,
+    /// Whether the file ends where the input does.
+    ends_file: bool,
 }
 
 impl<'a> TextReader<'a> {
@@ -57,7 +59,23 @@ impl<'a> TextReader<'a> {
             hint: None,
             misses: 0,
             scratch: Boards::default(),
+            ends_file: true,
         }
+    }
+
+    /// A reader for a range of a file, which starts at a checkpoint or at the file's start.
+    pub fn resume(options: &'a Options, file: Arc<str>, at: Option<&Checkpoint>, ends_file: bool) -> Self {
+        let mut reader = TextReader { ends_file, ..TextReader::new(options, file) };
+        if let Some(at) = at {
+            reader.grammar.restore(at);
+            (reader.line, reader.after_cr) = (at.line, at.after_cr);
+        }
+        reader
+    }
+
+    /// The reader's state, if a board begins here.
+    pub fn checkpoint(&self) -> Option<Checkpoint> {
+        self.grammar.checkpoint(self.line, self.after_cr).filter(|_| self.partial.is_empty())
     }
 
     /// If a board of `pattern` may begin here, how many may follow.
@@ -178,6 +196,9 @@ impl<'a> Decoder for TextReader<'a> {
     }
 
     fn finish(&mut self, out: &mut Collector) {
+        if !self.ends_file {
+            return self.grammar.pause(self.line, self.partial.is_empty(), out);
+        }
         self.grammar.push(&self.partial, self.line, out);
         let column = String::from_utf8_lossy(&self.partial).chars().count() as u64 + 1;
         self.grammar.finish(self.line, column, out);

@@ -1,0 +1,35 @@
+//! The extension module `stonecount._native`. The package beside it is the public interface.
+//!
+//! Each function converts its arguments, releases the GIL and calls the library.
+
+mod boards;
+mod counting;
+mod remote;
+mod running;
+mod sources;
+mod splits;
+
+use std::ffi::OsString;
+
+use pyo3::prelude::*;
+
+/// Runs the command.
+#[pyfunction]
+fn run_command(py: Python<'_>, args: Vec<OsString>) -> u8 {
+    py.detach(|| crate::cli::main(args))
+}
+
+#[pymodule]
+mod _native {
+    #[pymodule_export]
+    use super::boards::{Packed, write};
+    #[pymodule_export]
+    use super::counting::{count, summary};
+    #[pymodule_export]
+    use super::run_command;
+    #[pymodule_export]
+    use super::splits::{assemble, list_local, merge, plan};
+
+    #[pymodule_export]
+    const VERSION: &str = env!("CARGO_PKG_VERSION");
+}

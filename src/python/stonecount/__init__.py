@@ -1,0 +1,35 @@
+"""Counts the stones of Go positions as fast as memory delivers them, checking every byte.
+
+>>> import stonecount
+>>> stonecount.count(b"(;SZ[9];B[aa];W[bb];B[cc])").leader
+array(['Black'], dtype='<U5')
+
+`stonecount.dask` and `stonecount.ray` do the same on a cluster.
+"""
+
+import importlib
+from typing import TYPE_CHECKING
+
+from ._errors import DataError, DataWarning, Error, UsageError
+from ._native import VERSION
+
+__version__: str = VERSION
+__all__ = ["Boards", "Counts", "DataError", "DataWarning", "Error", "UsageError", "count", "open", "summary", "write"]
+
+if TYPE_CHECKING:
+    from ._boards import Boards, open, write
+    from ._counting import Counts, count, summary
+else:
+    # Importing NumPy takes longer than the command needs for a gigabyte, so these load on first use.
+    _HOMES = {"_boards": ("Boards", "open", "write"), "_counting": ("Counts", "count", "summary")}
+
+    def __getattr__(name: str) -> object:
+        if name in ("dask", "ray"):
+            return importlib.import_module(f"{__name__}.{name}")
+        for home, names in _HOMES.items():
+            if name in names:
+                return globals().setdefault(name, getattr(importlib.import_module(f"{__name__}.{home}"), name))
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+
+    def __dir__() -> list[str]:
+        return [*__all__, "__version__"]

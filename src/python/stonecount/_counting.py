@@ -1,0 +1,111 @@
+"""`count` and `summary`."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Iterable
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from . import _native
+from ._sources import Options, native_options, native_sources
+from ._storage import Remote
+
+if TYPE_CHECKING:
+    from typing_extensions import Unpack
+
+    from ._sources import Source
+
+
+class Counts(dict[str, NDArray[Any]]):
+    """Columns with an element for each board, as keys and as attributes.
+
+    It is a dict, so `pandas.DataFrame(counts)` and `polars.DataFrame(counts)` take it, and the number of
+    boards is `len(counts.leader)`. Data without colours has `mover` and `opponent` for `black` and `white`.
+    """
+
+    __module__ = "stonecount"
+
+    black: NDArray[np.int16]
+    white: NDArray[np.int16]
+    leader: NDArray[np.str_]
+
+    def __getattr__(self, name: str) -> NDArray[Any]:
+        try:
+            return self[name]
+        except KeyError:
+            raise AttributeError(f"there is no column {name!r}; the columns are {', '.join(self)}") from None
+
+    def __dir__(self) -> list[str]:
+        return [*super().__dir__(), *self]
+
+
+def leader_codes(raw: dict[str, Any]) -> NDArray[np.int8]:
+    """For each board, the index of its leader in `raw["leaders"]`."""
+    first, second = raw["counts"]
+    codes: NDArray[np.int8] = (first > second).view(np.int8) + 2 * (first < second).view(np.int8)
+    return codes
+
+
+def positions(raw: dict[str, Any]) -> tuple[NDArray[np.int64], dict[str, NDArray[np.int64]]]:
+    """Each board's stretch, and its case, game and move. The last two are -1 outside games."""
+    boards, first_case, game, first_move = raw["stretches"].reshape(-1, 4).T
+    stretch = np.repeat(np.arange(len(boards)), boards)
+    offset = np.arange(len(stretch)) - (np.cumsum(boards) - boards)[stretch]
+    in_game = game[stretch] > 0
+    return stretch, {
+        "case": first_case[stretch] + offset,
+        "game": np.where(in_game, game[stretch], -1),
+        "move": np.where(in_game, first_move[stretch] + offset, -1),
+    }
+
+
+def count(
+    source: Source | Iterable[Source],
+    *,
+    details: bool = False,
+    meta: bool = False,
+    storage_options: dict[str, Any] | None = None,
+    **options: Unpack[Options],
+) -> Counts:
+    """Counts the stones of each board.
+
+    Args:
+        source: A path, a URL, the bytes of a file, a NumPy array, or a list of those, in any format that
+            the command reads. Arrays in C or Fortran order are not copied.
+        details: Adds the columns `case`, `file`, `game` and `move`. The last two are -1 outside games.
+        meta: Adds those, and players, ranks, date, komi and result.
+        storage_options: For fsspec, if a source is a URL.
+        **options: `positions`, `size`, `layout`, `planes`, `sides`, `plane_axis`, `color_plane`, `threads`,
+            `kernel` and `mmap`, as the command's flags. With `keep_going=True`, bad boards and games are
+            left out with a `DataWarning` each.
+
+    Returns:
+        The int16 arrays `black` and `white`, and `leader` with "Black", "White" or "Equal".
+
+    Raises:
+        DataError: At the first damage, with its `file`, `line` and `board`.
+        UsageError: If an option is wrong or missing.
+    """
+    remote = Remote(storage_options)
+    raw = _native.count(list(native_sources(source, remote)), remote, native_options(options, meta), details or meta)
+    counts = Counts(zip(raw["names"], raw["counts"], strict=True))
+    counts["leader"] = np.array(raw["leaders"]).take(leader_codes(raw))
+    if details or meta:
+        stretch, numbers = positions(raw)
+        counts.update(case=numbers["case"], file=np.array(raw["files"], object)[stretch])
+        counts.update(game=numbers["game"], move=numbers["move"])
+        for name, values in raw["meta"].items():
+            counts[name] = np.array(values, float if name == "komi" else object)[stretch]
+    return counts
+
+
+def summary(
+    source: Source | Iterable[Source], *, storage_options: dict[str, Any] | None = None, **options: Unpack[Options]
+) -> dict[str, Any]:
+    """What `stonecount --summary --format json` prints, in constant memory. The arguments are those of `count`."""
+    remote = Remote(storage_options)
+    result: dict[str, Any] = json.loads(_native.summary(list(native_sources(source, remote)), remote, native_options(options)))
+    return result

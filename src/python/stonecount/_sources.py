@@ -1,0 +1,75 @@
+"""Turns what users pass into what the extension module reads."""
+
+import json
+import os
+from collections.abc import Iterable, Iterator, Mapping
+from typing import TYPE_CHECKING, Any, Literal, TypedDict
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ._storage import Remote, is_url
+
+if TYPE_CHECKING:
+    from typing_extensions import Buffer
+
+    Source = str | os.PathLike[str] | Buffer | NDArray[Any]
+
+NativeSource = dict[str, Any]
+NativeOptions = list[tuple[str, str]]
+
+
+class Options(TypedDict, total=False):
+    """The keywords that say how to read. Each means what the command's flag of that name does."""
+
+    positions: Literal["final", "all"] | int
+    size: int
+    layout: Literal["boards", "openspiel", "minigo", "pgx", "pettingzoo", "katago"]
+    planes: tuple[int, int]
+    sides: Literal["colors", "movers"]
+    plane_axis: Literal["first", "last"] | int
+    color_plane: tuple[int, Literal["black", "white"]]
+    keep_going: bool
+    threads: int
+    kernel: str
+    mmap: bool
+
+
+def native_options(options: Mapping[str, Any], meta: bool = False) -> NativeOptions:
+    def text(name: str, value: Any) -> str:
+        if name not in Options.__annotations__:
+            raise TypeError(f"unexpected keyword argument {name!r}")
+        if isinstance(value, tuple | list):
+            return (":" if name == "color_plane" else ",").join(map(str, value))
+        return str(bool(value) if name in ("keep_going", "mmap") else value)
+
+    return [("meta", str(bool(meta)))] + [(name, text(name, value)) for name, value in options.items() if value is not None]
+
+
+def is_single(source: object) -> bool:
+    """Whether `source` is one input, and not a collection of them."""
+    singles = (str, os.PathLike, bytes, bytearray, memoryview)
+    return isinstance(source, singles) or hasattr(source, "__array__") or hasattr(source, "madvise")
+
+
+def native_sources(source: "Source | Iterable[Source]", remote: Remote) -> Iterator[NativeSource]:
+    for item in [source] if is_single(source) or not isinstance(source, Iterable) else source:
+        if isinstance(item, str) and is_url(item):
+            yield from ({"remote": json.dumps(file)} for file in remote.files(item))
+        elif isinstance(item, str | os.PathLike):
+            yield {"path": os.fsdecode(item)}
+        elif hasattr(item, "__array__"):
+            yield _array(np.asarray(item))
+        elif is_single(item):
+            view = memoryview(item)  # type: ignore[arg-type]
+            yield {"data": np.frombuffer(view if view.contiguous else view.tobytes(), np.uint8)}
+        else:
+            raise TypeError(f"expected a path, bytes or a NumPy array, or a list of those, not {type(item).__name__}")
+
+
+def _array(array: NDArray[Any]) -> NativeSource:
+    """An array as the header and content of a .npy file. It is copied only if it has gaps."""
+    fortran = array.flags.f_contiguous and not array.flags.c_contiguous
+    header = repr({"descr": array.dtype.str, "fortran_order": fortran, "shape": array.shape})
+    stored = np.ascontiguousarray(array.T if fortran else array).reshape(-1)
+    return {"header": header, "data": np.empty(0, np.uint8) if array.dtype.hasobject else stored.view(np.uint8)}

@@ -1,0 +1,73 @@
+"""Counting on Ray. Install it with `pip install 'stonecount[ray]'`.
+
+Tasks go to the cluster of `ray.init`. Every worker needs this package, and must reach the files under
+the same paths.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any
+
+import pyarrow as pa
+import ray
+import ray.data
+
+from . import _cluster
+from ._cluster import READ_SPLIT_BYTES, SUMMARY_SPLIT_BYTES, Paths, Request
+from ._sources import Options
+
+if TYPE_CHECKING:
+    from typing_extensions import Unpack
+
+__all__ = ["read", "summary"]
+
+
+def _call(function: Callable[..., str], task: tuple[Any, ...]) -> str:
+    return function(*task)
+
+
+_remote_call = ray.remote(_call)
+
+
+def _run(function: Callable[..., str], tasks: list[tuple[Any, ...]]) -> list[str]:
+    try:
+        return list(ray.get([_remote_call.remote(function, task) for task in tasks]))
+    except ray.exceptions.RayTaskError as error:
+        raise error.cause from None
+
+
+def _block(splits: pa.Table, request: Request, schema: pa.Schema) -> pa.Table:
+    return pa.concat_tables(_cluster.table(split, request, schema) for split in splits["split"].to_pylist())
+
+
+def read(
+    paths: Paths,
+    *,
+    split_bytes: int = READ_SPLIT_BYTES,
+    scan: bool = False,
+    meta: bool = False,
+    storage_options: dict[str, Any] | None = None,
+    **options: Unpack[Options],
+) -> ray.data.Dataset:
+    """A Dataset with a row for each board, in order, and the columns of `stonecount --format csv`.
+
+    The arguments are those of `stonecount.dask.read`: `paths` are files, folders, globs or fsspec URLs, and
+    one block comes from about `split_bytes` of them.
+    """
+    request = Request.of(split_bytes, True, scan, storage_options, options, meta)
+    splits = _cluster.plan(paths, request, _run)
+    dataset = ray.data.from_items([{"split": split} for split in splits], override_num_blocks=len(splits))
+    dataset.context.execution_options.preserve_order = True
+    return dataset.map_batches(_block, batch_size=1, batch_format="pyarrow", fn_args=(request, _cluster.schema(splits, request)))
+
+
+def summary(
+    paths: Paths,
+    *,
+    split_bytes: int = SUMMARY_SPLIT_BYTES,
+    storage_options: dict[str, Any] | None = None,
+    **options: Unpack[Options],
+) -> dict[str, Any]:
+    """What `stonecount.summary` gives, computed on the cluster. The arguments are those of `read`."""
+    return _cluster.summary(paths, Request.of(split_bytes, False, False, storage_options, options), _run)

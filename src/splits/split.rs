@@ -1,0 +1,223 @@
+//! A split: all that a worker needs to count its share.
+
+use std::fmt;
+use std::path::{Path, PathBuf};
+use std::str::FromStr;
+
+use serde::{Deserialize, Serialize};
+
+use super::Storage;
+use crate::board::Sides;
+use crate::error::{Error, Result};
+use crate::formats::Resume;
+use crate::input::Input;
+use crate::options::{ArrayOptions, Options, Positions};
+
+/// The version of splits and of their summaries.
+pub(super) const VERSION: u32 = 1;
+
+/// A file as it was when the splits were made.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct FileRef {
+    /// The name that results give.
+    pub file: String,
+    /// An absolute path or a URL.
+    pub path: String,
+    pub bytes: u64,
+    /// Changes when the file does.
+    pub stamp: String,
+    /// Whether it was found in a folder, and so may be some other kind of file.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub in_folder: bool,
+}
+
+/// A range of one file.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct Part {
+    #[serde(flatten)]
+    pub source: FileRef,
+    pub start: u64,
+    pub end: u64,
+    /// How to read the range, unless it is the whole file.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub resume: Option<Resume>,
+    /// The boards of the range, if planning found that out.
+    pub boards: Option<u64>,
+    /// Whether `boards` was worked out from the length, on the assumption that the text is regular.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub assumed: bool,
+    /// On the first range of regular text: the header, which only a merge can check.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub declared: Option<u64>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub sides: Option<Sides>,
+}
+
+/// The settings that decide which boards an input gives.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub(super) struct Meaning {
+    size: Option<usize>,
+    positions: Positions,
+    arrays: ArrayOptions,
+}
+
+impl Meaning {
+    pub fn of(options: &Options) -> Meaning {
+        Meaning { size: options.side, positions: options.positions, arrays: options.arrays }
+    }
+
+    fn is_default(&self) -> bool {
+        *self == Meaning::default()
+    }
+}
+
+/// A share of a run: a range of one file, or some small files.
+///
+/// It prints as one line of JSON and parses from that, so it can be sent to another machine.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Split {
+    pub(super) version: u32,
+    /// A hash of all splits of the run.
+    pub(super) plan: String,
+    pub(super) index: usize,
+    pub(super) splits: usize,
+    pub(super) first_case: Option<u64>,
+    #[serde(flatten)]
+    pub(super) first: Part,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub(super) more: Vec<Part>,
+    #[serde(default, skip_serializing_if = "Meaning::is_default")]
+    pub(super) options: Meaning,
+}
+
+impl Split {
+    /// The number of its first case in the whole run, if the plan has numbers.
+    pub fn first_case(&self) -> Option<u64> {
+        self.first_case
+    }
+
+    pub(super) fn parts(&self) -> impl Iterator<Item = &Part> {
+        std::iter::once(&self.first).chain(&self.more)
+    }
+
+    pub(crate) fn paths(&self) -> Vec<PathBuf> {
+        self.parts().map(|part| part.source.path.clone().into()).collect()
+    }
+
+    /// Whether one of its files is the one at `path`, or in the folder there.
+    pub(crate) fn lies_in(&self, path: &Path) -> bool {
+        path.canonicalize().is_ok_and(|path| {
+            self.paths().iter().any(|own| own.ancestors().any(|own| own.canonicalize().is_ok_and(|own| own == path)))
+        })
+    }
+
+    pub(super) fn boards(&self) -> Option<u64> {
+        self.parts().try_fold(0u64, |sum, part| sum.checked_add(part.boards?))
+    }
+
+    /// The inputs and the settings for counting this split. Of `base`, the settings for speed are kept.
+    pub(crate) fn open<'a>(&self, storage: &'a dyn Storage, base: &Options) -> Result<(Vec<Input<'a>>, Options)> {
+        let Meaning { size: side, positions, arrays } = self.options;
+        if !Meaning::of(base).is_default() && Meaning::of(base) != self.options || base.keep_going {
+            return Err(Error::usage(
+                "a split is read with the flags that `splits` was given, and without --keep-going",
+            ));
+        }
+        let inputs =
+            self.parts().map(|part| part.source.check(storage).map(|()| part.input(storage))).collect::<Result<_>>()?;
+        let (first_case, expected_boards) = (self.first_case.unwrap_or(1), self.boards());
+        Ok((inputs, Options { side, positions, arrays, first_case, expected_boards, ..base.clone() }))
+    }
+
+    /// Fails unless results can show case numbers.
+    pub(crate) fn require_numbers(&self) -> Result<u64> {
+        self.first_case.ok_or_else(|| {
+            Error::usage("this split has no case numbers; pass --summary, or make the splits without --no-numbers")
+        })
+    }
+
+    /// Adds to an error that the split's own assumption may be its cause.
+    pub(crate) fn explain(&self, error: Error) -> Error {
+        let assumed = self.parts().any(|part| part.assumed) && error.kind() == crate::ErrorKind::Data;
+        let error = error.in_file(&self.first.source.file);
+        if assumed {
+            error.with_note(
+                "the split took this text to be regular; if it is only untidy, make the splits again with --scan",
+            )
+        } else {
+            error
+        }
+    }
+
+    pub(super) fn validate(self) -> Result<Split> {
+        /// Far above real use, and far below where sums could wrap.
+        const MAX: u64 = 1 << 56;
+        if self.version != VERSION {
+            return Err(Error::data(format!("found a split of version {}, expected {VERSION}", self.version)));
+        }
+        let is_sound = |part: &Part| {
+            let whole = part.start == 0 && part.end == part.source.bytes;
+            let sound_range = part.start <= part.end && part.end <= part.source.bytes && part.source.bytes < MAX;
+            sound_range
+                && part.boards.is_none_or(|boards| boards < MAX)
+                && part.resume.as_ref().map_or(whole, |resume| resume.is_sound(MAX))
+        };
+        if self.index >= self.splits
+            || self.first_case.is_some_and(|case| !(1..MAX).contains(&case))
+            || !self.parts().all(is_sound)
+        {
+            return Err(Error::data("the split's fields do not fit together"));
+        }
+        Ok(self)
+    }
+}
+
+impl Part {
+    pub(super) fn whole(source: &FileRef) -> Part {
+        Part {
+            source: source.clone(),
+            start: 0,
+            end: source.bytes,
+            resume: None,
+            boards: None,
+            assumed: false,
+            declared: None,
+            sides: None,
+        }
+    }
+
+    pub(super) fn input<'a>(&self, storage: &'a dyn Storage) -> Input<'a> {
+        let range = self.resume.is_some().then_some(self.start..self.end);
+        storage
+            .input(&self.source, range)
+            .named(&self.source.file)
+            .into_part(self.source.in_folder, self.resume.clone())
+    }
+}
+
+impl FileRef {
+    /// Fails if the file is no longer as it was.
+    pub(super) fn check(&self, storage: &dyn Storage) -> Result<()> {
+        let (bytes, stamp) = storage.stat(&self.path).map_err(|error| error.in_file(&self.path))?;
+        if (bytes, &stamp) != (self.bytes, &self.stamp) {
+            return Err(Error::data("the input has changed since the splits were made").in_file(&self.file));
+        }
+        Ok(())
+    }
+}
+
+impl fmt::Display for Split {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&serde_json::to_string(self).map_err(|_| fmt::Error)?)
+    }
+}
+
+impl FromStr for Split {
+    type Err = Error;
+
+    fn from_str(line: &str) -> Result<Split> {
+        let split: Split = serde_json::from_str(line)
+            .map_err(|error| Error::usage(format!("expected a line that `stonecount splits` printed: {error}")))?;
+        split.validate()
+    }
+}

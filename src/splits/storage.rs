@@ -1,0 +1,61 @@
+//! Where the files of splits are.
+
+use std::fs::File;
+use std::ops::Range;
+use std::os::unix::fs::{FileExt, MetadataExt};
+use std::path::Path;
+
+use super::FileRef;
+use crate::error::{Error, Result};
+use crate::input::{Input, list_folder};
+
+pub(crate) trait Storage: Sync {
+    /// A file's length, and a stamp that changes when the file does.
+    fn stat(&self, path: &str) -> Result<(u64, String)>;
+
+    fn read(&self, path: &str, range: Range<u64>) -> Result<Vec<u8>>;
+
+    /// The file, or a range of it, to be counted.
+    fn input<'a>(&'a self, file: &FileRef, range: Option<Range<u64>>) -> Input<'a>;
+}
+
+/// The local file system, which may be one that machines share.
+pub(crate) struct Disk;
+
+impl Disk {
+    /// The file at `path`, or those of the folder there in the order in which they are counted.
+    pub fn list(path: &Path) -> Result<Vec<FileRef>> {
+        let describe = |file: &Path, in_folder| {
+            let absolute = std::path::absolute(file)?.into_os_string().into_string();
+            let path = absolute.map_err(|_| Error::usage("a split cannot hold a path that is not UTF-8"))?;
+            let (bytes, stamp) = Disk.stat(&path)?;
+            Ok(FileRef { file: file.to_string_lossy().into(), path, bytes, stamp, in_folder })
+        };
+        let in_folder = path.is_dir();
+        let files = if in_folder { list_folder(path)? } else { vec![path.into()] };
+        files
+            .iter()
+            .map(|file| describe(file, in_folder).map_err(|error: Error| error.in_file(file.display())))
+            .collect()
+    }
+}
+
+impl Storage for Disk {
+    fn stat(&self, path: &str) -> Result<(u64, String)> {
+        let metadata = Path::new(path).metadata()?;
+        if !metadata.is_file() {
+            return Err(Error::usage("only regular files can be split"));
+        }
+        Ok((metadata.len(), format!("{}.{:09}", metadata.mtime(), metadata.mtime_nsec())))
+    }
+
+    fn read(&self, path: &str, range: Range<u64>) -> Result<Vec<u8>> {
+        let mut bytes = vec![0; (range.end - range.start) as usize];
+        File::open(path)?.read_exact_at(&mut bytes, range.start)?;
+        Ok(bytes)
+    }
+
+    fn input<'a>(&'a self, file: &FileRef, range: Option<Range<u64>>) -> Input<'a> {
+        Input::path_range(file.path.clone().into(), range)
+    }
+}

@@ -1,0 +1,147 @@
+//! Where to cut judge text: by arithmetic if it is regular, else by reading it through.
+
+use super::{FileRef, Part, Planner};
+use crate::batch::{Boards, Collector};
+use crate::board::{Sides, Size};
+use crate::error::Result;
+use crate::formats::text::{Checkpoint, TextReader};
+use crate::formats::{Decoder, Resume};
+use crate::kernels::Layout;
+
+/// The boards, spread over the file, that must be where arithmetic puts them.
+const PROBES: u64 = 8;
+const SCAN_BYTES: u64 = 8 << 20;
+
+pub(super) fn parts(planner: &Planner, file: &FileRef, head: &[u8]) -> Result<Vec<Part>> {
+    let regular = if planner.scan { None } else { Regular::find(planner, file, head)? };
+    let Some(regular) = regular.filter(|regular| {
+        !planner.check_headers || regular.declared().is_none_or(|declared| declared == regular.boards)
+    }) else {
+        let (cuts, boards) = scan(planner, file)?;
+        return Ok(between(file, cuts, boards));
+    };
+    let mut parts = between(file, regular.cuts(planner.bytes), regular.boards);
+    parts.iter_mut().for_each(|part| part.assumed = true);
+    parts[0].declared = regular.declared();
+    Ok(parts)
+}
+
+/// The parts that `cuts`, each an offset and the reader's state there, make of a file.
+fn between(file: &FileRef, cuts: Vec<(u64, Checkpoint)>, boards: u64) -> Vec<Part> {
+    let ends: Vec<_> = cuts.iter().map(|(offset, at)| (*offset, at.boards)).chain([(file.bytes, boards)]).collect();
+    let starts = std::iter::once((0, None)).chain(cuts.into_iter().map(|(offset, at)| (offset, Some(at))));
+    let part = |((start, at), (end, until)): ((u64, Option<Checkpoint>), (u64, u64))| Part {
+        start,
+        end,
+        boards: Some(until - at.as_ref().map_or(0, |at| at.boards)),
+        resume: Some(Resume::Text { at, last: end == file.bytes }),
+        sides: Some(Sides::Colors),
+        ..Part::whole(file)
+    };
+    starts.zip(ends).map(part).collect()
+}
+
+/// Feeds the first line of `bytes` and takes it off.
+fn feed_line(reader: &mut TextReader, bytes: &mut &[u8], out: &mut Collector) {
+    let end = memchr::memchr2(b'\n', b'\r', bytes)
+        .map_or(bytes.len(), |end| end + 1 + usize::from(bytes[end..].starts_with(b"\r\n")));
+    reader.feed(bytes.split_off(..end).unwrap_or_default(), out);
+}
+
+/// Text whose boards all seem to have the layout of its second.
+struct Regular {
+    /// The start of some early board, and the lines and bytes from there to the next.
+    offset: u64,
+    at: Checkpoint,
+    lines: u64,
+    stride: u64,
+    boards: u64,
+}
+
+impl Regular {
+    fn find(planner: &Planner, file: &FileRef, head: &[u8]) -> Result<Option<Regular>> {
+        let (mut reader, mut out) = (TextReader::new(&planner.options, "".into()), Collector::default());
+        let (mut rest, mut starts) = (head, Vec::<(usize, Checkpoint)>::new());
+        while !rest.is_empty() && starts.len() < 2 && !reader.stopped() {
+            feed_line(&mut reader, &mut rest, &mut out);
+            let is_new = |at: &Checkpoint| at.boards > starts.last().map_or(0, |(_, last)| last.boards);
+            starts.extend(reader.checkpoint().filter(is_new).map(|at| (head.len() - rest.len(), at)));
+        }
+        let [(start, at), (end, next)] = &starts[..] else { return Ok(None) };
+        let layout = Size::square(at.side).and_then(|size| Layout::of(&head[*start..*end], size));
+        // A header counts its own dump only, so one that is not the first shows joined dumps.
+        let Some(layout) = layout.filter(|_| at.seen == at.boards && next.boards == at.boards + 1) else {
+            return Ok(None);
+        };
+        let is_board = |text: &[u8]| {
+            let mut boards = Boards::default();
+            planner.options.kernel.scan_text(&layout, text, false, &mut boards);
+            boards.counts.len() == 1
+        };
+        let (offset, stride) = (*start as u64, layout.stride() as u64);
+        let whole = (file.bytes - offset) / stride;
+        let mut probes: Vec<_> = (1..=PROBES).map(|probe| offset + (whole - 1) * probe / PROBES * stride).collect();
+        probes.dedup();
+        for probe in probes {
+            if !is_board(&planner.storage.read(&file.path, probe..probe + stride)?) {
+                return Ok(None);
+            }
+        }
+        // What is left is padding, or a last board without its line end.
+        let tail = planner.storage.read(&file.path, offset + whole * stride..file.bytes)?;
+        let (is_padding, missing) =
+            (|byte: &u8| byte.is_ascii_whitespace() || *byte == 0x1A, &layout.template()[tail.len()..]);
+        let ends_in_board = missing.iter().all(is_padding) && is_board(&[&tail, missing].concat());
+        let boards = at.boards + whole + u64::from(ends_in_board);
+        let regular = Regular { offset, at: at.clone(), lines: next.line - at.line, stride, boards };
+        Ok((ends_in_board || tail.iter().all(is_padding)).then_some(regular))
+    }
+
+    fn declared(&self) -> Option<u64> {
+        self.at.header.map(|header| header.boards)
+    }
+
+    fn cuts(&self, bytes: u64) -> Vec<(u64, Checkpoint)> {
+        let step = (bytes / self.stride).max(1);
+        let cut = |boards: u64| {
+            let passed = boards - self.at.boards;
+            // No split but the first knows the header: the merge checks it.
+            (
+                self.offset + passed * self.stride,
+                Checkpoint { line: self.at.line + passed * self.lines, boards, seen: boards, header: None, ..self.at },
+            )
+        };
+        (step.max(self.at.boards)..self.boards).step_by(step as usize).map(cut).collect()
+    }
+}
+
+/// Reads the whole file. Returns the cuts and the number of boards.
+fn scan(planner: &Planner, file: &FileRef) -> Result<(Vec<(u64, Checkpoint)>, u64)> {
+    let (mut reader, mut out) = (TextReader::new(&planner.options, file.file.as_str().into()), Collector::default());
+    let (mut cuts, mut due, mut boards) = (Vec::<(u64, Checkpoint)>::new(), planner.bytes, 0);
+    let mut tally = |out: &mut Collector| {
+        planner.cancel.check()?;
+        for mut batch in out.take() {
+            boards += batch.len();
+            batch.take_faults().into_iter().next().map_or(Ok(()), |fault| Err(fault.error))?;
+        }
+        Ok::<_, crate::Error>(boards)
+    };
+    for start in (0..file.bytes).step_by(SCAN_BYTES as usize) {
+        let end = file.bytes.min(start + SCAN_BYTES);
+        let mut rest = &planner.storage.read(&file.path, start..end)?[..];
+        while !rest.is_empty() && !reader.stopped() {
+            let before_due = due.saturating_sub(end - rest.len() as u64).min(rest.len() as u64) as usize;
+            reader.feed(rest.split_off(..before_due).unwrap_or_default(), &mut out);
+            feed_line(&mut reader, &mut rest, &mut out);
+            let offset = end - rest.len() as u64;
+            if let Some(at) = reader.checkpoint().filter(|_| (due..file.bytes).contains(&offset)) {
+                cuts.push((offset, at));
+                due = offset.saturating_add(planner.bytes);
+            }
+        }
+        tally(&mut out)?;
+    }
+    reader.finish(&mut out);
+    Ok((cuts, tally(&mut out)?))
+}
