@@ -82,6 +82,18 @@ pub(super) fn run(args: &Args) -> Result<Status> {
     if in_place && !destination.replaces_file() {
         return Err(Error::usage("stdout is one of the inputs; give it with -o to convert in place"));
     }
+    let earlier = args.output.as_deref().and_then(|path| path.canonicalize().ok());
+    let holds_earlier = |folder: &&PathBuf| {
+        folder.is_dir()
+            && earlier
+                .as_ref()
+                .zip(folder.canonicalize().ok())
+                .is_some_and(|(earlier, folder)| earlier.starts_with(folder))
+    };
+    if let Some(folder) = args.files.iter().find(holds_earlier) {
+        say(Error::usage("the output is in this folder already, so its boards are read with the others")
+            .in_file(format_args!("warning: {}", folder.display())));
+    }
     let format = choose_format(None, args.index.as_deref()).filter(|format| *format != TableFormat::Cases);
     let table = Table::new(format.unwrap_or(TableFormat::Csv), Column::list(true, args.meta));
     let mut index = index_file.as_mut().map(|file| Index {

@@ -113,6 +113,12 @@ impl<'a> Reading<'a> {
 
     /// Opens an output that does not hold the boards, and so must not replace an input.
     pub fn side_output(&self, path: Option<&Path>) -> Result<Destination> {
+        if let Some(path) = path.filter(|path| {
+            path.extension().is_some_and(|ending| ["gz", "zst", "xz", "bz2"].iter().any(|known| ending == *known))
+        }) {
+            return Err(Error::usage("only boards are written compressed; pipe this output into a compressor")
+                .in_file(path.display()));
+        }
         let destination = Destination::open(path)?;
         if self.is_input(&destination) {
             return Err(Error::usage("the results would overwrite an input").in_file(destination.name()));

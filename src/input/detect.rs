@@ -114,16 +114,16 @@ pub(super) fn utf16_encoding(big_endian: bool) -> &'static Encoding {
 }
 
 const COMPRESSED_ENDINGS: [&str; 4] = ["gz", "zst", "xz", "bz2"];
-const BINARY_ENDINGS: [&str; 11] = ["stones", "npy", "npz", "sgf", "sgfs", "tar", "zip", "tgz", "tzst", "txz", "tbz2"];
-const DOCUMENT_NAMES: [&str; 8] =
-    ["readme", "license", "licence", "copying", "notice", "changelog", "version", "authors"];
+const BINARY_ENDINGS: [&str; 9] = ["stones", "npy", "npz", "tar", "zip", "tgz", "tzst", "txz", "tbz2"];
+const DOCUMENT_NAMES: [&str; 7] = ["readme", "license", "licence", "copying", "notice", "changelog", "authors"];
 const DOCUMENT_ENDINGS: [&str; 14] =
     ["md", "rst", "html", "htm", "tex", "py", "ipynb", "sh", "c", "cpp", "rs", "js", "json", "svg"];
 
 /// What a file's name says of it. That matters only where its content is not clear.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Naming {
-    /// A format other than judge text.
+    Sgf,
+    /// A binary format.
     Format,
     Dump,
     Document,
@@ -139,13 +139,15 @@ impl Naming {
             .take(name.matches('.').count())
             .skip_while(|ending| decompressed && COMPRESSED_ENDINGS.contains(ending));
         let ending = endings.next().unwrap_or_default();
-        if name.starts_with('.')
-            || DOCUMENT_ENDINGS.contains(&ending)
-            || DOCUMENT_NAMES.iter().any(|start| name.starts_with(start))
-        {
+        let stem = name.split(['.', '-', '_']).next().unwrap_or_default();
+        if name.starts_with('.') {
             Naming::Document
+        } else if matches!(ending, "sgf" | "sgfs") {
+            Naming::Sgf
         } else if BINARY_ENDINGS.contains(&ending) || COMPRESSED_ENDINGS.contains(&ending) {
             Naming::Format
+        } else if DOCUMENT_ENDINGS.contains(&ending) || DOCUMENT_NAMES.contains(&stem) || name == "version" {
+            Naming::Document
         } else if matches!(ending, "txt" | "in" | "dump") {
             Naming::Dump
         } else {
@@ -159,7 +161,7 @@ pub(super) fn is_dump(head: &[u8], naming: Naming) -> bool {
     match (likeness(head), naming) {
         (Likeness::Clear, _) => true,
         (_, Naming::Document) => false,
-        (Likeness::Some, _) | (_, Naming::Format) => true,
+        (Likeness::Some, _) | (_, Naming::Format | Naming::Sgf) => true,
         // A failed copy leaves a file empty, or full of zeros.
         (Likeness::None, Naming::Dump) => head.is_empty() || head.contains(&0),
         (Likeness::None, Naming::Nothing) => false,
@@ -170,7 +172,7 @@ pub(super) fn is_dump(head: &[u8], naming: Naming) -> bool {
 pub(crate) fn is_surely_dump(head: &[u8], name: &str, is_member: bool) -> bool {
     match likeness(head) {
         Likeness::Clear => true,
-        Likeness::Some => !sgf::has_record(head) && (!is_member || is_dump(head, Naming::of(name, false))),
+        Likeness::Some => !sgf::has_record(head, false) && (!is_member || is_dump(head, Naming::of(name, false))),
         Likeness::None => false,
     }
 }

@@ -74,6 +74,15 @@ impl<'a> Place<'a> {
         self.context.census().skip(&self.name);
     }
 
+    /// Counts a link within an archive, whose target cannot be read a second time.
+    #[cfg(feature = "archives")]
+    pub fn skip_link(&self, out: &mut Output) {
+        self.skip();
+        if Naming::of(&self.name, false) != Naming::Document {
+            out.fault(Error::data("a link in an archive is not followed").in_file(&self.name), Severity::Warning, 0);
+        }
+    }
+
     fn note_data(&self) {
         if let Some(any_data) = self.any_data.as_ref().filter(|any_data| !any_data.load(Ordering::Relaxed)) {
             any_data.store(true, Ordering::Relaxed);
@@ -171,11 +180,10 @@ impl<'a> Place<'a> {
     fn read_text(&self, mut input: Opened<'a>, out: &mut Output<'a>) -> Result<()> {
         let naming = Naming::of(&self.name, self.decompressed);
         let (options, file) = (&self.context.options, self.name.clone());
-        // A record may follow a mail's header, say. In a README it is only an example.
-        if !(self.is_member() && naming == Naming::Document)
-            && sgf::has_record(&input.head)
-            && likeness(&input.head) != Likeness::Clear
-        {
+        // A record may follow a mail's header, say. In a README or within a sentence it is only an example.
+        let has_record =
+            !(self.is_member() && naming == Naming::Document) && sgf::has_record(&input.head, self.is_member());
+        if (has_record || naming == Naming::Sgf) && likeness(&input.head) != Likeness::Clear {
             self.decode(Format::Sgf, SgfReader::new(options, file), input, out);
             return Ok(());
         }

@@ -49,6 +49,10 @@ impl<'a> Archive<'a> {
         match next {
             Ok(Next::End) => {}
             Ok(Next::More) => out.then(Task::new(OPENING_WEIGHT, |out| self.deal(out)).critical()),
+            Ok(Next::Link(link)) => {
+                link.skip_link(out);
+                out.then(Task::new(OPENING_WEIGHT, |out| self.deal(out)));
+            }
             Ok(Next::Large(place, len)) => self.lend(place, len, out),
             Err(error) => self.place.fail(error, out),
         }
@@ -56,7 +60,11 @@ impl<'a> Archive<'a> {
 
     fn gather(&mut self, members: &mut Vec<(Place<'a>, Source<'a>)>, bytes: &mut u64) -> Result<Next<'a>> {
         while *bytes < BYTES_A_TASK {
-            let Some((place, len)) = self.next_member()? else { return Ok(Next::End) };
+            let (place, len) = match self.next_member()? {
+                Some((place, Some(len))) => (place, len),
+                Some((link, None)) => return Ok(Next::Link(link)),
+                None => return Ok(Next::End),
+            };
             let source = match &mut self.source {
                 Source::Stored(region) if region.len() < len => Err(cut_off()),
                 Source::Stored(region) => Ok(Source::Stored(region.clone().split_off_front(len))),
@@ -83,8 +91,8 @@ impl<'a> Archive<'a> {
         out.then(Task::new(OPENING_WEIGHT, go_on).at_turn(&returned, 1));
     }
 
-    /// The next regular file and its length. The source is then at its first byte.
-    fn next_member(&mut self) -> Result<Option<(Place<'a>, u64)>> {
+    /// The next regular file and its length, or the next link. The source is then at its first byte.
+    fn next_member(&mut self) -> Result<Option<(Place<'a>, Option<u64>)>> {
         let (mut long_name, mut long_len) = (None, None);
         while let Some(record) = self.next_header()? {
             let header = Header::from_byte_slice(&record);
@@ -114,7 +122,8 @@ impl<'a> Archive<'a> {
             let place = self.last.insert(self.place.member(&String::from_utf8_lossy(&name)));
             match kind {
                 _ if kind.is_dir() || name.ends_with(b"/") => {}
-                EntryType::Regular | EntryType::Continuous => return Ok(Some((place.clone(), len))),
+                EntryType::Regular | EntryType::Continuous => return Ok(Some((place.clone(), Some(len)))),
+                EntryType::Link | EntryType::Symlink => return Ok(Some((place.clone(), None))),
                 EntryType::GNUSparse => {
                     return Err(
                         Error::data("sparse tar members cannot be read; unpack the archive").in_file(&place.name)
@@ -168,6 +177,7 @@ impl<'a> Archive<'a> {
 /// What follows a group of members.
 enum Next<'a> {
     More,
+    Link(Place<'a>),
     Large(Place<'a>, u64),
     End,
 }

@@ -69,7 +69,9 @@ impl<'a> Archive<'a> {
         let mut buffer = place.context.buffers.take(rawzip::MAX_CENTRAL_DIRECTORY_RECORD_SIZE);
         let mut entries = self.zip.entries(&mut buffer);
         let (mut page, mut index, mut stored, mut name_bytes) = (Vec::new(), 0, 0u64, 0);
+        let mut first_offset = u64::MAX;
         while let Some(entry) = entries.next_entry().map_err(damaged)? {
+            first_offset = first_offset.min(entry.local_header_offset());
             stored = stored.saturating_add(entry.compressed_size_hint());
             if stored > self.region.len() {
                 return Err(Error::data("the zip archive's members claim more data than it has"));
@@ -91,6 +93,11 @@ impl<'a> Archive<'a> {
                 });
             }
             index += 1;
+        }
+        if index > 0 && first_offset > 0 {
+            return Err(Error::data(
+                "the zip archive's directory leaves out its first members; zip archives cannot be joined with `cat`",
+            ));
         }
         // Old writers let the count wrap.
         if index as u16 != self.zip.entries_hint() as u16 && self.zip.entries_hint() != u64::from(u16::MAX) {
@@ -115,7 +122,7 @@ impl<'a> Archive<'a> {
         let read = move |member: Member, out: &mut Output<'a>| {
             let place = outer.member(&member.name).with_len(member.location.uncompressed_size_hint());
             match archive.open(&member) {
-                _ if member.is_link => place.skip(),
+                _ if member.is_link => place.skip_link(out),
                 Ok(stream) => place.read(Source::Stream(stream), out),
                 Err(error) => place.fail(error, out),
             }

@@ -2,7 +2,7 @@
 #![cfg(feature = "archives")]
 
 use crate::Scratch;
-use crate::support::{Dump, cases_of, pack};
+use crate::support::{Dump, cases_of, npy, pack};
 
 /// Whether the tools are installed. Says so if not, and then the test skips.
 fn have(tools: &str) -> bool {
@@ -22,7 +22,7 @@ fn folder() -> (Scratch, String) {
     scratch.write("d/README", format!("# Boards\n\nFor example:\n\n{}", dumps[1].text()));
     scratch.write("d/.DS_Store", b"\0\0\0\x01Bud1\0\0");
     scratch.write("d/b/._a.txt", b"\0\x05\x16\x07\0\x02\0\0Mac OS X");
-    scratch.write("d/notes.txt", "2024\nwas a good year\n");
+    scratch.write("d/notes.txt", "2024\nwas a good year for (;GM[1];B[aa]).\n");
     scratch.write("d/_SUCCESS", "");
     (scratch, cases_of((1..).zip(dumps.iter().flat_map(Dump::counts))))
 }
@@ -105,6 +105,8 @@ fn damage_in_an_archive_names_the_member() {
     );
     scratch.says("head -c 9000 x.zip | stonecount", 1, &["zip archive is damaged or cut off"]);
     scratch.says("LC_ALL=C sed '9s/#/1/' x.zip | stonecount", 1, &["<stdin>/d/a.txt: the zip member is damaged"]);
+    scratch.says("zip -q y.zip d/c.stones; cat x.zip y.zip | stonecount", 1, &["cannot be joined"]);
+    scratch.says("ln d/a.txt d/z; tar cf - d/a.txt d/z | stonecount", 0, &["warning: <stdin>/d/z: a link"]);
     scratch.says("zip -qP secret e.zip d/a.txt; stonecount e.zip", 1, &["e.zip/d/a.txt", "encrypted"]);
 }
 
@@ -121,6 +123,12 @@ fn a_damaged_dump_is_never_skipped() {
         ("b", [b"\x01\x02 junk\n", &dump.rows().as_bytes()[7..]].concat()),
         ("b", "2\n".into()),
         ("b", packed),
+        ("b", format!("My dump\n{}", &dump.text()[..62]).into()),
+        ("b", "1\n##".into()),
+        ("b", dump.rows().replace('#', ".").into()),
+        ("version2.txt", format!("My dump\n{}x", dump.text()).into()),
+        ("notice.sgf", "no record".into()),
+        ("b.npy", npy("|j1", false, &[1, 5, 5], &[0; 25])),
         ("b.txt", vec![]),
         ("b.txt", vec![0; 762]),
         ("b.stones", vec![]),

@@ -88,7 +88,9 @@ fn keep_going_stops_where_boards_cannot_be_found() {
     let (mut joined, mut broken) = (dump.lines(), dump.lines());
     joined[25] = joined.remove(25) + &joined[25];
     broken[25].insert(9, '\n');
-    for lines in [joined, broken] {
+    let mut ruled = dump.lines();
+    ruled.insert(25, "-".repeat(19));
+    for lines in [joined, broken, ruled] {
         let scratch = Scratch::with("a", text_of(&lines));
         scratch.write("b", dump.text());
         let stdout = scratch.says("stonecount --keep-going a b", 1, &["a:26:", "not certain"]);
@@ -129,5 +131,6 @@ fn usage_errors_have_status_2() {
     scratch.says("stonecount --size 26 a", 2, &["5 to 25"]);
     scratch.says("stonecount --threads 0 a", 2, &["--threads"]);
     scratch.says("stonecount missing", 2, &["missing: No such file"]);
+    scratch.says("stonecount a -o a.csv.gz", 2, &["compressor"]);
     scratch.says("stonecount a -o a", 2, &["overwrite"]);
 }

@@ -102,6 +102,10 @@ fn doubts_are_warnings() {
     assert_eq!(warns("(;HA[2];W[aa];B[bb])", "HA[2] has no AB"), "Case #1:\nEqual\n");
     assert_eq!(warns("(;B[aa];W[aa])", "move 2: W[aa] is on an occupied point"), "Case #1:\nWhite\n");
     warns("(;B[aa]);W[bb];B[cc])", "moves stand outside any record");
+    warns("(;KM[6.5\nAB[dd][pp];W[bb])", "not closed before 'AB[dd'");
+    warns("(;PB[a\\]SZ[9];B[ii])", "not closed before 'SZ[9'");
+    warns("(;B[aa](;W[bb]);B[cc])", "moves follow a variation");
+    warns("(;black[aa])", "'black' is not B or W");
     warns("(;C[a\\];B[aa];W[bb])", "not closed before 'B[aa'");
     Scratch::with("a", "(;HA[2];B[aa];B[cc];W[bb])(;HA[2]AB[aa][cc];W[bb])").ok("stonecount a");
 }

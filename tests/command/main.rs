@@ -7,6 +7,7 @@ mod count;
 mod games;
 mod looking;
 mod plumbing;
+mod splits;
 mod stored;
 #[path = "../support/mod.rs"]
 mod support;

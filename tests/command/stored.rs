@@ -12,3 +12,11 @@ fn packed_version_1_opens_whole() {
         scratch.ok(&format!("stonecount convert {packed:?} --to stones | cmp - {packed:?}"));
     }
 }
+
+#[test]
+fn split_summaries_of_version_1_merge() {
+    let merged = Scratch::new().json(&format!("stonecount merge {:?}", fixture("v1-summaries.jsonl")));
+    let expected = std::fs::read_to_string(fixture("v1-merged.json")).unwrap();
+    let expected: serde_json::Map<_, _> = serde_json::from_str(&expected).unwrap();
+    expected.iter().for_each(|(field, value)| assert_eq!(merged[field], *value, "{field}"));
+}

@@ -1,7 +1,7 @@
 use std::fs;
 use std::ops::ControlFlow;
 
-use stonecount::{Counter, ErrorKind, Input, Totals};
+use stonecount::{Case, Counter, ErrorKind, Input, Split, SplitSummary, Totals};
 
 use crate::support::Dump;
 
@@ -39,6 +39,25 @@ fn boards_print_as_the_text_they_came_from() {
         assert!(result.is_ok());
         assert_eq!(text, dump.rows(), "{kernel}");
     }
+}
+
+#[test]
+fn splits_travel_as_text_and_merge_to_the_whole() {
+    let (dump, file) = (Dump::random(500, 19, 7), tempfile::NamedTempFile::new().unwrap());
+    fs::write(&file, dump.text()).unwrap();
+    let (counter, mut cases, mut summaries) = (Counter::new(), Vec::new(), Vec::new());
+    for split in counter.splits([&file], 50_000).unwrap() {
+        let split: Split = split.to_string().parse().unwrap();
+        assert_eq!(split.first_case(), Some(cases.len() as u64 + 1));
+        summaries.push(counter.summarize_split(&split).unwrap().to_string().parse::<SplitSummary>().unwrap());
+        let visit = |case: Case| {
+            cases.push((case.number(), case.counts()));
+            ControlFlow::Continue(())
+        };
+        counter.for_each_in_split(&split, visit).unwrap();
+    }
+    assert_eq!((summaries.len(), cases), (4, (1..).zip(dump.counts()).collect()));
+    assert_eq!(SplitSummary::merge(summaries).unwrap(), dump.counts().into_iter().collect());
 }
 
 #[test]

@@ -87,7 +87,7 @@ fn a_header_that_disagrees() {
     assert_fault(with("18446744073709551615"), 300, &["expected 18446744073709551615"]);
     assert_fault(with("100000000000000000"), 300, &["expected 100000000000000000"]);
     assert_fault(with(&"9".repeat(30)), 0, &["dump:1:1:", "below 2^64"]);
-    for damaged in ["-300", "300.0", "3O0", "300 19"] {
+    for damaged in ["300.", "-300", "300.0", "3O0", "300 19"] {
         assert_fault(with(damaged), 0, &["dump:1:", "expected the number of boards"]);
     }
 }
@@ -116,6 +116,8 @@ fn a_damaged_row_is_not_a_title() {
     for row in ["###10###x##########", "...................", "101010101010101010", "1010101210101010101", "######"] {
         assert_fault(format!("{row}\n{}", dump.rows()), 0, &["dump:1:"]);
     }
+    assert_fault(dump.text() + &dump.rows().replace('#', ".") + &dump.text(), 2, &["dump:40:"]);
+    assert_fault(dump.rows().replace('#', ".") + &dump.text(), 0, &["dump:1:"]);
     assert_fault(format!("###10###x##########\n{}", dump.text()), 0, &["dump:1:9:"]);
     assert_fault(format!("{}{}", "....X..O...........\n".repeat(19), dump.rows()), 0, &["dump:1:1:"]);
 }

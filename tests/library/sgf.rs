@@ -144,6 +144,11 @@ fn flaws_that_cannot_change_the_stones_do_not_stop_a_count() {
         b"(;GM[1](@(;C[end])(;W[gg]))(;B[hh];W[zz]))",
         b"(;GM[1]SZ[19](;GM[1]SZ[19]@)\n(;GM[1]SZ[19];B[hh]))",
         b"(;B[b\na];W[ aa ];B[a\\\nb]]W[ee];Black[cc];W[pass];B[tt])",
+        b"(;CA[Shift_JIS]C[(\x95\x5d)\n(x)]@(;C[(\x95\x5d)\n see [1\\]])(;W[gg]))",
+        b"(;EV[Cup [2020][A] (final)]C[see [1][2] (old) book]GC[a :] (b)]@)",
+        b"(;C[bob [3k]: I think B[gg] is better, or ;W[hh] then]@)",
+        b"Final (Game[3])\n(;@C[Ren\xe9]) see [1]",
+        b"(;AB[gg],[hh]\xc2\xa0[ii]AE[gg], [hh] [ii]@)",
         b"(;b[ba];w[aa];b[ab];w[ee];b[cc])",
     ];
     for template in templates {
@@ -166,6 +171,10 @@ fn a_record_with_no_one_meaning_is_refused() {
         (b"(;@;W;B[gg])", "move 6: found 'W' without a value"),
         (b"(;@;Wgg];B[hh])", "move 6: found 'Wgg' without a value"),
         (b"(;@;[gg])", "expected B or W before it"),
+        (b"(;EV[a]@\n(;EV[b]@)\n(;EV[c]@)", "game 2, move 5: the record is cut off"),
+        (b"(;@(;PC[b]@)", "game 2, move 5: the record is cut off"),
+        (b"(;PW[Kitani Mi(;\nEV[b]@)", "game 2, move 0: the record is cut off"),
+        (b"(;@\0\0\0\0\0\0\0\0@)", "move 5: found a run of zero bytes"),
         (b"(;SZ[53])", "game 2: found SZ[53]"),
         (b"(;SZ[9]SZ[13])", "an earlier SZ differs"),
         (b"(;GM[2]@)", "not a game of Go"),

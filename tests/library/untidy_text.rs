@@ -36,6 +36,15 @@ fn forms(dump: &Dump) -> Vec<(&'static str, Vec<u8>)> {
         ("spaces", cells_apart(dump, " ", "")),
         ("tabs", cells_apart(dump, "\t", "")),
         ("commas", cells_apart(dump, ", ", "")),
+        ("commas and no final newline", cells_apart(dump, ",", "").trim_end().into()),
+        (
+            "cat -n over tabs",
+            cells_apart(dump, "\t", "")
+                .lines()
+                .zip(1..)
+                .flat_map(|(line, n)| [format!("{n:6}\t{line}"), "\n".into()])
+                .collect(),
+        ),
         ("quoted fields", cells_apart(dump, ";", "\"")),
         ("spreadsheet", cells_apart(dump, ",", "").replacen('\n', ",,,,\n,,,,\n", 1)),
         ("line numbers", each_line(dump, |n, line| format!("{n}. {line}\n"))),

@@ -38,6 +38,14 @@ impl Dtype {
         self.class == Class::Unsigned
     }
 
+    pub fn is_signed_integer(self) -> bool {
+        self.class == Class::Signed
+    }
+
+    pub fn is_float(self) -> bool {
+        self.class == Class::Float
+    }
+
     /// The bits of 1, of -1, and those that are clear in a zero, as a little-endian load sees them.
     fn patterns(self) -> [u64; 3] {
         let (all, sign) = (u64::MAX >> (64 - 8 * self.size), 1 << (8 * self.size - 1));

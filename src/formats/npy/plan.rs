@@ -63,7 +63,7 @@ fn size_of(height: u64, width: u64) -> Option<Size> {
 
 impl Plan {
     /// `data` is the start of the array's content. A `guarded` array lies among other files, and so
-    /// is taken for boards only in the usual shapes.
+    /// is taken for flat boards only if its type is not that of move probabilities.
     pub fn new(header: &Header, data: &[u8], options: &ArrayOptions, guarded: bool) -> Result<Plan, Refusal> {
         let shape = header.shape_text();
         let no_boards = || {
@@ -73,9 +73,11 @@ impl Plan {
         };
         let unclear = |why: &str| Refusal::Unclear(Error::usage(format!("an array of shape {shape} {why}")));
         let dtype = header.dtype.clone().map_err(|descr| {
-            Refusal::NoBoards(Error::data(format!(
-                "found an array of type '{descr}', expected integers, floats or booleans"
-            )))
+            let is_real_type = descr
+                .trim_start_matches(['<', '>', '|', '='])
+                .starts_with(['a', 'c', 'f', 'm', 'M', 'O', 'S', 'U', 'V']);
+            let error = Error::data(format!("found an array of type '{descr}', expected integers, floats or booleans"));
+            if is_real_type { Refusal::NoBoards(error) } else { Refusal::Unclear(error) }
         })?;
         let plan = |content, size, sides, boards, record: &[u64]| Plan {
             dtype,
@@ -131,7 +133,10 @@ impl Plan {
                 cells(size, boards, &[height, width])
             }
             [boards, points]
-                if !stacked && !guarded && points > Size::MAX_SIDE as u64 && points.isqrt().pow(2) == points =>
+                if !stacked
+                    && (!guarded || dtype.is_signed_integer())
+                    && points > Size::MAX_SIDE as u64
+                    && points.isqrt().pow(2) == points =>
             {
                 cells(size_of(points.isqrt(), points.isqrt()), boards, &[points])
             }
@@ -164,8 +169,9 @@ fn could_be_planes(dtype: Dtype, [boards, height, width]: [u64; 3], data: &[u8])
         _ => false,
     };
     let has_planes_last = boards == height && height != width && height >= 5;
+    let is_like_network_input = dtype.is_float() && (2..=64).contains(&boards) && codes.contains(&1);
     // Without a negative value, 1 may be either side.
-    dtype.is_unsigned() || (is_one_stack || has_planes_last) && !codes.contains(&MINUS_ONE)
+    dtype.is_unsigned() || (is_one_stack || has_planes_last || is_like_network_input) && !codes.contains(&MINUS_ONE)
 }
 
 /// The number of planes and the size of the board, if the planes run along `axis`.

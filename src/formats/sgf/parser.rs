@@ -4,12 +4,14 @@ use std::ops::Range;
 
 use super::meta::RawMeta;
 use super::record::{Point, Record, Step, coordinate};
-use super::syntax::{NeedMore, Text, ValueEnd};
+use super::syntax::{NeedMore, Text, ValueEnd, game_info_bit};
 use crate::board::{Color, Size};
 use crate::error::excerpt;
 
 /// A record that has not closed after this many nested roots was cut off at the first of them.
 const MAX_NESTED_ROOTS: u32 = 64;
+/// No writer pads with so many zeros inside a record; a lost disk block looks like this.
+const ZEROS: &[u8] = &[0; 6];
 
 #[derive(Clone, Copy, PartialEq)]
 enum Property {
@@ -48,13 +50,6 @@ impl Property {
     fn places_stones(self) -> bool {
         matches!(self, Property::Move(_) | Property::Setup(_))
     }
-
-    /// A bit for each property that a game has once, at its start.
-    fn root_bit(self) -> u8 {
-        let in_root =
-            [Property::Game, Property::Size, Property::Other(*b"FF"), Property::Other(*b"PB"), Property::Other(*b"PW")];
-        in_root.iter().position(|&property| property == self).map_or(0, |bit| 1 << bit)
-    }
 }
 
 /// Parses the record whose `(` is at `start` into `record`. Returns where the text after it begins.
@@ -82,9 +77,11 @@ struct Parser<'a> {
     /// The `(` of a tree whose first node is being read, and whether that has had any property.
     tree_start: Option<usize>,
     tree_is_empty: bool,
-    /// The root properties of the first node. `None` where nested roots are not looked for.
-    root_bits: Option<u8>,
-    /// The first nested tree that repeats one of them, and the number of such trees.
+    /// The property before this point of the node. A value without a name is one more of its.
+    last_property: Option<(&'a [u8], Property)>,
+    /// The game info that the first node has. `None` where nested roots are not looked for.
+    root_bits: Option<u32>,
+    /// The first nested tree that starts with game info, and the number of those that repeat the first node's.
     nested_root: Option<(usize, u32)>,
 }
 
@@ -105,6 +102,7 @@ impl<'a> Parser<'a> {
             node_start: 0,
             tree_start: None,
             tree_is_empty: true,
+            last_property: None,
             root_bits: Some(0),
             nested_root: None,
         }
@@ -117,7 +115,11 @@ impl<'a> Parser<'a> {
                 self.read_plain_moves();
             }
             let Some(byte) = self.text.get(self.at)? else { break };
+            if matches!(byte, b'(' | b')' | b';') {
+                self.last_property = None;
+            }
             match byte {
+                0 if self.on_main_line && self.text.bytes[self.at..].starts_with(ZEROS) => self.fail_on_zeros(),
                 b'(' => (self.depth, self.tree_start, self.tree_is_empty) = (self.depth + 1, Some(self.at), true),
                 b')' => {
                     // An empty tree is no variation.
@@ -132,6 +134,13 @@ impl<'a> Parser<'a> {
                     }
                 }
                 b';' => {
+                    if self.text.bytes[..self.at].trim_ascii_end().ends_with(b")")
+                        && !self.on_main_line
+                        && matches!(self.text.bytes[self.at + 1..], [b'B' | b'W', b'[', ..])
+                    {
+                        self.record
+                            .warn(None, "moves follow a variation, where none may stand; they are not played".into());
+                    }
                     self.node_start = self.record.steps.len();
                     self.tree_start = self.tree_start.filter(|_| self.tree_is_empty);
                 }
@@ -162,6 +171,7 @@ impl<'a> Parser<'a> {
         }
         if steps.len() > before {
             self.record.moves += (steps.len() - before) as u64;
+            self.last_property = None;
             (self.node_start, self.at) = (steps.len() - 1, self.text.bytes.len() - rest.len());
             (self.tree_start, self.tree_is_empty) =
                 (self.tree_start.filter(|_| self.tree_is_empty && steps.len() == before + 1), false);
@@ -170,15 +180,19 @@ impl<'a> Parser<'a> {
 
     /// Reads a name, which may be missing, and its values. Returns false if the record breaks off in one.
     fn read_property(&mut self) -> Result<bool, NeedMore> {
-        let name = &self.text.bytes[self.at..self.text.skip(self.at, u8::is_ascii_alphanumeric)];
-        let (property, name_end) = (Property::of(name), self.at + name.len());
+        let name_end = self.text.skip(self.at, u8::is_ascii_alphanumeric);
+        let written = &self.text.bytes[self.at..name_end];
+        // Lists of points are also written `AB[aa],[bb]`.
+        let continued = self.last_property.filter(|(_, last)| written.is_empty() && matches!(last, Property::Setup(_)));
+        let (name, property) = continued.unwrap_or_else(|| (written, Property::of(written)));
+        self.last_property = Some((name, property));
         let begins_node = self.text.bytes[..self.at].trim_ascii_end().ends_with(b";");
         let mut values = 0;
         self.at = self.text.skip(name_end, u8::is_ascii_whitespace);
         while self.text.get(self.at)? == Some(b'[') {
             let start = self.at + 1;
             if values == 0 {
-                self.note_property(property);
+                self.note_property(name);
             }
             let end = if property.places_stones() {
                 self.text.plain_value_end(start)?
@@ -208,16 +222,49 @@ impl<'a> Parser<'a> {
         Ok(true)
     }
 
-    /// Notes which root properties the first node has, and any later tree that starts with one again.
-    fn note_property(&mut self, property: Property) {
-        self.tree_is_empty = false;
+    /// Notes which game info the first node has, and any later tree that starts as a game does.
+    fn note_property(&mut self, name: &[u8]) {
+        let is_first = std::mem::replace(&mut self.tree_is_empty, false);
         let (Some(start), Some(root_bits)) = (self.tree_start, &mut self.root_bits) else { return };
+        let bit = game_info_bit(name);
         if self.depth == 1 {
-            *root_bits |= property.root_bit();
-        } else if *root_bits & property.root_bit() != 0 {
+            *root_bits |= bit;
+        } else if *root_bits & bit != 0 {
             self.nested_root.get_or_insert((start, 0)).1 += 1;
             self.tree_start = None;
+        } else if is_first && bit != 0 {
+            self.nested_root.get_or_insert((start, 0));
         }
+    }
+
+    fn fail_on_zeros(&mut self) {
+        self.record.fail(Some(self.record.moves), "found a run of zero bytes, where moves may have been".into());
+    }
+
+    /// Warns of stones that the specification leaves out and the writer may have meant.
+    fn note_doubts(&mut self, name: &[u8], value: &[u8]) {
+        let names_side = name.eq_ignore_ascii_case(b"black")
+            || name.eq_ignore_ascii_case(b"white")
+            || matches!(name, [b'B' | b'W', b'0'..=b'9', ..]);
+        let swallowed = match value {
+            [.., b';', b'B' | b'W', b'[', b'a'..=b'z', b'a'..=b'z'] | [.., b'S', b'Z', b'[', b'0'..=b'9'] => 4,
+            [.., b'A', b'B' | b'W' | b'E', b'[', b'a'..=b'z', b'a'..=b'z'] | [.., b'S', b'Z', b'[', _, b'0'..=b'9'] => {
+                5
+            }
+            _ => 0,
+        };
+        let message = if swallowed > 0 {
+            format!(
+                "the value of {} is not closed before {}, so that has no effect",
+                excerpt(name),
+                excerpt(&value[value.len() - swallowed..])
+            )
+        } else if names_side && point(value).is_some() {
+            format!("{} is not B or W, so it places no stone", excerpt(name))
+        } else {
+            return;
+        };
+        self.record.warn(Some(self.record.moves + 1), message);
     }
 
     fn take_value(&mut self, name: &[u8], property: Property, index: usize, range: Range<usize>, begins_node: bool) {
@@ -272,14 +319,10 @@ impl<'a> Parser<'a> {
                 self.record.fail(Some(self.record.moves + 1), wrong("B or W before it"));
             }
             Property::Other(code) => {
-                if let [.., b';', b'B' | b'W', b'[', b'a'..=b'z', b'a'..=b'z'] = value {
-                    let message = format!(
-                        "the value of {} is not closed before {}, so that is not played",
-                        excerpt(name),
-                        excerpt(&value[value.len() - 4..])
-                    );
-                    self.record.warn(Some(self.record.moves + 1), message);
+                if value.contains(&0) && memchr::memmem::find(value, ZEROS).is_some() {
+                    self.fail_on_zeros();
                 }
+                self.note_doubts(name, value);
                 if let Some(meta) = &mut self.meta {
                     meta.add(code, value);
                 }

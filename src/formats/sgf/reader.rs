@@ -164,8 +164,12 @@ impl<'a> Decoder for SgfReader<'a> {
         self.buffer.extend_from_slice(bytes);
     }
 
-    fn finish(&mut self, _: &mut Collector) {
+    fn finish(&mut self, out: &mut Collector) {
         (self.complete, self.retry_at) = (true, 1);
+        let rest = Text { bytes: &self.buffer[self.read..], complete: true };
+        if self.games == 0 && !matches!(rest.next_landmark(0), Landmark::Record(_)) {
+            out.fault(Error::data("found no game record, expected `(;`").in_file(&self.file), Severity::Skipped, 0);
+        }
     }
 
     fn has_backlog(&self) -> bool {

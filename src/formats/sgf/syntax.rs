@@ -5,6 +5,8 @@
 use memchr::{memchr, memchr2, memrchr};
 
 const ESCAPE: u8 = 0x1B;
+/// How many pairs of brackets are passed in search of what a doubtful one means.
+const MAX_BRACKETS_AHEAD: usize = 32;
 
 /// The answer depends on bytes that have not come yet.
 #[derive(Debug)]
@@ -39,14 +41,24 @@ pub(crate) fn starts_with_record(head: &[u8]) -> bool {
     Text { bytes: head, complete: true }.is_record_start(0).unwrap_or(false)
 }
 
-/// Whether `head` holds the start of a record with a property, after other text.
-pub(crate) fn has_record(head: &[u8]) -> bool {
+/// Whether `head` holds the start of a record with a property, after other text. With `on_own_line`,
+/// a record in the middle of a sentence does not count.
+pub(crate) fn has_record(head: &[u8], on_own_line: bool) -> bool {
     let text = Text { bytes: head, complete: true };
-    memchr::memchr_iter(b'(', head).any(|at| text.first_property(at).is_some_and(is_known_in_root))
+    let is_name = |name: &[u8]| matches!(name, [b'A'..=b'Z'] | [b'A'..=b'Z', b'A'..=b'Z'] | b"GaMe");
+    let starts_line = |at: usize| {
+        head[..at].iter().rfind(|byte| !matches!(byte, b' ' | b'\t')).is_none_or(|byte| matches!(byte, b'\n' | b'\r'))
+    };
+    memchr::memchr_iter(b'(', head)
+        .any(|at| text.first_property(at).is_some_and(is_name) && (!on_own_line || starts_line(at)))
 }
 
-fn is_known_in_root(name: &[u8]) -> bool {
-    matches!(name, [b'A'..=b'Z', b'A'..=b'Z'] | b"B" | b"W" | b"C" | b"GaMe")
+/// The properties that describe a whole game, and so stand at its start.
+const GAME_INFO: &[u8] = b"GMFFSZCAAPSTEVROPBPWBRWRBTWTKMHAREDTPCGNGCRUTMOTUSSOANCP";
+
+/// A bit for each of those, and 0 for any other name.
+pub(super) fn game_info_bit(name: &[u8]) -> u32 {
+    GAME_INFO.chunks(2).position(|known| known == name).map_or(0, |bit| 1 << bit)
 }
 
 fn is_structure(byte: u8) -> bool {
@@ -73,7 +85,7 @@ impl<'a> Text<'a> {
     /// The name of the first property, if `(;NAME[` stands at `at`.
     pub fn first_property(self, at: usize) -> Option<&'a [u8]> {
         let node = self.skip(at + 1, u8::is_ascii_whitespace);
-        let start = self.skip(node + usize::from(self.bytes.get(node) == Some(&b';')), u8::is_ascii_whitespace);
+        let start = self.skip(node, |&byte| byte == b';' || byte.is_ascii_whitespace());
         let end = self.skip(start, u8::is_ascii_alphabetic);
         (start > node && end > start && self.bytes.get(self.skip(end, u8::is_ascii_whitespace)) == Some(&b'['))
             .then(|| &self.bytes[start..end])
@@ -90,8 +102,12 @@ impl<'a> Text<'a> {
         let name = &self.bytes[at..name_end];
         let next = self.skip(name_end, u8::is_ascii_whitespace);
         Ok(match self.get(next)? {
-            // Prose has `(see [1])`, but hardly `(GM[1]`.
-            Some(b'[') => has_semicolon || !name.is_empty() && next == name_end && name[0].is_ascii_uppercase(),
+            // Prose has `(see [1])` and `(Game[3])`, but hardly `(GM[1]`.
+            Some(b'[') => {
+                has_semicolon
+                    || next == name_end
+                        && (name.iter().filter(|byte| byte.is_ascii_uppercase()).count() >= name.len().clamp(1, 2))
+            }
             Some(b';' | b'(' | b')') => has_semicolon && name.is_empty(),
             // A flaw in the root node, unless it is the smiley `(;-)` or the like.
             Some(_) => has_semicolon && self.opens_value_before_closing(next)?,
@@ -154,15 +170,14 @@ impl<'a> Text<'a> {
                 half_character = !utf8 && text.last().is_some_and(|&byte| byte > 0x80);
                 opened = memrchr(b'[', text).map(|open| from + open);
             }
-            if !escaped && let Some(next) = opened.and_then(|open| self.record_begun_by(from, open, at)) {
+            if !escaped && let Some(next) = opened.and_then(|open| self.record_begun_by(from, open)) {
                 return Ok(ValueEnd::CutOff(next));
             }
             let ends = if half_character || in_kanji {
                 self.syntax_follows(at + 1, !escaped)?
             } else {
-                let next = self.get(self.skip(at + 1, u8::is_ascii_whitespace))?;
-                let clear = opened.is_none() && next.is_none_or(|next| is_structure(next) || next == b'[');
-                !escaped && (clear || self.syntax_follows(at + 1, true)?)
+                !escaped
+                    && (opened.is_none() && self.is_plainly_syntax(at + 1)? || self.syntax_follows(at + 1, true)?)
             };
             if ends {
                 return Ok(ValueEnd::Closed(at));
@@ -172,43 +187,49 @@ impl<'a> Text<'a> {
         Ok(ValueEnd::CutOff(self.bytes.len()))
     }
 
-    /// The start of a record, if the brackets at `open` and `close` are those of its `GM[1]` or `FF[4]`,
-    /// so that the value around them was cut off.
-    fn record_begun_by(self, from: usize, open: usize, close: usize) -> Option<usize> {
+    /// The start of a record, if the bracket at `open` is that of its first property, so that the
+    /// value around it was cut off.
+    fn record_begun_by(self, from: usize, open: usize) -> Option<usize> {
         let paren = from + memrchr(b'(', &self.bytes[from..open])?;
         let name = Text { bytes: &self.bytes[..=open], complete: true }.first_property(paren)?;
-        let starts_line = matches!(self.bytes[paren - 1], b'\n' | b'\r');
-        (starts_line && is_known_in_root(name) && name.len() > 1 || matches!(name, b"GM" | b"FF") && close == open + 2)
-            .then_some(paren)
+        (game_info_bit(name) != 0).then_some(paren)
     }
 
-    /// Whether what starts at `at` reads as SGF and not as more text. `plain` says that the bracket
-    /// before it ends the value by the specification.
-    fn syntax_follows(self, at: usize, plain: bool) -> Result<bool, NeedMore> {
-        let closers = &self.bytes[at..self.skip(at, |&byte| byte == b')' || byte.is_ascii_whitespace())];
-        let closes_line = closers.iter().skip_while(|&&byte| byte != b')').any(|byte| matches!(byte, b'\n' | b'\r'));
-        if plain && closes_line && self.bytes.get(at + closers.len()).is_none_or(|&byte| byte == b'(') {
-            // One record after another is too common to look further.
-            self.get(at + closers.len())?;
-            return Ok(true);
+    /// The quick test for what follows nearly all values: a property, a node, or the end of a tree.
+    fn is_plainly_syntax(self, at: usize) -> Result<bool, NeedMore> {
+        let next = self.skip(at, u8::is_ascii_whitespace);
+        if self.get(next)? == Some(b')') {
+            return Ok(self.get(next + 1)?.is_none_or(|byte| matches!(byte, b'\n' | b'\r' | b'(')));
         }
-        let Some(offset) = self.or_end(memchr2(b'[', b']', &self.bytes[at..]))? else { return Ok(true) };
-        let (gap, bracket) = (&self.bytes[at..at + offset], at + offset);
-        if self.bytes[bracket] == b']' {
-            // A bracket that nothing opens is the real end, unless it is a damaged move's.
-            return Ok(plain && matches!(gap.trim_ascii_start(), [b';', b'B' | b'W', ..]));
+        let name = self.skip(next, |&byte| byte == b';' || byte.is_ascii_whitespace());
+        let bracket = self.skip(name, u8::is_ascii_uppercase);
+        Ok(bracket > name && self.get(bracket)? == Some(b'['))
+    }
+
+    /// Whether what starts at `at` reads as SGF and not as more text: whether a property comes before
+    /// any bracket that nothing opens. `plain` says that the value ends here by the specification.
+    fn syntax_follows(self, mut at: usize, plain: bool) -> Result<bool, NeedMore> {
+        for _ in 0..MAX_BRACKETS_AHEAD {
+            let Some(offset) = self.or_end(memchr2(b'[', b']', &self.bytes[at..]))? else { break };
+            let (gap, bracket) = (self.bytes[at..at + offset].trim_ascii(), at + offset);
+            if self.bytes[bracket] == b']' {
+                // That is the real end, unless it is a damaged move's.
+                return Ok(plain && matches!(gap, [b';', b'B' | b'W', ..]));
+            }
+            let name = &gap[gap.iter().take_while(|&&byte| is_structure(byte)).count()..];
+            let is_property =
+                name.first().is_some_and(u8::is_ascii_uppercase) && name.iter().all(u8::is_ascii_alphanumeric);
+            if is_property && plain {
+                break;
+            }
+            let Some(len) = self.or_end(memchr(b']', &self.bytes[bracket..]))? else { break };
+            at = bracket + len + 1;
+            // Text that escapes its brackets, as when it quotes SGF, goes on.
+            let escaped = self.bytes[at - 2] == b'\\' && self.bytes[at - 3] < 0x80;
+            if is_property || escaped && !gap.is_empty() {
+                return Ok(!escaped);
+            }
         }
-        let trimmed = gap.trim_ascii_end();
-        let (before, name) =
-            trimmed.split_at(trimmed.iter().rposition(|byte| !byte.is_ascii_alphanumeric()).map_or(0, |last| last + 1));
-        let pure = before.iter().all(|&byte| is_structure(byte)) && name.first().is_none_or(u8::is_ascii_uppercase);
-        let names_property = matches!(name, [b'A'..=b'Z'] | [b'A'..=b'Z', b'A'..=b'Z']) && trimmed.len() == gap.len();
-        let starts_node = before.trim_ascii_end().ends_with(b";") && !name.is_empty();
-        if !(pure || names_property || starts_node || closes_line) {
-            return Ok(false);
-        }
-        // Text that quotes SGF escapes the next bracket as well.
-        let next_close = if plain { None } else { self.or_end(memchr(b']', &self.bytes[bracket..]))? };
-        Ok(next_close.is_none_or(|len| self.bytes[bracket + len - 1] != b'\\' || self.bytes[bracket + len - 2] >= 0x80))
+        Ok(true)
     }
 }

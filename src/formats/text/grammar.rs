@@ -5,7 +5,8 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use super::context::{self, Following, LOOKAHEAD};
-use super::line::{BOM, CTRL_Z, Line, Row};
+use super::line::{BOM, CTRL_Z, Line, Row, is_cell};
+use super::sniff::is_foreign_board;
 use crate::batch::{Boards, Collector, Origin, Run, Severity};
 use crate::board::planes::{PlaneBuilder, TEXT_PLANE_WORDS};
 use crate::board::{Counts, Sides, Size};
@@ -14,7 +15,7 @@ use crate::options::Options;
 
 const MAX_TITLE_LINES: usize = 1000;
 /// A header that promises more than this is not believed when cases are numbered past a fault.
-const MAX_LOST_CASES: u64 = 1 << 40;
+const MAX_LOST_CASES: u64 = 1 << 32;
 const IN_DOUBT: &str = "a lost or extra row shifts every later board, so earlier cases are in doubt";
 
 type Held = Line<Vec<u8>>;
@@ -97,7 +98,7 @@ impl<'a> Grammar<'a> {
             boards: 0,
             queue: Following::new(),
             titles: None,
-            numbered: true,
+            numbered: false,
             rows_numbered: false,
             finished: Boards::default(),
             stopped: false,
@@ -163,7 +164,14 @@ impl<'a> Grammar<'a> {
 
     /// Takes a line. Returns whether it was blank or a plain row, which is all that a layout can hold.
     pub fn push(&mut self, bytes: &[u8], number: u64, out: &mut Collector) -> bool {
-        let line = Line::new(bytes, number, self.numbered);
+        // Before any row, only a line's own number shows that `2.` is a blank line and not a damaged header.
+        let has_own_number = || {
+            bytes
+                .trim_ascii()
+                .strip_prefix(itoa::Buffer::new().format(number).as_bytes())
+                .is_some_and(|rest| rest.len() <= 1)
+        };
+        let line = Line::new(bytes, number, self.numbered || self.dump.is_none() && has_own_number());
         if line.body().is_empty() {
             return !line.is_numbered();
         }
@@ -302,7 +310,14 @@ impl<'a> Grammar<'a> {
     fn split_joined_files(&self, dump: Dump, line: &Held) -> Option<[Held; 2]> {
         let (width, body) = (dump.size.width(), line.body());
         let mark = (1..body.len()).find(|&at| body[at] == CTRL_Z || body[at..].starts_with(BOM));
-        let [row, rest] = line.split_at(line.start() + mark.or(Some(width).filter(|&width| width < body.len()))?);
+        let after_cells = || {
+            (0..body.len())
+                .filter(|&at| is_cell(body[at]))
+                .nth(width - 1)
+                .map(|at| at + 1)
+                .filter(|&at| at < body.len())
+        };
+        let [row, rest] = line.split_at(line.start() + mark.or_else(after_cells)?);
         let ends_board = self.board.rows + 1 == dump.size.height();
         let joined = if mark.is_some() {
             ends_board || self.queue.is_empty()
@@ -323,8 +338,8 @@ impl<'a> Grammar<'a> {
         let among_numbered = self.rows_numbered || self.queue.front().is_some_and(Line::is_numbered);
         let mut flaw = line.flaw(width, among_numbered);
         // Half a row may be part of a broken line, and one and a half may be two rows run together.
-        let one_row =
-            line.has_shape_of_row(width) || line.looks_like_row() && 2 * line.rough_width().abs_diff(width) < width;
+        let one_row = self.is_in_foreign_rows(line, width)
+            || line.looks_like_row() && 2 * line.rough_width().abs_diff(width) < width;
         if !one_row && self.options.keep_going {
             flaw.message += "; where later boards begin is not certain, so the rest of the file is not read";
         }
@@ -425,6 +440,12 @@ impl<'a> Grammar<'a> {
         if let Some(offset) = line.bytes.iter().position(|&byte| byte == 0) {
             let error = Error::data("found byte 0x00, expected text: the input is in no known format");
             return Err(error.at(line.number, line.column(offset)));
+        }
+        if is_foreign_board(std::iter::once(&line).chain(&self.queue).map(|line| &line.bytes[..])) {
+            let message =
+                format!("found a board that starts {}, expected rows of '#', '0' and '1'", excerpt(&line.bytes));
+            let offset = line.bytes.iter().position(|&byte| !is_cell(byte)).unwrap_or(0);
+            return Err(Error::data(message).at(line.number, line.column(offset)).on_board(self.boards + 1));
         }
         let (first, count) = self.titles.get_or_insert((line, 0));
         *count += 1;

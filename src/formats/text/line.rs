@@ -232,7 +232,8 @@ fn after_line_number(bytes: &[u8], text: Range<usize>) -> Option<Range<usize>> {
         return (!decimal).then_some(rest);
     }
     let rest = &bytes[mark..text.end];
-    let gap_differs = bytes[after_digits] == b'\t' && !rest.contains(&b'\t');
-    (mark > after_digits && (gap_differs || !rest.iter().any(|&byte| is_separator(byte))))
+    // `cat -n` pads to six columns, and no first cell looks like that.
+    let is_numbering = bytes[after_digits] == b'\t' && (!rest.contains(&b'\t') || after_digits == 6);
+    (mark > after_digits && (is_numbering || !rest.iter().any(|&byte| is_separator(byte))))
         .then(|| trim(bytes, mark..text.end))
 }

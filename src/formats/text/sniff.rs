@@ -20,22 +20,30 @@ pub(crate) fn likeness(head: &[u8]) -> Likeness {
     let is_row = |line: &Line<&[u8]>| {
         line.looks_like_row() && (line.body().contains(&b'#') || line.row().is_some()) && line.rough_width() >= 4
     };
-    // Rows in other characters, such as dots.
-    let is_block = |rows: &[Line<&[u8]>]| {
-        let is_like_first =
-            |row: &[u8]| row.len() == rows[0].bytes.len() && !row.iter().any(|byte| b" 23456789".contains(byte));
-        (5..=25).contains(&rows[0].bytes.len()) && rows.iter().all(|row| is_like_first(row.bytes))
-    };
     let has_header = lines.first().is_some_and(is_number);
     let rows = &lines[usize::from(has_header)..];
     if rows.len() >= 3 && rows.iter().take(5).all(is_row) {
         return Likeness::Clear;
     }
-    let only_rows = !lines.is_empty() && rows.iter().all(Line::looks_like_row);
-    let after_header = has_header && (rows.first().is_some_and(is_row) || rows.get(..5).is_some_and(is_block));
-    if only_rows || after_header || lines.windows(4).any(|lines| lines.iter().all(is_row)) {
+    let is_cut_off = !lines.is_empty()
+        && rows.iter().all(|row| row.looks_like_row() || row.body().contains(&b'#') && row.row().is_some());
+    let has_header_and_row = lines.windows(2).any(|pair| is_number(&pair[0]) && is_row(&pair[1]));
+    let has_rows = lines.windows(4).any(|lines| lines.iter().all(is_row));
+    if is_cut_off || has_header_and_row || has_rows || is_foreign_board(rows.iter().map(|row| row.bytes)) {
         Likeness::Some
     } else {
         Likeness::None
     }
+}
+
+/// Whether `lines` start with the rows of a board in other characters, such as dots.
+pub(super) fn is_foreign_board<'a>(lines: impl Iterator<Item = &'a [u8]>) -> bool {
+    let rows: Vec<_> = lines.take(5).map(<[u8]>::trim_ascii).collect();
+    let mut symbols = rows.concat();
+    symbols.sort_unstable();
+    symbols.dedup();
+    rows.len() == 5
+        && rows.iter().all(|row| row.len() == rows[0].len() && (5..=25).contains(&row.len()))
+        && symbols.len() <= 4
+        && !symbols.iter().all(u8::is_ascii_digit)
 }

@@ -37,11 +37,21 @@ class Request:
     remote: Remote
 
     @classmethod
-    def of(cls, split_bytes: int, numbered: bool, scan: bool, storage_options: dict[str, Any] | None, options: Mapping[str, Any], meta: bool = False) -> "Request":
+    def of(
+        cls,
+        split_bytes: int,
+        numbered: bool,
+        scan: bool,
+        storage_options: dict[str, Any] | None,
+        options: Mapping[str, Any],
+        meta: bool = False,
+    ) -> "Request":
         if split_bytes < 1:
             raise UsageError("split_bytes must be at least 1")
         # The engine runs a task on each core already.
-        return cls(split_bytes, numbered, scan, native_options({"threads": 1, **options}, meta), Remote(storage_options))
+        return cls(
+            split_bytes, numbered, scan, native_options({"threads": 1, **options}, meta), Remote(storage_options)
+        )
 
 
 def _plan_files(files: list[FileRef], request: Request, ends_run: bool) -> str:
@@ -54,7 +64,9 @@ def plan(paths: Paths, request: Request, run: Map) -> list[str]:
     groups: list[list[FileRef]] = [[]]
     held = 0
     for file in (file for pattern in patterns for file in request.remote.files(os.fsdecode(pattern))):
-        if groups[-1] and (held + file["bytes"] > min(request.split_bytes, READ_SPLIT_BYTES) or len(groups[-1]) == _FILES_A_TASK):
+        if groups[-1] and (
+            held + file["bytes"] > min(request.split_bytes, READ_SPLIT_BYTES) or len(groups[-1]) == _FILES_A_TASK
+        ):
             groups.append([])
             held = 0
         groups[-1].append(file)
@@ -91,7 +103,14 @@ def schema(splits: list[str], request: Request) -> pa.Schema:
     counts = [(name, pa.int32()) for name in (("mover", "opponent") if movers else ("black", "white"))]
     meta = _native.count([], request.remote, request.options, True)["meta"]
     return pa.schema(
-        [("case", pa.int64()), *counts, ("leader", pa.string()), ("file", pa.string()), ("game", pa.int64()), ("move", pa.int64())]
+        [
+            ("case", pa.int64()),
+            *counts,
+            ("leader", pa.string()),
+            ("file", pa.string()),
+            ("game", pa.int64()),
+            ("move", pa.int64()),
+        ]
         + [(name, pa.float64() if name == "komi" else pa.string()) for name in meta]
     )
 
@@ -106,6 +125,9 @@ def table(split: str, request: Request, columns: pa.Schema) -> pa.Table:
         pa.array(raw["leaders"]).take(leader_codes(raw)),
         pa.array(raw["files"], pa.string()).take(stretch),
         *(pa.array(numbers[name], mask=numbers[name] < 0) for name in ("game", "move")),
-        *(pa.array(values, pa.string()).cast(columns.field(name).type).take(stretch) for name, values in raw["meta"].items()),
+        *(
+            pa.array(values, pa.string()).cast(columns.field(name).type).take(stretch)
+            for name, values in raw["meta"].items()
+        ),
     ]
     return pa.Table.from_arrays(arrays, schema=columns)

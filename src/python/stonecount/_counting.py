@@ -107,5 +107,7 @@ def summary(
 ) -> dict[str, Any]:
     """What `stonecount --summary --format json` prints, in constant memory. The arguments are those of `count`."""
     remote = Remote(storage_options)
-    result: dict[str, Any] = json.loads(_native.summary(list(native_sources(source, remote)), remote, native_options(options)))
+    result: dict[str, Any] = json.loads(
+        _native.summary(list(native_sources(source, remote)), remote, native_options(options))
+    )
     return result

@@ -43,7 +43,9 @@ def native_options(options: Mapping[str, Any], meta: bool = False) -> NativeOpti
             return (":" if name == "color_plane" else ",").join(map(str, value))
         return str(bool(value) if name in ("keep_going", "mmap") else value)
 
-    return [("meta", str(bool(meta)))] + [(name, text(name, value)) for name, value in options.items() if value is not None]
+    return [("meta", str(bool(meta)))] + [
+        (name, text(name, value)) for name, value in options.items() if value is not None
+    ]
 
 
 def is_single(source: object) -> bool:

@@ -5,6 +5,7 @@ import json
 import os
 import re
 from dataclasses import dataclass
+from datetime import datetime
 from typing import Any
 
 from . import _native
@@ -21,7 +22,10 @@ def is_url(path: str) -> bool:
 
 
 def _stamp(info: dict[str, Any]) -> str:
-    return next((str(info[field]) for field in _STAMP_FIELDS if field in info), "")
+    value = next((info[field] for field in _STAMP_FIELDS if field in info), "")
+    # A listing and a look at one file may give the same time in different forms and precisions.
+    value = value.timestamp() if isinstance(value, datetime) else value
+    return str(int(value)) if isinstance(value, float) else str(value).strip('"')
 
 
 @dataclass(frozen=True)

@@ -26,7 +26,11 @@ __all__ = ["read", "summary"]
 
 def _run(function: Callable[..., str], tasks: list[tuple[Any, ...]]) -> list[str]:
     # Wrapping the arguments keeps Dask from searching each list of files for tasks.
-    return list(dask.compute(*(dask.delayed(function)(*(dask.delayed(part, traverse=False) for part in task)) for task in tasks)))
+    return list(
+        dask.compute(
+            *(dask.delayed(function)(*(dask.delayed(part, traverse=False) for part in task)) for task in tasks)
+        )
+    )
 
 
 def _to_pandas(table: pa.Table) -> pd.DataFrame:
@@ -66,7 +70,9 @@ def read(
     splits = _cluster.plan(paths, request, _run)
     schema = _cluster.schema(splits, request)
     empty = _to_pandas(schema.empty_table())
-    return dd.from_map(_partition, splits, request=request, schema=schema, meta=empty, label="stonecount", enforce_metadata=False)
+    return dd.from_map(
+        _partition, splits, request=request, schema=schema, meta=empty, label="stonecount", enforce_metadata=False
+    )
 
 
 def summary(

@@ -59,7 +59,9 @@ def read(
     splits = _cluster.plan(paths, request, _run)
     dataset = ray.data.from_items([{"split": split} for split in splits], override_num_blocks=len(splits))
     dataset.context.execution_options.preserve_order = True
-    return dataset.map_batches(_block, batch_size=1, batch_format="pyarrow", fn_args=(request, _cluster.schema(splits, request)))
+    return dataset.map_batches(
+        _block, batch_size=1, batch_format="pyarrow", fn_args=(request, _cluster.schema(splits, request))
+    )
 
 
 def summary(

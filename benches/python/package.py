@@ -1,0 +1,125 @@
+"""The Python package beside the command and NumPy, and the cost of a split on Dask and Ray."""
+
+import json
+import os
+import statistics
+import time
+from pathlib import Path
+from types import ModuleType
+
+import numpy as np
+import stonecount
+from timing import BOARDS, clean_dump, command, made, main, race
+
+
+def numpy_summary(path: Path) -> list[int]:
+    """The fastest form found: chunks that stay in the cache, and bits counted eight bytes at a time."""
+    with path.open("rb") as file:
+        boards = np.memmap(path, np.uint8, "r", offset=len(file.readline())).reshape(-1, 380)
+    counts = np.empty((2, len(boards)), np.uint16)
+    mask = np.zeros((1024, 384), bool)
+    for start in range(0, len(boards), len(mask)):
+        chunk = np.asarray(boards[start : start + len(mask)])
+        for side, stone in enumerate(b"10"):
+            np.equal(chunk, stone, out=mask[: len(chunk), :380])
+            words = np.packbits(mask[: len(chunk)]).view(np.uint64).reshape(-1, 6)
+            counts[side, start : start + len(chunk)] = sum(np.bitwise_count(words).T.astype(np.uint16))
+    black, white = counts
+    return [len(boards), *(int(sums.sum()) for sums in (black > white, black < white, black == white, black, white))]
+
+
+def numpy_plain(path: Path) -> list[int]:
+    with path.open("rb") as file:
+        boards = np.memmap(path, np.uint8, "r", offset=len(file.readline())).reshape(-1, 380)
+    chunks = [np.asarray(boards[start : start + 1024]) for start in range(0, len(boards), 1024)]
+    black, white = (
+        np.concatenate([(chunk == stone).view(np.uint8).sum(1, np.uint16) for chunk in chunks]) for stone in b"10"
+    )
+    return [len(boards), *(int(sums.sum()) for sums in (black > white, black < white, black == white, black, white))]
+
+
+def summary() -> None:
+    path = clean_dump()
+    expected = json.loads(command(path, "--summary", "--format", "json", keep=True))
+    assert stonecount.summary(path) == expected and numpy_summary(path) == numpy_plain(path) == [*expected.values()][:6]
+    contenders = {
+        "`stonecount.summary`": (BOARDS, lambda: stonecount.summary(path)),
+        "`stonecount --summary`": (BOARDS, lambda: command(path, "--summary")),
+        "`stonecount.count`": (BOARDS, lambda: stonecount.count(path)),
+        "NumPy: memmap, reshape, compare, sum, in chunks": (BOARDS, lambda: numpy_plain(path)),
+        "NumPy: the same with `packbits` and `bitwise_count`": (BOARDS, lambda: numpy_summary(path)),
+    }
+    race(contenders, "boards")
+
+
+def packed_dump() -> Path:
+    return made("clean.stones", lambda path: command("convert", clean_dump(), "-o", path))
+
+
+def batches() -> None:
+    picks = np.random.default_rng(0).integers(0, BOARDS, 1 << 20)
+    black = stonecount.count(packed_dump()).black
+    assert np.array_equal((stonecount.open(packed_dump())[picks[:9999]] == 1).sum((1, 2)), black[picks[:9999]])
+
+    def draw(size: int) -> None:
+        boards = stonecount.open(packed_dump())
+        for batch in picks.reshape(-1, size):
+            boards[batch]
+
+    race(
+        {
+            f"random batches of {size}, from a fresh `open`": (len(picks), lambda size=size: draw(size))
+            for size in (64, 256, 4096)
+        },
+        "boards",
+    )
+
+
+def overhead(engine: ModuleType) -> None:
+    """Times one input as few splits and as many. The difference, on two workers, is the splits' cost."""
+    paths = [clean_dump()] * 8
+    expected = stonecount.summary(paths)
+
+    def seconds(split_bytes: int) -> float:
+        start = time.perf_counter()
+        assert engine.summary(paths, split_bytes=split_bytes) == expected
+        return time.perf_counter() - start
+
+    def alone() -> float:
+        start = time.perf_counter()
+        stonecount.summary(paths, threads=2)
+        return time.perf_counter() - start
+
+    size = clean_dump().stat().st_size
+    default, small = stonecount._cluster.SUMMARY_SPLIT_BYTES, 32 << 20
+    seconds(default)
+    rounds = [(alone(), seconds(default), seconds(small)) for _ in range(5)]
+    base, few, many = (statistics.median(column) for column in zip(*rounds, strict=True))
+    few_splits, many_splits = (len(paths) * -(-size // split) for split in (default, small))
+    each = 2 * (many - few) / (many_splits - few_splits)
+    print(f"\n{engine.__name__}, {len(paths)} dumps: no cluster {base:.2f} s; {few_splits} default splits {few:.2f} s;")
+    print(f"{many_splits} splits {many:.2f} s; so {each * 1e3:.1f} ms of a worker's time a split,")
+    print(f"{each / (2 * base / len(paths) / size * default):.1%} of a default split of text")
+
+
+def dask() -> None:
+    from dask.distributed import Client, LocalCluster
+
+    with (
+        LocalCluster(n_workers=2, threads_per_worker=1, host="127.0.0.1", dashboard_address=None) as cluster,
+        Client(cluster),
+    ):
+        overhead(stonecount.dask)
+
+
+def ray() -> None:
+    os.environ.update(RAY_USAGE_STATS_ENABLED="0", RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER="0")
+    import ray
+
+    ray.init(address="local", num_cpus=2, include_dashboard=False, _node_ip_address="127.0.0.1")
+    overhead(stonecount.ray)
+    ray.shutdown()
+
+
+if __name__ == "__main__":
+    main(summary, batches, dask, ray)

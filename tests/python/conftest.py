@@ -1,0 +1,39 @@
+import io
+import subprocess
+import sys
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import pytest
+
+
+def run(*args):
+    """The output of the command that was installed with the package."""
+    command = [Path(sys.executable).with_name("stonecount"), *map(str, args)]
+    return subprocess.run(command, check=True, stdout=subprocess.PIPE).stdout
+
+
+def command_table(*args):
+    return pd.read_csv(io.BytesIO(run(*args, "--format", "csv")), dtype={"game": "Int64", "move": "Int64"})
+
+
+def judge_text(boards):
+    cells = np.frombuffer(b"0#1", np.uint8)[boards + 1]
+    return b"%d\n" % len(boards) + np.pad(cells, [(0, 0), (0, 0), (0, 1)], constant_values=10).tobytes()
+
+
+def random_boards(count, side=19, seed=0):
+    return np.random.default_rng(seed).integers(-1, 2, (count, side, side), np.int8)
+
+
+@pytest.fixture
+def boards():
+    return random_boards(2000)
+
+
+@pytest.fixture
+def dump(tmp_path, boards):
+    path = tmp_path / "dump.txt"
+    path.write_bytes(judge_text(boards))
+    return path
