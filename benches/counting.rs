@@ -65,9 +65,7 @@ fn end_to_end(criterion: &mut Criterion) {
         .sampling_mode(SamplingMode::Flat)
         .throughput(Throughput::Bytes(file.metadata().unwrap().len()));
     for (floor, name) in Floor::ALL {
-        group.bench_function(format!("read floor, {name}"), |bencher| {
-            bencher.iter(|| floor.read(&file, support::cores()).unwrap())
-        });
+        group.bench_function(name, |bencher| bencher.iter(|| floor.read(&file, support::cores()).unwrap()));
     }
     group.bench_function("bytecount", |bencher| bencher.iter(|| support::bytecount_cases(&path, &mut io::sink())));
     group.bench_function("library", |bencher| {

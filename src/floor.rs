@@ -21,7 +21,11 @@ pub enum Floor {
 
 impl Floor {
     /// All ways, with their names.
-    pub const ALL: [(Floor, &str); 3] = [(Floor::Mmap, "mmap"), (Floor::Tuned, "tuned mmap"), (Floor::Pread, "pread")];
+    pub const ALL: [(Floor, &str); 3] = [
+        (Floor::Mmap, "read floor, mmap"),
+        (Floor::Tuned, "read as the counter does"),
+        (Floor::Pread, "read floor, pread"),
+    ];
 
     /// Reads all of `file`. Returns the XOR of its bytes, which shows that each was read.
     pub fn read(self, file: &File, threads: usize) -> io::Result<u8> {

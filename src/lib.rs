@@ -22,7 +22,7 @@
 //! [`Counter::mmap`] turns both off.
 
 // Parts of the core serve only the command or one format, and the full build checks them all.
-#![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
+#![cfg_attr(not(all(feature = "cli", feature = "archives")), allow(dead_code, unused_imports))]
 
 #[cfg(not(unix))]
 compile_error!("stonecount needs a Unix-like system; on Windows, use WSL");

@@ -103,6 +103,22 @@ impl PackedFile {
         found.and_then(|found| found.ok_or_else(misplaced)).map_err(|error| error.in_file(&self.name))
     }
 
+    /// Asks for the memory that fetching a board will touch if all boards have `size`.
+    #[cfg(feature = "python")]
+    pub(crate) fn prefetch(&self, index: u64, size: Size) {
+        let (Some(mapping), per_block @ 1..) = (&self.mapping, self.boards_a_block()) else { return };
+        let block = mapping.as_ptr().wrapping_add(((index / per_block) as usize).wrapping_mul(BLOCK_BYTES));
+        let board = HEADER_BYTES + (index % per_block) as usize * size.board_bytes();
+        for offset in [0, board, board + size.plane_bytes(), board + size.board_bytes() - 1, BLOCK_BYTES - 1] {
+            crate::kernels::prefetch(block.wrapping_add(offset));
+        }
+    }
+
+    /// The mean over the full blocks, or 0 if there are none.
+    fn boards_a_block(&self) -> u64 {
+        self.last.first / ((self.bytes - 1) / BLOCK_BYTES as u64).max(1)
+    }
+
     /// Bisects the blocks. The first probe hits if all boards have one size.
     fn find_block(&self, index: u64) -> Result<u64> {
         if index >= self.len() {
@@ -113,7 +129,7 @@ impl PackedFile {
             )));
         }
         let (mut low, mut high) = (0, (self.bytes - 1) / BLOCK_BYTES as u64);
-        let mut probe = index.checked_div(self.last.first / high.max(1)).unwrap_or(0).min(high);
+        let mut probe = index.checked_div(self.boards_a_block()).unwrap_or(0).min(high);
         while low < high {
             let header = self.read(probe, HEADER_BYTES)?.first_chunk().map_or(self.last, Header::peek);
             if index < header.first {

@@ -52,9 +52,9 @@ def games() -> None:
     positions = json.loads(command("info", packed, "--format", "json", keep=True))["boards"]
     contenders = {
         "all positions packed, one core, output discarded": (positions, lambda: command(*convert, "--to", "stones")),
-        "the same, to a new file": (positions, lambda: (packed.unlink(), command(*convert, "-o", packed))),
+        "the same, to a new file": (positions, lambda: command(*convert, "-o", packed)),
     }
-    race(contenders, "positions")
+    race(contenders, "positions", prepare=lambda: packed.unlink(missing_ok=True))
     packed.unlink()
 
 

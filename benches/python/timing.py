@@ -34,10 +34,16 @@ def clean_dump() -> Path:
     return made("clean.txt", lambda path: command("gen", BOARDS, "-o", path))
 
 
-def race(contenders: dict[str, tuple[int, Callable[[], object]]], unit: str, rounds: int = 5) -> None:
+def race(
+    contenders: dict[str, tuple[int, Callable[[], object]]],
+    unit: str,
+    rounds: int = 5,
+    prepare: Callable[[], object] = os.sync,
+) -> None:
     """Prints the median rate of each contender, given with its items of work, and its ratio to the first."""
 
     def rate(items: int, run: Callable[[], object]) -> float:
+        prepare()
         start = time.perf_counter()
         run()
         return items / (time.perf_counter() - start)

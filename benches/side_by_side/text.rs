@@ -23,9 +23,7 @@ pub fn main_job() {
     let mut contenders = vec![command("stonecount clean.txt"), command("stonecount --summary clean.txt")];
     for (floor, name) in Floor::ALL {
         let file = &file;
-        contenders.push(function(&format!("read floor, {name}"), move || {
-            _ = black_box(floor.read(file, support::cores()).unwrap())
-        }));
+        contenders.push(function(name, move || _ = black_box(floor.read(file, support::cores()).unwrap())));
     }
     contenders.extend([
         function("mmap + rayon + bytecount, no checks", || support::bytecount_cases(&path, &mut io::sink())),
@@ -33,9 +31,9 @@ pub fn main_job() {
         command("stonecount --no-mmap clean.txt"),
         command("cat clean.txt"),
         command("wc -l clean.txt"),
-        command("rg -c 1 clean.txt"),
     ]);
     race(&contenders);
+    race(&[command("stonecount clean.txt"), command("rg -c x clean.txt; true"), command("rg -c 1 clean.txt")]);
     race(&[command("cat clean.txt | wc -l"), command("cat clean.txt | stonecount")]);
 }
 
@@ -44,21 +42,31 @@ pub fn untidy() {
     input("crlf.txt", r"sed 's/$/\r/' clean.txt");
     input("blank-lines.txt", "awk '{ print } NR % 19 == 1 { print \"\" }' clean.txt");
     input("one-odd.txt", "sed '100000s/$/ /' clean.txt");
-    input("numbered.txt", "awk '{ print NR \". \" $0 }' clean.txt");
-    let scripts = ["clean", "crlf", "blank-lines", "one-odd", "numbered"].map(|name| format!("stonecount {name}.txt"));
+    let scripts = ["clean", "crlf", "blank-lines", "one-odd"].map(|name| format!("stonecount {name}.txt"));
     let scripts = scripts.each_ref().map(String::as_str);
+    assert_same_output(&scripts);
+    race(&scripts.map(command));
+    tenth();
+    input("numbered.txt", "awk '{ print NR \". \" $0 }' tenth.txt");
+    let scripts = ["stonecount tenth.txt", "stonecount numbered.txt"];
     assert_same_output(&scripts);
     race(&scripts.map(command));
 }
 
+fn tenth() {
+    input("tenth.txt", &format!("stonecount gen {}", boards() / 10));
+}
+
 pub fn scale() {
     clean_dump();
-    input("tenth.txt", &format!("stonecount gen {}", boards() / 10));
+    tenth();
     input("one.txt", "stonecount gen 1");
     race(&[command("stonecount tenth.txt"), command("stonecount clean.txt")]);
     let starts = |name| command(&format!("for i in $(seq 200); do {name} one.txt; done"));
     race(&[starts("cat"), starts("stonecount")]);
+    input("games.sgf", &format!("yes '(;PB[Black];B[aa];W[bb];B[cc])' | head -n {}", boards()));
     peak_memory(&[
+        "stonecount games.sgf --meta",
         "stonecount tenth.txt",
         "stonecount clean.txt",
         "stonecount --no-mmap --format jsonl --threads 64 clean.txt",

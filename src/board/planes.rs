@@ -18,7 +18,7 @@ const SPREAD: [u64; 256] = {
 };
 
 /// The byte that stands for each state of a point.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Symbols {
     pub empty: u8,
     pub black: u8,

@@ -94,7 +94,7 @@ fn rows() -> Vec<Row> {
     for threads in (0..).map(|power| 1 << power).take_while(|&threads| threads < cores).chain([cores]) {
         let mut add = |name, work| rows.push(Row { name, threads, work, seconds: f64::INFINITY });
         for (floor, name) in Floor::ALL {
-            add(format!("read floor, {name}"), Work::Read(floor));
+            add(name.into(), Work::Read(floor));
         }
         for kernel in Kernel::available().into_iter().filter(|kernel| !kernel.is_scalar()) {
             add(kernel.name().into(), Work::Count(Options { kernel, threads, ..Options::default() }));
@@ -129,7 +129,9 @@ fn report(path: &Path, bytes: u64, totals: &Totals, rows: &[Row]) -> String {
         "kernel", "threads", "ms", "GB/s", "M boards/s", "x floor"
     );
     for Row { name, threads, seconds, .. } in rows {
-        let floors = rows.iter().filter(|row| row.threads == *threads && matches!(row.work, Work::Read(_)));
+        let floors = rows
+            .iter()
+            .filter(|row| row.threads == *threads && matches!(row.work, Work::Read(Floor::Mmap | Floor::Pread)));
         let floor = floors.map(|row| row.seconds).fold(f64::INFINITY, f64::min);
         let (rate, boards) = (bytes as f64 / seconds / 1e9, totals.boards as f64 / seconds / 1e6);
         let _ = writeln!(

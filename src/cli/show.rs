@@ -38,13 +38,18 @@ pub(super) fn run(args: &Args) -> Result<Status> {
     let options = Options { planes: true, mixed_sides: true, ..args.read.options() };
     let reading = Reading::new(&args.files, options);
     let mut destination = reading.side_output(args.output.as_deref())?;
-    let (Found { board, sides, source }, status) = match &args.files[..] {
-        // Whatever does not open, a damaged packed file too, is read from its start.
-        [path] if let Ok(packed) = PackedFile::open(path) => (
-            Found { board: packed.board(args.case - 1)?, sides: packed.sides(), source: path.display().to_string() },
+    // Whatever does not open, a packed file with a damaged end too, is read from its start.
+    let packed = if let [path] = &args.files[..] { PackedFile::open(path).ok() } else { None };
+    let (Found { board, sides, source }, status) = match packed {
+        Some(packed) => (
+            Found {
+                board: packed.board(args.case - 1)?,
+                sides: packed.sides(),
+                source: args.files[0].display().to_string(),
+            },
             Status::Done,
         ),
-        _ => scan(reading, args.case)?,
+        None => scan(reading, args.case)?,
     };
     let caption = format!("Case #{}: {source}, {}", args.case, board.size());
     let draw = if args.output.is_some() { diagram::to_svg } else { diagram::to_text };

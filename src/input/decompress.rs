@@ -36,7 +36,6 @@ pub(super) fn decoder<'a>(codec: Codec, input: Stream<'a>) -> io::Result<Stream<
 }
 
 /// The raw deflate of a zip member.
-#[cfg_attr(not(feature = "archives"), allow(dead_code))]
 pub(super) fn inflate(input: Stream<'_>) -> Stream<'_> {
     Box::new(Explained { decoder: Box::new(DeflateDecoder::new(buffered(input))), name: "deflate" })
 }

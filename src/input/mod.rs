@@ -10,6 +10,7 @@ pub(crate) mod detect;
 mod folder;
 pub(crate) mod map;
 mod open;
+mod pipe;
 mod source;
 #[cfg(feature = "archives")]
 mod tar;
@@ -89,7 +90,8 @@ impl<'a> Input<'a> {
     }
 
     pub(crate) fn path_range(path: PathBuf, range: Option<Range<u64>>) -> Self {
-        Input::new(&path.to_string_lossy().into_owned(), Kind::Path(path, range))
+        let name = path.display().to_string();
+        Input::new(&name, Kind::Path(path, range))
     }
 
     #[cfg(feature = "python")]

@@ -7,10 +7,9 @@ use std::os::unix::fs::{FileExt, OpenOptionsExt};
 use std::path::Path;
 use std::sync::Arc;
 
-use rustix::event::{PollFd, PollFlags, Timespec, poll};
-
 use super::Context;
 use super::map::{self, Mapping};
+use super::pipe::Pipe;
 use crate::error::{Error, Result};
 use crate::pipeline::Buffer;
 
@@ -254,7 +253,7 @@ impl Read for Region<'_> {
     }
 }
 
-fn run_ended() -> io::Error {
+pub(super) fn run_ended() -> io::Error {
     io::Error::other("the run has ended")
 }
 
@@ -311,34 +310,4 @@ pub(super) fn fill(reader: &mut impl Read, buffer: &mut Buffer) -> io::Result<()
     }
     buffer.resize(filled);
     result
-}
-
-/// A pipe, terminal or device, whose reader gives up once the run has ended.
-struct Pipe<'a> {
-    context: &'a Context,
-    file: File,
-}
-
-impl<'a> Pipe<'a> {
-    fn new(context: &'a Context, file: File) -> Self {
-        // A larger pipe lets the writer run on while we count. It is only a wish.
-        #[cfg(target_os = "linux")]
-        let _ = rustix::pipe::fcntl_setpipe_size(&file, 1 << 20);
-        Pipe { context, file }
-    }
-}
-
-impl Read for Pipe<'_> {
-    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        let patience = Timespec { tv_sec: 0, tv_nsec: 50_000_000 };
-        while !self.context.has_ended() {
-            if poll(&mut [PollFd::new(&self.file, PollFlags::IN)], Some(&patience))? > 0 {
-                match self.file.read(buffer) {
-                    Err(error) if error.kind() == io::ErrorKind::WouldBlock => {}
-                    result => return result.inspect(|&len| self.context.advance(len)),
-                }
-            }
-        }
-        Err(run_ended())
-    }
 }

@@ -18,6 +18,12 @@ pub(super) struct Masks {
 pub(super) trait Lanes: Copy {
     fn classify(self, bytes: &[u8; BLOCK], template: &[u8; BLOCK], symbols: Symbols) -> Masks;
 
+    /// Checks and counts one board whose planes are not wanted.
+    #[inline(always)]
+    fn count_board(self, symbols: Symbols, blocks: &[Block], text: &[u8]) -> Option<Counts> {
+        mask_board::<Self, false>(self, symbols, blocks, text, &mut [])
+    }
+
     /// The bits of `bits` that `mask` selects, moved together.
     #[inline(always)]
     fn gather(self, bits: u64, mut mask: u64) -> u64 {
@@ -77,10 +83,12 @@ fn scan_as<L: Lanes, const PLANES: bool>(
         }
         while done < boards {
             prefetcher.step();
-            let Some(board) = scan_board::<L, PLANES>(lanes, layout.symbols, blocks, &group[..reach], &mut stones)
-            else {
-                break;
+            let board = if PLANES {
+                mask_board::<L, true>(lanes, layout.symbols, blocks, &group[..reach], &mut stones)
+            } else {
+                lanes.count_board(layout.symbols, blocks, &group[..reach])
             };
+            let Some(board) = board else { break };
             if PLANES {
                 let planes = &mut out.planes[planes_start + done * board_bytes..];
                 write_plane(blocks, stones.iter().map(|sides| sides[0]), planes);
@@ -101,7 +109,7 @@ fn scan_as<L: Lanes, const PLANES: bool>(
 /// Turns a board into bit masks, checks them, and counts by popcount. With `PLANES`, leaves each
 /// block's black and white stones in `stones`, a bit for each cell.
 #[inline(always)]
-fn scan_board<L: Lanes, const PLANES: bool>(
+pub(super) fn mask_board<L: Lanes, const PLANES: bool>(
     lanes: L,
     symbols: Symbols,
     blocks: &[Block],

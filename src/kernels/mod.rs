@@ -20,6 +20,8 @@ use std::fmt;
 use std::str::FromStr;
 
 pub(crate) use layout::Layout;
+#[cfg(feature = "python")]
+pub(crate) use prefetch::prefetch;
 
 use crate::batch::Boards;
 use crate::board::{Counts, Size, planes};
@@ -130,15 +132,24 @@ impl Kernel {
         }
     }
 
-    /// The XOR of all bytes: the least work that reads them all.
-    pub(crate) fn xor(self, bytes: &[u8], prefetch: bool) -> u8 {
+    /// Runs `work` with this kernel's instructions, for the compiler to use in whatever it inlines.
+    #[inline(always)]
+    pub(crate) fn vectorize<T>(self, work: impl FnOnce() -> T) -> T {
         match self.0 {
             #[cfg(target_arch = "x86_64")]
-            Choice::Avx512(lanes) => lanes.xor(bytes, prefetch),
+            Choice::Avx512(lanes) => lanes.vectorize(work),
             #[cfg(target_arch = "x86_64")]
-            Choice::Avx2(lanes) => lanes.xor(bytes, prefetch),
-            _ => prefetch::xor(bytes, prefetch),
+            Choice::Avx2(lanes) => lanes.vectorize(work),
+            _ => work(),
         }
+    }
+
+    /// The XOR of all bytes: the least work that reads them all.
+    pub(crate) fn xor(self, bytes: &[u8], prefetch: bool) -> u8 {
+        self.vectorize(
+            #[inline(always)]
+            || prefetch::xor(bytes, prefetch),
+        )
     }
 }
 

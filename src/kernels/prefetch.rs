@@ -19,7 +19,10 @@ impl Prefetcher {
     /// For the group at the start of `bytes`, whose records take up to `lines` cache lines each.
     #[inline(always)]
     pub fn new(bytes: &[u8], lines: usize) -> Prefetcher {
-        Prefetcher { line: bytes.as_ptr().wrapping_add(lines * PAGE), pages: lines }
+        Prefetcher {
+            line: bytes.as_ptr().wrapping_add(lines * PAGE).map_addr(|address| address & !(PAGE - 1)),
+            pages: lines,
+        }
     }
 
     #[inline(always)]
@@ -33,7 +36,7 @@ impl Prefetcher {
 
 /// Hints that `address` will be read soon. It need not be valid.
 #[inline(always)]
-fn prefetch(address: *const u8) {
+pub(crate) fn prefetch(address: *const u8) {
     #[cfg(target_arch = "x86_64")]
     // SAFETY: SSE is part of x86-64, and a prefetch never faults, whatever the address.
     unsafe {

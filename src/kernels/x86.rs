@@ -3,10 +3,16 @@
 use std::arch::x86_64::*;
 
 use super::fused::{self, Lanes, Masks};
-use super::layout::{BLOCK, Layout};
-use super::prefetch;
+use super::layout::{BLOCK, Block, Layout};
 use crate::batch::Boards;
+use crate::board::Counts;
 use crate::board::planes::Symbols;
+
+/// The sums of both sides, from one number that holds White's 16 bits above Black's.
+#[inline(always)]
+pub(super) fn split_sums(sums: i64) -> Counts {
+    Counts { black: sums as u16, white: (sums >> 16) as u16 }
+}
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) struct Avx512(());
@@ -31,17 +37,49 @@ impl Avx512 {
         unsafe { enabled(self, layout, text, planes, out) }
     }
 
-    pub fn xor(self, bytes: &[u8], prefetch: bool) -> u8 {
-        #[target_feature(enable = "avx512f,avx512bw")]
-        fn enabled(bytes: &[u8], prefetch: bool) -> u8 {
-            prefetch::xor(bytes, prefetch)
+    pub fn vectorize<T>(self, work: impl FnOnce() -> T) -> T {
+        #[target_feature(enable = "avx512f,avx512bw,bmi2,popcnt")]
+        fn enabled<T>(work: impl FnOnce() -> T) -> T {
+            work()
         }
         // SAFETY: `detect` found these features.
-        unsafe { enabled(bytes, prefetch) }
+        unsafe { enabled(work) }
     }
 }
 
 impl Lanes for Avx512 {
+    /// Masks would leave the vector registers three times a block. Summing in byte lanes takes a third
+    /// of the instructions, which shows even at the speed of memory.
+    #[inline(always)]
+    fn count_board(self, symbols: Symbols, blocks: &[Block], text: &[u8]) -> Option<Counts> {
+        // A lane holds Black's sum in its low nibble and White's in its high one.
+        if blocks.len() > 15 || symbols != Symbols::TEXT {
+            return fused::mask_board::<Self, false>(self, symbols, blocks, text, &mut []);
+        }
+        // SAFETY: `detect` found AVX-512BW, and each load reads one whole array.
+        unsafe {
+            // Tables by a byte's low nibble, which is 0, 1 and 3 for `0`, `1` and `#`. No other byte
+            // finds itself in the first.
+            let table = |entries| _mm512_broadcast_i32x4(_mm_cvtsi32_si128(i32::from_le_bytes(entries)));
+            let (cells, weights, zero) = (table(*b"01\0#"), table([16, 1, 0, 0]), _mm512_setzero_si512());
+            let (mut wrong, mut sums) = (zero, zero);
+            for (index, (bytes, block)) in text.as_chunks::<BLOCK>().0.iter().zip(blocks).enumerate() {
+                let template = _mm512_loadu_si512(block.template.as_ptr().cast());
+                let mut bytes = _mm512_loadu_si512(bytes.as_ptr().cast());
+                if index + 1 == blocks.len() {
+                    bytes = _mm512_mask_mov_epi8(bytes, block.beyond, template);
+                }
+                let expected = _mm512_mask_shuffle_epi8(template, block.cells, cells, bytes);
+                wrong = _mm512_or_si512(wrong, _mm512_xor_si512(bytes, expected));
+                sums = _mm512_add_epi8(sums, _mm512_maskz_shuffle_epi8(block.cells, weights, bytes));
+            }
+            let black = _mm512_sad_epu8(_mm512_and_si512(sums, _mm512_set1_epi8(15)), zero);
+            let white = _mm512_slli_epi64::<12>(_mm512_sub_epi64(_mm512_sad_epu8(sums, zero), black));
+            let counts = split_sums(_mm512_reduce_add_epi64(_mm512_or_si512(black, white)));
+            (_mm512_test_epi64_mask(wrong, wrong) == 0).then_some(counts)
+        }
+    }
+
     #[inline(always)]
     fn classify(self, bytes: &[u8; BLOCK], template: &[u8; BLOCK], symbols: Symbols) -> Masks {
         // SAFETY: `detect` found AVX-512BW, and each load reads one whole array.
@@ -79,13 +117,13 @@ impl Avx2 {
         unsafe { enabled(self, layout, text, planes, out) }
     }
 
-    pub fn xor(self, bytes: &[u8], prefetch: bool) -> u8 {
-        #[target_feature(enable = "avx2")]
-        fn enabled(bytes: &[u8], prefetch: bool) -> u8 {
-            prefetch::xor(bytes, prefetch)
+    pub fn vectorize<T>(self, work: impl FnOnce() -> T) -> T {
+        #[target_feature(enable = "avx2,bmi2,popcnt")]
+        fn enabled<T>(work: impl FnOnce() -> T) -> T {
+            work()
         }
-        // SAFETY: `detect` found AVX2.
-        unsafe { enabled(bytes, prefetch) }
+        // SAFETY: `detect` found these features.
+        unsafe { enabled(work) }
     }
 }
 

@@ -3,14 +3,8 @@
 use std::arch::x86_64::*;
 
 use super::popcount::{self, Popcount, Words, tail_mask};
-use super::x86::{Avx2, Avx512, Sse2};
+use super::x86::{Avx2, Avx512, Sse2, split_sums};
 use crate::board::{Counts, Size};
-
-/// The sums of both sides, from one number that holds White's 16 bits above Black's.
-#[inline(always)]
-fn split(sums: i64) -> Counts {
-    Counts { black: sums as u16, white: (sums >> 16) as u16 }
-}
 
 /// AVX-512 with VPOPCNTDQ, which the first CPUs with AVX-512 lack.
 #[derive(Clone, Copy)]
@@ -44,7 +38,7 @@ impl Popcount for Vpopcnt {
                 sums = _mm512_add_epi64(sums, _mm512_or_si512(_mm512_popcnt_epi64(black), white_ones));
                 both |= _mm512_test_epi64_mask(black, white);
             }
-            (split(_mm512_reduce_add_epi64(sums)), both != 0)
+            (split_sums(_mm512_reduce_add_epi64(sums)), both != 0)
         }
     }
 }
@@ -101,7 +95,10 @@ impl Popcount for Avx2 {
             let white_sums = _mm256_slli_epi64::<16>(_mm256_sad_epu8(white_sums, _mm256_setzero_si256()));
             let sums = _mm256_or_si256(_mm256_sad_epu8(black_sums, _mm256_setzero_si256()), white_sums);
             let halves = _mm_add_epi64(_mm256_castsi256_si128(sums), _mm256_extracti128_si256::<1>(sums));
-            (split(_mm_cvtsi128_si64(halves) + _mm_extract_epi64::<1>(halves)), _mm256_testz_si256(both, both) == 0)
+            (
+                split_sums(_mm_cvtsi128_si64(halves) + _mm_extract_epi64::<1>(halves)),
+                _mm256_testz_si256(both, both) == 0,
+            )
         }
     }
 }

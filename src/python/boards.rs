@@ -21,6 +21,9 @@ use crate::pipeline::GO_ON;
 /// The boards fetched between two looks at Ctrl-C.
 const BOARDS_A_STEP: usize = 1 << 14;
 
+/// How far ahead of a random board its memory is asked for.
+const BOARDS_AHEAD: usize = 3;
+
 #[pyclass(frozen, module = "stonecount._native")]
 pub(super) struct Packed(PackedFile);
 
@@ -69,7 +72,10 @@ impl Packed {
 impl Packed {
     fn append(&self, indices: &[i64], frame: Size, pads: bool, out: &mut Vec<u8>) -> Result<()> {
         let mut cells = [0; Size::MAX_POINTS];
-        for &index in indices {
+        for (at, &index) in indices.iter().enumerate() {
+            if let Some(&later) = indices.get(at + BOARDS_AHEAD) {
+                self.0.prefetch(later as u64, frame);
+            }
             let size = self.0.with_board(index as u64, |size, board| {
                 planes::unpack(board, Symbols::INT8, &mut cells);
                 size

@@ -37,7 +37,10 @@ pub(super) fn read(
                     .zip(codes.chunks_mut(points))
                     .map(|(record, codes)| merge(plan, stack, record, codes)),
             ),
-            _ => plan.dtype.read(records, 1, &mut codes),
+            _ => options.kernel.vectorize(
+                #[inline(always)]
+                || plan.dtype.read(records, 1, &mut codes),
+            ),
         }
         options.kernel.scan_text(layout, if as_stored { records } else { &codes }, options.planes, out);
         let good = out.counts.len() - before;

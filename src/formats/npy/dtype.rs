@@ -68,6 +68,7 @@ impl Dtype {
     }
 
     /// Fills `codes` from every `step`-th element: 0, 1, [`MINUS_ONE`] or [`OTHER`].
+    #[inline(always)]
     pub fn read(self, elements: &[u8], step: usize, codes: &mut [u8]) {
         macro_rules! read_as {
             ($word:ty) => {{
@@ -80,7 +81,9 @@ impl Dtype {
                 let elements = elements.as_chunks().0;
                 // Apart, so that the first loop is vectorised.
                 if step == 1 {
-                    codes.iter_mut().zip(elements).for_each(|(slot, bytes)| *slot = code(bytes));
+                    for (slot, bytes) in codes.iter_mut().zip(elements) {
+                        *slot = code(bytes);
+                    }
                 } else {
                     codes.iter_mut().zip(elements.iter().step_by(step)).for_each(|(slot, bytes)| *slot = code(bytes));
                 }

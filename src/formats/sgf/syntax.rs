@@ -58,7 +58,8 @@ const GAME_INFO: &[u8] = b"GMFFSZCAAPSTEVROPBPWBRWRBTWTKMHAREDTPCGNGCRUTMOTUSSOA
 
 /// A bit for each of those, and 0 for any other name.
 pub(super) fn game_info_bit(name: &[u8]) -> u32 {
-    GAME_INFO.chunks(2).position(|known| known == name).map_or(0, |bit| 1 << bit)
+    let &[first, second] = name else { return 0 };
+    GAME_INFO.as_chunks().0.iter().position(|&known| known == [first, second]).map_or(0, |bit| 1 << bit)
 }
 
 fn is_structure(byte: u8) -> bool {

@@ -7,6 +7,7 @@ under the same paths.
 from __future__ import annotations
 
 from collections.abc import Callable
+from functools import partial
 from typing import TYPE_CHECKING, Any
 
 import dask
@@ -25,12 +26,8 @@ __all__ = ["read", "summary"]
 
 
 def _run(function: Callable[..., str], tasks: list[tuple[Any, ...]]) -> list[str]:
-    # Wrapping the arguments keeps Dask from searching each list of files for tasks.
-    return list(
-        dask.compute(
-            *(dask.delayed(function)(*(dask.delayed(part, traverse=False) for part in task)) for task in tasks)
-        )
-    )
+    # With its arguments bound, a task is one node of the graph, and Dask does not search them for more.
+    return list(dask.compute(*(dask.delayed(partial(function, *task))() for task in tasks)))
 
 
 def _to_pandas(table: pa.Table) -> pd.DataFrame:

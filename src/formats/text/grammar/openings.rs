@@ -1,0 +1,126 @@
+//! The lines between dumps: titles, a header, and the size of the boards to come.
+
+use super::{Dump, Grammar, Header, Held, IN_DOUBT, error_at};
+use crate::batch::Collector;
+use crate::board::Size;
+use crate::error::{Error, excerpt, plural};
+use crate::formats::text::context;
+use crate::formats::text::line::{CTRL_Z, is_cell};
+use crate::formats::text::sniff::is_foreign_board;
+
+const MAX_TITLE_LINES: usize = 1000;
+
+impl Grammar<'_> {
+    /// Judges a line before the first dump or after a complete one.
+    pub(super) fn judge_between_dumps(&mut self, line: Held, out: &mut Collector) {
+        if line.body()[0] == CTRL_Z {
+            return self.skip_ctrl_z(&line);
+        }
+        let forced = self.options.side;
+        let next_width = context::next_width(&self.queue);
+        let is_row = line.looks_like_row() || next_width.is_some_and(|width| self.is_in_foreign_rows(&line, width));
+        let result = if context::is_header(&line, forced.or(next_width), &self.queue) {
+            self.open_with_header(&line)
+        } else if next_width.is_some() && !is_row && context::is_damaged_header(&line) {
+            Err(error_at(
+                &line,
+                format!("found {}, expected the number of boards in digits alone", excerpt(&line.bytes)),
+            ))
+        } else if is_row {
+            self.open_without_header(line)
+        } else {
+            self.add_title(line)
+        };
+        if let Err(error) = result {
+            self.stop(error, out);
+        }
+    }
+
+    /// Whether `line` is a row in other characters, such as dots, at the top of a board.
+    pub(super) fn is_in_foreign_rows(&self, line: &Held, width: usize) -> bool {
+        line.has_shape_of_row(width) && !line.body().iter().all(|byte| b"-=_*~".contains(byte))
+    }
+
+    fn open_with_header(&mut self, line: &Held) -> Result<(), Error> {
+        let boards = str::from_utf8(line.body()).ok().and_then(|digits| digits.parse().ok()).ok_or_else(|| {
+            error_at(line, format!("found the header {}, expected a number of boards below 2^64", excerpt(line.body())))
+        })?;
+        let size = if boards == 0 { Size::STANDARD } else { self.find_size()? };
+        self.dump =
+            Some(Dump { header: Some(Header { boards, line: line.number }), size, seen: 0, starts_with_digits: false });
+        self.titles = None;
+        Ok(())
+    }
+
+    fn open_without_header(&mut self, line: Held) -> Result<(), Error> {
+        if let Some(dump) = self.dump {
+            return Err(match (&self.titles, dump.header) {
+                (None, Some(Header { boards, line: header })) => {
+                    let doubt = if boards == 0 { String::new() } else { format!("; {IN_DOUBT}") };
+                    let message = format!(
+                        "found another row, expected the end of the dump: the header on line {header} says {}{doubt}",
+                        plural(boards, "board")
+                    );
+                    error_at(&line, message).on_board(self.boards + 1)
+                }
+                (titles, _) => self.stray(titles.as_ref().map_or(&line, |(title, _)| title)),
+            });
+        }
+        let starts_with_digits = line.body().iter().all(u8::is_ascii_digit);
+        self.queue.push_front(line);
+        let size = self.find_size()?;
+        // Rows so damaged that they passed for titles would otherwise be dropped unseen.
+        if let Some((title, _)) = self.titles.take().filter(|(title, _)| self.is_in_foreign_rows(title, size.width())) {
+            let flaw = title.flaw(size.width(), false);
+            return Err(Error::data(flaw.message).at(title.number, title.column(flaw.offset)).on_board(1));
+        }
+        self.dump = Some(Dump { header: None, size, seen: 0, starts_with_digits });
+        Ok(())
+    }
+
+    /// The size of the boards that start at the first waiting line.
+    fn find_size(&self) -> Result<Size, Error> {
+        let (None, Some(first)) = (self.options.text_size(), self.queue.front()) else {
+            return Ok(self.options.text_size().unwrap_or(Size::STANDARD));
+        };
+        let Some(width) = context::usual_width(&self.queue) else {
+            return Ok(Size::for_text(first.rough_width()).unwrap_or(Size::STANDARD));
+        };
+        Size::for_text(width).map_err(|_| {
+            let message = format!("found rows of {}, expected 5 to 25", plural(width as u64, "cell"));
+            error_at(first, message).on_board(self.boards + 1)
+        })
+    }
+
+    fn add_title(&mut self, line: Held) -> Result<(), Error> {
+        if let Some(offset) = line.bytes.iter().position(|&byte| byte == 0) {
+            let error = Error::data("found byte 0x00, expected text: the input is in no known format");
+            return Err(error.at(line.number, line.column(offset)));
+        }
+        if is_foreign_board(std::iter::once(&line).chain(&self.queue).map(|line| &line.bytes[..])) {
+            let message =
+                format!("found a board that starts {}, expected rows of '#', '0' and '1'", excerpt(&line.bytes));
+            let offset = line.bytes.iter().position(|&byte| !is_cell(byte)).unwrap_or(0);
+            return Err(Error::data(message).at(line.number, line.column(offset)).on_board(self.boards + 1));
+        }
+        let (first, count) = self.titles.get_or_insert((line, 0));
+        *count += 1;
+        if *count > MAX_TITLE_LINES {
+            let found = excerpt(first.body());
+            return Err(error_at(
+                first,
+                format!(
+                    "found {found} and over {MAX_TITLE_LINES} more lines of text, expected a number of boards or a row"
+                ),
+            ));
+        }
+        Ok(())
+    }
+
+    /// The fault of text after a dump that no header follows.
+    pub(super) fn stray(&self, line: &Held) -> Error {
+        let message =
+            format!("found {} after the last board, expected the end of the file or a header", excerpt(line.body()));
+        error_at(line, message).on_board(self.boards + 1)
+    }
+}
