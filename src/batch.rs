@@ -234,6 +234,18 @@ impl Batch {
         Run { first_case: if first_case == 0 { 0 } else { first_case + len as u64 }, ..run.slice(len..run.len()) }
     }
 
+    /// Takes in the boards of the batch that follows, if it has no faults and they fit.
+    pub fn absorb(&mut self, next: &Batch) -> bool {
+        let fits =
+            self.output_bytes + next.output_bytes <= Batch::OUTPUT_BYTES && next.runs().count() == next.entries.len();
+        if fits {
+            // Such batches wait for long, so they should hold no spare room.
+            self.boards.counts.reserve_exact(next.boards.counts.len());
+            next.runs().for_each(|run| _ = self.fill_from(run));
+        }
+        fits
+    }
+
     /// The number of boards.
     pub fn len(&self) -> u64 {
         self.runs().map(|run| run.len() as u64).sum()

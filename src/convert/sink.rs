@@ -1,6 +1,6 @@
 //! Writes boards in a target format.
 
-use std::io::Write;
+use std::io::{BufWriter, IntoInnerError, Write};
 
 use super::target::{BoardFormat, Encoder, Target};
 use crate::batch::{Batch, Run};
@@ -56,29 +56,29 @@ impl Sink {
         let Some(destination) = self.waiting else { return Ok(written) };
         let ((size, sides), is_text) =
             (self.shape.unwrap_or((Size::STANDARD, Sides::Colors)), self.target.format == BoardFormat::Text);
-        let mut out = self.target.encoder(destination)?;
+        let mut out = BufWriter::with_capacity(1 << 20, self.target.encoder(destination)?);
         out.write_all(&if is_text {
             text::writer::header(self.boards, size).into()
         } else {
             npy::writer::header(self.boards, size, sides)
         })?;
         let append = if is_text { text::writer::append_boards } else { npy::writer::append_boards };
+        let board_len = size.points() + if is_text { size.height() } else { 0 };
         let render = |batch: Batch| {
             let mut bytes = Vec::new();
             batch.runs().for_each(|run| append(size, run.planes, &mut bytes));
             bytes
         };
-        // Chunks of one size give a compressor the same writes, and so the same bytes, on any machine.
-        let options =
-            Options { planes: true, chunk_bytes: Some(256 << 10), threads: options.threads, ..Options::default() };
+        let options = Options { planes: true, threads: options.threads, ..Options::default() };
         let (context, spool) = (Context::with_cancel(options, cancel), written.into_file());
         let total = spool.metadata()?.len();
         context.run(vec![Input::file(spool)], &render, &mut |bytes: Vec<u8>| {
-            out.write_all(&bytes)?;
+            // Board by board, a compressor gets the same writes, and so gives the same bytes, for any batches.
+            bytes.chunks(board_len).try_for_each(|board| out.write_all(board))?;
             progress(context.bytes_read(), total);
             GO_ON
         })?;
-        Ok(out.finish()?)
+        Ok(out.into_inner().map_err(IntoInnerError::into_error)?.finish()?)
     }
 }
 

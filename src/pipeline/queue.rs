@@ -14,7 +14,7 @@ const BUDGET: usize = 20 << 20;
 const HARD_BUDGET: usize = 32 << 20;
 const NEAR_FRONT: usize = 6 << 20;
 /// Every slot weighs something, which bounds their number.
-const SLOT_WEIGHT: usize = 8 << 10;
+const SLOT_WEIGHT: usize = 4 << 10;
 /// About what a batch takes once it is formatted.
 const RENDER_WEIGHT: usize = 1 << 20;
 
@@ -111,11 +111,14 @@ impl<'a, P: Piece> Queue<'a, P> {
     pub fn ran(&mut self, id: u64, items: Vec<Item<'a>>) {
         // The slot is gone if a fault before it has ended the run.
         let Some(start) = self.remove(id) else { return };
-        for (index, item) in (start..).zip(items) {
+        let mut index = start;
+        for item in items {
             match item {
                 Item::Task(task) => self.insert(index, task.weight, State::Waiting(Job::Run(task))),
+                Item::Batch(batch) if self.joins_batch_before(index, &batch) => continue,
                 Item::Batch(batch) => self.insert(index, batch.heap_bytes(), State::Unnumbered(batch)),
             }
+            index += 1;
         }
         if start == 0 || self.slots[start - 1].numbered {
             self.number_from(start);
@@ -131,6 +134,16 @@ impl<'a, P: Piece> Queue<'a, P> {
 
     pub fn written(&mut self, id: u64) {
         self.remove(id);
+    }
+
+    /// A stream that is read ahead gives many small batches. Joined, they let it get much further.
+    fn joins_batch_before(&mut self, index: usize, batch: &Batch) -> bool {
+        let before = index.checked_sub(1).map(|before| &mut self.slots[before]);
+        let Some(Slot { state: State::Unnumbered(earlier), weight, .. }) = before else { return false };
+        let joined = earlier.absorb(batch);
+        let new_weight = earlier.heap_bytes() + SLOT_WEIGHT;
+        self.weight = self.weight + new_weight - std::mem::replace(weight, new_weight);
+        joined
     }
 
     fn number_from(&mut self, start: usize) {
