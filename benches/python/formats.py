@@ -44,7 +44,7 @@ def games() -> None:
         "one file, all cores": (len(paths), lambda: command(joined)),
         "a folder, all cores": (len(paths), lambda: command(folder)),
     }
-    race(contenders, "games")
+    race(contenders, "games", rounds=11)
 
     packed, convert = FOLDER / "out.stones", ["convert", joined, "--positions", "all", "--threads", 1]
     command(*convert, "-o", packed)
