@@ -76,7 +76,8 @@ pub(super) fn decode<'a, D: Decoder + 'a>(context: &'a Context, decoder: D, inpu
     let turn = lane.turn.clone();
     let task = match rest {
         Source::Stored(region) => Task::new(0, move |out| {
-            let zero_copy = lane.appetite.is_none() && region.is_zero_copy();
+            let zero_copy =
+                lane.appetite.is_none_or(|appetite| appetite.chunk_bytes > COPIED_CHUNK) && region.is_zero_copy();
             let len = lane.chunk_bytes(zero_copy.then(|| region.len()));
             lane.cut(region, next, len, zero_copy, out);
         }),
@@ -113,7 +114,11 @@ impl<'a, D: Decoder + 'a> Lane<'a, D> {
         // Chunks end on multiples of their size, where large pages and blocks end too.
         let front = region.split_off_front(len as u64 - place.offset % len as u64);
         let (next, is_last) = (place.after(front.len() as usize), region.len() == 0);
-        let weight = if zero_copy && !self.context.options.planes { len / 16 } else { self.copied_weight(len) };
+        let weight = if zero_copy && !self.context.options.planes && self.appetite.is_none() {
+            len / 16
+        } else {
+            self.copied_weight(len)
+        };
         let lane = self.clone();
         out.then(Task::new(weight, move |out| match front.load(zero_copy) {
             Ok(chunk) => lane.work_ahead(chunk, place, is_last.then_some(Ok(())), out),

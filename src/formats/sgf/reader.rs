@@ -196,7 +196,8 @@ impl<'a> Decoder for SgfReader<'a> {
 
     fn appetite(&self) -> Option<Appetite> {
         let expands = self.options.positions == Positions::All && self.options.planes;
-        Some(Appetite { chunk_bytes: CHUNK_BYTES, weight: if expands { MAX_BYTES_AHEAD } else { 2 * CHUNK_BYTES } })
+        let chunk_bytes = if expands { CHUNK_BYTES } else { 8 * CHUNK_BYTES };
+        Some(Appetite { chunk_bytes, weight: MAX_BYTES_AHEAD })
     }
 
     fn hint(&self) -> Option<&'a Options> {
