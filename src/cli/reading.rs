@@ -10,6 +10,7 @@ use super::{Status, is_closed_pipe, say};
 use crate::batch::{Batch, Fault, Severity};
 use crate::board::{Color, Sides};
 use crate::error::{Error, Result, printable};
+use crate::input::detect::COMPRESSED_ENDINGS;
 use crate::input::{Census, Context, Input};
 use crate::kernels::Kernel;
 use crate::options::{self, ArrayLayout, ArrayOptions, Options, PlaneAxis, Positions};
@@ -77,7 +78,7 @@ impl ReadArgs {
     }
 }
 
-fn is_stdin(path: &Path) -> bool {
+pub(super) fn is_stdin(path: &Path) -> bool {
     path == Path::new("-")
 }
 
@@ -114,7 +115,7 @@ impl<'a> Reading<'a> {
     /// Opens an output that does not hold the boards, and so must not replace an input.
     pub fn side_output(&self, path: Option<&Path>) -> Result<Destination> {
         if let Some(path) = path.filter(|path| {
-            path.extension().is_some_and(|ending| ["gz", "zst", "xz", "bz2"].iter().any(|known| ending == *known))
+            path.extension().is_some_and(|ending| COMPRESSED_ENDINGS.iter().any(|known| ending == *known))
         }) {
             return Err(Error::usage("only boards are written compressed; pipe this output into a compressor")
                 .in_file(path.display()));

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use encoding_rs_io::DecodeReaderBytesBuilder;
 
 use super::count::{SummaryWriter, choose_format};
-use super::reading::ReadArgs;
+use super::reading::{ReadArgs, is_stdin};
 use super::{Status, deliver, say};
 use crate::error::{Error, Result, plural};
 use crate::input::Cancel;
@@ -91,7 +91,7 @@ pub(super) fn merge(args: &MergeArgs) -> Result<Status> {
 }
 
 fn read_summaries(path: &Path) -> Box<dyn Iterator<Item = Result<SplitSummary>>> {
-    let is_stdin = path == Path::new("-");
+    let is_stdin = is_stdin(path);
     let name = if is_stdin { "<stdin>".into() } else { path.display().to_string() };
     let reader: Box<dyn Read> = match if is_stdin { Ok(None) } else { File::open(path).map(Some) } {
         Ok(Some(file)) => Box::new(file),

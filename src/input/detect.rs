@@ -113,7 +113,7 @@ pub(super) fn utf16_encoding(big_endian: bool) -> &'static Encoding {
     if big_endian { UTF_16BE } else { UTF_16LE }
 }
 
-const COMPRESSED_ENDINGS: [&str; 4] = ["gz", "zst", "xz", "bz2"];
+pub(crate) const COMPRESSED_ENDINGS: [&str; 4] = ["gz", "zst", "xz", "bz2"];
 const BINARY_ENDINGS: [&str; 9] = ["stones", "npy", "npz", "tar", "zip", "tgz", "tzst", "txz", "tbz2"];
 const DOCUMENT_NAMES: [&str; 7] = ["readme", "license", "licence", "copying", "notice", "changelog", "authors"];
 const DOCUMENT_ENDINGS: [&str; 14] =
