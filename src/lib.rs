@@ -22,7 +22,10 @@
 //! [`Counter::mmap`] turns both off.
 
 // Parts of the core serve only the command or one format, and the full build checks them all.
-#![cfg_attr(not(all(feature = "cli", feature = "archives")), allow(dead_code, unused_imports))]
+#![cfg_attr(
+    not(all(feature = "cli", feature = "archives", feature = "go", feature = "ewn")),
+    allow(dead_code, unused_imports)
+)]
 
 #[cfg(not(unix))]
 compile_error!("stonecount needs a Unix-like system; on Windows, use WSL");
@@ -32,6 +35,8 @@ mod board;
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub mod cli;
+#[cfg(any(feature = "go", feature = "ewn"))]
+mod contest;
 #[cfg(feature = "cli")]
 mod convert;
 mod counter;
@@ -48,6 +53,8 @@ mod pipeline;
 #[cfg(feature = "python")]
 mod python;
 mod reports;
+#[cfg(any(feature = "go", feature = "ewn"))]
+mod seeded;
 mod splits;
 #[doc(hidden)]
 pub mod unstable;

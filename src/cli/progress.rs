@@ -48,3 +48,13 @@ impl Progress {
         }
     }
 }
+
+/// A bar for work of `total` steps. It shows only on a terminal.
+#[cfg(any(feature = "go", feature = "ewn"))]
+pub(super) fn steps(label: &str, total: u64) -> ProgressBar {
+    let style = ProgressStyle::with_template("{msg} {wide_bar} {pos} of {len}, {eta} left");
+    ProgressBar::new(total)
+        .with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()))
+        .with_message(label.to_owned())
+        .with_finish(ProgressFinish::AndClear)
+}

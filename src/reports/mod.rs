@@ -1,6 +1,8 @@
 //! Results in the forms that people read and query.
 
 pub(crate) mod cases;
+#[cfg(any(feature = "go", feature = "ewn"))]
+pub(crate) mod chart;
 pub(crate) mod columns;
 pub(crate) mod diagram;
 pub(crate) mod histogram;

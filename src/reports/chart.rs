@@ -1,0 +1,73 @@
+//! Line charts as SVG, stacked over one horizontal axis.
+
+use super::svg::Svg;
+
+const WIDTH: f64 = 760.0;
+const PANEL_HEIGHT: f64 = 250.0;
+const LEFT: f64 = 56.0;
+const RIGHT: f64 = WIDTH - 24.0;
+const COLORS: [&str; 4] = ["#1f5fa8", "#c8551b", "#2e7d32", "#777777"];
+
+pub(crate) struct Series {
+    /// An empty name stays out of the legend.
+    pub name: String,
+    pub points: Vec<[f64; 2]>,
+}
+
+pub(crate) struct Panel {
+    pub title: String,
+    pub range: [f64; 2],
+    pub series: Vec<Series>,
+    /// Points to single out, each with a short label.
+    pub marks: Vec<([f64; 2], String)>,
+}
+
+pub(crate) fn to_svg(title: &str, x_label: &str, [first, last]: [f64; 2], panels: &[Panel]) -> String {
+    let height = 56.0 + PANEL_HEIGHT * panels.len() as f64;
+    let last = if last > first { last } else { first + 1.0 };
+    let x = |value: f64| LEFT + (value - first) / (last - first) * (RIGHT - LEFT);
+    let mut svg = Svg::new(WIDTH, height, title);
+    svg.text([WIDTH / 2.0, 20.0], "middle", title);
+    for (index, panel) in panels.iter().enumerate() {
+        let top = 56.0 + PANEL_HEIGHT * index as f64;
+        let (bottom, [low, high]) = (top + PANEL_HEIGHT - 52.0, panel.range);
+        let y = |value: f64| bottom - (value.clamp(low, high) - low) / (high - low) * (bottom - top);
+        svg.text([LEFT, top - 10.0], "start", &panel.title);
+        for tick in ticks(low, high) {
+            svg.line([LEFT, y(tick), RIGHT, y(tick)], if 2.0 * tick == low + high { "#888" } else { "#ddd" });
+            svg.text([LEFT - 6.0, y(tick) + 4.0], "end", &tick.to_string());
+        }
+        for tick in ticks(first, last) {
+            svg.line([x(tick), bottom, x(tick), bottom + 4.0], "#888");
+            svg.text([x(tick), bottom + 17.0], "middle", &tick.to_string());
+        }
+        let mut legend_x = RIGHT;
+        for (series, color) in panel.series.iter().zip(COLORS.iter().cycle()) {
+            let points: Vec<_> = series.points.iter().map(|&[a, b]| format!("{:.1},{:.1}", x(a), y(b))).collect();
+            let points = points.join(" ");
+            svg.element(format_args!(
+                "polyline points=\"{points}\" fill=\"none\" stroke=\"{color}\" stroke-width=\"2\""
+            ));
+            if !series.name.is_empty() {
+                legend_x -= 34.0 + 6.5 * series.name.chars().count() as f64;
+                svg.rect([legend_x + 12.0, top - 16.0, 14.0, 3.0], color);
+                svg.text([legend_x + 30.0, top - 10.0], "start", &series.name);
+            }
+        }
+        for &([a, b], ref label) in &panel.marks {
+            svg.circle([x(a), y(b), 3.5], "#ffd54f");
+            svg.text([x(a), if y(b) < top + 20.0 { y(b) + 17.0 } else { y(b) - 8.0 }], "middle", label);
+        }
+    }
+    svg.text([WIDTH / 2.0, height - 16.0], "middle", x_label);
+    svg.finish()
+}
+
+/// Round values from `low` to `high`, about eight at most.
+fn ticks(low: f64, high: f64) -> impl Iterator<Item = f64> {
+    let magnitude = 10f64.powf(((high - low) / 8.0).log10().floor());
+    let step =
+        magnitude * [1.0, 2.0, 5.0].into_iter().find(|step| (high - low) / (step * magnitude) <= 8.0).unwrap_or(10.0);
+    ((low / step).ceil() as i64..=(high / step + 1e-9).floor() as i64)
+        .map(move |index| (index as f64 * step * 1e6).round() / 1e6)
+}
