@@ -3,6 +3,7 @@
 use std::ops::Range;
 use std::sync::Arc;
 
+use crate::board::line::Line;
 use crate::board::{Color, Counts, Sides, Size};
 use crate::error::Error;
 
@@ -42,11 +43,12 @@ pub(crate) type Meta = [Option<String>; META_FIELDS.len()];
 pub(crate) const KOMI_FIELD: usize = 5;
 
 /// The game that boards were replayed from.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub(crate) struct GameTag {
     /// From 1 within its file.
     pub number: u64,
     pub meta: Option<Arc<Meta>>,
+    pub line: Option<Arc<Line>>,
 }
 
 /// What consecutive boards have in common.
@@ -65,6 +67,10 @@ impl Origin {
 
     pub fn meta(&self) -> Option<&Meta> {
         self.game.as_ref()?.meta.as_deref()
+    }
+
+    pub fn line(&self) -> Option<&Line> {
+        self.game.as_ref()?.line.as_deref()
     }
 
     fn continues(&self, earlier: &Origin) -> bool {
@@ -227,7 +233,7 @@ impl Batch {
                 *last_len += len
             }
             _ => {
-                self.text_bytes += origin.text_bytes();
+                self.text_bytes += origin.text_bytes() + origin.line().map_or(0, |line| size_of_val(&*line.steps));
                 self.entries.push(Entry::Boards { origin: origin.clone(), len, first_case, first_move });
             }
         }

@@ -44,6 +44,8 @@ mod error;
 mod floor;
 mod formats;
 mod generate;
+#[cfg(feature = "go")]
+pub mod go;
 mod input;
 mod kernels;
 mod options;

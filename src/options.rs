@@ -166,6 +166,8 @@ pub(crate) struct Options {
     pub planes: bool,
     /// Whether games carry their players, date and result.
     pub meta: bool,
+    /// Whether games carry their moves.
+    pub lines: bool,
     /// Whether boards of colours and boards of movers may be in one run.
     pub mixed_sides: bool,
     pub first_case: u64,
@@ -187,6 +189,7 @@ impl Default for Options {
             chunk_bytes: None,
             planes: false,
             meta: false,
+            lines: false,
             mixed_sides: false,
             first_case: 1,
             expected_boards: None,

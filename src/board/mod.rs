@@ -3,6 +3,7 @@
 mod counts;
 mod goban;
 mod grid;
+pub(crate) mod line;
 pub(crate) mod planes;
 mod size;
 pub(crate) mod symmetry;

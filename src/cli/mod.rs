@@ -4,6 +4,8 @@ mod bench;
 mod convert;
 mod count;
 mod generate;
+#[cfg(feature = "go")]
+mod go;
 mod info;
 mod manual;
 mod progress;
@@ -48,6 +50,10 @@ enum Command {
     Splits(splits::SplitsArgs),
     /// Join the summaries of all splits
     Merge(splits::MergeArgs),
+    /// Judge and play Go: dead stones, lead, win probability, GTP
+    #[cfg(feature = "go")]
+    #[command(subcommand)]
+    Go(go::Command),
     /// Write a dump of random boards
     Gen(generate::Args),
     /// Time each kernel and thread count against the read floor
@@ -103,6 +109,8 @@ fn run(command: Command) -> Result<Status> {
         Command::Info(args) => info::run(&args),
         Command::Splits(args) => splits::splits(&args),
         Command::Merge(args) => splits::merge(&args),
+        #[cfg(feature = "go")]
+        Command::Go(command) => go::run(&command),
         Command::Gen(args) => generate::run(&args),
         Command::Bench(args) => bench::run(&args),
         Command::Completions(args) => manual::completions(&args),

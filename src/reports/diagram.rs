@@ -5,7 +5,7 @@ use crate::board::{Board, Color, Sides, Size};
 use crate::error::printable;
 
 /// Letters without I, as in GTP; past Z they go on in lower case.
-fn column_label(column: usize) -> char {
+pub(crate) fn column_label(column: usize) -> char {
     ('A'..='Z')
         .chain('a'..='z')
         .filter(|letter| !matches!(letter, 'I' | 'i'))

@@ -3,8 +3,9 @@
 use std::ops::Range;
 
 use super::meta::RawMeta;
-use super::record::{Point, Record, Step, coordinate};
+use super::record::{Point, Record, coordinate};
 use super::syntax::{NeedMore, Text, ValueEnd, game_info_bit};
+use crate::board::line::Step;
 use crate::board::{Color, Size};
 use crate::error::excerpt;
 
@@ -325,6 +326,9 @@ impl<'a> Parser<'a> {
                 self.note_doubts(name, value);
                 if let Some(meta) = &mut self.meta {
                     meta.add(code, value);
+                    if &code == b"RU" {
+                        self.record.counts_area = counts_area(value);
+                    }
                 }
             }
             Property::Game => {}
@@ -377,6 +381,14 @@ fn rectangle(letters: &[u8]) -> Option<[Point; 2]> {
     let first = corners.next()??;
     let last = corners.next().unwrap_or(Some(first))?;
     Some([u8::min, u8::max].map(|pick| [pick(first[0], last[0]), pick(first[1], last[1])]))
+}
+
+/// Whether the rules of this name count area, if they are known.
+fn counts_area(rules: &[u8]) -> Option<bool> {
+    let rules = String::from_utf8_lossy(rules).to_lowercase();
+    let names = |known: &[&str]| rules.split(|c: char| !c.is_alphabetic()).any(|word| known.contains(&word));
+    let area = names(&["chinese", "cn", "aga", "ing", "goe", "nz", "zealand", "tromp", "area"]);
+    (area || names(&["japanese", "jp", "jpn", "korean"])).then_some(area)
 }
 
 fn number(value: &[u8]) -> Option<usize> {

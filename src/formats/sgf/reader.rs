@@ -6,7 +6,7 @@ use super::parser::parse;
 use super::record::{Note, Record};
 use super::replay::Replay;
 use super::syntax::{Landmark, NeedMore, Text};
-use crate::batch::{Boards, Collector, GameTag, Meta, Origin, Run, Severity};
+use crate::batch::{Boards, Collector, GameTag, Origin, Run, Severity};
 use crate::board::{Sides, Size};
 use crate::error::Error;
 use crate::formats::{Appetite, Decoder, Guess};
@@ -23,7 +23,7 @@ const MAX_BYTES_AHEAD: usize = CHUNK_BYTES * 18;
 /// A game replayed ahead, whose number is not known yet.
 struct Played {
     size: Size,
-    meta: Option<Arc<Meta>>,
+    tag: GameTag,
     first_move: u64,
     positions: usize,
     warning: Option<Note>,
@@ -130,7 +130,7 @@ impl<'a> SgfReader<'a> {
         let is_done = replay.is_done();
         out.push(Run {
             first_move,
-            ..Run::new(&self.origin(self.record.size(), self.record.meta.clone()), &self.scratch)
+            ..Run::new(&self.origin(self.record.size(), tag(&self.record, self.options)), &self.scratch)
         });
         if is_done {
             self.replay = None;
@@ -138,13 +138,18 @@ impl<'a> SgfReader<'a> {
         }
     }
 
-    fn origin(&self, size: Size, meta: Option<Arc<Meta>>) -> Origin {
-        Origin { game: Some(GameTag { number: self.games, meta }), ..Origin::new(&self.file, size, Sides::Colors) }
+    fn origin(&self, size: Size, tag: GameTag) -> Origin {
+        Origin { game: Some(GameTag { number: self.games, ..tag }), ..Origin::new(&self.file, size, Sides::Colors) }
     }
 
     fn report(&self, note: Note, severity: Severity, out: &mut Collector) {
         out.fault(Error::data(note.message).in_game(self.games, note.at_move).in_file(&self.file), severity, 0);
     }
+}
+
+/// The tag of a game that has no number yet.
+fn tag(record: &Record, options: &Options) -> GameTag {
+    GameTag { number: 0, meta: record.meta.clone(), line: options.lines.then(|| record.line()) }
 }
 
 /// Where a record probably begins: at a tree that follows a line or a tree and starts as a root does.
@@ -226,7 +231,7 @@ impl<'a> Decoder for SgfReader<'a> {
             let positions = ahead.boards.counts.len() - before;
             ahead.games.push(Played {
                 size: record.size(),
-                meta: record.meta.take(),
+                tag: tag(&record, options),
                 first_move,
                 positions,
                 warning: record.warning.take(),
@@ -240,11 +245,11 @@ impl<'a> Decoder for SgfReader<'a> {
         if self.unread() > 0 {
             return false;
         }
-        let any_origin = self.origin(Size::STANDARD, None);
+        let any_origin = self.origin(Size::STANDARD, GameTag::default());
         let mut rest = Run::new(&any_origin, &ahead.boards);
-        for Played { size, meta, first_move, positions, warning } in ahead.games {
+        for Played { size, tag, first_move, positions, warning } in ahead.games {
             (self.games, self.warned_of_stray_move) = (self.games + 1, false);
-            out.push(Run { origin: &self.origin(size, meta), first_move, ..rest.split_off_front(positions, size) });
+            out.push(Run { origin: &self.origin(size, tag), first_move, ..rest.split_off_front(positions, size) });
             warning.into_iter().for_each(|note| self.report(note, Severity::Warning, out));
         }
         true

@@ -3,33 +3,14 @@
 use std::sync::Arc;
 
 use crate::batch::Meta;
+use crate::board::line::{Coordinates, Line, Step};
 use crate::board::{Color, Size};
 
-/// A column and a row, from 0 at the top left. It may lie off the board.
-pub(super) type Point = [u8; 2];
+/// Until the record is settled, it may lie off the board.
+pub(super) type Point = Coordinates;
 
 /// `tt`, which is a pass on boards of up to 19x19.
 const OLD_PASS: Point = [19, 19];
-
-#[derive(Clone, Copy, Debug)]
-pub(super) enum Step {
-    Move(Color, Point),
-    Pass(Color),
-    /// Overwrites a rectangle, corners included.
-    Setup(Option<Color>, Point, Point),
-    /// `PL`: names the side to move.
-    Turn(Color),
-}
-
-impl Step {
-    /// The side that this step shows to be on the move.
-    pub fn mover(self) -> Option<Color> {
-        match self {
-            Step::Move(color, _) | Step::Pass(color) | Step::Turn(color) => Some(color),
-            Step::Setup(..) => None,
-        }
-    }
-}
 
 /// A remark on a game, and the move that it concerns.
 #[derive(Clone, Debug)]
@@ -44,6 +25,7 @@ pub(super) struct Record {
     pub steps: Vec<Step>,
     pub moves: u64,
     pub handicap: u32,
+    pub counts_area: Option<bool>,
     pub meta: Option<Arc<Meta>>,
     /// Why the record has no one meaning.
     pub fault: Option<Note>,
@@ -70,6 +52,10 @@ pub(super) fn move_name(color: Color, point: Point) -> String {
 impl Record {
     pub fn size(&self) -> Size {
         self.size.unwrap_or(Size::STANDARD)
+    }
+
+    pub fn line(&self) -> Arc<Line> {
+        Arc::new(Line { steps: self.steps.as_slice().into(), counts_area: self.counts_area })
     }
 
     pub fn fail(&mut self, at_move: Option<u64>, message: String) {

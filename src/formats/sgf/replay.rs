@@ -1,7 +1,8 @@
 //! Plays a record's steps and yields the positions that were asked for.
 
-use super::record::{Record, Step, move_name};
+use super::record::{Record, move_name};
 use crate::batch::Boards;
+use crate::board::line::Step;
 use crate::board::{Color, Goban};
 use crate::options::{Options, Positions};
 

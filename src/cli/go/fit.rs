@@ -1,0 +1,45 @@
+//! `stonecount go fit`.
+
+use std::path::PathBuf;
+
+use super::records::StudyArgs;
+use super::settings::{load, parse_level};
+use crate::cli::reading::conclude;
+use crate::cli::{Status, say};
+use crate::error::Result;
+use crate::go::fit::{self, Scope};
+use crate::go::{Level, Params};
+
+#[derive(clap::Args)]
+pub(in crate::cli) struct Args {
+    #[command(flatten)]
+    study: StudyArgs,
+    /// Write the parameters to FILE, which is replaced only on success
+    #[arg(short, long, value_name = "FILE")]
+    output: PathBuf,
+    /// Fit only this level, to all the games whatever their ranks, and keep the other parameters
+    #[arg(long, value_name = "N", value_parser = parse_level)]
+    level: Option<Level>,
+    /// With --level: the parameters to keep [default: the shipped ones]
+    #[arg(long, value_name = "FILE", requires = "level")]
+    params: Option<PathBuf>,
+    /// The most games to judge
+    #[arg(long, value_name = "N", default_value_t = 24_000, value_parser = clap::value_parser!(u32).range(10..))]
+    games: u32,
+    /// The generations that fit influence and safety
+    #[arg(long, value_name = "N", default_value_t = 360, value_parser = clap::value_parser!(u32).range(1..))]
+    generations: u32,
+}
+
+pub(super) fn run(args: &Args) -> Result<Status> {
+    let mut destination = args.study.output(Some(&args.output))?;
+    let base = args.params.as_deref().map(|path| load(path, Params::MAX_BYTES, Params::from_bytes)).transpose()?;
+    let scope = Scope { games: args.games as usize, generations: args.generations as usize };
+    let (fit, status) = args.study.run(|records, work| match args.level {
+        Some(level) => fit::fit_level(records, &base.unwrap_or_default(), level, scope, work),
+        None => fit::fit_all(records, scope, work),
+    })?;
+    fit.report.iter().for_each(say);
+    destination.put(fit.params.to_json().as_bytes())?;
+    conclude([destination], status)
+}

@@ -1,0 +1,130 @@
+//! The three models, applied to a game.
+
+use super::game::Game;
+use super::grid::Point;
+use super::judgment::survey::Survey;
+use super::judgment::tactics::Tactics;
+use super::judgment::{Judgment, count, win_chance};
+use super::params::{Level, Params, Worth};
+use super::playout::{Playout, ownership};
+use super::reading::{Effort, Reader};
+
+/// How much work goes into an analysis.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Care {
+    pub reading: Effort,
+    pub continuations: usize,
+}
+
+impl Care {
+    pub const USUAL: Care = Care { reading: Effort::GLANCE, continuations: 32 };
+    /// For the one count that decides a game.
+    pub const FINAL: Care = Care { reading: Effort { depth: 4, max_depth: 8, nodes: 1000 }, continuations: 400 };
+}
+
+/// Judges positions. The same position always gets the same answer.
+///
+/// ```
+/// use stonecount::Size;
+/// use stonecount::go::{Analyst, Game, Move};
+///
+/// let mut game = Game::new(Size::STANDARD, 6.5);
+/// for chosen in [Move::At(3, 3), Move::Pass, Move::At(15, 15), Move::Pass, Move::At(15, 3)] {
+///     game.play(chosen)?;
+/// }
+/// let estimate = Analyst::default().estimate(&game);
+/// assert!(estimate.lead > 0.0 && estimate.win_probability > 0.5);
+/// # Ok::<(), stonecount::Error>(())
+/// ```
+pub struct Analyst {
+    pub(crate) params: Params,
+    pub(crate) level: Level,
+    pub(crate) reader: Reader,
+}
+
+/// How a game stands.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Estimate {
+    /// Black's lead in points, komi included.
+    pub lead: f32,
+    /// Black's chance to win.
+    pub win_probability: f32,
+    /// The column and row of each stone that is more likely to die than to live.
+    pub dead: Vec<(usize, usize)>,
+    /// The value of Black's thick groups and of White's, in points.
+    pub thickness: [f32; 2],
+}
+
+/// An estimate, with all that it rests on.
+pub(crate) struct Analysis {
+    pub tactics: Tactics,
+    pub survey: Survey,
+    pub ownership: Vec<f32>,
+    pub judgment: Judgment,
+    pub lead: f32,
+    /// The points in doubt.
+    pub open: f32,
+    pub black_wins: f32,
+}
+
+impl Default for Analyst {
+    fn default() -> Analyst {
+        Analyst::new(Params::default(), Level::default())
+    }
+}
+
+impl Analyst {
+    /// An analyst who judges for players of `level`.
+    pub fn new(params: Params, level: Level) -> Analyst {
+        Analyst { params, level, reader: Reader::new() }
+    }
+
+    /// Judges the game's present position.
+    pub fn estimate(&mut self, game: &Game) -> Estimate {
+        let analysis = self.analyze(game, Care::USUAL);
+        self.summarize(&analysis)
+    }
+
+    /// Another of the same mind, for another thread.
+    pub(crate) fn twin(&self) -> Analyst {
+        Analyst::new(self.params.clone(), self.level)
+    }
+
+    /// Counts the game as if it were over.
+    pub(crate) fn count(&mut self, game: &Game) -> count::Count {
+        let analysis = self.analyze(game, Care::FINAL);
+        count::Count::new(game, &analysis.survey, &analysis.judgment, &mut self.reader)
+    }
+
+    pub(crate) fn worth(&self) -> &Worth {
+        &self.params.fitted.levels[self.level.index()]
+    }
+
+    pub(crate) fn analyze(&mut self, game: &Game, care: Care) -> Analysis {
+        let tactics = Tactics::read(&game.position, &mut self.reader, care.reading);
+        let survey = Survey::new(&game.position, &tactics, game.to_move);
+        let start = Playout::new(&game.position, game.to_move, game.recent());
+        let ownership = ownership(&start, &self.params.reflexes, care.continuations);
+        let judgment = Judgment::new(&survey, Some(&ownership), &self.params.fitted.model);
+        let balance = judgment.balance(&survey, Some(&ownership));
+        let lead = balance.expected_area(self.worth()) - game.area_to_tie();
+        let black_wins = win_chance(lead, balance.open, &self.params.fitted.chance);
+        Analysis { tactics, survey, ownership, judgment, lead, open: balance.open, black_wins }
+    }
+
+    pub(crate) fn summarize(&self, analysis: &Analysis) -> Estimate {
+        let mut thickness = [0.0; 2];
+        for (index, group) in analysis.survey.groups.iter().enumerate() {
+            thickness[group.color as usize] += analysis.judgment.thickness(index, self.worth()).map_or(0.0, |[basic, added]| basic + added);
+        }
+        let dead = analysis.dead_stones().into_iter().map(|stone| analysis.survey.grid.place(stone)).collect();
+        Estimate { lead: analysis.lead, win_probability: analysis.black_wins, dead, thickness }
+    }
+}
+
+impl Analysis {
+    pub fn dead_stones(&self) -> Vec<Point> {
+        count::dead_stones(&self.survey, &self.judgment)
+    }
+}

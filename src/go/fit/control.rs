@@ -1,0 +1,89 @@
+//! Fits influence and safety to who had each point at the end of counted games.
+
+use super::genetic::{Population, ranges};
+use crate::go::analyst::{Analyst, Care};
+use crate::go::judgment::survey::Survey;
+use crate::go::judgment::{Judgment, count};
+use crate::go::maths::mean;
+use crate::go::params::{Blend, Genome, Influence, Level, Model, Params, Safety, Worth};
+use crate::go::record::{Assumed, Record};
+use crate::go::work::Work;
+use crate::seeded::Random;
+
+const POPULATION: usize = 32;
+/// Each generation is judged on so many positions, and the next on others.
+const BATCH: usize = 240;
+/// A count that misses the recorded result by more has misjudged a group, and teaches nothing.
+const MAX_MISCOUNT: f32 = 4.0;
+
+pub struct Sample {
+    survey: Survey,
+    ownership: Vec<f32>,
+    /// Who had each point at the end.
+    owners: Vec<f32>,
+    /// The difference in area that the result stands for.
+    area: f32,
+}
+
+pub fn samples(records: &[Record], games: usize, params: &Params, work: &Work) -> Vec<Sample> {
+    const STAGE: &str = "counted games";
+    let counted = work.pick(STAGE, records, games, |record| record.outcome().is_some_and(|outcome| outcome.lead.is_some()));
+    let analyst = || Analyst::new(params.clone(), Level::default());
+    let mut samples = work.gather(STAGE, &counted, analyst, |analyst, record, random| of_game(analyst, record, random).unwrap_or_default());
+    work.random(STAGE, 0).shuffle(&mut samples);
+    samples
+}
+
+fn of_game(analyst: &mut Analyst, record: &Record, random: &mut Random) -> Option<Vec<Sample>> {
+    let (moves, lead) = (record.move_count(), record.outcome()?.lead?);
+    let end = record.game_after(moves, Assumed::default());
+    let analysis = analyst.analyze(&end, Care::USUAL);
+    let dead = analysis.dead_stones();
+    let owners = count::owners(&end.position, &dead);
+    if (owners.iter().sum::<f32>() - end.area_to_tie() - lead).abs() > MAX_MISCOUNT {
+        return None;
+    }
+    let area = lead + end.area_to_tie();
+    let mut samples = vec![Sample { survey: analysis.survey, ownership: analysis.ownership, owners: owners.clone(), area }];
+    for [first, span] in [[0.1, 0.4], [0.5, 0.4]] {
+        let game = record.game_after(((first + span * random.unit()) * moves as f64) as usize, Assumed::default());
+        let analysis = analyst.analyze(&game, Care::USUAL);
+        let area = lead + game.area_to_tie();
+        samples.push(Sample { survey: analysis.survey, ownership: analysis.ownership, owners: owners.clone(), area });
+    }
+    Some(samples)
+}
+
+/// Errors point by point say what is where. That of the sum keeps them from leaning all one way.
+fn loss(sample: &Sample, model: &Model, blended: bool, lw: f32) -> f64 {
+    let ownership = blended.then_some(&*sample.ownership);
+    let judgment = Judgment::new(&sample.survey, ownership, model);
+    let squares: f32 = judgment.control.iter().zip(&sample.owners).map(|(control, owner)| (control - owner) * (control - owner)).sum();
+    let miss = judgment.balance(&sample.survey, None).expected_area(&Worth::default()) - sample.area;
+    f64::from(squares + lw * miss.abs())
+}
+
+/// First influence and safety alone, so that they are sound without continuations; then the blend.
+pub fn fit(samples: &[Sample], generations: usize, work: &Work) -> Model {
+    let lw = crate::go::knob("LW", 3.0);
+    let evolve = |stage, ranges: &[[f32; 2]], start: &[f32], generations, blended, model: &(dyn Fn(&[f32]) -> Model + Sync)| {
+        let mut random = work.random(stage, 0);
+        let mut population = Population::around(ranges, start, 0.08, POPULATION, &mut random);
+        work.watcher.begin(stage, generations);
+        population.evolve(generations, &mut random, &|| work.watcher.tick(), &|generation, genes| {
+            let (model, batch) = (model(genes), (0..BATCH.min(samples.len())).map(|index| (generation * BATCH + index) % samples.len()));
+            mean(batch.map(|index| loss(&samples[index], &model, blended, lw)))
+        });
+        let model = model(&population.consensus());
+        eprintln!("{stage} {} {}", mean(samples.iter().map(|s| loss(s, &model, blended, 0.0))), mean(samples.iter().map(|s| loss(s, &model, blended, 1.0) - loss(s, &model, blended, 0.0))));
+        model
+    };
+    let start = Model::default();
+    let (all_ranges, genes) = ([ranges::<Influence>(), ranges::<Safety>()].concat(), [start.influence.genes(), start.safety.genes()].concat());
+    let judged = evolve("influence", &all_ranges, &genes, generations, false, &|genes| {
+        let (influence, safety) = genes.split_at(Influence::RANGES.len());
+        Model { influence: Influence::from_genes(influence), safety: Safety::from_genes(safety), ..start }
+    });
+    let blended = |genes: &[f32]| Model { blend: Blend::from_genes(genes), ..judged };
+    evolve("blend", &ranges::<Blend>(), &start.blend.genes(), generations.div_ceil(6), true, &blended)
+}

@@ -1,0 +1,28 @@
+//! The arguments of a command, checked before it changes anything.
+
+use std::str::FromStr;
+
+use crate::board::Color;
+use crate::go::grid::{Grid, Point};
+
+/// Exactly `N` of them.
+pub fn exactly<const N: usize>(words: &[String]) -> Result<[&str; N], String> {
+    let words: &[String; N] = words.try_into().map_err(|_| format!("syntax error: expected {}", crate::error::plural(N as u64, "argument")))?;
+    Ok(words.each_ref().map(String::as_str))
+}
+
+pub fn color(word: &str) -> Result<Color, String> {
+    match &*word.to_ascii_lowercase() {
+        "b" | "black" => Ok(Color::Black),
+        "w" | "white" => Ok(Color::White),
+        _ => Err("invalid color".into()),
+    }
+}
+
+pub fn vertex(grid: Grid, word: &str) -> Result<Point, String> {
+    grid.parse(word).ok_or_else(|| "invalid coordinate".into())
+}
+
+pub fn number<T: FromStr>(word: &str) -> Result<T, String> {
+    word.parse().map_err(|_| format!("syntax error: {} is no number that suits", crate::error::excerpt(word.as_bytes())))
+}

@@ -1,0 +1,162 @@
+//! The count of a finished game.
+
+use super::Judgment;
+use super::survey::Survey;
+use crate::board::Color;
+use crate::go::game::{Game, Rules};
+use crate::go::grid::{PASS, Point};
+use crate::go::position::{Position, Stone, sign};
+use crate::go::reading::{Effort, Reader, Verdict, is_ko};
+
+/// The stones that are more likely to die than to live.
+pub fn dead_stones(survey: &Survey, judgment: &Judgment) -> Vec<Point> {
+    let dead = survey.groups.iter().zip(&judgment.safety).filter(|(_, safety)| **safety < 0.5);
+    let mut stones: Vec<Point> = dead.flat_map(|(group, _)| group.stones.iter().map(|&stone| stone.into())).collect();
+    stones.sort_unstable();
+    stones
+}
+
+/// For each point, 1 if it is Black's once the `dead` stones are off, -1 if White's, and 0 if both reach it.
+pub fn owners(position: &Position, dead: &[Point]) -> Vec<f32> {
+    let grid = position.grid;
+    let mut stones: Vec<Stone> = (0..grid.len()).map(|point| position.at(point)).collect();
+    dead.iter().for_each(|&stone| stones[stone] = Stone::Empty);
+    let mut owners = vec![0.0; grid.len()];
+    for color in [Color::Black, Color::White] {
+        let mut reached = vec![false; grid.len()];
+        let mut queue: Vec<Point> = grid.points().filter(|&point| stones[point] == color).collect();
+        while let Some(point) = queue.pop() {
+            owners[point] += sign(color);
+            let is_new = |&other: &Point| stones[other] == Stone::Empty && !std::mem::replace(&mut reached[other], true);
+            queue.extend(grid.beside(point).into_iter().filter(is_new));
+        }
+    }
+    owners
+}
+
+pub struct Count {
+    pub dead: Vec<Point>,
+    /// The stones that live without two eyes.
+    pub seki: Vec<Point>,
+    /// As [`owners`], once the borders are closed.
+    pub owners: Vec<f32>,
+    /// Black's, komi included.
+    pub lead: f32,
+}
+
+/// Players stop before the neutral points are filled. This fills them in turn, and mends what that weakens.
+struct Closing<'a> {
+    position: Position,
+    dead: Vec<Point>,
+    control: &'a [f32],
+    reader: &'a mut Reader,
+    /// Black's new stones less White's.
+    surplus: f32,
+}
+
+impl Closing<'_> {
+    fn lives(&self, point: Point, color: Color) -> bool {
+        self.position.at(point) == color && !self.dead.contains(&point)
+    }
+
+    fn play(&mut self, point: Point, color: Color) {
+        self.dead.retain(|&stone| stone != point);
+        self.position.play(point, color);
+        self.surplus += sign(color);
+    }
+
+    /// Saves the living strings around `point` that can now be taken.
+    fn mend(&mut self, point: Point, color: Color) {
+        const EFFORT: Effort = Effort { depth: 2, max_depth: 2, nodes: 60 };
+        for string in self.position.grid.beside(point) {
+            if self.lives(string, color)
+                && self.position.liberty_count(string) <= 2
+                && self.reader.attack(&self.position, string, EFFORT).verdict != Verdict::Fails
+            {
+                let defence = self.reader.defend(&self.position, string, EFFORT).point;
+                if defence != PASS {
+                    self.play(defence, color);
+                }
+            }
+        }
+    }
+
+    /// The point that `color` has most claim to among the `open` ones beside its living stones.
+    fn next_fill(&self, open: &[Point], color: Color) -> Option<Point> {
+        let position = &self.position;
+        let is_safe = |&point: &Point| {
+            position.is_empty(point)
+                && position.grid.beside(point).iter().any(|&other| self.lives(other, color))
+                && position.grid.beside(point).iter().any(|&other| self.lives(other, color.opposite()) || sign(color) * self.control[point] < 0.5)
+                && sign(color) * self.control[point] > -0.5
+                && position.liberties_after::<2>(point, color) == 2
+                && !position.grid.beside(point).iter().any(|&other| self.lives(other, color.opposite()) && position.liberty_count(other) == 1)
+        };
+        open.iter().copied().filter(is_safe).max_by(|&a, &b| self.control[a].abs().total_cmp(&self.control[b].abs()))
+    }
+
+    fn close(&mut self, mut color: Color) {
+        let grid = self.position.grid;
+        for string in self.position.strings().collect::<Vec<_>>() {
+            // A last ko or atari goes to the side that is judged to keep the stones.
+            if let Some(owner) = self.position.at(string).color().filter(|&owner| self.lives(string, owner))
+                && self.position.liberty_count(string) == 1
+            {
+                let liberty = self.position.last_liberty(string);
+                if self.position.can_breathe(liberty, owner) && is_ko(&self.position, liberty, owner.opposite()) {
+                    self.play(liberty, owner);
+                } else {
+                    self.mend(liberty, owner);
+                }
+            }
+        }
+        let owners = owners(&self.position, &self.dead);
+        let open: Vec<Point> = grid.points().filter(|&point| owners[point] == 0.0).collect();
+        let mut passes = 0;
+        for _ in 0..2 * open.len() + 2 {
+            match self.next_fill(&open, color) {
+                Some(point) => {
+                    self.play(point, color);
+                    self.mend(point, color.opposite());
+                    self.mend(point, color);
+                    passes = 0;
+                }
+                None if passes == 1 => break,
+                None => passes += 1,
+            }
+            color = color.opposite();
+        }
+    }
+}
+
+impl Count {
+    pub fn new(game: &Game, survey: &Survey, judgment: &Judgment, reader: &mut Reader) -> Count {
+        let (grid, dead) = (game.grid(), dead_stones(survey, judgment));
+        let mut closing = Closing { position: game.position.clone(), dead: dead.clone(), control: &judgment.control, reader, surplus: 0.0 };
+        closing.close(game.to_move);
+        let position = &closing.position;
+        let mut owners = owners(position, &closing.dead);
+        let is_shared = |point: Point| position.is_empty(point) && owners[point] == 0.0 && judgment.control[point].abs() < 0.5;
+        let shares = |stone: Point| grid.beside(stone).into_iter().any(is_shared);
+        let in_seki = |&string: &Point| !dead.contains(&string) && position.liberty_count(string) <= 3 && position.stones(string).any(shares);
+        let seki: Vec<Point> = position.strings().filter(in_seki).flat_map(|string| position.stones(string)).collect();
+        for point in grid.points() {
+            if owners[point] == 0.0 && judgment.control[point].abs() >= 0.5 {
+                // A border that is still open.
+                owners[point] = judgment.control[point].signum();
+            }
+        }
+        let mut tie = game.area_to_tie();
+        if game.rules == Rules::Japanese {
+            tie += closing.surplus;
+            // Eyes in a seki are no territory.
+            let is_eye = |&point: &Point| position.is_empty(point) && grid.beside(point).iter().any(|other| seki.contains(other));
+            grid.points().filter(is_eye).for_each(|point| owners[point] = 0.0);
+        }
+        let lead = owners.iter().sum::<f32>() - tie;
+        for point in grid.points().filter(|&point| game.position.is_empty(point) && !position.is_empty(point)) {
+            owners[point] = 0.0;
+        }
+        Count { dead, seki, owners, lead }
+    }
+}

@@ -1,0 +1,164 @@
+//! A game record, and the way through it.
+
+use std::sync::Arc;
+
+use super::game::{Game, Rules};
+use super::grid::{Grid, PASS, Point};
+use crate::batch::{KOMI_FIELD, META_FIELDS, Meta, Origin};
+use crate::board::line::{Line, Step};
+use crate::board::{Color, Size};
+use crate::error::{Error, Result};
+
+/// Moves and setup properties in one record. Real games have under a thousand.
+pub const MAX_STEPS: usize = 20_000;
+
+/// What to assume where the input is silent.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Assumed {
+    pub komi: Option<f32>,
+    pub rules: Rules,
+}
+
+#[derive(Clone, Debug)]
+pub struct Record {
+    pub size: Size,
+    pub line: Arc<Line>,
+    pub meta: Arc<Meta>,
+}
+
+/// How a game ended, if one side won it on the board.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Outcome {
+    pub winner: Color,
+    /// Black's lead, if the game was counted.
+    pub lead: Option<f32>,
+}
+
+impl Record {
+    /// `None` for boards that are from no game, or were read without their moves.
+    pub fn of(origin: &Origin) -> Option<Result<Record>> {
+        let game = origin.game.as_ref()?;
+        let record = Record { size: origin.size, line: game.line.clone()?, meta: game.meta.clone()? };
+        let fault = if record.line.steps.len() > MAX_STEPS {
+            format!("the engine takes records of up to {MAX_STEPS} moves and setup stones")
+        } else if record.komi().is_some_and(|komi| komi.abs() > Game::MAX_KOMI) {
+            format!("the komi is over {}", Game::MAX_KOMI)
+        } else {
+            return Some(Ok(record));
+        };
+        Some(Err(Error::data(fault).in_game(game.number, None).in_file(&origin.file)))
+    }
+
+    /// One of [`META_FIELDS`].
+    pub fn field(&self, name: &str) -> Option<&str> {
+        self.meta[META_FIELDS.iter().position(|field| *field == name)?].as_deref()
+    }
+
+    pub fn komi(&self) -> Option<f32> {
+        self.meta[KOMI_FIELD].as_deref()?.parse().ok()
+    }
+
+    pub fn move_count(&self) -> usize {
+        self.line.steps.iter().filter(|step| matches!(step, Step::Move(..) | Step::Pass(_))).count()
+    }
+
+    /// Whether it starts from an empty board.
+    pub fn is_even(&self) -> bool {
+        !self.line.steps.iter().any(|step| matches!(step, Step::Setup(Some(_), ..)))
+    }
+
+    pub fn outcome(&self) -> Option<Outcome> {
+        let (side, margin) = self.field("result")?.split_once('+')?;
+        let winner = [("B", Color::Black), ("W", Color::White)].into_iter().find(|(name, _)| *name == side)?.1;
+        let points = margin.trim().parse().ok().filter(|points: &f32| *points > 0.0 && *points < 3000.0);
+        let lead = points.map(|points| points * super::position::sign(winner));
+        (lead.is_some() || margin.starts_with(['R', 'r'])).then_some(Outcome { winner, lead })
+    }
+
+    /// The mean of the players' professional dan ranks, rounded up. Any other rank counts as 1.
+    pub fn level(&self) -> Option<usize> {
+        let dan = |field| {
+            let rank = self.field(field)?.to_lowercase();
+            let professional = rank.split_once('p').and_then(|(dan, _)| dan.trim().parse::<usize>().ok());
+            // Older records write a professional's rank as 9d.
+            let old = rank.strip_suffix('d').and_then(|dan| dan.parse().ok());
+            Some(professional.or(old).unwrap_or(1).clamp(1, 9))
+        };
+        Some((dan("black_rank")? + dan("white_rank")?).div_ceil(2))
+    }
+
+    pub fn replay(&self, assumed: Assumed) -> Replay<'_> {
+        let rules = self.line.counts_area.map(|area| if area { Rules::Chinese } else { Rules::Japanese });
+        let game = Game::new(self.size, self.komi().or(assumed.komi).unwrap_or(0.0));
+        let mut replay = Replay { game: game.with_rules(rules.unwrap_or(assumed.rules)), rest: &self.line.steps, played: 0 };
+        replay.prepare();
+        replay
+    }
+
+    /// The game after that many moves, or after all of them.
+    pub fn game_after(&self, moves: usize, assumed: Assumed) -> Game {
+        let mut replay = self.replay(assumed);
+        replay.go_to(moves);
+        replay.game
+    }
+}
+
+/// Stands before a move, with the setup that precedes the move done.
+pub struct Replay<'a> {
+    pub game: Game,
+    pub played: usize,
+    rest: &'a [Step],
+}
+
+impl Replay<'_> {
+    pub fn next_move(&self) -> Option<(Color, Point)> {
+        move_of(self.game.grid(), *self.rest.first()?)
+    }
+
+    pub fn go_to(&mut self, moves: usize) {
+        while self.played < moves && self.advance() {}
+    }
+
+    /// Plays the next move, if there is one. As in counting, nothing is illegal.
+    pub fn advance(&mut self) -> bool {
+        let Some((color, point)) = self.next_move() else { return false };
+        if point != PASS && !self.game.position.is_empty(point) {
+            let (column, row) = self.game.grid().place(point);
+            self.game.set_up(|board| board.set(column, row, None));
+        }
+        self.game.force(point, color);
+        (self.rest, self.played) = (&self.rest[1..], self.played + 1);
+        self.prepare();
+        true
+    }
+
+    fn prepare(&mut self) {
+        let grid = self.game.grid();
+        let (setup, rest) = self.rest.split_at(self.rest.iter().take_while(|step| move_of(grid, **step).is_none()).count());
+        if setup.iter().any(|step| matches!(step, Step::Setup(..))) {
+            self.game.set_up(|board| {
+                for &step in setup {
+                    let Step::Setup(stone, [left, top], [right, bottom]) = step else { continue };
+                    for (column, row) in (top..=bottom).flat_map(|row| (left..=right).map(move |column| (column, row))) {
+                        board.set(column.into(), row.into(), stone);
+                    }
+                }
+            });
+            let counts = self.game.board().counts();
+            if self.played == 0 && counts.white == 0 && counts.black > 1 {
+                self.game.to_move = Color::White;
+            }
+        }
+        self.rest = rest;
+        let named = rest.first().into_iter().chain(setup.iter().rev()).find_map(|step| step.mover());
+        self.game.to_move = named.unwrap_or(self.game.to_move);
+    }
+}
+
+pub fn move_of(grid: Grid, step: Step) -> Option<(Color, Point)> {
+    match step {
+        Step::Move(color, [column, row]) => Some((color, grid.point(column.into(), row.into()))),
+        Step::Pass(color) => Some((color, PASS)),
+        Step::Setup(..) | Step::Turn(_) => None,
+    }
+}
