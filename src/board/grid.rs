@@ -16,6 +16,7 @@ pub enum Color {
 }
 
 impl Color {
+    #[inline]
     pub(crate) fn opposite(self) -> Color {
         if self == Color::Black { Color::White } else { Color::Black }
     }

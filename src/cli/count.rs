@@ -2,8 +2,6 @@
 
 use std::path::{Path, PathBuf};
 
-use clap::ValueEnum;
-
 use super::Status;
 use super::reading::{Findings, ReadArgs, Reading, conclude};
 use crate::error::{Error, Result};
@@ -45,7 +43,7 @@ pub(super) struct Args {
 
 /// The format asked for, or else the one that the output's name suggests.
 pub(super) fn choose_format(asked: Option<TableFormat>, output: Option<&Path>) -> Option<TableFormat> {
-    asked.or_else(|| TableFormat::from_str(output?.extension()?.to_str()?, true).ok())
+    asked.or_else(|| super::by_ending(output))
 }
 
 pub(super) fn run(args: &Args) -> Result<Status> {

@@ -133,3 +133,8 @@ fn deliver(mut destination: Destination, bytes: impl AsRef<[u8]>) -> Result<Stat
     destination.commit()?;
     Ok(Status::Done)
 }
+
+/// The format that the name of an output suggests.
+fn by_ending<T: clap::ValueEnum>(output: Option<&std::path::Path>) -> Option<T> {
+    T::from_str(output?.extension()?.to_str()?, true).ok()
+}

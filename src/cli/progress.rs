@@ -58,3 +58,10 @@ pub(super) fn steps(label: &str, total: u64) -> ProgressBar {
         .with_message(label.to_owned())
         .with_finish(ProgressFinish::AndClear)
 }
+
+/// A running count, for work of unknown length. It shows only on a terminal.
+#[cfg(feature = "go")]
+pub(super) fn tally(things: &str) -> ProgressBar {
+    let style = ProgressStyle::with_template("{spinner} {human_pos} {msg}, {per_sec}");
+    steps(things, 0).with_style(style.unwrap_or_else(|_| ProgressStyle::default_spinner()))
+}

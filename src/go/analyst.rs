@@ -1,13 +1,14 @@
 //! The three models, applied to a game.
 
 use super::game::Game;
-use super::grid::Point;
 use super::judgment::survey::Survey;
 use super::judgment::tactics::Tactics;
-use super::judgment::{Judgment, count, win_chance};
+use super::judgment::{Balance, Evidence, Judgment, win_chance};
+use super::judgment::count::Count;
 use super::params::{Level, Params, Worth};
 use super::playout::{Playout, ownership};
 use super::reading::{Effort, Reader};
+use crate::board::Color;
 
 /// How much work goes into an analysis.
 #[derive(Clone, Copy, Debug)]
@@ -17,7 +18,7 @@ pub(crate) struct Care {
 }
 
 impl Care {
-    pub const USUAL: Care = Care { reading: Effort::GLANCE, continuations: 32 };
+    pub const USUAL: Care = Care { reading: Effort::GLANCE, continuations: 24 };
     /// For the one count that decides a game.
     pub const FINAL: Care = Care { reading: Effort { depth: 4, max_depth: 8, nodes: 1000 }, continuations: 400 };
 }
@@ -62,9 +63,9 @@ pub(crate) struct Analysis {
     pub survey: Survey,
     pub ownership: Vec<f32>,
     pub judgment: Judgment,
+    pub count: Count,
+    pub balance: Balance,
     pub lead: f32,
-    /// The points in doubt.
-    pub open: f32,
     pub black_wins: f32,
 }
 
@@ -92,9 +93,8 @@ impl Analyst {
     }
 
     /// Counts the game as if it were over.
-    pub(crate) fn count(&mut self, game: &Game) -> count::Count {
-        let analysis = self.analyze(game, Care::FINAL);
-        count::Count::new(game, &analysis.survey, &analysis.judgment, &mut self.reader)
+    pub(crate) fn count(&mut self, game: &Game) -> Count {
+        self.analyze(game, Care::FINAL).count
     }
 
     pub(crate) fn worth(&self) -> &Worth {
@@ -106,11 +106,12 @@ impl Analyst {
         let survey = Survey::new(&game.position, &tactics, game.to_move);
         let start = Playout::new(&game.position, game.to_move, game.recent());
         let ownership = ownership(&start, &self.params.reflexes, care.continuations);
-        let judgment = Judgment::new(&survey, Some(&ownership), &self.params.fitted.model);
-        let balance = judgment.balance(&survey, Some(&ownership));
+        let judgment = Judgment::new(&survey, Evidence::Ownership(&ownership), &self.params.fitted.model);
+        let count = Count::new(game, &survey, &judgment, &mut self.reader);
+        let balance = Balance { counted: Some(count.lead + game.area_to_tie()), ..judgment.balance(&survey, Some(&ownership)) };
         let lead = balance.expected_area(self.worth()) - game.area_to_tie();
         let black_wins = win_chance(lead, balance.open, &self.params.fitted.chance);
-        Analysis { tactics, survey, ownership, judgment, lead, open: balance.open, black_wins }
+        Analysis { tactics, survey, ownership, judgment, count, balance, lead, black_wins }
     }
 
     pub(crate) fn summarize(&self, analysis: &Analysis) -> Estimate {
@@ -118,13 +119,13 @@ impl Analyst {
         for (index, group) in analysis.survey.groups.iter().enumerate() {
             thickness[group.color as usize] += analysis.judgment.thickness(index, self.worth()).map_or(0.0, |[basic, added]| basic + added);
         }
-        let dead = analysis.dead_stones().into_iter().map(|stone| analysis.survey.grid.place(stone)).collect();
+        let dead = analysis.count.dead.iter().map(|&stone| analysis.survey.grid.place(stone)).collect();
         Estimate { lead: analysis.lead, win_probability: analysis.black_wins, dead, thickness }
     }
 }
 
 impl Analysis {
-    pub fn dead_stones(&self) -> Vec<Point> {
-        count::dead_stones(&self.survey, &self.judgment)
+    pub fn wins(&self, color: Color) -> f32 {
+        if color == Color::Black { self.black_wins } else { 1.0 - self.black_wins }
     }
 }

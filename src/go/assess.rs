@@ -3,7 +3,7 @@
 use std::fmt::Write;
 
 use super::analyst::{Analyst, Care};
-use super::judgment::Judgment;
+use super::judgment::{Evidence, Judgment};
 use super::maths::{logistic, mean, surprise};
 use super::record::{Assumed, Record};
 use super::work::Work;
@@ -25,17 +25,15 @@ pub fn leads(records: &[Record], games: usize, analyst: &Analyst, work: &Work) -
         for moves in [MIDDLE, usize::MAX] {
             let game = record.game_after(moves, Assumed::default());
             let analysis = analyst.analyze(&game, Care::USUAL);
-            let alone = Judgment::new(&analysis.survey, None, &analyst.params.fitted.model).balance(&analysis.survey, None);
+            let alone = Judgment::new(&analysis.survey, Evidence::None, &analyst.params.fitted.model).balance(&analysis.survey, None);
             let stones = game.board().counts().lead() as f32 - game.komi;
-            let c = super::judgment::count::Count::new(&game, &analysis.survey, &analysis.judgment, &mut analyst.reader).lead;
-            let mc = analysis.ownership.iter().sum::<f32>() - game.area_to_tie() + 0.5 * super::position::sign(game.to_move);
-            leads.push([analysis.lead, alone.expected_area(analyst.worth()) - game.area_to_tie(), stones, 0.0, c, mc]);
+            leads.push([analysis.lead, alone.expected_area(analyst.worth()) - game.area_to_tie(), stones, 0.0, analysis.count.lead, analysis.balance.area - game.area_to_tie()]);
         }
         vec![(result(record).unwrap_or(0.0), leads)]
     });
     let mut text = format!("{} even 19x19 games that were counted\n", rows.len());
     let _ = writeln!(text, "{:24}{:>22}{:>22}\n{:24}{}", "", "after move 150", "at the end", "", "     winner      error".repeat(2));
-    for (method, name) in ["estimate", "without continuations", "stones less komi", "always zero", "count", "mc"].into_iter().enumerate() {
+    for (method, name) in ["estimate", "without continuations", "stones less komi", "always zero", "count", "area"].into_iter().enumerate() {
         let _ = write!(text, "{name:24}");
         for stage in 0..2 {
             let pairs = || rows.iter().map(|(result, leads)| (leads[stage][method], *result));

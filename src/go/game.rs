@@ -17,6 +17,12 @@ pub enum Rules {
     Chinese,
 }
 
+impl Rules {
+    pub(crate) fn name(self) -> &'static str {
+        if self == Rules::Japanese { "Japanese" } else { "Chinese" }
+    }
+}
+
 /// A move.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Move {
@@ -143,6 +149,20 @@ impl Game {
         self.hashes.clear();
     }
 
+    /// A new game on the same terms, with Black's `stones` down and White to move.
+    pub(crate) fn with_handicap(&self, stones: &[Point]) -> Game {
+        let (grid, mut game) = (self.grid(), Game::new(self.grid().size, self.komi).with_rules(self.rules));
+        game.set_up(|board| stones.iter().map(|&stone| grid.place(stone)).for_each(|(column, row)| board.set(column, row, Some(Color::Black))));
+        Game { to_move: Color::White, ..game }
+    }
+
+    /// The stones that Black had before White's first, whether set up or played, if they were two or more.
+    pub(crate) fn handicap(&self) -> usize {
+        let set_up = self.start.to_board().counts();
+        let played = self.moves.iter().filter(|(_, point)| *point != PASS).take_while(|(color, _)| *color == Color::Black).count();
+        Some(usize::from(set_up.black) + played).filter(|&stones| stones > 1 && set_up.white == 0).unwrap_or(0)
+    }
+
     /// The last move and the one before it, as far as the sides have taken turns.
     pub(crate) fn recent(&self) -> [Point; 2] {
         let mut past = self.moves.iter().rev();
@@ -176,4 +196,12 @@ pub(crate) fn result_text(lead: f32) -> String {
 
 pub(crate) fn color_name(color: Color) -> &'static str {
     if color == Color::Black { "Black" } else { "White" }
+}
+
+pub(crate) fn color_named(name: &str) -> Option<Color> {
+    match &*name.to_ascii_lowercase() {
+        "b" | "black" => Some(Color::Black),
+        "w" | "white" => Some(Color::White),
+        _ => None,
+    }
 }

@@ -206,10 +206,12 @@ impl Position {
     #[inline]
     pub fn weak_neighbours(&self, point: Point, liberties: usize) -> Few<Point, 12> {
         let (own, mut found) = (self.string(point), Few::new());
-        for other in self.stones(point).flat_map(|stone| self.grid.beside(stone)) {
-            let string = self.string(other);
-            if string != 0 && string != own && self.liberty_count(string) <= liberties {
-                found.insert(string);
+        for stone in self.stones(point) {
+            for string in self.grid.beside(stone).map(|other| self.string(other)) {
+                // One rare branch is cheaper than three that cannot be predicted.
+                if (string != own) & (usize::from(self.cells[string].liberties).wrapping_sub(1) < liberties) {
+                    found.insert(string);
+                }
             }
         }
         found
@@ -234,13 +236,39 @@ impl Position {
     /// The liberties that a stone on the empty `point` would have, up to `CAP`.
     #[inline]
     pub fn liberties_after<const CAP: usize>(&self, point: Point, color: Color) -> usize {
+        let beside = self.grid.beside(point);
+        let (mut free, mut friend, mut is_plain) = (0, PASS, true);
+        for other in beside {
+            let (string, liberties) = (self.string(other), self.liberty_count(other));
+            free += usize::from(self.is_empty(other));
+            if self.at(other) != color {
+                is_plain &= liberties != 1;
+            } else if liberties > CAP {
+                return CAP;
+            } else if liberties > 1 {
+                is_plain &= friend == PASS || friend == string;
+                friend = string;
+            }
+        }
+        match friend {
+            _ if free >= CAP => CAP,
+            _ if !is_plain => self.liberties_after_joining::<CAP>(point, color),
+            PASS => free,
+            _ => {
+                let is_new = |&&other: &&Point| self.is_empty(other) && !self.touches(other, friend);
+                CAP.min(self.liberty_count(friend) - 1 + beside.iter().filter(is_new).count())
+            }
+        }
+    }
+
+    /// The same for a move that captures, or joins several strings.
+    fn liberties_after_joining<const CAP: usize>(&self, point: Point, color: Color) -> usize {
         let (mut found, mut friends, mut taken) = (Few::<Point, CAP>::new(), Few::<Point, 4>::new(), Few::<Point, 4>::new());
         for other in self.grid.beside(point) {
-            match (self.at(other), self.liberty_count(other)) {
-                (Stone::Empty, _) => found.push(other),
-                (stone, liberties) if stone == color && liberties > CAP => return CAP,
-                (stone, _) if stone == color => _ = friends.insert(self.string(other)),
-                (_, 1) => {
+            match self.at(other) {
+                Stone::Empty => found.push(other),
+                stone if stone == color => _ = friends.insert(self.string(other)),
+                _ if self.liberty_count(other) == 1 => {
                     found.push(other);
                     taken.insert(self.string(other));
                 }
@@ -248,20 +276,26 @@ impl Position {
             }
         }
         for &friend in friends.iter() {
-            match self.liberty_count(friend) {
-                _ if found.len() == CAP => break,
-                1 if taken.is_empty() => {}
-                2 if taken.is_empty() => _ = found.insert(self.last_liberty(friend) ^ point),
-                _ => {
-                    for other in self.stones(friend).flat_map(|stone| self.grid.beside(stone)) {
-                        if self.is_empty(other) && other != point || taken.contains(&self.string(other)) {
-                            found.insert(other);
-                        }
-                    }
-                }
+            self.liberties::<CAP>(friend).iter().filter(|&&other| other != point).for_each(|&other| _ = found.insert(other));
+        }
+        for stone in taken.iter().flat_map(|&string| self.stones(string)).take(if friends.is_empty() { 0 } else { usize::MAX }) {
+            if friends.iter().any(|&friend| self.touches(stone, friend)) {
+                found.insert(stone);
             }
         }
         found.len()
+    }
+
+    #[inline(always)]
+    fn touches(&self, point: Point, string: Point) -> bool {
+        self.grid.beside(point).iter().fold(false, |found, &other| found | (self.string(other) == string))
+    }
+
+    /// Whether a stone on the empty `point` would capture.
+    #[inline]
+    pub fn captures(&self, point: Point, color: Color) -> bool {
+        let is_prey = |other: Point| (self.at(other) != color) & (self.liberty_count(other) == 1);
+        self.grid.beside(point).into_iter().fold(false, |found, other| found | is_prey(other))
     }
 
     /// The stones of `color` in the strings beside `point` that have `liberties`, or any number for `None`.
@@ -353,7 +387,7 @@ impl Position {
         let mut stone = string;
         for _ in 0..self.cells[string].size {
             for other in self.grid.beside(stone) {
-                if self.is_empty(other) && self.grid.beside(other).iter().all(|&far| self.string(far) != head) {
+                if self.is_empty(other) && !self.touches(other, head) {
                     self.cells[head].liberties += 1;
                     self.cells[head].liberty_xor ^= other as u16;
                 }

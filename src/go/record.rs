@@ -90,7 +90,7 @@ impl Record {
     pub fn replay(&self, assumed: Assumed) -> Replay<'_> {
         let rules = self.line.counts_area.map(|area| if area { Rules::Chinese } else { Rules::Japanese });
         let game = Game::new(self.size, self.komi().or(assumed.komi).unwrap_or(0.0));
-        let mut replay = Replay { game: game.with_rules(rules.unwrap_or(assumed.rules)), rest: &self.line.steps, played: 0 };
+        let mut replay = Replay { game: game.with_rules(rules.unwrap_or(assumed.rules)), rest: &self.line.steps, played: 0, knows_mover: false };
         replay.prepare();
         replay
     }
@@ -108,11 +108,17 @@ pub struct Replay<'a> {
     pub game: Game,
     pub played: usize,
     rest: &'a [Step],
+    knows_mover: bool,
 }
 
 impl Replay<'_> {
     pub fn next_move(&self) -> Option<(Color, Point)> {
         move_of(self.game.grid(), *self.rest.first()?)
+    }
+
+    /// False for a diagram that names no side to move.
+    pub fn knows_mover(&self) -> bool {
+        self.knows_mover
     }
 
     pub fn go_to(&mut self, moves: usize) {
@@ -146,11 +152,12 @@ impl Replay<'_> {
             });
             let counts = self.game.board().counts();
             if self.played == 0 && counts.white == 0 && counts.black > 1 {
-                self.game.to_move = Color::White;
+                (self.game.to_move, self.knows_mover) = (Color::White, true);
             }
         }
         self.rest = rest;
         let named = rest.first().into_iter().chain(setup.iter().rev()).find_map(|step| step.mover());
+        self.knows_mover |= named.is_some();
         self.game.to_move = named.unwrap_or(self.game.to_move);
     }
 }

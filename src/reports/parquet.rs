@@ -6,7 +6,7 @@ use std::sync::Arc;
 use parquet::basic::{Compression, Encoding};
 use parquet::data_type::{ByteArray, ByteArrayType, DataType, DoubleType, Int32Type, Int64Type};
 use parquet::errors::ParquetError;
-use parquet::file::properties::WriterProperties;
+use parquet::file::properties::{WriterProperties, WriterPropertiesBuilder};
 use parquet::file::writer::{SerializedFileWriter, SerializedRowGroupWriter};
 use parquet::schema::parser::parse_message_type;
 
@@ -18,7 +18,7 @@ use crate::error::{Error, Result};
 /// A row group is written once its batches take this much memory, which is about a million plain rows.
 const GROUP_BYTES: usize = 6 << 20;
 
-type Out<'a> = &'a mut (dyn Write + Send);
+pub(super) type Out<'a> = &'a mut (dyn Write + Send);
 
 pub(crate) struct ParquetWriter<'a> {
     columns: &'a [Column],
@@ -67,15 +67,9 @@ impl<'a> ParquetWriter<'a> {
         })?;
         for &column in self.columns {
             match column.kind() {
-                Kind::Integer => writer.values::<Int64Type>(column, |value| {
-                    if let Value::Integer(number) = value { Some(number as i64) } else { None }
-                }),
-                Kind::Real => writer.values::<DoubleType>(column, |value| {
-                    if let Value::Real(digits) = value { digits.parse().ok() } else { None }
-                }),
-                Kind::Text => writer.values::<ByteArrayType>(column, |value| {
-                    if let Value::Text(text) = value { Some(text.into()) } else { None }
-                }),
+                Kind::Integer => writer.values::<Int64Type>(column, as_integer),
+                Kind::Real => writer.values::<DoubleType>(column, as_real),
+                Kind::Text => writer.values::<ByteArrayType>(column, as_text),
             }?;
         }
         writer.writer.close()?;
@@ -84,20 +78,37 @@ impl<'a> ParquetWriter<'a> {
     }
 }
 
+pub(super) fn as_integer(value: Value) -> Option<i64> {
+    if let Value::Integer(number) = value { Some(number as i64) } else { None }
+}
+
+pub(super) fn as_real(value: Value) -> Option<f64> {
+    if let Value::Real(digits) = value { digits.parse().ok() } else { None }
+}
+
+pub(super) fn as_text(value: Value) -> Option<ByteArray> {
+    if let Value::Text(text) = value { Some(text.into()) } else { None }
+}
+
+pub(super) fn optional_field(name: &str, kind: Kind) -> String {
+    match kind {
+        Kind::Integer => format!(" optional int64 {name};"),
+        Kind::Real => format!(" optional double {name};"),
+        Kind::Text => format!(" optional binary {name} (STRING);"),
+    }
+}
+
+pub(super) fn compressed() -> WriterPropertiesBuilder {
+    WriterProperties::builder().set_compression(Compression::ZSTD(Default::default()))
+}
+
 fn begin<'a>(out: Out<'a>, sides: Sides, columns: &[Column]) -> Result<SerializedFileWriter<Out<'a>>, ParquetError> {
     let [case, black, white, leader] = count_columns(sides);
     let mut schema = format!(
         "message boards {{ required int64 {case}; required int32 {black}; required int32 {white}; required binary {leader} (STRING);"
     );
-    for column in columns {
-        let (physical, logical) = match column.kind() {
-            Kind::Integer => ("int64", ""),
-            Kind::Real => ("double", ""),
-            Kind::Text => ("binary", " (STRING)"),
-        };
-        schema += &format!(" optional {physical} {}{logical};", column.name());
-    }
-    let mut properties = WriterProperties::builder().set_compression(Compression::ZSTD(Default::default()));
+    schema.extend(columns.iter().map(|column| optional_field(column.name(), column.kind())));
+    let mut properties = compressed();
     for rising in [case, Column::InputCase.name()] {
         properties = properties
             .set_column_dictionary_enabled(rising.into(), false)
@@ -145,7 +156,7 @@ impl Group<'_, '_> {
     }
 }
 
-fn convert(error: ParquetError) -> Error {
+pub(super) fn convert(error: ParquetError) -> Error {
     match error {
         ParquetError::External(cause) => cause.downcast().map_or_else(io::Error::other, |error| *error).into(),
         error => io::Error::other(error).into(),

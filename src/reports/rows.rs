@@ -116,7 +116,7 @@ impl Syntax {
         scratch
     }
 
-    fn write(self, value: Value, out: &mut Vec<u8>) {
+    pub fn write(self, value: Value, out: &mut Vec<u8>) {
         match (value, self) {
             (Value::Null, Syntax::Csv) => {}
             (Value::Null, _) => out.extend_from_slice(b"null"),

@@ -45,6 +45,11 @@ impl Svg {
         let _ = writeln!(self.0, "<text x=\"{x:.2}\" y=\"{y:.2}\" text-anchor=\"{anchor}\">{}</text>", escape(text));
     }
 
+    /// Text in columns.
+    pub fn fixed_text(&mut self, [x, y]: [f64; 2], text: &str) {
+        let _ = writeln!(self.0, "<text x=\"{x:.2}\" y=\"{y:.2}\" font-family=\"monospace\" xml:space=\"preserve\">{}</text>", escape(text));
+    }
+
     pub fn finish(self) -> String {
         self.0 + "</svg>\n"
     }

@@ -3,16 +3,18 @@
 use std::path::PathBuf;
 
 use super::records::StudyArgs;
-use super::settings::AnalystArgs;
+use super::settings::PlayerArgs;
 use crate::cli::Status;
 use crate::cli::reading::conclude;
 use crate::error::Result;
 use crate::go::assess::{self, Calibration};
+use crate::go::player::training::foresight;
 
 #[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
 enum Subject {
     Lead,
     WinProbability,
+    Moves,
 }
 
 #[derive(clap::Args)]
@@ -26,27 +28,30 @@ pub(in crate::cli) struct Args {
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
     games: Option<u32>,
     /// Draw the reliability of the win probability
-    #[arg(long, value_name = "FILE.svg", conflicts_with = "only")]
+    #[arg(long, value_name = "FILE.svg")]
     plot: Option<PathBuf>,
     #[command(flatten)]
-    analyst: AnalystArgs,
+    player: PlayerArgs,
 }
 
 pub(super) fn run(args: &Args) -> Result<Status> {
     let mut destination = args.study.output(None)?;
     let mut plot = args.plot.as_deref().map(|path| args.study.output(Some(path))).transpose()?;
     destination.check_apart(plot.as_ref())?;
-    let (analyst, games) = (args.analyst.analyst()?, args.games.map_or(usize::MAX, |games| games as usize));
+    let (player, games) = (args.player.player(1)?, args.games.map_or(usize::MAX, |games| games as usize));
     let wanted = |subject| args.only.is_none_or(|only| only == subject);
     let (parts, status) = args.study.run(|records, work| {
         let mut parts = Vec::new();
         if wanted(Subject::Lead) {
-            parts.push(assess::leads(records, games, &analyst, work));
+            parts.push(assess::leads(records, games, &player.analyst, work));
         }
-        if wanted(Subject::WinProbability) {
-            let calibration = Calibration::measure(records, games, &analyst, work);
+        if wanted(Subject::WinProbability) || plot.is_some() {
+            let calibration = Calibration::measure(records, games, &player.analyst, work);
             plot.iter_mut().try_for_each(|plot| plot.put(calibration.to_svg().as_bytes()))?;
             parts.push(calibration.to_text());
+        }
+        if wanted(Subject::Moves) {
+            parts.push(foresight(records, games, &player, work));
         }
         Ok(parts)
     })?;

@@ -3,12 +3,12 @@
 use std::path::PathBuf;
 
 use super::records::StudyArgs;
-use super::settings::{load, parse_level};
+use super::settings::{load_params, parse_level};
 use crate::cli::reading::conclude;
 use crate::cli::{Status, say};
 use crate::error::Result;
 use crate::go::fit::{self, Scope};
-use crate::go::{Level, Params};
+use crate::go::Level;
 
 #[derive(clap::Args)]
 pub(in crate::cli) struct Args {
@@ -33,10 +33,10 @@ pub(in crate::cli) struct Args {
 
 pub(super) fn run(args: &Args) -> Result<Status> {
     let mut destination = args.study.output(Some(&args.output))?;
-    let base = args.params.as_deref().map(|path| load(path, Params::MAX_BYTES, Params::from_bytes)).transpose()?;
+    let base = load_params(args.params.as_deref())?;
     let scope = Scope { games: args.games as usize, generations: args.generations as usize };
     let (fit, status) = args.study.run(|records, work| match args.level {
-        Some(level) => fit::fit_level(records, &base.unwrap_or_default(), level, scope, work),
+        Some(level) => fit::fit_level(records, &base, level, scope, work),
         None => fit::fit_all(records, scope, work),
     })?;
     fit.report.iter().for_each(say);

@@ -1,28 +1,53 @@
 //! `stonecount go`.
 
+mod analyze;
 mod assess;
+mod boards;
 mod fit;
 mod gtp;
+mod learn;
+mod matches;
+mod play;
 mod records;
+mod review;
 mod settings;
+mod suggest;
 
 use super::Status;
 use crate::error::Result;
 
 #[derive(clap::Subcommand)]
 pub(super) enum Command {
+    /// Give each board's lead, win probability, dead stones and thickness
+    Analyze(analyze::Args),
+    /// Draw the course of a game, and name its turning points
+    Review(review::Args),
+    /// List the best moves of a position, with the reasons for them
+    Suggest(suggest::Args),
+    /// Play against the engine in the terminal
+    Play(play::Args),
     /// Speak the Go Text Protocol on stdin and stdout
     Gtp(gtp::Args),
     /// Fit the parameters of the judgment to game records
     Fit(fit::Args),
+    /// Mine a pattern library from game records
+    Learn(learn::Args),
+    /// Play two GTP programs against each other
+    Match(matches::Args),
     /// Measure the judgment against game records
     Assess(assess::Args),
 }
 
 pub(super) fn run(command: &Command) -> Result<Status> {
     match command {
+        Command::Analyze(args) => analyze::run(args),
+        Command::Review(args) => review::run(args),
+        Command::Suggest(args) => suggest::run(args),
+        Command::Play(args) => play::run(args),
         Command::Gtp(args) => gtp::run(args),
         Command::Fit(args) => fit::run(args),
+        Command::Learn(args) => learn::run(args),
+        Command::Match(args) => matches::run(args),
         Command::Assess(args) => assess::run(args),
     }
 }

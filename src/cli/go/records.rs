@@ -6,8 +6,10 @@ use std::sync::Mutex;
 
 use indicatif::ProgressBar;
 
-use crate::batch::Batch;
-use crate::cli::reading::Reading;
+use super::boards::{Found, Unknowns};
+use super::settings::SeedArgs;
+use crate::batch::{Batch, Run};
+use crate::cli::reading::{Reading, is_stdin};
 use crate::cli::{Status, progress};
 use crate::error::{Error, Result, plural};
 use crate::go::record::Record;
@@ -21,21 +23,63 @@ pub(super) fn with_moves(options: Options) -> Options {
     Options { meta: true, lines: true, ..options }
 }
 
-/// Game `number` of a file, from 1.
-pub(super) fn one(input: Input, name: &Path, number: u64) -> Result<Record> {
-    let (mut found, mut games) = (None, 0);
-    Context::new(with_moves(Options { threads: 1, ..Options::default() })).run(vec![input], &|batch| batch, &mut |batch: Batch| {
-        for run in batch.runs() {
-            games += 1;
-            let record = Record::of(run.origin).ok_or_else(|| Error::data("it holds boards, not game records").in_file(&run.origin.file))?;
-            if games == number {
-                found = Some(record?);
-                return Ok(ControlFlow::Break(()));
+fn not_records(run: &Run) -> Error {
+    Error::data("it holds boards, not game records").in_file(&run.origin.file)
+}
+
+/// One game of an input.
+#[derive(clap::Args)]
+pub(super) struct GameArgs {
+    /// The input; `-` is stdin
+    #[arg(value_name = "FILE")]
+    pub file: PathBuf,
+    /// Which game or board of the input, from 1
+    #[arg(long, value_name = "N", default_value_t = 1, value_parser = clap::value_parser!(u64).range(1..))]
+    pub case: u64,
+}
+
+impl GameArgs {
+    pub fn output(&self, path: Option<&Path>) -> Result<Destination> {
+        Reading::new(std::slice::from_ref(&self.file), Options::default()).side_output(path)
+    }
+
+    /// What `take` makes of the final board of the case. Only faults in that case itself are fatal.
+    fn find<T: Send>(&self, take: impl Fn(Run) -> Result<T> + Sync) -> Result<T> {
+        let options = with_moves(Options { threads: 1, planes: true, mixed_sides: true, skip_games: self.case > 1, ..Options::default() });
+        let input = if is_stdin(&self.file) { Input::stdin() } else { Input::path(&self.file) };
+        let (mut found, mut last) = (None, 0);
+        Context::new(options).run(vec![input], &|batch| batch, &mut |batch: Batch| {
+            for run in batch.runs() {
+                last = run.first_case + run.len() as u64 - 1;
+                if let Some(index) = self.case.checked_sub(run.first_case).filter(|_| self.case <= last).map(|index| index as usize) {
+                    found = Some(take(Run { first_case: self.case, ..run.slice(index..index + 1) })?);
+                    return Ok(ControlFlow::Break(()));
+                }
             }
-        }
-        GO_ON
-    })?;
-    found.ok_or_else(|| Error::usage(format!("there is no game {number}: the input has {}", plural(games, "game"))).in_file(name.display()))
+            GO_ON
+        })?;
+        found.ok_or_else(|| Error::usage(format!("there is no case {}: the input has {}", self.case, plural(last, "board"))).in_file(self.file.display()))
+    }
+
+    pub fn record(&self) -> Result<Record> {
+        self.find(|run| Record::of(run.origin).unwrap_or_else(|| Err(not_records(&run))))
+    }
+
+    /// The position before move `number` of a record, or else the last.
+    pub fn board(&self, unknowns: &Unknowns, number: Option<u64>) -> Result<Found> {
+        self.find(|mut run| {
+            if let Some(number) = number {
+                if run.origin.game.is_none() || number > run.first_move + 1 {
+                    let message = format!("there is no position before move {number}: the input has {}", plural(run.first_move, "move"));
+                    return Err(Error::usage(message).in_file(&run.origin.file));
+                }
+                run.first_move = number - 1;
+            }
+            let mut found = None;
+            unknowns.boards(run, |board| Ok(found = Some(board)))?;
+            found.ok_or_else(|| not_records(&run))
+        })
+    }
 }
 
 #[derive(clap::Args)]
@@ -43,21 +87,30 @@ pub(super) struct StudyArgs {
     /// SGF files, folders or archives
     #[arg(value_name = "GAMES", required = true)]
     files: Vec<PathBuf>,
-    /// The same seed and games give the same result
-    #[arg(long, value_name = "N", default_value_t = 1)]
-    seed: u64,
+    #[command(flatten)]
+    seed: SeedArgs,
     /// The number of threads [default: all cores]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
     threads: Option<u32>,
 }
 
-/// Runs `work` with this many threads for rayon, or one for each core.
-pub(super) fn on_threads<T: Send>(threads: Option<u32>, work: impl FnOnce() -> Result<T> + Send) -> Result<T> {
-    let count = Options { threads: threads.unwrap_or(0) as usize, ..Options::default() }.thread_count();
-    rayon::ThreadPoolBuilder::new().num_threads(count).build().map_err(std::io::Error::other)?.install(work)
+pub(super) fn thread_pool(threads: usize) -> Result<rayon::ThreadPool> {
+    Ok(rayon::ThreadPoolBuilder::new().num_threads(threads).build().map_err(std::io::Error::other)?)
 }
 
-struct Bars(Mutex<ProgressBar>);
+/// Runs `work` with this many threads for rayon, or one for each core.
+pub(super) fn on_threads<T: Send>(threads: Option<u32>, work: impl FnOnce() -> Result<T> + Send) -> Result<T> {
+    thread_pool(Options { threads: threads.unwrap_or(0) as usize, ..Options::default() }.thread_count())?.install(work)
+}
+
+/// A progress bar for each stage.
+pub(super) struct Bars(Mutex<ProgressBar>);
+
+impl Bars {
+    pub fn new() -> Bars {
+        Bars(Mutex::new(ProgressBar::hidden()))
+    }
+}
 
 impl Watcher for Bars {
     fn begin(&self, stage: &str, steps: usize) {
@@ -91,13 +144,13 @@ impl StudyArgs {
                         crate::cli::say(error.with_note("the game is skipped"));
                         own_status = Status::BadData;
                     }
-                    None => return Err(Error::data("it holds boards, not game records").in_file(&run.origin.file)),
+                    None => return Err(not_records(&run)),
                 }
             }
             GO_ON
         })?;
-        let bars = Bars(Mutex::new(ProgressBar::hidden()));
-        let result = on_threads(self.threads, || study(&records, &Work { seed: self.seed, watcher: &bars }))?;
+        let bars = Bars::new();
+        let result = on_threads(self.threads, || study(&records, &Work { seed: self.seed.seed, watcher: &bars }))?;
         Ok((result, status.max(own_status)))
     }
 }

@@ -3,7 +3,7 @@
 use super::genetic::{Population, ranges};
 use crate::go::analyst::{Analyst, Care};
 use crate::go::judgment::survey::Survey;
-use crate::go::judgment::{Judgment, count};
+use crate::go::judgment::{Evidence, Judgment};
 use crate::go::maths::mean;
 use crate::go::params::{Blend, Genome, Influence, Level, Model, Params, Safety, Worth};
 use crate::go::record::{Assumed, Record};
@@ -38,9 +38,8 @@ fn of_game(analyst: &mut Analyst, record: &Record, random: &mut Random) -> Optio
     let (moves, lead) = (record.move_count(), record.outcome()?.lead?);
     let end = record.game_after(moves, Assumed::default());
     let analysis = analyst.analyze(&end, Care::USUAL);
-    let dead = analysis.dead_stones();
-    let owners = count::owners(&end.position, &dead);
-    if (owners.iter().sum::<f32>() - end.area_to_tie() - lead).abs() > MAX_MISCOUNT {
+    let owners = analysis.count.owners;
+    if (analysis.count.lead - lead).abs() > MAX_MISCOUNT {
         return None;
     }
     let area = lead + end.area_to_tie();
@@ -56,8 +55,8 @@ fn of_game(analyst: &mut Analyst, record: &Record, random: &mut Random) -> Optio
 
 /// Errors point by point say what is where. That of the sum keeps them from leaning all one way.
 fn loss(sample: &Sample, model: &Model, blended: bool, lw: f32) -> f64 {
-    let ownership = blended.then_some(&*sample.ownership);
-    let judgment = Judgment::new(&sample.survey, ownership, model);
+    let evidence = if blended { Evidence::Ownership(&sample.ownership) } else { Evidence::None };
+    let judgment = Judgment::new(&sample.survey, evidence, model);
     let squares: f32 = judgment.control.iter().zip(&sample.owners).map(|(control, owner)| (control - owner) * (control - owner)).sum();
     let miss = judgment.balance(&sample.survey, None).expected_area(&Worth::default()) - sample.area;
     f64::from(squares + lw * miss.abs())

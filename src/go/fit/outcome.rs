@@ -35,8 +35,7 @@ pub fn samples(records: &[Record], games: usize, params: &Params, work: &Work) -
         let (moves, mut replay) = (record.move_count() + 1, record.replay(Assumed::default()));
         let sample = |half: usize| {
             replay.go_to((half * moves + random.below(moves)) / 2);
-            let analysis = analyst.analyze(&replay.game, Care::USUAL);
-            let balance = analysis.judgment.balance(&analysis.survey, Some(&analysis.ownership));
+            let balance = analyst.analyze(&replay.game, Care::USUAL).balance;
             Some(Sample { balance, area_to_tie: replay.game.area_to_tie(), level: record.level(), outcome: record.outcome()? })
         };
         (0..2).filter_map(sample).collect()

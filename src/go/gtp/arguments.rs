@@ -3,6 +3,7 @@
 use std::str::FromStr;
 
 use crate::board::Color;
+use crate::go::game::color_named;
 use crate::go::grid::{Grid, Point};
 
 /// Exactly `N` of them.
@@ -12,11 +13,7 @@ pub fn exactly<const N: usize>(words: &[String]) -> Result<[&str; N], String> {
 }
 
 pub fn color(word: &str) -> Result<Color, String> {
-    match &*word.to_ascii_lowercase() {
-        "b" | "black" => Ok(Color::Black),
-        "w" | "white" => Ok(Color::White),
-        _ => Err("invalid color".into()),
-    }
+    color_named(word).ok_or_else(|| "invalid color".into())
 }
 
 pub fn vertex(grid: Grid, word: &str) -> Result<Point, String> {

@@ -1,16 +1,20 @@
 //! An engine that speaks the Go Text Protocol, version 2.
 
 mod arguments;
-mod protocol;
+mod clock;
+mod playing;
+pub(super) mod protocol;
 mod questions;
 
 use std::io::{BufRead, Write};
 use std::path::Path;
 
 use arguments::{color, exactly, number, vertex};
+use clock::Clock;
 use protocol::{Reply, Request};
 
-use super::analyst::Analyst;
+use super::player::Player;
+use super::player::resign::Resignation;
 use super::game::{Game, color_name};
 use super::record::{Assumed, Record};
 use crate::board::Size;
@@ -40,6 +44,14 @@ const COMMANDS: &[(&str, Command)] = &[
     ("komi", |engine, words| engine.komi(words)),
     ("get_komi", plain!(|engine| Ok(engine.game.komi.to_string()))),
     ("play", |engine, words| engine.play(words)),
+    ("genmove", |engine, words| engine.generate(words, true)),
+    ("reg_genmove", |engine, words| engine.generate(words, false)),
+    ("fixed_handicap", |engine, words| engine.fixed_handicap(words)),
+    ("place_free_handicap", |engine, words| engine.place_free_handicap(words)),
+    ("set_free_handicap", |engine, words| engine.set_free_handicap(words)),
+    ("time_settings", |engine, words| engine.time_settings(words)),
+    ("kgs-time_settings", |engine, words| engine.kgs_time_settings(words)),
+    ("time_left", |engine, words| engine.time_left(words)),
     ("undo", plain!(|engine| engine.game.undo().then(String::new).ok_or_else(|| "cannot undo".into()))),
     ("loadsgf", |engine, words| engine.loadsgf(words)),
     ("showboard", plain!(|engine| engine.showboard())),
@@ -56,7 +68,9 @@ fn find(name: &str) -> Option<Command> {
 }
 
 pub struct Engine<'a> {
-    analyst: Analyst,
+    player: Player,
+    resignation: Resignation,
+    clock: Clock,
     game: Game,
     assumed: Assumed,
     /// Reads the first game of a file.
@@ -64,9 +78,9 @@ pub struct Engine<'a> {
 }
 
 impl<'a> Engine<'a> {
-    pub fn new(analyst: Analyst, assumed: Assumed, load: &'a dyn Fn(&Path) -> Result<Record>) -> Engine<'a> {
+    pub fn new(player: Player, resignation: Resignation, assumed: Assumed, load: &'a dyn Fn(&Path) -> Result<Record>) -> Engine<'a> {
         let game = Game::new(Size::STANDARD, assumed.komi.unwrap_or(0.0)).with_rules(assumed.rules);
-        Engine { analyst, game, assumed, load }
+        Engine { player, resignation, clock: Clock::default(), game, assumed, load }
     }
 
     /// Answers until `quit` or the end of the input.
@@ -91,6 +105,8 @@ impl<'a> Engine<'a> {
 
     fn clear(&mut self, size: Size) -> Reply {
         self.game = Game::new(size, self.game.komi).with_rules(self.assumed.rules);
+        self.resignation.forget();
+        self.clock.restart();
         Ok(String::new())
     }
 
@@ -124,6 +140,7 @@ impl<'a> Engine<'a> {
             return Err(format!("cannot load file: GTP has no names for the points of a {} board", record.size));
         }
         self.game = record.game_after(moves, self.assumed);
+        self.resignation.forget();
         Ok(color_name(self.game.to_move).to_lowercase())
     }
 }

@@ -19,7 +19,7 @@ impl Engine<'_> {
 
     pub(super) fn fight(&mut self, words: &[String], attacks: bool) -> Reply {
         let target = self.string(words)?;
-        let reading = self.analyst.reader.read(&self.game.position, target, attacks, Effort::FULL);
+        let reading = self.player.analyst.reader.read(&self.game.position, target, attacks, Effort::FULL);
         Ok(match reading.verdict {
             Verdict::Fails => "0".into(),
             verdict => format!("{} {}", verdict as u8, self.game.grid().name(reading.point)),
@@ -28,15 +28,15 @@ impl Engine<'_> {
 
     pub(super) fn string_status(&mut self, words: &[String]) -> Reply {
         let target = self.string(words)?;
-        Ok(self.analyst.reader.status(&self.game.position, target, Effort::FULL).name().into())
+        Ok(self.player.analyst.reader.status(&self.game.position, target, Effort::FULL).name().into())
     }
 
     pub(super) fn estimate_score(&mut self) -> Reply {
-        Ok(result_text(self.analyst.analyze(&self.game, Care::USUAL).lead))
+        Ok(result_text(self.player.analyst.analyze(&self.game, Care::USUAL).lead))
     }
 
     pub(super) fn final_score(&mut self) -> Reply {
-        Ok(result_text(self.analyst.count(&self.game).lead))
+        Ok(result_text(self.player.analyst.count(&self.game).lead))
     }
 
     /// A line for each string, or one line of empty points.
@@ -51,13 +51,13 @@ impl Engine<'_> {
             "dame" => return self.empty_points(0.0),
             _ => return Err("invalid status".into()),
         };
-        let (count, position) = (self.analyst.count(&self.game), &self.game.position);
+        let (count, position) = (self.player.analyst.count(&self.game), &self.game.position);
         let strings = position.strings().filter(|&string| has_status(&count, string));
         Ok(strings.map(|string| position.grid.names(position.stones(string))).collect::<Vec<_>>().join("\n"))
     }
 
     fn empty_points(&mut self, owner: f32) -> Reply {
-        let (count, position) = (self.analyst.count(&self.game), &self.game.position);
+        let (count, position) = (self.player.analyst.count(&self.game), &self.game.position);
         Ok(position.grid.names(position.grid.points().filter(|&point| position.is_empty(point) && count.owners[point] == owner)))
     }
 

@@ -9,7 +9,7 @@ use crate::go::position::{Position, Stone, sign};
 use crate::go::reading::{Effort, Reader, Verdict, is_ko};
 
 /// The stones that are more likely to die than to live.
-pub fn dead_stones(survey: &Survey, judgment: &Judgment) -> Vec<Point> {
+fn dead_stones(survey: &Survey, judgment: &Judgment) -> Vec<Point> {
     let dead = survey.groups.iter().zip(&judgment.safety).filter(|(_, safety)| **safety < 0.5);
     let mut stones: Vec<Point> = dead.flat_map(|(group, _)| group.stones.iter().map(|&stone| stone.into())).collect();
     stones.sort_unstable();
@@ -17,10 +17,9 @@ pub fn dead_stones(survey: &Survey, judgment: &Judgment) -> Vec<Point> {
 }
 
 /// For each point, 1 if it is Black's once the `dead` stones are off, -1 if White's, and 0 if both reach it.
-pub fn owners(position: &Position, dead: &[Point]) -> Vec<f32> {
+fn owners(position: &Position, dead: &[bool]) -> Vec<f32> {
     let grid = position.grid;
-    let mut stones: Vec<Stone> = (0..grid.len()).map(|point| position.at(point)).collect();
-    dead.iter().for_each(|&stone| stones[stone] = Stone::Empty);
+    let stones: Vec<Stone> = (0..grid.len()).map(|point| if dead[point] { Stone::Empty } else { position.at(point) }).collect();
     let mut owners = vec![0.0; grid.len()];
     for color in [Color::Black, Color::White] {
         let mut reached = vec![false; grid.len()];
@@ -38,7 +37,7 @@ pub struct Count {
     pub dead: Vec<Point>,
     /// The stones that live without two eyes.
     pub seki: Vec<Point>,
-    /// As [`owners`], once the borders are closed.
+    /// For each point, 1 if it is Black's, -1 if White's, and 0 if it is neutral.
     pub owners: Vec<f32>,
     /// Black's, komi included.
     pub lead: f32,
@@ -47,7 +46,8 @@ pub struct Count {
 /// Players stop before the neutral points are filled. This fills them in turn, and mends what that weakens.
 struct Closing<'a> {
     position: Position,
-    dead: Vec<Point>,
+    /// For each point.
+    dead: Vec<bool>,
     control: &'a [f32],
     reader: &'a mut Reader,
     /// Black's new stones less White's.
@@ -56,11 +56,11 @@ struct Closing<'a> {
 
 impl Closing<'_> {
     fn lives(&self, point: Point, color: Color) -> bool {
-        self.position.at(point) == color && !self.dead.contains(&point)
+        self.position.at(point) == color && !self.dead[point]
     }
 
     fn play(&mut self, point: Point, color: Color) {
-        self.dead.retain(|&stone| stone != point);
+        self.dead[point] = false;
         self.position.play(point, color);
         self.surplus += sign(color);
     }
@@ -81,18 +81,18 @@ impl Closing<'_> {
         }
     }
 
-    /// The point that `color` has most claim to among the `open` ones beside its living stones.
+    /// The first of the `open` points that `color` can add to its living stones.
     fn next_fill(&self, open: &[Point], color: Color) -> Option<Point> {
         let position = &self.position;
         let is_safe = |&point: &Point| {
-            position.is_empty(point)
+            sign(color) * self.control[point] > -0.5
+                && position.is_empty(point)
                 && position.grid.beside(point).iter().any(|&other| self.lives(other, color))
                 && position.grid.beside(point).iter().any(|&other| self.lives(other, color.opposite()) || sign(color) * self.control[point] < 0.5)
-                && sign(color) * self.control[point] > -0.5
                 && position.liberties_after::<2>(point, color) == 2
                 && !position.grid.beside(point).iter().any(|&other| self.lives(other, color.opposite()) && position.liberty_count(other) == 1)
         };
-        open.iter().copied().filter(is_safe).max_by(|&a, &b| self.control[a].abs().total_cmp(&self.control[b].abs()))
+        open.iter().copied().find(is_safe)
     }
 
     fn close(&mut self, mut color: Color) {
@@ -111,7 +111,8 @@ impl Closing<'_> {
             }
         }
         let owners = owners(&self.position, &self.dead);
-        let open: Vec<Point> = grid.points().filter(|&point| owners[point] == 0.0).collect();
+        let mut open: Vec<Point> = grid.points().filter(|&point| owners[point] == 0.0).collect();
+        open.sort_by(|&a, &b| self.control[b].abs().total_cmp(&self.control[a].abs()));
         let mut passes = 0;
         for _ in 0..2 * open.len() + 2 {
             match self.next_fill(&open, color) {
@@ -132,13 +133,15 @@ impl Closing<'_> {
 impl Count {
     pub fn new(game: &Game, survey: &Survey, judgment: &Judgment, reader: &mut Reader) -> Count {
         let (grid, dead) = (game.grid(), dead_stones(survey, judgment));
-        let mut closing = Closing { position: game.position.clone(), dead: dead.clone(), control: &judgment.control, reader, surplus: 0.0 };
+        let mut is_dead = vec![false; grid.len()];
+        dead.iter().for_each(|&stone| is_dead[stone] = true);
+        let mut closing = Closing { position: game.position.clone(), dead: is_dead, control: &judgment.control, reader, surplus: 0.0 };
         closing.close(game.to_move);
         let position = &closing.position;
         let mut owners = owners(position, &closing.dead);
         let is_shared = |point: Point| position.is_empty(point) && owners[point] == 0.0 && judgment.control[point].abs() < 0.5;
         let shares = |stone: Point| grid.beside(stone).into_iter().any(is_shared);
-        let in_seki = |&string: &Point| !dead.contains(&string) && position.liberty_count(string) <= 3 && position.stones(string).any(shares);
+        let in_seki = |&string: &Point| !closing.dead[string] && position.liberty_count(string) <= 3 && position.stones(string).any(shares);
         let seki: Vec<Point> = position.strings().filter(in_seki).flat_map(|string| position.stones(string)).collect();
         for point in grid.points() {
             if owners[point] == 0.0 && judgment.control[point].abs() >= 0.5 {

@@ -44,19 +44,32 @@ pub struct Balance {
     pub turn: f32,
     /// The points that are still in doubt, for both sides together.
     pub open: f32,
+    /// The same as a share of the board.
+    pub open_share: f32,
+    /// The area by a plain count, if one was made.
+    pub counted: Option<f32>,
+}
+
+/// What is known of a position from elsewhere, for each point and in Black's favour.
+#[derive(Clone, Copy)]
+pub enum Evidence<'a> {
+    None,
+    /// Who had it after quick continuations.
+    Ownership(&'a [f32]),
+    /// What those added to the log odds of life, in a position a move or two before.
+    Lean(&'a [f32]),
 }
 
 impl Judgment {
-    /// `ownership` is from quick continuations.
-    pub fn new(survey: &Survey, ownership: Option<&[f32]>, model: &Model) -> Judgment {
+    pub fn new(survey: &Survey, evidence: Evidence, model: &Model) -> Judgment {
         let terrain = Terrain::new(survey, &model.influence);
         let first = influence::control(survey, &terrain, &safety::tactical(survey), &model.influence);
-        let safety = safety::chances(survey, &safety::odds(survey, &first, &model.safety), ownership, &model.blend);
+        let safety = safety::chances(survey, &safety::odds(survey, &first, &model.safety), evidence, &model.blend);
         let mut control = influence::control(survey, &terrain, &safety, &model.influence);
         let (mut holdings, mut prospects) = (vec![0.0; safety.len()], vec![0.0; safety.len()]);
         for point in survey.grid.points().filter(|&point| survey.living[point] == Stone::Empty) {
             let control = &mut control[point];
-            if let Some(ownership) = ownership {
+            if let Evidence::Ownership(ownership) = evidence {
                 // Where a side's stones alone reach, continuations add nothing but their blunders.
                 let doubt = 1.0 - control.abs();
                 *control = (*control + doubt * (model.blend.ownership * ownership[point] - model.blend.doubt * *control)).clamp(-1.0, 1.0);
@@ -82,8 +95,8 @@ impl Judgment {
     pub fn balance(&self, survey: &Survey, ownership: Option<&[f32]>) -> Balance {
         let area: f32 = self.control.iter().sum();
         let dissent = ownership.map_or(0.0, |ownership| ownership.iter().sum::<f32>() - area);
-        let open = survey.grid.points().map(|point| 1.0 - self.control[point] * self.control[point]).sum();
-        let mut balance = Balance { area, dissent, turn: sign(survey.to_move), open, ..Balance::default() };
+        let open: f32 = survey.grid.points().map(|point| 1.0 - self.control[point] * self.control[point]).sum();
+        let mut balance = Balance { area, dissent, turn: sign(survey.to_move), open, open_share: open / survey.grid.size.points() as f32, ..Balance::default() };
         for (index, group) in survey.groups.iter().enumerate() {
             let (sign, safety) = (sign(group.color), self.safety[index]);
             *if self.is_thick(index) { &mut balance.thick_prospects } else { &mut balance.thin_prospects } += sign * self.prospects[index];
@@ -98,13 +111,17 @@ impl Balance {
     /// Black's area less White's, as it is likely to be at the end.
     pub fn expected_area(&self, worth: &Worth) -> f32 {
         let openness = (self.open / 100.0).min(3.0);
-        self.area
+        let judged = self.area
             + worth.thickness * self.thick_prospects
             + worth.thin_prospects * self.thin_prospects
             + worth.weak_group * self.weakness
             + worth.stone_at_risk * self.stones_at_risk
             + worth.dissent * openness.min(1.0) * self.dissent
             + self.turn * (worth.last_move + worth.initiative * openness)
+            + worth.head_start * (2.0 * self.open_share - 1.0).max(0.0);
+        let is_over = logistic((worth.count_takes_over - self.open_share) / 0.015);
+        let trust = is_over + (1.0 - is_over) * worth.count * (2.0 - 3.0 * self.open_share).clamp(0.0, 1.0);
+        judged + trust * self.counted.map_or(0.0, |counted| counted - judged)
     }
 }
 

@@ -1,5 +1,6 @@
 //! Each group's chance to live.
 
+use super::Evidence;
 use super::survey::{Group, NO_GROUP, Survey};
 use crate::go::maths::{log_odds, logistic};
 use crate::go::params::{Blend, Safety};
@@ -59,16 +60,18 @@ pub fn odds(survey: &Survey, control: &[f32], params: &Safety) -> Vec<f32> {
     (0..odds.len()).map(|group| odds[group] + params.weak_neighbour * prey[group] + params.weaker_neighbour * lead[group]).collect()
 }
 
-/// Joins those odds with what became of each group in quick continuations, if any were played.
-pub fn chances(survey: &Survey, odds: &[f32], ownership: Option<&[f32]>, params: &Blend) -> Vec<f32> {
-    let chance = |(group, &odds): (&Group, &f32)| match ownership {
-        _ if group.status == Status::Dead => 0.0,
-        None => logistic(odds),
-        Some(ownership) => {
-            let sum: f32 = group.stones.iter().map(|&stone| ownership[usize::from(stone)]).sum();
-            let survival = 0.5 + 0.48 * sign(group.color) * sum / group.stones.len() as f32;
-            let weight = params.survival + params.late_survival * survey.filled;
-            logistic(params.optimism + params.judged_odds * odds + weight * log_odds(survival))
+/// Joins those odds with the evidence.
+pub fn chances(survey: &Survey, odds: &[f32], evidence: Evidence, params: &Blend) -> Vec<f32> {
+    let chance = |(group, &odds): (&Group, &f32)| {
+        let in_favour = |map: &[f32]| sign(group.color) * group.stones.iter().map(|&stone| map[usize::from(stone)]).sum::<f32>() / group.stones.len() as f32;
+        match evidence {
+            _ if group.status == Status::Dead => 0.0,
+            Evidence::None => logistic(odds),
+            Evidence::Lean(lean) => logistic(odds + in_favour(lean)),
+            Evidence::Ownership(ownership) => {
+                let weight = params.survival + params.late_survival * survey.filled;
+                logistic(params.optimism + params.judged_odds * odds + weight * log_odds(0.5 + 0.48 * in_favour(ownership)))
+            }
         }
     };
     survey.groups.iter().zip(odds).map(chance).collect()

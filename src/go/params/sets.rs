@@ -56,33 +56,33 @@ parameters! {
         carry_first_line = 0.5, 0.1, 1.0;
         /// The share that an enemy stone beside the point stops.
         block = 0.6, 0.0, 1.0;
-        block_diagonal = 0.3, 0.0, 1.0;
+        block_diagonal = 0.15, 0.0, 1.0;
         /// The share that enters a point where a stone would be in atari.
         guarded_entry = 0.4, 0.0, 1.0;
         /// How much the other neighbours add to the strongest.
         support = 0.2, 0.0, 1.0;
         /// The most that they come to, against a stone's own 1.
-        ceiling = 1.0, 0.7, 2.0;
+        ceiling = 1.3, 0.7, 2.0;
         /// The influence that a stone loses as the grade of its liberties falls to nothing.
-        short_of_liberties = 0.2, 0.0, 1.0;
+        short_of_liberties = 0.6, 0.0, 1.0;
         /// The influence that a side gets from the place of a dead enemy stone.
         claim = 0.7, 0.0, 2.0;
         /// The influence that it takes to half control a point of an empty board, by line.
-        open_edge = 0.2, 0.0, 2.0;
-        open_third_line = 0.5, 0.0, 4.0;
-        open_fourth_line = 0.8, 0.0, 6.0;
+        open_edge = 0.6, 0.0, 2.0;
+        open_third_line = 1.0, 0.0, 4.0;
+        open_fourth_line = 1.4, 0.0, 6.0;
         open_centre = 1.5, 0.0, 10.0;
         /// How fast that falls as the board fills.
         fading = 6.0, 0.0, 16.0;
         /// How much the stronger side at a point gets beyond its share.
-        decisiveness = 0.2, -0.6, 2.0;
+        decisiveness = -0.3, -0.8, 1.0;
     }
 }
 
 parameters! {
     /// What each thing adds to the log odds that a group lives.
     Safety {
-        base = -2.0, -8.0, 4.0;
+        base = -1.0, -8.0, 4.0;
         to_move = 0.3, 0.0, 2.0;
         /// For a string that the first move saves or takes.
         critical_to_move = 0.0, -3.0, 3.0;
@@ -92,15 +92,15 @@ parameters! {
         /// For the root of the points that it controls firmly.
         eye_space = 1.0, 0.0, 3.0;
         /// For the root of the points nearby that the opponent does not control.
-        room = 0.7, -1.0, 3.0;
+        room = 0.0, -1.0, 3.0;
         /// For the root of its stones.
-        size = 0.4, -0.5, 2.0;
+        size = 1.0, -0.5, 2.0;
         /// For the grade of its liberties.
-        grade = 0.1, -0.3, 0.8;
+        grade = 0.2, -0.3, 0.8;
         /// For a full board, on which there is nowhere to run.
-        crowding = -1.0, -8.0, 3.0;
+        crowding = -5.0, -12.0, 3.0;
         weak_neighbour = 1.0, -1.0, 5.0;
-        weaker_neighbour = 1.0, -1.0, 8.0;
+        weaker_neighbour = 3.0, -1.0, 8.0;
     }
 }
 
@@ -111,7 +111,7 @@ parameters! {
         judged_odds = 0.5, 0.0, 1.5;
         /// That of the log odds of surviving a continuation, and what it gains on a full board.
         survival = 0.8, -0.5, 3.0;
-        late_survival = 1.0, 0.0, 6.0;
+        late_survival = 3.0, 0.0, 6.0;
         /// Added to the log odds of life, since players defend better than reflexes do.
         optimism = 0.0, -1.5, 1.5;
         /// At a doubtful point, the weight of its owner in continuations, and what its judged control loses.
@@ -133,7 +133,12 @@ parameters! {
         dissent = 0.0, -0.5, 1.0;
         /// The turn, when nothing is in doubt, and what it gains for each hundred points that are.
         last_move = 0.5, -1.0, 2.0;
-        initiative = 3.0, 0.0, 8.0;
+        initiative = 1.0, 0.0, 8.0;
+        /// What having begun the game is worth beyond Black's stones while the whole board is in doubt.
+        head_start = 3.0, -4.0, 12.0;
+        /// The weight of a plain count in mid-game, and the share of points in doubt below which it takes over.
+        count = 0.2, 0.0, 1.0;
+        count_takes_over = 0.17, 0.1, 0.3;
     }
 }
 
@@ -143,7 +148,7 @@ parameters! {
         /// The lead that is worth odds of e to 1 when nothing is in doubt.
         final_spread = 2.0, 0.05, 10.0;
         /// What that grows by with a hundred points in doubt, and the power with which it grows.
-        open_spread = 10.0, 0.0, 40.0;
+        open_spread = 4.0, 0.0, 40.0;
         growth = 1.0, 0.3, 3.0;
         /// The points that Black's lead is too low by, for each hundred in doubt.
         bias = 0.0, -6.0, 6.0;

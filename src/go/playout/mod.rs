@@ -151,7 +151,7 @@ pub fn is_sensible(position: &Position, point: Point, color: Color) -> bool {
 /// Whether a self-atari may be meant: a throw-in, a capture, or a shape that leaves its captor one eye.
 fn is_sacrifice(position: &Position, point: Point, color: Color) -> bool {
     let friends = position.stones_beside(point, color, None);
-    if friends == 0 || position.stones_beside(point, color.opposite(), Some(1)) > 0 {
+    if friends == 0 || position.captures(point, color) {
         return true;
     }
     let mut shape = Few::<Point, 6>::new();

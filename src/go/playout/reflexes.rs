@@ -16,6 +16,9 @@ const CROSSES: usize = 1 << 12;
 /// Rings, then crosses, then reasons.
 pub const FEATURES: usize = RINGS + CROSSES + REASONS;
 
+/// A player who ignores a threat has a bigger move in mind, and a reflex has none. So reasons count for more.
+const ALERTNESS: f32 = 1.3;
+
 /// The logarithms of strengths, by the least code among the symmetries of each shape.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -89,17 +92,15 @@ impl StoredReflexes {
 
 impl Reflexes {
     pub fn new(stored: &StoredReflexes) -> Reflexes {
-        let sharp = crate::go::knob("SHARP", 1.0);
-        let sharp2 = crate::go::knob("SHARP2", 1.0);
         let mut rings = vec![1.0; RINGS];
         for (&ring, &value) in &stored.rings {
-            ring_symmetries(ring).into_iter().for_each(|turned| rings[usize::from(turned)] = exp(sharp2 * value));
+            ring_symmetries(ring).into_iter().for_each(|turned| rings[usize::from(turned)] = exp(value));
         }
         let cross = |cross| match stored.crosses.get(&(least_cross(cross) as u16)) {
             _ if is_suicide(cross) => 0.0,
-            value => value.map_or(1.0, |&value| exp(sharp2 * value)),
+            value => value.map_or(1.0, |&value| exp(value)),
         };
-        let reasons = stored.reasons.map(|value| exp(sharp * value));
+        let reasons = stored.reasons.map(|value| exp(ALERTNESS * value));
         Reflexes { rings: rings.into(), crosses: (0..CROSSES).map(cross).collect(), reasons }
     }
 

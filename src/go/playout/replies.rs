@@ -87,7 +87,8 @@ impl Replies {
 
     fn defend(&mut self, position: &Position, string: Point, color: Color) {
         let (size, count) = (size_class(position, string), position.liberty_count(string));
-        if count == 3 && size < 2 {
+        // A long string is slow to walk round, and seldom in a race with three liberties.
+        if count == 3 && !(4..=10).contains(&position.stone_count(string)) {
             return;
         }
         for &point in position.liberties::<3>(string).iter() {

@@ -6,7 +6,7 @@ mod search;
 mod table;
 
 use moves::{Candidate, depth_needed};
-use search::{CAPTURED, Exhausted, KO_FOR_ATTACKER, Node, SAFE, Search};
+use search::{CAPTURED, Exhausted, Node, SAFE, Search};
 pub use search::{Method, is_ko};
 
 use super::grid::{PASS, Point};
@@ -28,7 +28,7 @@ impl Effort {
     /// For all the strings of a position.
     pub const GLANCE: Effort = Effort { depth: 2, max_depth: 4, nodes: 150 };
     /// For a question about one string.
-    pub const FULL: Effort = Effort { depth: 6, max_depth: 16, nodes: 10_000 };
+    pub const FULL: Effort = Effort { depth: 6, max_depth: 24, nodes: 10_000 };
 }
 
 /// How a fight goes for the side that moves first in it, with GTP's codes.
@@ -133,13 +133,18 @@ impl Reader {
                 }
             }
         }
-        let verdicts = [Verdict::Fails, Verdict::BadKo, Verdict::GoodKo, Verdict::Works];
-        Reading { verdict: verdicts[if attacks { value } else { CAPTURED - value } as usize], point, known }
+        let verdict = match if attacks { value } else { 1 - value } {
+            SAFE => Verdict::Fails,
+            CAPTURED => Verdict::Works,
+            1.. => Verdict::GoodKo,
+            _ => Verdict::BadKo,
+        };
+        Reading { verdict, point, known }
     }
 
     /// MTD(f): null windows close in on the value, starting from that of the depth before.
     fn solve(&mut self, mover: Color, attacks: bool, depth: u8, guess: (i8, Point)) -> Result<(i8, Point), Exhausted> {
-        let root = Node { ply: 0, mover, depth, last: PASS, held_ko: None };
+        let root = Node { ply: 0, mover, depth, last: PASS, stage: 0 };
         if !self.0.method.mtdf {
             return self.best_move(root, attacks, (SAFE, CAPTURED));
         }
@@ -159,11 +164,12 @@ impl Reader {
     /// The root keeps the order of the grades, so that of equal moves it names the most natural.
     fn best_move(&mut self, root: Node, attacks: bool, (mut alpha, mut beta): (i8, i8)) -> Result<(i8, Point), Exhausted> {
         let mut moves = self.0.moves(root).map(|moves| moves.to_vec()).unwrap_or_default();
-        // A defender who need not move is told so. An attacker is told only of a ko that no move improves.
-        if !attacks {
-            moves.insert(0, Candidate::default());
-        } else if alpha < KO_FOR_ATTACKER && root.depth > 1 {
-            moves.push(Candidate { cost: 2, ..Candidate::default() });
+        // Of equal results the first stands. Passing comes first where this side is ahead without a move, but an
+        // attacker who can take the string outright is told how.
+        let pass = Candidate { cost: 2, ..Candidate::default() };
+        let is_ahead = if attacks { beta > 0 } else { alpha <= 0 };
+        if !attacks || beta < CAPTURED && root.depth >= pass.cost {
+            moves.insert(if is_ahead { 0 } else { moves.len() }, pass);
         }
         let mut best = (if attacks { SAFE } else { CAPTURED }, PASS);
         for candidate in moves {

@@ -36,6 +36,7 @@ pub struct Fight<'a> {
 #[derive(Clone, Copy)]
 struct Gathered<'a> {
     position: &'a Position,
+    target: Point,
     mover: Color,
     moves: Candidates,
 }
@@ -75,26 +76,29 @@ impl Gathered<'_> {
     fn add_approaches(&mut self, point: Point, rank: i16, cost: u8) {
         self.add_beside(point, rank, cost);
         for other in self.position.grid.beside(point) {
-            if self.position.at(other) == self.mover && self.position.liberty_count(other) <= 2 {
-                self.add_help(other, rank, cost);
+            match self.position.liberty_count(other) {
+                1 | 2 if self.position.at(other) == self.mover => self.add_help(other, rank, cost),
+                2 if self.position.string(other) != self.target => self.add_liberties(other, rank - 4, cost),
+                _ => {}
             }
         }
     }
 
-    /// Drops suicides and moves that cost more than `depth`, and ranks the rest by their own safety too.
-    fn finish(self, depth: u8) -> Candidates {
+    /// Ranks the moves by their own safety too, and drops suicides and those past either limit.
+    fn finish(self, depth: u8, least_rank: i16) -> Candidates {
         let (position, mut kept) = (self.position, Candidates::new());
         for &(mut candidate) in self.moves.iter().filter(|candidate| candidate.cost <= depth) {
             let point = candidate.point.into();
             let liberties = position.liberties_after::<4>(point, self.mover);
-            let captures = position.stones_beside(point, self.mover.opposite(), Some(1)) > 0;
+            let captures = position.captures(point, self.mover);
             if liberties == 0 || liberties == 1 && !captures && position.stones_beside(point, self.mover, None) > 5 {
                 continue;
             }
             candidate.rank += if captures { 8 } else { [0, -35, -4, 2, 4][liberties] };
             // Every cycle has a capture, so this keeps the search finite.
             candidate.cost = candidate.cost.max(u8::from(captures));
-            if candidate.cost <= depth {
+            // A throw-in is tried late, but it is tried.
+            if candidate.cost <= depth && candidate.rank + 25 * i16::from(liberties == 1) >= least_rank {
                 kept.push(candidate);
             }
         }
@@ -104,7 +108,7 @@ impl Gathered<'_> {
 
 impl Fight<'_> {
     fn gather(&self, mover: Color) -> Gathered<'_> {
-        Gathered { position: self.position, mover, moves: Few::new() }
+        Gathered { position: self.position, target: self.position.string(self.target), mover, moves: Few::new() }
     }
 
     /// The strings of `color` that share a liberty with the target and have at most `liberties`.
@@ -117,6 +121,13 @@ impl Fight<'_> {
             }
         }
         found
+    }
+
+    /// Whether the target is one stone whose captor would be in atari.
+    fn hangs_on_ko(&self) -> bool {
+        let (position, attacker) = (self.position, self.defender.opposite());
+        let is_enclosed = |liberty: &Liberty| position.grid.beside(liberty.point).iter().all(|&other| !position.is_empty(other) && position.at(other) != attacker);
+        position.stone_count(self.target) == 1 && matches!(self.liberties, [only] if is_enclosed(only))
     }
 
     /// `last` is the defender's move before.
@@ -138,15 +149,16 @@ impl Fight<'_> {
         }
         // A move that takes no liberty must leave depth for all of them.
         let Some(spare) = depth.checked_sub(depth_needed(count)).filter(|&spare| spare >= COST[2]) else {
-            return moves.finish(depth);
+            return moves.finish(depth, i16::MIN);
         };
         let quiet = COST[count.max(2)];
         for &string in position.weak_neighbours(self.target, count.clamp(2, 3)).iter() {
             let liberties = position.liberty_count(string);
             moves.add_help(string, [0, 62, 28, 12][liberties], [0, COST[2], quiet, quiet + 1][liberties]);
         }
-        for &string in self.bystanders(self.defender, 2).iter() {
-            moves.add_liberties(string, if position.liberty_count(string) == 1 { 45 } else { 26 }, COST[2]);
+        for &string in self.bystanders(self.defender, if count <= 2 { 3 } else { 2 }).iter() {
+            let liberties = position.liberty_count(string);
+            moves.add_liberties(string, [0, 45, 26, 10][liberties], if liberties == 3 { quiet + 2 } else { COST[2] });
         }
         for liberty in self.liberties {
             if liberty.filler <= 1 {
@@ -165,10 +177,10 @@ impl Fight<'_> {
         for &string in self.bystanders(attacker, 1).iter() {
             moves.add_help(string, 30, quiet);
         }
-        moves.finish(depth)
+        moves.finish(depth, i16::MIN)
     }
 
-    pub fn defences(&self) -> Candidates {
+    pub fn defences(&self, least_rank: i16) -> Candidates {
         let (position, count) = (self.position, self.liberties.len());
         let mut moves = self.gather(self.defender);
         for liberty in self.liberties {
@@ -194,7 +206,8 @@ impl Fight<'_> {
                 }
             }
         }
-        if count > 1 {
+        // A stone in a ko outlives an atari.
+        if count > 1 || self.hangs_on_ko() {
             self.liberties.iter().for_each(|liberty| moves.add_beside(liberty.point, 20, 0));
             for &string in self.bystanders(self.defender, 3).iter() {
                 moves.add_help(string, [0, 30, 18, 8][position.liberty_count(string)], 0);
@@ -203,6 +216,6 @@ impl Fight<'_> {
                 moves.add_liberties(string, if position.liberty_count(string) == 1 { 40 } else { 18 }, 0);
             }
         }
-        moves.finish(u8::MAX)
+        moves.finish(u8::MAX, if count == 1 { i16::MIN } else { least_rank })
     }
 }

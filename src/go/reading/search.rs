@@ -7,13 +7,14 @@ use crate::board::Color;
 use crate::go::grid::{PASS, Point};
 use crate::go::position::{Position, scramble};
 
-pub const SAFE: i8 = 0;
-/// The attacker wins by a ko for which he needs the first threat.
-pub const KO_FOR_DEFENDER: i8 = 1;
-/// The attacker wins by a ko, and the defender needs the first threat.
-pub const KO_FOR_ATTACKER: i8 = 2;
-pub const CAPTURED: i8 = 3;
+// A value above 0 is the number of ko threats that the defender needs. From 0 down the attacker needs one, two,
+// and so on. A side that needs five has lost.
+pub const SAFE: i8 = -4;
+pub const CAPTURED: i8 = 5;
 
+/// The rank that a defence needs, by the free moves that the defender has had. Late in a line only the
+/// best are tried, as people do.
+const LEAST_RANK: [i16; 4] = [i16::MIN, 10, 20, 42];
 /// Longer than a ladder across the largest board.
 const MAX_PLY: usize = 400;
 
@@ -43,8 +44,8 @@ pub struct Node {
     pub mover: Color,
     pub depth: u8,
     pub last: Point,
-    /// The side that has spent a ko threat, and the point that it thereby keeps from the other.
-    pub held_ko: Option<(Color, Point)>,
+    /// The defender's moves so far that were not forced, as an index into [`LEAST_RANK`].
+    pub stage: usize,
 }
 
 pub struct Search {
@@ -66,7 +67,7 @@ impl Search {
     pub fn new(table_bits: u32) -> Search {
         let (stack, killers, history) = Default::default();
         let (method, table) = (Method::FULL, Table::new(table_bits));
-        Search { method, nodes: 0, node_limit: 0, stack, table, serial: 0, killers, history, target: PASS, defender: Color::Black }
+        Search { method, nodes: 0, node_limit: 0,  stack, table, serial: 0, killers, history, target: PASS, defender: Color::Black }
     }
 
     pub fn begin(&mut self, position: &Position, target: Point, defender: Color, node_limit: u64) {
@@ -91,19 +92,15 @@ impl Search {
             fight.attacks(node.depth, node.last)
         } else if node.ply > 0
             && liberties.iter().any(|liberty| {
-                depth_needed(liberty.extended) > node.depth && !self.is_banned(node, liberty.point)
+                depth_needed(liberty.extended) > node.depth && position.ko_ban(node.mover) != liberty.point
             })
         {
             return Err(SAFE);
         } else {
-            fight.defences()
+            fight.defences(LEAST_RANK[node.stage])
         };
         moves.sort_unstable_by_key(|candidate| (if self.method.graded { -candidate.rank } else { 0 }, candidate.point));
         Ok(moves)
-    }
-
-    fn is_banned(&self, node: Node, point: Point) -> bool {
-        self.stack[node.ply].ko_ban(node.mover) == point || node.held_ko == Some((node.mover.opposite(), point))
     }
 
     fn value(&mut self, node: Node, (mut alpha, mut beta): (i8, i8)) -> Result<i8, Exhausted> {
@@ -129,8 +126,8 @@ impl Search {
             Err(value) => return Ok(value),
         };
         self.promote(node, &mut moves, entry.best);
-        // In a seki the one defence is not to move.
-        let pass = (!attacks).then(Candidate::default);
+        // In a seki the one defence is not to move. An attacker waits only to take a ko back.
+        let pass = (!attacks || self.stack[node.ply].ko_ban(node.mover) != PASS).then(Candidate::default);
         let (window, mut best) = ((alpha, beta), (if attacks { SAFE } else { CAPTURED }, None));
         for candidate in moves.iter().copied().chain(pass) {
             let Some(value) = self.try_move(node, candidate, (alpha, beta))? else { continue };
@@ -154,13 +151,12 @@ impl Search {
 
     fn key(&self, node: Node) -> u64 {
         let position = &self.stack[node.ply];
-        let (holder, held) = node.held_ko.map_or((0, PASS), |(color, point)| (color as usize + 1, point));
         // The last move matters only where it gives the attacker a cheap answer.
         let in_atari = |point: Point| position.liberty_count(point) == 1;
         let forcing = node.mover != self.defender
             && node.last != PASS
             && (in_atari(node.last) || position.grid.beside(node.last).into_iter().any(in_atari));
-        let state = [1, holder, held, position.ko_ban(node.mover), if forcing { node.last } else { PASS }, node.mover as usize];
+        let state = [1, node.stage, position.ko_ban(node.mover), if forcing { node.last } else { PASS }, node.mover as usize];
         position.hash() ^ scramble(state.iter().fold(0, |packed, field| packed << 12 | field)) ^ self.serial
     }
 
@@ -188,24 +184,20 @@ impl Search {
         let (point, attacks) = (usize::from(candidate.point), node.mover != self.defender);
         let position = &self.stack[node.ply];
         let needs_threat = point != PASS && position.ko_ban(node.mover) == point;
-        let is_held = node.held_ko == Some((node.mover.opposite(), point)) && is_ko(position, point, node.mover);
-        // One side at most wins the kos of a line, and one ko at a time.
-        let may_threaten = || {
-            node.held_ko.is_none_or(|(holder, held)| holder == node.mover && !(position.is_empty(held) && is_ko(position, held, holder.opposite())))
+        // A threat spent leaves one less, and a side that needs threats gains nothing from the other's lack of them.
+        let (window, bound) = match (needs_threat, attacks) {
+            (false, _) => ((alpha, beta), None),
+            (true, true) => ((alpha + 1, (beta + 1).min(1)), Some(0)),
+            (true, false) => (((alpha - 1).max(0), beta - 1), Some(1)),
         };
-        if is_held || needs_threat && !may_threaten() {
-            return Ok(None);
-        }
-        // The most that a threat can gain is a bound, and may be all that the window asks for.
-        match (needs_threat, attacks) {
-            (true, true) if alpha >= KO_FOR_DEFENDER => return Ok(Some(KO_FOR_DEFENDER)),
-            (true, false) if beta <= KO_FOR_ATTACKER => return Ok(Some(KO_FOR_ATTACKER)),
-            _ => {}
+        if window.0 >= window.1 {
+            return Ok(bound);
         }
         self.nodes += 1;
         if self.nodes > self.node_limit {
             return Err(Exhausted);
         }
+        let stage = (node.stage + usize::from(!attacks && point != PASS && position.liberty_count(self.target) > 1)).min(LEAST_RANK.len() - 1);
         let lone_target = position.stone_count(self.target) == 1;
         if self.stack.len() == node.ply + 1 {
             self.stack.push(position.clone());
@@ -215,17 +207,12 @@ impl Search {
         after.clone_from(&done[node.ply]);
         after.play(point, node.mover);
         let mover = node.mover.opposite();
-        let held_ko = if needs_threat { Some((node.mover, after.ko_ban(mover))) } else { node.held_ko };
+        let next = Node { ply: node.ply + 1, mover, depth: node.depth - if attacks { candidate.cost } else { 0 }, last: point, stage };
         let value = if after.at(self.target) == self.defender {
-            let depth = node.depth - if attacks { candidate.cost } else { 0 };
-            let window = match (needs_threat, attacks) {
-                (false, _) => (alpha, beta),
-                (true, true) => (alpha, KO_FOR_DEFENDER),
-                (true, false) => (KO_FOR_ATTACKER, beta),
-            };
-            self.value(Node { ply: node.ply + 1, mover, depth, last: point, held_ko }, window)?
+            self.value(next, window)?
         } else if after.ko_ban(mover) == self.target {
-            if held_ko.is_some_and(|(holder, _)| holder == node.mover) { CAPTURED } else { KO_FOR_ATTACKER }
+            let retake = Candidate { point: self.target as u16, ..Candidate::default() };
+            self.try_move(next, retake, window)?.unwrap_or(CAPTURED)
         } else if lone_target && after.liberty_count(point) == 1 && after.liberties_after::<2>(self.target, mover) > 1 {
             // The stone was bait for a snapback.
             SAFE
@@ -234,8 +221,8 @@ impl Search {
         };
         Ok(Some(match (needs_threat, attacks) {
             (false, _) => value,
-            (true, true) => value.min(KO_FOR_DEFENDER),
-            (true, false) => value.max(KO_FOR_ATTACKER),
+            (true, true) => (value.min(1) - 1).max(SAFE),
+            (true, false) => (value.max(0) + 1).min(CAPTURED),
         }))
     }
 }

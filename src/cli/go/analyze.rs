@@ -1,0 +1,185 @@
+//! `stonecount go analyze`.
+
+use std::ops::ControlFlow;
+use std::path::PathBuf;
+
+use rayon::prelude::*;
+
+use super::boards::{Found, Unknowns};
+use super::records::{thread_pool, with_moves};
+use super::settings::{AnalystArgs, TermsArgs, parse_color};
+use crate::batch::{Batch, Run};
+use crate::board::Color;
+use crate::cli::reading::{ReadArgs, Reading, conclude};
+use crate::cli::{Status, by_ending, progress};
+use crate::error::{Error, Result, plural};
+use crate::go::views::analysis as view;
+use crate::go::{Analyst, Care};
+use crate::options::Options;
+use crate::output::Destination;
+use crate::pipeline::GO_ON;
+use crate::reports::sheet::{Cell, Sheet};
+use crate::reports::table::TableFormat;
+
+/// The boards that each thread has before it, which bounds the memory and the wait for the first row.
+const BOARDS_A_THREAD: usize = 64;
+
+#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
+enum Format {
+    /// Groups and a heat map
+    Text,
+    /// A heat map of one board
+    Svg,
+    Csv,
+    Jsonl,
+    Json,
+    #[cfg(feature = "parquet")]
+    Parquet,
+}
+
+#[derive(clap::Args)]
+pub(in crate::cli) struct Args {
+    /// Files, folders or archives, as one run of cases; none or `-` is stdin
+    #[arg(value_name = "INPUT")]
+    files: Vec<PathBuf>,
+    /// The form of the results [default: by the ending of --output, else text for one board and csv for more]
+    #[arg(long, value_enum)]
+    format: Option<Format>,
+    /// Write to FILE, which is replaced only on success
+    #[arg(short, long, value_name = "FILE")]
+    output: Option<PathBuf>,
+    /// Only this board, from 1
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..))]
+    case: Option<u64>,
+    /// The side to move where the input does not say
+    #[arg(long, value_name = "black|white", default_value = "black", value_parser = parse_color)]
+    to_move: Color,
+    #[command(flatten)]
+    terms: TermsArgs,
+    #[command(flatten)]
+    analyst: AnalystArgs,
+    #[command(flatten)]
+    read: ReadArgs,
+}
+
+enum Output<'a> {
+    /// The format may depend on whether a second board comes.
+    Undecided(&'a mut Destination),
+    Table(Sheet<'a>),
+    Pictures(&'a mut Destination, Format),
+}
+
+/// Analyses boards in parallel as they pile up, and writes the results in order.
+struct Analyzer<'a> {
+    analyst: Analyst,
+    pool: rayon::ThreadPool,
+    asked: Option<Format>,
+    output: Option<Output<'a>>,
+    waiting: Vec<Found>,
+    bar: indicatif::ProgressBar,
+}
+
+impl<'a> Analyzer<'a> {
+    fn open(&self, destination: &'a mut Destination) -> Result<Output<'a>> {
+        let format = match self.asked.unwrap_or(if self.waiting.len() == 1 { Format::Text } else { Format::Csv }) {
+            Format::Svg if self.waiting.len() != 1 => return Err(Error::usage("an SVG shows one board; choose it with --case")),
+            format @ (Format::Text | Format::Svg) => return Ok(Output::Pictures(destination, format)),
+            Format::Csv => TableFormat::Csv,
+            Format::Jsonl => TableFormat::Jsonl,
+            Format::Json => TableFormat::Json,
+            #[cfg(feature = "parquet")]
+            Format::Parquet if destination.is_terminal() => return Err(Error::usage("Parquet is not for a terminal; give -o FILE or a pipe")),
+            #[cfg(feature = "parquet")]
+            Format::Parquet => TableFormat::Parquet,
+        };
+        Sheet::new(format, view::COLUMNS, destination).map(Output::Table)
+    }
+
+    fn push(&mut self, board: Found) -> Result<()> {
+        self.waiting.push(board);
+        if self.waiting.len() < BOARDS_A_THREAD * self.pool.current_num_threads() { Ok(()) } else { self.flush() }
+    }
+
+    fn each<T: Send>(&self, render: impl Fn(&Found, &mut Analyst) -> T + Sync) -> Vec<T> {
+        let (analyst, waiting) = (&self.analyst, &self.waiting);
+        self.pool.install(|| waiting.par_iter().with_min_len(4).map_init(|| analyst.twin(), |analyst, board| render(board, analyst)).collect())
+    }
+
+    fn flush(&mut self) -> Result<()> {
+        let mut output = match self.output.take() {
+            Some(Output::Undecided(destination)) => self.open(destination)?,
+            Some(output) => output,
+            None => return Ok(()),
+        };
+        match &mut output {
+            Output::Table(sheet) => self.each(row).into_iter().try_for_each(|row| sheet.push(row))?,
+            Output::Pictures(destination, format) => {
+                let in_color = destination.is_terminal() && std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty());
+                let pictures = self.each(|board, analyst| {
+                    let analysis = analyst.analyze(&board.game, Care::USUAL);
+                    match format {
+                        Format::Svg => view::to_svg(&board.game, &analysis, &board.caption()),
+                        _ => view::to_text(&board.game, &analysis, analyst, &board.caption(), in_color),
+                    }
+                });
+                destination.put(pictures.concat().as_bytes())?;
+            }
+            Output::Undecided(_) => {}
+        }
+        self.bar.inc(self.waiting.drain(..).len() as u64);
+        self.output = Some(output);
+        Ok(())
+    }
+
+    fn finish(mut self) -> Result<()> {
+        self.flush()?;
+        if let Some(Output::Table(sheet)) = self.output { sheet.finish() } else { Ok(()) }
+    }
+}
+
+fn row(board: &Found, analyst: &mut Analyst) -> Vec<Cell> {
+    let [game, number] = [0, 1].map(|index| board.in_game.map_or(Cell::Null, |place| Cell::Integer(place[index])));
+    let analysis = analyst.analyze(&board.game, Care::USUAL);
+    [Cell::Integer(board.case), Cell::Text(board.file.to_string()), game, number].into_iter().chain(view::cells(&board.game, &analysis, analyst)).collect()
+}
+
+pub(super) fn run(args: &Args) -> Result<Status> {
+    let options = with_moves(Options { planes: true, mixed_sides: true, ..args.read.options() });
+    let pool = thread_pool(options.thread_count())?;
+    let reading = Reading { show_progress: false, ..Reading::new(&args.files, options) };
+    let mut destination = reading.side_output(args.output.as_deref())?;
+    let bar = if destination.is_terminal() { indicatif::ProgressBar::hidden() } else { progress::tally("boards") };
+    let (analyst, asked) = (args.analyst.analyst()?, args.format.or_else(|| by_ending(args.output.as_deref())));
+    let mut analyzer = Analyzer { analyst, pool, asked, output: Some(Output::Undecided(&mut destination)), waiting: Vec::new(), bar };
+    let (unknowns, mut last) = (Unknowns { assumed: args.terms.assumed(), to_move: args.to_move }, 0);
+    let read = reading.run(&|batch| batch, &mut |batch: Batch| {
+        for run in batch.runs() {
+            last = run.first_case + run.len() as u64 - 1;
+            match args.case {
+                Some(case) if case > last => {}
+                Some(case) => {
+                    if let Some(index) = case.checked_sub(run.first_case).map(|index| index as usize) {
+                        unknowns.boards(Run { first_case: case, ..run.slice(index..index + 1) }, |board| analyzer.push(board))?;
+                    }
+                    return Ok(ControlFlow::Break(()));
+                }
+                None => unknowns.boards(run, |board| analyzer.push(board))?,
+            }
+        }
+        GO_ON
+    });
+    // As in counting, the boards before a fault are still reported.
+    if read.is_err() && !analyzer.waiting.is_empty() {
+        analyzer.asked.get_or_insert(Format::Csv);
+        let _ = analyzer.flush();
+    }
+    let status = read?;
+    if let Some(case) = args.case.filter(|_| analyzer.waiting.is_empty()) {
+        return Err(match status {
+            Status::Done => Error::usage(format!("there is no case {case}: the input has {}", plural(last, "board"))),
+            _ => Error::data(format!("there is no case {case} among the boards that could be read")),
+        });
+    }
+    analyzer.finish()?;
+    conclude([destination], status)
+}

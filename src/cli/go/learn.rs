@@ -1,0 +1,36 @@
+//! `stonecount go learn`.
+
+use std::path::PathBuf;
+
+use super::records::StudyArgs;
+use super::settings::load_params;
+use crate::cli::reading::conclude;
+use crate::cli::{Status, say};
+use crate::error::{Result, plural};
+use crate::go::player::training::learn_library;
+
+#[derive(clap::Args)]
+pub(in crate::cli) struct Args {
+    #[command(flatten)]
+    study: StudyArgs,
+    /// Write the library to FILE, which is replaced only on success
+    #[arg(short, long, value_name = "FILE")]
+    output: PathBuf,
+    /// The most games to learn from [default: all]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
+    games: Option<u32>,
+    /// The parameters that the player will judge by [default: the shipped ones]
+    #[arg(long, value_name = "FILE")]
+    params: Option<PathBuf>,
+}
+
+pub(super) fn run(args: &Args) -> Result<Status> {
+    let mut destination = args.study.output(Some(&args.output))?;
+    let (params, games) = (load_params(args.params.as_deref())?, args.games.map_or(usize::MAX, |games| games as usize));
+    let (library, status) = args.study.run(|records, work| learn_library(records, games, &params, work))?;
+    let [shape, territory, strategic, follow_up, target] = library.weights();
+    say(format_args!("{}, {} bytes", plural(library.shape_count() as u64, "shape"), library.bytes().len()));
+    say(format_args!("weights: shape {shape}, territory {territory}, strategic {strategic}, follow-up {follow_up}, target {target}"));
+    destination.put(library.bytes())?;
+    conclude([destination], status)
+}
