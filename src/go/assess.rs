@@ -27,13 +27,13 @@ pub fn leads(records: &[Record], games: usize, analyst: &Analyst, work: &Work) -
             let analysis = analyst.analyze(&game, Care::USUAL);
             let alone = Judgment::new(&analysis.survey, Evidence::None, &analyst.params.fitted.model).balance(&analysis.survey, None);
             let stones = game.board().counts().lead() as f32 - game.komi;
-            leads.push([analysis.lead, alone.expected_area(analyst.worth()) - game.area_to_tie(), stones, 0.0, analysis.count.lead, analysis.balance.area - game.area_to_tie()]);
+            leads.push([analysis.lead, alone.expected_area(analyst.worth()) - game.area_to_tie(), analysis.count.lead, stones, 0.0]);
         }
         vec![(result(record).unwrap_or(0.0), leads)]
     });
     let mut text = format!("{} even 19x19 games that were counted\n", rows.len());
     let _ = writeln!(text, "{:24}{:>22}{:>22}\n{:24}{}", "", "after move 150", "at the end", "", "     winner      error".repeat(2));
-    for (method, name) in ["estimate", "without continuations", "stones less komi", "always zero", "count", "area"].into_iter().enumerate() {
+    for (method, name) in ["estimate", "without continuations", "the count alone", "stones less komi", "always zero"].into_iter().enumerate() {
         let _ = write!(text, "{name:24}");
         for stage in 0..2 {
             let pairs = || rows.iter().map(|(result, leads)| (leads[stage][method], *result));

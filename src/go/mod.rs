@@ -24,6 +24,8 @@ pub(crate) mod record;
 pub(crate) mod referee;
 pub(crate) mod review;
 pub(crate) mod sgf;
+#[cfg(test)]
+mod tests;
 pub(crate) mod views;
 pub(crate) mod work;
 
@@ -33,7 +35,3 @@ pub use game::{Game, Move, Rules};
 pub use library::Library;
 pub use params::{Level, Params};
 pub use player::Player;
-
-pub(crate) fn knob(name: &str, default: f32) -> f32 {
-    std::env::var(name).ok().and_then(|text| text.parse().ok()).unwrap_or(default)
-}

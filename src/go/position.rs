@@ -173,6 +173,10 @@ impl Position {
         self.ko.filter(|ko| ko.1 == color).map_or(PASS, |ko| ko.0)
     }
 
+    pub fn empty_count(&self) -> usize {
+        self.cells.iter().filter(|cell| cell.stone == Stone::Empty).count()
+    }
+
     pub fn strings(&self) -> impl Iterator<Item = Point> {
         (1..self.cells.len()).filter(|&point| self.string(point) == point)
     }

@@ -5,6 +5,7 @@ mod containers;
 mod convert;
 mod count;
 mod games;
+mod go;
 mod looking;
 mod plumbing;
 mod splits;

@@ -1,7 +1,8 @@
 //! Fits influence and safety to who had each point at the end of counted games.
 
 use super::genetic::{Population, ranges};
-use crate::go::analyst::{Analyst, Care};
+use crate::go::analyst::{Analysis, Analyst, Care};
+use crate::go::game::Game;
 use crate::go::judgment::survey::Survey;
 use crate::go::judgment::{Evidence, Judgment};
 use crate::go::maths::mean;
@@ -16,13 +17,17 @@ const BATCH: usize = 240;
 /// A count that misses the recorded result by more has misjudged a group, and teaches nothing.
 const MAX_MISCOUNT: f32 = 4.0;
 
+/// What a point of error in the lead weighs against the squared error of one point's control.
+const RESULT_WEIGHT: f32 = 8.0;
+
 pub struct Sample {
     survey: Survey,
     ownership: Vec<f32>,
     /// Who had each point at the end.
     owners: Vec<f32>,
-    /// The difference in area that the result stands for.
-    area: f32,
+    area_to_tie: f32,
+    /// Black's lead at the end.
+    result: f32,
 }
 
 pub fn samples(records: &[Record], games: usize, params: &Params, work: &Work) -> Vec<Sample> {
@@ -38,44 +43,39 @@ fn of_game(analyst: &mut Analyst, record: &Record, random: &mut Random) -> Optio
     let (moves, lead) = (record.move_count(), record.outcome()?.lead?);
     let end = record.game_after(moves, Assumed::default());
     let analysis = analyst.analyze(&end, Care::USUAL);
-    let owners = analysis.count.owners;
+    let owners = analysis.count.owners.clone();
     if (analysis.count.lead - lead).abs() > MAX_MISCOUNT {
         return None;
     }
-    let area = lead + end.area_to_tie();
-    let mut samples = vec![Sample { survey: analysis.survey, ownership: analysis.ownership, owners: owners.clone(), area }];
-    for [first, span] in [[0.1, 0.4], [0.5, 0.4]] {
+    let sample = |game: &Game, analysis: Analysis| Sample { survey: analysis.survey, ownership: analysis.ownership, owners: owners.clone(), area_to_tie: game.area_to_tie(), result: lead };
+    let mut samples = vec![sample(&end, analysis)];
+    for [first, span] in [[0.15, 0.3], [0.45, 0.2], [0.65, 0.3]] {
         let game = record.game_after(((first + span * random.unit()) * moves as f64) as usize, Assumed::default());
-        let analysis = analyst.analyze(&game, Care::USUAL);
-        let area = lead + game.area_to_tie();
-        samples.push(Sample { survey: analysis.survey, ownership: analysis.ownership, owners: owners.clone(), area });
+        samples.push(sample(&game, analyst.analyze(&game, Care::USUAL)));
     }
     Some(samples)
 }
 
 /// Errors point by point say what is where. That of the sum keeps them from leaning all one way.
-fn loss(sample: &Sample, model: &Model, blended: bool, lw: f32) -> f64 {
+fn loss(sample: &Sample, model: &Model, blended: bool) -> f64 {
     let evidence = if blended { Evidence::Ownership(&sample.ownership) } else { Evidence::None };
     let judgment = Judgment::new(&sample.survey, evidence, model);
     let squares: f32 = judgment.control.iter().zip(&sample.owners).map(|(control, owner)| (control - owner) * (control - owner)).sum();
-    let miss = judgment.balance(&sample.survey, None).expected_area(&Worth::default()) - sample.area;
-    f64::from(squares + lw * miss.abs())
+    let balance = judgment.balance(&sample.survey, None);
+    f64::from(squares + RESULT_WEIGHT * balance.miss(balance.expected_area(&Worth::default()) - sample.area_to_tie, sample.result))
 }
 
 /// First influence and safety alone, so that they are sound without continuations; then the blend.
 pub fn fit(samples: &[Sample], generations: usize, work: &Work) -> Model {
-    let lw = crate::go::knob("LW", 3.0);
     let evolve = |stage, ranges: &[[f32; 2]], start: &[f32], generations, blended, model: &(dyn Fn(&[f32]) -> Model + Sync)| {
         let mut random = work.random(stage, 0);
         let mut population = Population::around(ranges, start, 0.08, POPULATION, &mut random);
         work.watcher.begin(stage, generations);
         population.evolve(generations, &mut random, &|| work.watcher.tick(), &|generation, genes| {
             let (model, batch) = (model(genes), (0..BATCH.min(samples.len())).map(|index| (generation * BATCH + index) % samples.len()));
-            mean(batch.map(|index| loss(&samples[index], &model, blended, lw)))
+            mean(batch.map(|index| loss(&samples[index], &model, blended)))
         });
-        let model = model(&population.consensus());
-        eprintln!("{stage} {} {}", mean(samples.iter().map(|s| loss(s, &model, blended, 0.0))), mean(samples.iter().map(|s| loss(s, &model, blended, 1.0) - loss(s, &model, blended, 0.0))));
-        model
+        model(&population.consensus())
     };
     let start = Model::default();
     let (all_ranges, genes) = ([ranges::<Influence>(), ranges::<Safety>()].concat(), [start.influence.genes(), start.safety.genes()].concat());

@@ -4,7 +4,7 @@ mod control;
 mod genetic;
 mod outcome;
 mod reflexes;
-mod species;
+pub(super) mod species;
 
 use super::params::{Fitted, Level, Params};
 use super::record::Record;

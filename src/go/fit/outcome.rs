@@ -11,7 +11,7 @@ use crate::go::record::{Assumed, Outcome, Record};
 use crate::go::work::Work;
 
 /// A level's own set must explain about so many positions better before it strays far from the common one.
-const COMMON_WEIGHT: f64 = 6000.0;
+const COMMON_WEIGHT: f64 = 1000.0;
 
 pub struct Sample {
     balance: Balance,
@@ -50,9 +50,9 @@ fn fit_worth(samples: &[&Sample], common: Option<&Worth>, step: usize, work: &Wo
     let mut population = Population::around(&ranges, &start, 0.1, 32, &mut random);
     population.evolve(80, &mut random, &|| {}, &|_, genes| {
         let worth = Worth::from_genes(genes);
-        let misses = counted.iter().map(|(sample, lead)| f64::from((sample.lead(&worth) - lead).abs()));
+        let misses = counted.iter().map(|(sample, lead)| f64::from(sample.balance.miss(sample.lead(&worth), *lead)));
         let strays = genes.iter().zip(&start).zip(&ranges).map(|((gene, start), [low, high])| f64::from((gene - start) / (high - low)));
-        misses.sum::<f64>() + if common.is_some() { COMMON_WEIGHT } else { 100.0 } * strays.map(|stray| stray * stray).sum::<f64>()
+        misses.sum::<f64>() + if common.is_some() { COMMON_WEIGHT } else { 30.0 } * strays.map(|stray| stray * stray).sum::<f64>()
     });
     work.watcher.tick();
     Worth::from_genes(&population.best().1)

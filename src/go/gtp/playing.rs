@@ -20,7 +20,7 @@ impl Engine<'_> {
         let (side, start) = (color(exactly::<1>(words)?[0])?, Instant::now());
         let mut game = self.game.clone();
         game.to_move = side;
-        let empty = game.grid().points().filter(|&point| game.position.is_empty(point)).count();
+        let empty = game.position.empty_count();
         let advice = self.player.advise(&game, self.clock.allowance(side, empty).filter(|_| plays).map(|time| start + time));
         if plays {
             self.clock.spend(side, start.elapsed());

@@ -108,6 +108,13 @@ impl Judgment {
 }
 
 impl Balance {
+    /// By how much a `lead` misses the `result` of a counted game. Such games are close whatever their middle looked
+    /// like, so a plain difference would reward leads that say nothing. This discounts the lead instead.
+    pub fn miss(&self, lead: f32, result: f32) -> f32 {
+        let doubt = self.open_share / 0.24;
+        (lead / (1.0 + doubt * doubt) - result).abs()
+    }
+
     /// Black's area less White's, as it is likely to be at the end.
     pub fn expected_area(&self, worth: &Worth) -> f32 {
         let openness = (self.open / 100.0).min(3.0);
@@ -118,7 +125,7 @@ impl Balance {
             + worth.stone_at_risk * self.stones_at_risk
             + worth.dissent * openness.min(1.0) * self.dissent
             + self.turn * (worth.last_move + worth.initiative * openness)
-            + worth.head_start * (2.0 * self.open_share - 1.0).max(0.0);
+            + worth.head_start * self.open_share;
         let is_over = logistic((worth.count_takes_over - self.open_share) / 0.015);
         let trust = is_over + (1.0 - is_over) * worth.count * (2.0 - 3.0 * self.open_share).clamp(0.0, 1.0);
         judged + trust * self.counted.map_or(0.0, |counted| counted - judged)

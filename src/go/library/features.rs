@@ -82,21 +82,21 @@ fn size_class(stones: usize) -> usize {
     [0, 0, 1, 2, 2, 2, 3][stones.min(6)]
 }
 
-/// The steps from each point to the nearest stone of `color`, past no other stone.
+/// The steps from each point to the nearest stone of `color`, past no other stone, up to 8.
 fn steps(position: &Position, color: Color) -> Vec<u8> {
-    let mut steps = vec![u8::MAX; position.grid.len()];
-    let mut queue: Vec<Point> = Vec::with_capacity(steps.len());
-    queue.extend((0..steps.len()).filter(|&point| position.at(point) == color));
-    queue.iter().for_each(|&stone| steps[stone] = 0);
-    let mut done = 0;
-    while let Some(&point) = queue.get(done).filter(|&&point| steps[point] < 8) {
-        for other in position.grid.beside(point) {
-            if position.is_empty(other) & (steps[other] == u8::MAX) {
-                steps[other] = steps[point] + 1;
-                queue.push(other);
-            }
+    const FAR: u8 = 8;
+    let (first, len) = (position.grid.stride, position.grid.len());
+    let mut steps: Vec<u8> = (0..len).map(|point| if position.at(point) == color { 0 } else { FAR }).collect();
+    let floors: Vec<u8> = (0..len).map(|point| if position.is_empty(point) { 0 } else { steps[point] }).collect();
+    let (mut before, count) = (steps.clone(), len - 2 * first);
+    // Whole rows at a time are faster than a queue.
+    for _ in 1..FAR {
+        before.copy_from_slice(&steps);
+        let [up, left, down, right] = position.grid.beside(first).map(|offset| &before[offset..][..count]);
+        let (steps, floors) = (&mut steps[first..][..count], &floors[first..][..count]);
+        for at in 0..count {
+            steps[at] = steps[at].min(up[at].min(left[at]).min(down[at]).min(right[at]) + 1).max(floors[at]);
         }
-        done += 1;
     }
     steps
 }

@@ -69,7 +69,7 @@ impl Sightings {
 pub fn learn(records: &[&Record], weights: Weights, work: &Work) -> Result<Library> {
     let moves: usize = records.iter().map(|record| record.move_count()).sum();
     let (mut sightings, mut admitted) = (Sightings(vec![0; (8 * moves).clamp(1, 1 << 27)]), Admitted::default());
-    let mut ratings = Ratings::new(FEATURES, crate::go::knob("RATE", 0.16));
+    let mut ratings = Ratings::new(FEATURES, 0.16);
     work.watcher.begin(STAGE, records.len().div_ceil(GAMES_A_ROUND));
     for (round, games) in records.chunks(GAMES_A_ROUND).enumerate() {
         let study = |reader: &mut Reader, (index, record): (usize, &&Record)| {
@@ -105,7 +105,8 @@ fn study(record: &Record, admitted: &Admitted, reader: &mut Reader, random: &mut
             empty.clear();
             empty.extend(position.grid.points().filter(|&point| position.is_empty(point) && point != played));
             let is_near = |point: &mut Point| {
-                recent[0] != PASS && position.grid.distance(*point, recent[0]) <= NEAR || position.captures(*point, color)
+                let is_in_reach = recent[0] != PASS && point.abs_diff(recent[0]) < 3 * position.grid.stride;
+                is_in_reach && position.grid.distance(*point, recent[0]) <= NEAR
             };
             let mut teams = vec![(played, 1.0)];
             teams.extend(empty.extract_if(.., is_near).map(|point| (point, 1.0)));

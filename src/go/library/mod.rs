@@ -2,7 +2,7 @@
 
 mod features;
 pub mod learn;
-mod shapes;
+pub(super) mod shapes;
 
 use std::borrow::Cow;
 use std::sync::{Arc, LazyLock};

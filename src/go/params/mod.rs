@@ -101,7 +101,7 @@ impl Default for Params {
     /// The shipped parameters.
     fn default() -> Params {
         static SHIPPED: LazyLock<Params> =
-            LazyLock::new(|| Params::from_bytes(include_bytes!("shipped.json")).unwrap_or_else(|_| Params::new(Fitted::default())));
+            LazyLock::new(|| Params::from_bytes(include_bytes!("shipped.json")).expect("the tests open the shipped parameters"));
         SHIPPED.clone()
     }
 }

@@ -133,7 +133,7 @@ parameters! {
         dissent = 0.0, -0.5, 1.0;
         /// The turn, when nothing is in doubt, and what it gains for each hundred points that are.
         last_move = 0.5, -1.0, 2.0;
-        initiative = 1.0, 0.0, 8.0;
+        initiative = 1.5, 0.0, 8.0;
         /// What having begun the game is worth beyond Black's stones while the whole board is in doubt.
         head_start = 3.0, -4.0, 12.0;
         /// The weight of a plain count in mid-game, and the share of points in doubt below which it takes over.

@@ -15,6 +15,10 @@ use crate::seeded::Random;
 /// The replies that are tried in each position, and the visits after which a position gets them.
 const REPLIES: usize = 12;
 const VISITS_TO_EXPAND: f32 = 6.0;
+/// How much a move's prior counts against its results.
+const CURIOSITY: f32 = 1.2;
+/// The visits at which a move's own results count as much as those of playing its point later.
+const LATER_EQUALS: f32 = 300.0;
 
 #[derive(Clone, Default)]
 struct Node {
@@ -37,20 +41,24 @@ pub struct Lookahead<'a> {
     /// The difference in area that counts as an even result, and how far from it a result is half won.
     par: f32,
     spread: f32,
-    knobs: [f32; 4],
+}
+
+/// Nodes for moves with these log odds, flattened a little so that the second best get their turn.
+fn with_priors(moves: &[(Point, f32)]) -> impl Iterator<Item = Node> {
+    let strength = |odds: f32| exp(0.8 * (odds - moves[0].1));
+    let total: f32 = moves.iter().map(|&(_, odds)| strength(odds)).sum();
+    moves.iter().map(move |&(point, odds)| Node { point, prior: strength(odds) / total, ..Node::default() })
 }
 
 impl<'a> Lookahead<'a> {
-    /// `candidates` come with their probabilities. `usual_area` is the mean result of continuations.
+    /// `candidates` come with their log odds, best first. `usual_area` is the mean result of continuations.
     pub fn new(analyst: &'a mut Analyst, library: &'a Library, game: &Game, candidates: &[(Point, f32)], usual_area: f32) -> Lookahead<'a> {
         let mut nodes = vec![Node { children: 1..1 + candidates.len(), ..Node::default() }];
-        nodes.extend(candidates.iter().map(|&(point, prior)| Node { point, prior, ..Node::default() }));
-        let empty = game.grid().points().filter(|&point| game.position.is_empty(point)).count();
-        let spread = crate::go::knob("SPREAD", 1.0) * (empty as f32).sqrt() + 1.0;
+        nodes.extend(with_priors(candidates));
+        let spread = (game.position.empty_count() as f32).sqrt() + 1.0;
         // Aiming at the komi alone would make every line a win, or every line a loss, in a lopsided game.
         let par = usual_area + (game.area_to_tie() - usual_area).clamp(-0.5 * spread, 0.5 * spread);
-        let knobs = [("CPUCT", 1.2), ("RAVE", 300.0), ("FPU", 0.1), ("RAVEW", 1.0)].map(|(n, d)| crate::go::knob(n, d));
-        Lookahead { analyst, library, nodes, start: Playout::new(&game.position, game.to_move, game.recent()), par, spread, knobs }
+        Lookahead { analyst, library, nodes, start: Playout::new(&game.position, game.to_move, game.recent()), par, spread }
     }
 
     /// The share of the lines that went to each candidate.
@@ -109,11 +117,9 @@ impl<'a> Lookahead<'a> {
 
     fn expand(&mut self, node: usize, playout: &Playout) {
         let (position, color, first) = (&playout.position, playout.to_move, self.nodes.len());
-        let ranked = self.library.rank(position, color, playout.recent, &mut self.analyst.reader);
-        let replies = ranked.into_iter().filter(|&(point, _)| !position.is_eye(point, color)).take(REPLIES);
-        self.nodes.extend(replies.map(|(point, shape)| Node { point, prior: exp(0.8 * shape), ..Node::default() }));
-        let total: f32 = self.nodes[first..].iter().map(|node| node.prior).sum();
-        self.nodes[first..].iter_mut().for_each(|node| node.prior /= total.max(f32::MIN_POSITIVE));
+        let mut replies = self.library.rank(position, color, playout.recent, &mut self.analyst.reader);
+        replies.retain(|&(point, _)| !position.is_eye(point, color));
+        self.nodes.extend(with_priors(&replies[..REPLIES.min(replies.len())]));
         self.nodes[node].children = first..self.nodes.len();
     }
 
@@ -122,10 +128,11 @@ impl<'a> Lookahead<'a> {
         let usual = -parent.results / (parent.visits + 1.0);
         let promise = |child: usize| {
             let child = &self.nodes[child];
-            let own = (child.results + 2.0 * (usual - self.knobs[2])) / (child.visits + 2.0);
+            // A move that has not been tried is taken to be a little worse than usual.
+            let own = (child.results + 2.0 * (usual - 0.05)) / (child.visits + 2.0);
             let later = (child.later_results + 8.0 * usual) / (child.later_visits + 8.0);
-            let trust_later = self.knobs[3] * child.later_visits / (child.later_visits + child.visits + child.later_visits * child.visits / self.knobs[1] + 8.0);
-            own + trust_later * (later - own) + self.knobs[0] * child.prior * (parent.visits + 1.0).sqrt() / (child.visits + 1.0)
+            let trust_later = child.later_visits / (child.later_visits + child.visits + child.later_visits * child.visits / LATER_EQUALS + 8.0);
+            own + trust_later * (later - own) + CURIOSITY * child.prior * (parent.visits + 1.0).sqrt() / (child.visits + 1.0)
         };
         parent.children.clone().map(|child| (promise(child), child)).max_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, child)| child)
     }

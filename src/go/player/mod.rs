@@ -20,7 +20,6 @@ use super::maths::exp;
 use super::params::Level;
 use super::playout::is_sensible;
 use super::playout::replies::vital_point;
-use super::position::sign;
 use super::reading::{Effort, Status};
 use crate::seeded::Random;
 
@@ -39,8 +38,7 @@ impl Depth {
         const THOROUGH: Effort = Effort { depth: 4, max_depth: 7, nodes: 600 };
         let reading = [Effort::LADDER, Effort::GLANCE, THOROUGH][[0, 0, 1, 1, 1, 1, 2, 2, 2][level.index()]];
         let continuations = [4, 12, 24, 32, 48, 48, 64, 64, 96][level.index()];
-        let lines = [0, 0, 0, 0, 150, 300, 600, 1200, 2400][level.index()];
-        let lines = crate::go::knob("LINES", lines as f32) as usize;
+        let lines = [0, 0, 0, 0, 150, 300, 600, 1000, 1600][level.index()];
         Depth { care: Care { reading, continuations }, candidates: [2, 4, 8, 12, 12, 14, 16, 18, 20][level.index()], lines }
     }
 }
@@ -128,10 +126,8 @@ impl Player {
         let depth = Depth::of(self.analyst.level);
         let mut advice = self.appraise(game, depth);
         if depth.lines > 0 && advice.suggestions.len() > 1 {
-            let pt = crate::go::knob("PT", 0.8);
-            let total: f32 = advice.suggestions.iter().map(|s| super::maths::power(s.share, pt)).sum();
-            let priors: Vec<_> = advice.suggestions.iter().map(|suggestion| (suggestion.point, super::maths::power(suggestion.share, pt) / total)).collect();
-            let lookahead = Lookahead::new(&mut self.analyst, &self.library, game, &priors, advice.analysis.ownership.iter().sum());
+            let odds: Vec<_> = advice.suggestions.iter().map(|suggestion| (suggestion.point, suggestion.total)).collect();
+            let lookahead = Lookahead::new(&mut self.analyst, &self.library, game, &odds, advice.analysis.ownership.iter().sum());
             let shares = lookahead.run(depth.lines, deadline, &mut Random::stream(self.seed, game.position.hash()));
             advice.suggestions.iter_mut().zip(shares).for_each(|(suggestion, share)| suggestion.share = share);
             advice.suggestions.sort_by(|a, b| b.share.total_cmp(&a.share));
@@ -143,9 +139,7 @@ impl Player {
         let analysis = self.analyst.analyze(game, depth.care);
         let target = Target::choose(game, &analysis);
         let candidates = self.candidates(game, &analysis, depth.candidates);
-        let reading = if depth.care.reading.nodes > Effort::GLANCE.nodes && depth.care.reading.depth > 1 { Effort::GLANCE } else { depth.care.reading };
         let mut appraiser = Appraiser::new(&mut self.analyst, game, &analysis, target, depth.care.reading);
-        let _ = reading;
         let appraise = |(point, shape)| {
             let values = appraiser.values(point, shape, self.without != Some(Part::FollowUp));
             // A move inside territory must earn the point that it costs.
@@ -153,10 +147,7 @@ impl Player {
             is_worthwhile.then_some(Suggestion { point, values, weight: 1.0, total: 0.0, share: 0.0 })
         };
         let mut suggestions: Vec<_> = candidates.into_iter().filter_map(appraise).collect();
-        let mut weights = self.library.weights();
-        let vm = crate::go::knob("VM", 1.0);
-        weights[1..].iter_mut().for_each(|w| *w *= vm);
-        weigh(&mut suggestions, analysis.wins(game.to_move), weights, self.without);
+        weigh(&mut suggestions, analysis.wins(game.to_move), self.library.weights(), self.without);
         Advice { analysis, target, suggestions }
     }
 
@@ -184,7 +175,6 @@ impl Player {
             left -= usize::from(is_kept && left > 0);
             is_kept
         });
-        let _ = sign;
         candidates
     }
 }
@@ -200,7 +190,15 @@ fn is_settled(analysis: &Analysis, point: Point) -> bool {
 
 /// Works out the totals and shares, and sorts by them.
 fn weigh(suggestions: &mut [Suggestion], win_probability: f32, mut weights: Weights, without: Option<Part>) {
-    without.and_then(|part| weights.get_mut(part as usize)).into_iter().for_each(|weight| *weight = 0.0);
+    let [shape, territory, strategic, follow_up, target] = &mut weights;
+    match without {
+        Some(Part::Shape) => *shape = 0.0,
+        Some(Part::Territory) => *territory = 0.0,
+        Some(Part::Strategic) => (*strategic, *target) = (0.0, 0.0),
+        Some(Part::FollowUp) => *follow_up = 0.0,
+        Some(Part::Target) => *target = 0.0,
+        Some(Part::Weights) | None => {}
+    }
     for suggestion in suggestions.iter_mut() {
         suggestion.weight = if without == Some(Part::Weights) { 1.0 } else { suggestion.values.class.weight(win_probability) };
         suggestion.total = suggestion.values.total(suggestion.weight, &weights);

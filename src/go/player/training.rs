@@ -42,7 +42,7 @@ pub fn learn_library(records: &[Record], games: usize, params: &Params, work: &W
         return Err(Error::data("found no game with moves to learn from"));
     }
     let (apart, taught) = all.split_at((all.len() / KEPT_APART).min(MAX_KEPT_APART));
-    let library = learn::learn(taught, START, work)?;
+    let library = if let Ok(p) = std::env::var("SHAPES") { Library::from_bytes(&std::fs::read(p)?)?.with_weights(START)? } else { learn::learn(taught, START, work)? };
     let player = || Player::new(Analyst::new(params.clone(), Level::default()), library.clone(), work.seed);
     let choices = work.gather(STAGE, apart, player, |player, record, random| {
         let choice = |(game, played): (Game, Point)| {

@@ -25,7 +25,7 @@ pub struct Values {
     pub shape: f32,
     /// The points that a second move nearby would gain.
     pub follow_up: f32,
-    /// The part of the gain that serves the target.
+    /// The part of the strategic value that comes from the target group.
     pub on_target: f32,
     pub class: Class,
 }
@@ -113,7 +113,6 @@ impl<'a> Appraiser<'a> {
             attack += if group.color == self.color { 0.0 } else { swing };
             on_target += if matches!(self.target, Target::Fight(_, target) if target == index) { swing } else { 0.0 };
         }
-        on_target += if self.target == Target::Territory { territory } else { 0.0 };
         let class = if 2.0 * attack > territory + strategic { Class::Attack } else { Class::Defence };
         let follow_up = if with_follow_up { self.follow_up(&after, point) } else { 0.0 };
         Values { territory, strategic, shape, follow_up, on_target, class }

@@ -47,10 +47,6 @@ impl Playout {
         Playout { position: position.clone(), to_move, recent, empty, slots }
     }
 
-    pub fn empty_points(&self) -> impl Iterator<Item = Point> {
-        self.empty.iter().map(|&point| point.into())
-    }
-
     #[inline]
     pub fn play(&mut self, point: Point) {
         if point != PASS {

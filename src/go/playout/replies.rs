@@ -91,7 +91,11 @@ impl Replies {
         if count == 3 && !(4..=10).contains(&position.stone_count(string)) {
             return;
         }
-        for &point in position.liberties::<3>(string).iter() {
+        let liberties = position.liberties::<3>(string);
+        if count > 1 && liberties.iter().filter(|&&point| position.is_eye(point, color)).count() > 1 {
+            return;
+        }
+        for &point in liberties.iter() {
             match (count, position.liberties_after::<4>(point, color)) {
                 (1, 2) => self.add(point, RUN_TO_TWO_LIBERTIES + size),
                 (1, 3..) => self.add(point, RUN_TO_MORE_LIBERTIES + size),
@@ -122,6 +126,11 @@ fn size_class(position: &Position, string: Point) -> usize {
 /// The point that decides whether a small space of `owner`'s, which `start` is part of, makes two eyes.
 #[inline]
 pub fn vital_point(position: &Position, start: Point, owner: Color) -> Option<Point> {
+    // Most points fail at a glance: an enemy stone is beside them, or they lie in the open.
+    let beside = super::reflexes::ring(position, start, owner) & 0xFF;
+    if beside >> 1 & !beside & 0x55 != 0 || position.ring(start).count_ones() < 2 {
+        return None;
+    }
     let mut space = Few::<Point, 7>::new();
     space.push(start);
     let mut done = 0;

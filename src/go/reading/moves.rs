@@ -135,7 +135,12 @@ impl Fight<'_> {
         let (position, count, attacker) = (self.position, self.liberties.len(), self.defender.opposite());
         let mut moves = self.gather(attacker);
         let fill_cost = COST[count - 1];
-        for liberty in self.liberties {
+        for (index, liberty) in self.liberties.iter().enumerate() {
+            // Without depth to spare, an atari from which the string runs free is not worth playing out.
+            let runs_free = count == 2 && depth_needed(self.liberties[1 - index].extended.saturating_sub(1)) > depth;
+            if runs_free && !position.captures(liberty.point, attacker) {
+                continue;
+            }
             moves.add(liberty.point, 30 + 5 * liberty.extended as i16, fill_cost + u8::from(liberty.filler == 1 && count > 2));
         }
         // Answering a forcing move is cheap, or the defender could push any loss past the horizon.
