@@ -37,27 +37,38 @@ pub mod go {
 
     fn last_record(input: Input) -> Result<Record> {
         let mut found = None;
-        Context::new(Options { meta: true, lines: true, ..Options::default() }).run(vec![input], &|batch| batch, &mut |batch| {
-            found = batch.runs().filter_map(|run| Record::of(run.origin)).last().or(found.take());
-            crate::pipeline::GO_ON
-        })?;
+        Context::new(Options { meta: true, lines: true, ..Options::default() }).run(
+            vec![input],
+            &|batch| batch,
+            &mut |batch| {
+                found = batch.runs().filter_map(|run| Record::of(run.origin)).last().or(found.take());
+                crate::pipeline::GO_ON
+            },
+        )?;
         found.unwrap_or_else(|| Err(Error::data("no record")))
     }
 
     /// The code that `attack VERTEX` or `defend VERTEX` gets and the nodes that it took, if `nodes` were enough.
     pub fn read(path: &Path, question: &str, method: Method, depth: u8, nodes: u64) -> Result<Option<(u8, u64)>> {
         let position = last_record(Input::path(path))?.game_after(usize::MAX, Assumed::default()).position;
-        let target = question.rsplit(' ').next().and_then(|name| position.grid.parse(name)).ok_or_else(|| Error::usage("no vertex"))?;
+        let target = question
+            .rsplit(' ')
+            .next()
+            .and_then(|name| position.grid.parse(name))
+            .ok_or_else(|| Error::usage("no vertex"))?;
         let mut reader = Reader::with_method(method);
-        let reading = reader.read(&position, target, question.starts_with("attack"), Effort { depth, max_depth: depth, nodes });
+        let reading =
+            reader.read(&position, target, question.starts_with("attack"), Effort { depth, max_depth: depth, nodes });
         Ok(reading.known.then_some((reading.verdict as u8, reader.nodes())))
     }
 
     /// The replies of the lowest level to GTP `commands`, where every file holds `record`.
     pub fn converse(mut commands: &[u8], record: &[u8]) -> Result<Vec<u8>> {
-        let player = Player::new(Analyst::new(Params::default(), Level::new(1).unwrap_or_default()), Library::default(), 1);
+        let player =
+            Player::new(Analyst::new(Params::default(), Level::new(1).unwrap_or_default()), Library::default(), 1);
         let (load, mut replies) = (|_: &Path| last_record(Input::bytes(record)), Vec::new());
-        gtp::Engine::new(player, Resignation::new(0.2), Assumed::default(), &load).serve(&mut commands, &mut replies)?;
+        gtp::Engine::new(player, Resignation::new(0.2), Assumed::default(), &load)
+            .serve(&mut commands, &mut replies)?;
         Ok(replies)
     }
 }

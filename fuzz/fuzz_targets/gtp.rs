@@ -2,16 +2,35 @@
 #![no_main]
 
 const WORDS: [&str; 16] = [
-    "\nplay b ", "\nplay w ", "\ngenmove b", "\ngenmove w", "\nundo", "\nattack ", "\ndefend ", "\nboardsize ", "\nloadsgf x ",
-    "\nestimate_score", "\nplace_free_handicap ", "\nkomi ", "\ntime_left b 1 ", "a", "b", "2",
+    "\nplay b ",
+    "\nplay w ",
+    "\ngenmove b",
+    "\ngenmove w",
+    "\nundo",
+    "\nattack ",
+    "\ndefend ",
+    "\nboardsize ",
+    "\nloadsgf x ",
+    "\nestimate_score",
+    "\nplace_free_handicap ",
+    "\nkomi ",
+    "\ntime_left b 1 ",
+    "a",
+    "b",
+    "2",
 ];
 
 libfuzzer_sys::fuzz_target!(|data: &[u8]| {
     let mut parts = data.splitn(2, |&byte| byte == 0);
-    let (record, script) = ([b"(;SZ[5]", parts.next().unwrap_or_default(), b")"].concat(), parts.next().unwrap_or_default());
+    let (record, script) =
+        ([b"(;SZ[5]", parts.next().unwrap_or_default(), b")"].concat(), parts.next().unwrap_or_default());
     let mut commands = b"boardsize 5\nloadsgf x\n".to_vec();
     for byte in script.iter().take(200) {
-        commands.extend(if *byte < 128 { std::slice::from_ref(byte) } else { WORDS[usize::from(*byte) % 16].as_bytes() });
+        commands.extend(if *byte < 128 {
+            std::slice::from_ref(byte)
+        } else {
+            WORDS[usize::from(*byte) % 16].as_bytes()
+        });
     }
     let replies = String::from_utf8(stonecount::unstable::go::converse(&commands, &record).unwrap()).unwrap();
     assert!(replies.split_terminator("\n\n").all(|reply| reply.starts_with(['=', '?'])), "{replies}");

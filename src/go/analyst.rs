@@ -1,10 +1,10 @@
 //! The three models, applied to a game.
 
 use super::game::Game;
+use super::judgment::count::Count;
 use super::judgment::survey::Survey;
 use super::judgment::tactics::Tactics;
 use super::judgment::{Balance, Evidence, Judgment, win_chance};
-use super::judgment::count::Count;
 use super::params::{Level, Params, Worth};
 use super::playout::{Playout, ownership};
 use super::reading::{Effort, Reader};
@@ -108,7 +108,8 @@ impl Analyst {
         let ownership = ownership(&start, &self.params.reflexes, care.continuations);
         let judgment = Judgment::new(&survey, Evidence::Ownership(&ownership), &self.params.fitted.model);
         let count = Count::new(game, &survey, &judgment, &mut self.reader);
-        let balance = Balance { counted: Some(count.lead + game.area_to_tie()), ..judgment.balance(&survey, Some(&ownership)) };
+        let balance =
+            Balance { counted: Some(count.lead + game.area_to_tie()), ..judgment.balance(&survey, Some(&ownership)) };
         let lead = balance.expected_area(self.worth()) - game.area_to_tie();
         let black_wins = win_chance(lead, balance.open, &self.params.fitted.chance);
         Analysis { tactics, survey, ownership, judgment, count, balance, lead, black_wins }
@@ -117,7 +118,8 @@ impl Analyst {
     pub(crate) fn summarize(&self, analysis: &Analysis) -> Estimate {
         let mut thickness = [0.0; 2];
         for (index, group) in analysis.survey.groups.iter().enumerate() {
-            thickness[group.color as usize] += analysis.judgment.thickness(index, self.worth()).map_or(0.0, |[basic, added]| basic + added);
+            thickness[group.color as usize] +=
+                analysis.judgment.thickness(index, self.worth()).map_or(0.0, |[basic, added]| basic + added);
         }
         let dead = analysis.count.dead.iter().map(|&stone| analysis.survey.grid.place(stone)).collect();
         Estimate { lead: analysis.lead, win_probability: analysis.black_wins, dead, thickness }

@@ -86,7 +86,11 @@ impl Dialogue {
     }
 
     fn undo(&mut self) -> String {
-        if self.game.moves.len() >= 2 && self.game.undo() && self.game.undo() { self.board() } else { "There is no move of yours to take back".into() }
+        if self.game.moves.len() >= 2 && self.game.undo() && self.game.undo() {
+            self.board()
+        } else {
+            "There is no move of yours to take back".into()
+        }
     }
 }
 

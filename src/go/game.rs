@@ -152,14 +152,24 @@ impl Game {
     /// A new game on the same terms, with Black's `stones` down and White to move.
     pub(crate) fn with_handicap(&self, stones: &[Point]) -> Game {
         let (grid, mut game) = (self.grid(), Game::new(self.grid().size, self.komi).with_rules(self.rules));
-        game.set_up(|board| stones.iter().map(|&stone| grid.place(stone)).for_each(|(column, row)| board.set(column, row, Some(Color::Black))));
+        game.set_up(|board| {
+            stones
+                .iter()
+                .map(|&stone| grid.place(stone))
+                .for_each(|(column, row)| board.set(column, row, Some(Color::Black)))
+        });
         Game { to_move: Color::White, ..game }
     }
 
     /// The stones that Black had before White's first, whether set up or played, if they were two or more.
     pub(crate) fn handicap(&self) -> usize {
         let set_up = self.start.to_board().counts();
-        let played = self.moves.iter().filter(|(_, point)| *point != PASS).take_while(|(color, _)| *color == Color::Black).count();
+        let played = self
+            .moves
+            .iter()
+            .filter(|(_, point)| *point != PASS)
+            .take_while(|(color, _)| *color == Color::Black)
+            .count();
         Some(usize::from(set_up.black) + played).filter(|&stones| stones > 1 && set_up.white == 0).unwrap_or(0)
     }
 

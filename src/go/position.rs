@@ -183,7 +183,9 @@ impl Position {
 
     #[inline]
     pub fn stones(&self, first: Point) -> impl Iterator<Item = Point> {
-        std::iter::successors(Some(first), move |&stone| Some(self.cells[stone].next.into()).filter(|&next| next != first))
+        std::iter::successors(Some(first), move |&stone| {
+            Some(self.cells[stone].next.into()).filter(|&next| next != first)
+        })
     }
 
     /// Up to `N` liberties of the string on `point`.
@@ -267,7 +269,8 @@ impl Position {
 
     /// The same for a move that captures, or joins several strings.
     fn liberties_after_joining<const CAP: usize>(&self, point: Point, color: Color) -> usize {
-        let (mut found, mut friends, mut taken) = (Few::<Point, CAP>::new(), Few::<Point, 4>::new(), Few::<Point, 4>::new());
+        let (mut found, mut friends, mut taken) =
+            (Few::<Point, CAP>::new(), Few::<Point, 4>::new(), Few::<Point, 4>::new());
         for other in self.grid.beside(point) {
             match self.at(other) {
                 Stone::Empty => found.push(other),
@@ -280,9 +283,14 @@ impl Position {
             }
         }
         for &friend in friends.iter() {
-            self.liberties::<CAP>(friend).iter().filter(|&&other| other != point).for_each(|&other| _ = found.insert(other));
+            self.liberties::<CAP>(friend)
+                .iter()
+                .filter(|&&other| other != point)
+                .for_each(|&other| _ = found.insert(other));
         }
-        for stone in taken.iter().flat_map(|&string| self.stones(string)).take(if friends.is_empty() { 0 } else { usize::MAX }) {
+        for stone in
+            taken.iter().flat_map(|&string| self.stones(string)).take(if friends.is_empty() { 0 } else { usize::MAX })
+        {
             if friends.iter().any(|&friend| self.touches(stone, friend)) {
                 found.insert(stone);
             }

@@ -70,7 +70,8 @@ impl Ratings {
     fn learn_contest(&mut self, contests: &Contests, contest: usize) {
         self.strengths.clear();
         self.strengths.extend(contests.teams(contest).map(|(team, stands_for)| {
-            stands_for * exp(team.iter().map(|&feature| self.all[feature as usize].value).sum::<f32>().clamp(-40.0, 40.0))
+            stands_for
+                * exp(team.iter().map(|&feature| self.all[feature as usize].value).sum::<f32>().clamp(-40.0, 40.0))
         }));
         let total: f32 = self.strengths.iter().sum();
         for (index, ((team, _), strength)) in contests.teams(contest).zip(&self.strengths).enumerate() {

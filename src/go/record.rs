@@ -90,7 +90,12 @@ impl Record {
     pub fn replay(&self, assumed: Assumed) -> Replay<'_> {
         let rules = self.line.counts_area.map(|area| if area { Rules::Chinese } else { Rules::Japanese });
         let game = Game::new(self.size, self.komi().or(assumed.komi).unwrap_or(0.0));
-        let mut replay = Replay { game: game.with_rules(rules.unwrap_or(assumed.rules)), rest: &self.line.steps, played: 0, knows_mover: false };
+        let mut replay = Replay {
+            game: game.with_rules(rules.unwrap_or(assumed.rules)),
+            rest: &self.line.steps,
+            played: 0,
+            knows_mover: false,
+        };
         replay.prepare();
         replay
     }
@@ -140,12 +145,14 @@ impl Replay<'_> {
 
     fn prepare(&mut self) {
         let grid = self.game.grid();
-        let (setup, rest) = self.rest.split_at(self.rest.iter().take_while(|step| move_of(grid, **step).is_none()).count());
+        let (setup, rest) =
+            self.rest.split_at(self.rest.iter().take_while(|step| move_of(grid, **step).is_none()).count());
         if setup.iter().any(|step| matches!(step, Step::Setup(..))) {
             self.game.set_up(|board| {
                 for &step in setup {
                     let Step::Setup(stone, [left, top], [right, bottom]) = step else { continue };
-                    for (column, row) in (top..=bottom).flat_map(|row| (left..=right).map(move |column| (column, row))) {
+                    for (column, row) in (top..=bottom).flat_map(|row| (left..=right).map(move |column| (column, row)))
+                    {
                         board.set(column.into(), row.into(), stone);
                     }
                 }

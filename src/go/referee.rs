@@ -27,8 +27,10 @@ impl Peer {
     /// Starts the program and sets its board up as `game` stands.
     pub fn start(command: &str, game: &Game, patience: Duration) -> Result<Peer> {
         let mut peer = Peer { program: Program::start(command)?, patience };
-        let setup = [format!("boardsize {}", game.grid().size.width()), "clear_board".into(), format!("komi {}", game.komi)];
-        let moves = game.moves.iter().map(|&(color, point)| format!("play {} {}", letter(color), game.grid().name(point)));
+        let setup =
+            [format!("boardsize {}", game.grid().size.width()), "clear_board".into(), format!("komi {}", game.komi)];
+        let moves =
+            game.moves.iter().map(|&(color, point)| format!("play {} {}", letter(color), game.grid().name(point)));
         for line in setup.into_iter().chain(moves) {
             peer.ask(&line).map_err(|reason| Error::usage(reason).in_file(command))?;
         }
@@ -43,7 +45,8 @@ impl Peer {
             read => read.map_err(|error| format!("{line}: {error}")),
         };
         // Some programs greet before they answer.
-        let first = std::iter::repeat_with(&mut next).find(|read| read.as_ref().map_or(true, |text| text.starts_with(['=', '?'])));
+        let first = std::iter::repeat_with(&mut next)
+            .find(|read| read.as_ref().map_or(true, |text| text.starts_with(['=', '?'])));
         let first = first.unwrap_or_else(|| Ok("?".into()))?;
         while !next()?.is_empty() {}
         match first.split_at(1) {
@@ -87,7 +90,10 @@ pub struct Played {
 impl Terms {
     /// Fails if a program or the scorer does not start, or does not take the board.
     pub fn try_out(&self, commands: [&str; 2]) -> Result<()> {
-        commands.into_iter().chain(self.scorer.as_deref()).try_for_each(|command| Peer::start(command, &self.start, self.patience).map(drop))
+        commands
+            .into_iter()
+            .chain(self.scorer.as_deref())
+            .try_for_each(|command| Peer::start(command, &self.start, self.patience).map(drop))
     }
 
     pub fn draw_opening(&self, library: &Library, analyst: &mut Analyst, random: &mut Random) -> Game {
@@ -107,7 +113,8 @@ impl Terms {
 
     /// Plays on from `game`, with Black's command first.
     pub fn play(&self, mut game: Game, commands: [&str; 2], analyst: &mut Analyst) -> Result<Played> {
-        let mut peers = [Peer::start(commands[0], &game, self.patience)?, Peer::start(commands[1], &game, self.patience)?];
+        let mut peers =
+            [Peer::start(commands[0], &game, self.patience)?, Peer::start(commands[1], &game, self.patience)?];
         while game.passes() < 2 && game.moves.len() < MOVES_A_POINT * game.grid().size.points() {
             if let Err((loser, ending)) = take_turn(&mut game, &mut peers) {
                 return Ok(Played { game, ending, lead: -sign(loser) });
@@ -116,7 +123,9 @@ impl Terms {
         let lead = match &self.scorer {
             Some(command) => {
                 let answer = Peer::start(command, &game, self.patience)?.ask("final_score");
-                let lead = answer.and_then(|text| parse_result(&text).ok_or(format!("final_score: it answered {}", excerpt(text.as_bytes()))));
+                let lead = answer.and_then(|text| {
+                    parse_result(&text).ok_or(format!("final_score: it answered {}", excerpt(text.as_bytes())))
+                });
                 lead.map_err(|reason| Error::usage(reason).in_file(command))?
             }
             None => analyst.count(&game).lead,
@@ -133,7 +142,8 @@ fn take_turn(game: &mut Game, peers: &mut [Peer; 2]) -> Result<(), (Color, Endin
     if answer.eq_ignore_ascii_case("resign") {
         return Err((color, Ending::Resignation));
     }
-    let point = game.grid().parse(&answer).ok_or_else(|| forfeit(format!("{} is no move", excerpt(answer.as_bytes()))))?;
+    let point =
+        game.grid().parse(&answer).ok_or_else(|| forfeit(format!("{} is no move", excerpt(answer.as_bytes()))))?;
     // Programs differ on longer cycles, so only the simple ko rule is enforced.
     if point != PASS && !game.position.is_legal(point, color) {
         return Err(forfeit(format!("{answer} {}", game.objection(point, color).unwrap_or("is illegal"))));

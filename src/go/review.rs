@@ -16,6 +16,8 @@ const CARE: Care = Care { continuations: 96, ..Care::USUAL };
 /// A turn must last: the chances are compared over so many positions before and after it.
 const WINDOW: usize = 4;
 const LEAST_SWING: f32 = 0.05;
+/// A smaller change in the lead is within the error of the estimate, however much it sways a close game.
+const LEAST_POINTS: f32 = 4.0;
 
 /// How the game stands after a move. The first is the start.
 #[derive(Clone, Copy)]
@@ -53,7 +55,8 @@ fn change(course: &[Standing], number: usize) -> [Standing; 2] {
 fn turns(course: &[Standing], count: usize) -> Vec<usize> {
     let loss = |number: usize| {
         let [before, after] = change(course, number);
-        course[number].played.map_or(0.0, |(color, _)| sign(color) * (before.black_wins - after.black_wins))
+        let played = course[number].played.filter(|_| (before.lead - after.lead).abs() >= LEAST_POINTS);
+        played.map_or(0.0, |(color, _)| sign(color) * (before.black_wins - after.black_wins))
     };
     let mut numbers: Vec<usize> = (1..course.len()).filter(|&number| loss(number) >= LEAST_SWING).collect();
     numbers.sort_by(|&a, &b| loss(b).total_cmp(&loss(a)));
@@ -68,7 +71,13 @@ fn turns(course: &[Standing], count: usize) -> Vec<usize> {
 }
 
 impl Review {
-    pub fn new(record: &Record, assumed: Assumed, player: &Player, turning_points: usize, watcher: &dyn Watcher) -> Review {
+    pub fn new(
+        record: &Record,
+        assumed: Assumed,
+        player: &Player,
+        turning_points: usize,
+        watcher: &dyn Watcher,
+    ) -> Review {
         const STRETCH: usize = 32;
         let positions = record.move_count() + 1;
         watcher.begin("positions", positions);
@@ -100,8 +109,20 @@ mod tests {
     fn a_lasting_swing_is_a_turning_point_and_a_blip_is_none() {
         let standing = |number: usize| Standing {
             played: Some((if number % 2 == 1 { Color::Black } else { Color::White }, 1)),
-            lead: 0.0,
-            black_wins: if number >= 31 { 0.2 } else if number == 11 { 0.35 } else { 0.5 },
+            lead: if number >= 31 {
+                -9.0
+            } else if number == 11 {
+                -5.0
+            } else {
+                0.0
+            },
+            black_wins: if number >= 31 {
+                0.2
+            } else if number == 11 {
+                0.35
+            } else {
+                0.5
+            },
         };
         assert_eq!(turns(&(0..60).map(standing).collect::<Vec<_>>(), 5), [31]);
     }

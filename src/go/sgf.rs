@@ -30,7 +30,10 @@ impl Sgf {
         sgf.property("PW", white);
         result.into_iter().for_each(|result| sgf.property("RE", result));
         sgf.terms(game);
-        sgf.points("AB", &game.grid().points().filter(|&point| game.start.at(point) == Color::Black).collect::<Vec<_>>());
+        sgf.points(
+            "AB",
+            &game.grid().points().filter(|&point| game.start.at(point) == Color::Black).collect::<Vec<_>>(),
+        );
         game.moves.iter().for_each(|&(color, point)| sgf.play(color, point));
         sgf
     }
@@ -59,7 +62,10 @@ impl Sgf {
     /// Adds a list of points to the present node.
     pub fn points(&mut self, name: &str, points: &[Point]) {
         if !points.is_empty() {
-            self.text += &format!("{name}{}", points.iter().map(|&point| format!("[{}]", self.place(point))).collect::<String>());
+            self.text += &format!(
+                "{name}{}",
+                points.iter().map(|&point| format!("[{}]", self.place(point))).collect::<String>()
+            );
         }
     }
 
@@ -80,7 +86,10 @@ impl Sgf {
         }
         self.text += if is_root || steps.is_empty() { "" } else { "\n;" };
         for (name, wanted) in [("AB", Some(Color::Black)), ("AW", Some(Color::White)), ("AE", None)] {
-            self.points(name, &stones.iter().filter(|(_, stone)| **stone == wanted).map(|(&point, _)| point).collect::<Vec<_>>());
+            self.points(
+                name,
+                &stones.iter().filter(|(_, stone)| **stone == wanted).map(|(&point, _)| point).collect::<Vec<_>>(),
+            );
         }
         turn.into_iter().for_each(|color| self.property("PL", &color_name(color)[..1]));
     }

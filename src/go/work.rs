@@ -23,7 +23,13 @@ impl Work<'_> {
     }
 
     /// Up to `count` of the records that are `wanted`, shuffled.
-    pub fn pick<'r>(&self, stage: &str, records: &'r [Record], count: usize, wanted: impl Fn(&Record) -> bool) -> Vec<&'r Record> {
+    pub fn pick<'r>(
+        &self,
+        stage: &str,
+        records: &'r [Record],
+        count: usize,
+        wanted: impl Fn(&Record) -> bool,
+    ) -> Vec<&'r Record> {
         let mut picked: Vec<_> = records.iter().filter(|record| wanted(record)).collect();
         self.random(stage, usize::MAX).shuffle(&mut picked);
         picked.truncate(count);

@@ -79,10 +79,15 @@ impl Drawing {
     pub fn with_table(board: &Board, captions: &[&str], table: &[String]) -> Drawing {
         let size = board.size();
         let (right, bottom) = (middle(size.width() - 1), middle(size.height() - 1));
-        let longest = captions.iter().map(|caption| caption.chars().count()).chain(table.iter().map(|row| row.len() + 6)).max();
+        let longest =
+            captions.iter().map(|caption| caption.chars().count()).chain(table.iter().map(|row| row.len() + 6)).max();
         let width = (right + STEP).max(7.0 * longest.unwrap_or(0).clamp(56, 200) as f64);
         let below = |line: usize| bottom + (1.8 + 0.7 * line as f64) * STEP;
-        let mut svg = Svg::new(width, (below(captions.len() + table.len()) - 0.2 * STEP).round(), captions.first().unwrap_or(&""));
+        let mut svg = Svg::new(
+            width,
+            (below(captions.len() + table.len()) - 0.2 * STEP).round(),
+            captions.first().unwrap_or(&""),
+        );
         svg.rect([0.0, 0.0, right + STEP, bottom + STEP], "#e3be78");
         for column in 0..size.width() {
             svg.line([middle(column), middle(0), middle(column), bottom], "#222");
@@ -107,7 +112,9 @@ impl Drawing {
 
     pub fn shade(&mut self, (column, row): (usize, usize), fill: &str, opacity: f64) {
         let [x, y] = [column, row].map(|line| middle(line) - STEP / 2.0);
-        self.0.element(format_args!("rect x=\"{x}\" y=\"{y}\" width=\"{STEP}\" height=\"{STEP}\" fill=\"{fill}\" opacity=\"{opacity:.2}\""));
+        self.0.element(format_args!(
+            "rect x=\"{x}\" y=\"{y}\" width=\"{STEP}\" height=\"{STEP}\" fill=\"{fill}\" opacity=\"{opacity:.2}\""
+        ));
     }
 
     pub fn cross(&mut self, (column, row): (usize, usize)) {

@@ -56,7 +56,11 @@ impl<'a> SheetWriter<'a> {
     }
 }
 
-fn write<'v, T: DataType>(mut column: SerializedColumnWriter, values: impl Iterator<Item = Value<'v>>, convert: fn(Value) -> Option<T::T>) -> Result<(), ParquetError> {
+fn write<'v, T: DataType>(
+    mut column: SerializedColumnWriter,
+    values: impl Iterator<Item = Value<'v>>,
+    convert: fn(Value) -> Option<T::T>,
+) -> Result<(), ParquetError> {
     let cells: Vec<_> = values.map(convert).collect();
     let levels: Vec<_> = cells.iter().map(|cell| i16::from(cell.is_some())).collect();
     column.typed::<T>().write_batch(&cells.into_iter().flatten().collect::<Vec<_>>(), Some(&levels), None)?;

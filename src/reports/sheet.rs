@@ -29,7 +29,11 @@ impl Cell {
 pub(crate) type Columns = &'static [(&'static str, Kind)];
 
 enum Sink<'a> {
-    Text { syntax: Syntax, out: &'a mut (dyn Write + Send), rows: u64 },
+    Text {
+        syntax: Syntax,
+        out: &'a mut (dyn Write + Send),
+        rows: u64,
+    },
     #[cfg(feature = "parquet")]
     Parquet(Box<super::parquet_sheet::SheetWriter<'a>>),
 }
@@ -44,11 +48,16 @@ impl<'a> Sheet<'a> {
         let (syntax, header) = match format {
             #[cfg(feature = "parquet")]
             TableFormat::Parquet => {
-                return Ok(Sheet { columns, sink: Sink::Parquet(Box::new(super::parquet_sheet::SheetWriter::new(columns, out)?)) });
+                return Ok(Sheet {
+                    columns,
+                    sink: Sink::Parquet(Box::new(super::parquet_sheet::SheetWriter::new(columns, out)?)),
+                });
             }
             TableFormat::Json => (Syntax::Json, "[".into()),
             TableFormat::Jsonl => (Syntax::Jsonl, String::new()),
-            TableFormat::Csv | TableFormat::Cases => (Syntax::Csv, columns.iter().map(|(name, _)| *name).collect::<Vec<_>>().join(",") + "\n"),
+            TableFormat::Csv | TableFormat::Cases => {
+                (Syntax::Csv, columns.iter().map(|(name, _)| *name).collect::<Vec<_>>().join(",") + "\n")
+            }
         };
         out.write_all(header.as_bytes())?;
         Ok(Sheet { columns, sink: Sink::Text { syntax, out, rows: 0 } })

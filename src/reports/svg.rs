@@ -47,7 +47,11 @@ impl Svg {
 
     /// Text in columns.
     pub fn fixed_text(&mut self, [x, y]: [f64; 2], text: &str) {
-        let _ = writeln!(self.0, "<text x=\"{x:.2}\" y=\"{y:.2}\" font-family=\"monospace\" xml:space=\"preserve\">{}</text>", escape(text));
+        let _ = writeln!(
+            self.0,
+            "<text x=\"{x:.2}\" y=\"{y:.2}\" font-family=\"monospace\" xml:space=\"preserve\">{}</text>",
+            escape(text)
+        );
     }
 
     pub fn finish(self) -> String {

@@ -17,7 +17,11 @@ fn scratch() -> Scratch {
 /// The reply to each line.
 fn gtp(scratch: &Scratch, flags: &str, lines: &[&str]) -> Vec<String> {
     scratch.write("commands", lines.join("\n"));
-    scratch.ok(&format!("stonecount go gtp {flags} < commands")).split_terminator("\n\n").map(|reply| reply.trim().into()).collect()
+    scratch
+        .ok(&format!("stonecount go gtp {flags} < commands"))
+        .split_terminator("\n\n")
+        .map(|reply| reply.trim().into())
+        .collect()
 }
 
 #[track_caller]
@@ -28,36 +32,42 @@ fn converse(scratch: &Scratch, pairs: &[(&str, &str)]) {
 
 #[test]
 fn gtp_keeps_to_the_protocol() {
-    converse(&scratch(), &[
-        ("\u{feff}protocol_version\r", "= 2"),
-        ("# a comment\n\n 7\tname # more", "=7 stonecount"),
-        ("known_command genmove", "= true"),
-        ("known_command fly", "= false"),
-        ("8 fly", "?8 unknown command"),
-        (&"x".repeat(100_000), "? the line is too long or has no command"),
-        ("boardsize 26", "? unacceptable size"),
-        ("quit\nname", "="),
-    ]);
+    converse(
+        &scratch(),
+        &[
+            ("\u{feff}protocol_version\r", "= 2"),
+            ("# a comment\n\n 7\tname # more", "=7 stonecount"),
+            ("known_command genmove", "= true"),
+            ("known_command fly", "= false"),
+            ("8 fly", "?8 unknown command"),
+            (&"x".repeat(100_000), "? the line is too long or has no command"),
+            ("boardsize 26", "? unacceptable size"),
+            ("quit\nname", "="),
+        ],
+    );
 }
 
 #[test]
 fn gtp_loads_counts_and_reads() {
-    converse(&scratch(), &[
-        ("loadsgf end.sgf", "= white"),
-        ("final_score", "= W+8.5"),
-        ("final_status_list dead", "= B8\nH7"),
-        ("final_status_list seki", "="),
-        ("attack D1", "= 0"),
-        ("defend D1", "= 1 PASS"),
-        ("attack A1", "? vertex must not be empty"),
-        ("loadsgf start.sgf 2", "= white"),
-        ("get_komi", "= 5.5"),
-        ("play w C7", "="),
-        ("play b E5", "? illegal move"),
-        ("undo", "="),
-        ("undo", "="),
-        ("undo", "? cannot undo"),
-    ]);
+    converse(
+        &scratch(),
+        &[
+            ("loadsgf end.sgf", "= white"),
+            ("final_score", "= W+8.5"),
+            ("final_status_list dead", "= B8\nH7"),
+            ("final_status_list seki", "="),
+            ("attack D1", "= 0"),
+            ("defend D1", "= 1 PASS"),
+            ("attack A1", "? vertex must not be empty"),
+            ("loadsgf start.sgf 2", "= white"),
+            ("get_komi", "= 5.5"),
+            ("play w C7", "="),
+            ("play b E5", "? illegal move"),
+            ("undo", "="),
+            ("undo", "="),
+            ("undo", "? cannot undo"),
+        ],
+    );
 }
 
 #[test]
@@ -65,9 +75,30 @@ fn a_bad_gtp_command_changes_nothing() {
     let scratch = scratch();
     scratch.write("bad.sgf", "(;SZ[9]KM[99];B[zz])");
     let bad = [
-        "loadsgf bad.sgf", "loadsgf none.sgf", "loadsgf end.sgf 0", "loadsgf end.sgf x", "loadsgf", "loadsgf .", "loadsgf -", "komi nan", "komi",
-        "boardsize 1", "boardsize x", "play b", "play x A1", "play b K1", "play b E5", "genmove", "genmove x", "fixed_handicap 2",
-        "set_free_handicap A1 A2", "final_status_list gone", "attack pass", "time_left b x 0", "time_settings 1 2", "clear_board now",
+        "loadsgf bad.sgf",
+        "loadsgf none.sgf",
+        "loadsgf end.sgf 0",
+        "loadsgf end.sgf x",
+        "loadsgf",
+        "loadsgf .",
+        "loadsgf -",
+        "komi nan",
+        "komi",
+        "boardsize 1",
+        "boardsize x",
+        "play b",
+        "play x A1",
+        "play b K1",
+        "play b E5",
+        "genmove",
+        "genmove x",
+        "fixed_handicap 2",
+        "set_free_handicap A1 A2",
+        "final_status_list gone",
+        "attack pass",
+        "time_left b x 0",
+        "time_settings 1 2",
+        "clear_board now",
     ];
     let look = ["showboard", "estimate_score", "get_komi", "reg_genmove w"];
     let replies = gtp(&scratch, "--level 1", &[&["loadsgf start.sgf"], &look[..], &bad, &look].concat());
@@ -77,20 +108,27 @@ fn a_bad_gtp_command_changes_nothing() {
 
 #[test]
 fn gtp_takes_handicaps_and_time() {
-    converse(&scratch(), &[
-        ("boardsize 9", "="),
-        ("fixed_handicap 10", "? invalid number of stones"),
-        ("fixed_handicap 5", "= C7 G7 E5 C3 G3"),
-        ("place_free_handicap 2", "? board not empty"),
-        ("undo", "? cannot undo"),
-        ("clear_board", "="),
-        ("set_free_handicap A1 A1", "? bad vertex list"),
-        ("set_free_handicap A1 B2", "="),
-        ("time_settings 60 10 5", "="),
-        ("kgs-time_settings byoyomi 0 5 3", "="),
-        ("time_left w -1 0", "="),
-    ]);
-    let replies = gtp(&scratch(), "--level 9", &["boardsize 9", "time_left b 0 0", "genmove b", "showboard", "undo", "showboard"]);
+    converse(
+        &scratch(),
+        &[
+            ("boardsize 9", "="),
+            ("fixed_handicap 10", "? invalid number of stones"),
+            ("fixed_handicap 5", "= C7 G7 E5 C3 G3"),
+            ("place_free_handicap 2", "? board not empty"),
+            ("undo", "? cannot undo"),
+            ("clear_board", "="),
+            ("set_free_handicap A1 A1", "? bad vertex list"),
+            ("set_free_handicap A1 B2", "="),
+            ("time_settings 60 10 5", "="),
+            ("kgs-time_settings byoyomi 0 5 3", "="),
+            ("time_left w -1 0", "="),
+        ],
+    );
+    let replies = gtp(
+        &scratch(),
+        "--level 9",
+        &["boardsize 9", "time_left b 0 0", "genmove b", "showboard", "undo", "showboard"],
+    );
     assert!(replies[3].contains("(X) 1") && replies[5].contains("(X) 0"), "{replies:?}");
 }
 
@@ -101,10 +139,16 @@ fn analyze_gives_the_same_rows_on_any_threads_and_in_any_format() {
     let rows = scratch.ok("stonecount go analyze end.sgf start.sgf dump.txt --threads 1");
     assert_eq!(rows, scratch.ok("stonecount go analyze end.sgf start.sgf dump.txt --threads 3 --format csv"));
     assert!(rows.starts_with("case,file,game,move,to_move,komi,lead,win_probability,dead_black,dead_white,thickness_black,thickness_white,dead_stones\n1,end.sgf,1,0,White,0.5,-"));
-    assert!((1..).zip(rows.lines().skip(1)).all(|(case, row)| row.starts_with(&format!("{case},"))) && rows.lines().count() == 153);
+    assert!(
+        (1..).zip(rows.lines().skip(1)).all(|(case, row)| row.starts_with(&format!("{case},")))
+            && rows.lines().count() == 153
+    );
     let row = scratch.json("stonecount go analyze end.sgf --format jsonl");
     assert_eq!((&row["dead_stones"], &row["dead_white"]), (&"B8 H7".into(), &1.into()));
-    assert_eq!(scratch.json("stonecount go analyze start.sgf --positions all --format json").as_array().unwrap().len(), 7);
+    assert_eq!(
+        scratch.json("stonecount go analyze start.sgf --positions all --format json").as_array().unwrap().len(),
+        7
+    );
     #[cfg(feature = "parquet")]
     assert_eq!(scratch.ok("stonecount go analyze end.sgf -o a.parquet && head -c 4 a.parquet"), "PAR1");
 }
@@ -141,7 +185,10 @@ fn suggest_gives_the_four_values_and_agrees_with_gtp() {
     let moves = advice["moves"].as_array().unwrap();
     assert_eq!((&advice["to_move"], moves.len()), (&"White".into(), 3));
     assert!(["territory", "strategic", "shape", "follow_up", "weight"].iter().all(|field| moves[0][field].is_number()));
-    assert_eq!(gtp(&scratch, "", &["loadsgf start.sgf 4", "reg_genmove w"])[1], format!("= {}", moves[0]["move"].as_str().unwrap()));
+    assert_eq!(
+        gtp(&scratch, "", &["loadsgf start.sgf 4", "reg_genmove w"])[1],
+        format!("= {}", moves[0]["move"].as_str().unwrap())
+    );
     assert!(scratch.ok("stonecount go suggest start.sgf --level 1 -o a.svg && cat a.svg").contains("follow-up"));
     scratch.says("stonecount go suggest start.sgf --move 9", 2, &["has 7 moves"]);
 }
@@ -149,17 +196,19 @@ fn suggest_gives_the_four_values_and_agrees_with_gtp() {
 #[test]
 fn review_finds_a_blunder_and_writes_a_record_that_replays() {
     let scratch = scratch();
-    // Black leaves its stones in atari at move 7.
-    let blunder = "(;SZ[9]KM[0.5]PB[<a&b\\]>]AB[ba:bi][ca:cd][ci][ha:hb][ee:ge][cf:cg]AW[dd:gd][de][df:gf][fg:fi][fa:fc][hf];B[he];W[hd];B[ie];W[if];B[id];W[ic];B[aa];W[hc];B[];W[];B[];W[])";
-    scratch.write("blunder.sgf", blunder);
+    // Two long strings are in atari at G4. Black ignores it at move 5, and White captures.
+    let race = "AB[bb:fb][bc:bd][gc][ce:ge]AW[cc:fd][hd:hf][be:bf][cf:gf]";
+    scratch.write("blunder.sgf", format!("(;SZ[9:7]KM[0.5]{race};B[];W[];B[];W[];B[aa];W[gd];B[ha];W[ib];B[];W[])"));
     let review = scratch.json("stonecount go review blunder.sgf --level 1 --format json");
-    assert_eq!(review["positions"].as_array().unwrap().len(), 13);
+    assert_eq!(review["positions"].as_array().unwrap().len(), 11);
+    let turns = review["turning_points"].as_array().unwrap();
+    assert!(turns.iter().any(|turn| turn["move"] == 5 && turn["suggested"] == "G4"), "{review}");
     assert!(scratch.ok("stonecount go review start.sgf --level 1 --format svg").contains("&lt;a&amp;b]&gt;"));
     assert!(scratch.ok("stonecount go review start.sgf --level 1").contains("Black's win probability"));
     scratch.ok("stonecount go review blunder.sgf --level 1 -o notes.sgf");
     let boards = |name| scratch.ok(&format!("stonecount convert {name} --positions all -o all.txt && cat all.txt"));
     assert_eq!(boards("notes.sgf"), boards("blunder.sgf"));
-    assert_eq!(scratch.read("notes.sgf").matches("Black wins").count(), 12 + 2 * review["turning_points"].as_array().unwrap().len());
+    assert_eq!(scratch.read("notes.sgf").matches("Black wins").count(), 10 + 2 * turns.len());
     scratch.says("stonecount gen 1 | stonecount go review -", 1, &["not game records"]);
 }
 
@@ -167,9 +216,16 @@ fn review_finds_a_blunder_and_writes_a_record_that_replays() {
 fn a_person_can_play_and_keep_the_record() {
     let scratch = Scratch::with("keys", "E5\nz99\nE5\nundo\nhint\nc3\nresign\n");
     let text = scratch.ok("stonecount go play --size 9 --level 1 -o game.sgf < keys");
-    assert!(["White plays", "'z99' is no point", "E5 is occupied", "Black resigns"].iter().all(|part| text.contains(part)), "{text}");
+    assert!(
+        ["White plays", "'z99' is no point", "E5 is occupied", "Black resigns"].iter().all(|part| text.contains(part)),
+        "{text}"
+    );
     assert!(scratch.read("game.sgf").contains("RE[W+R]KM[6.5]RU[Japanese]\n;B[cg]\n;W["));
-    assert!(scratch.ok("yes pass | head -n 99 | stonecount go play --size 5 --level 1 --color white --resign 0").contains("Result: B+"));
+    assert!(
+        scratch
+            .ok("yes pass | head -n 99 | stonecount go play --size 5 --level 1 --color white --resign 0")
+            .contains("Result: B+")
+    );
 }
 
 /// A program that accepts everything, and does `genmove` as it is told.
@@ -181,12 +237,26 @@ fn mock(genmove: &str) -> String {
 fn a_match_alternates_colours_and_a_fault_loses_one_game() {
     let (scratch, engine) = (Scratch::new(), "'stonecount go gtp --level 1'");
     let report = scratch.ok(&format!("stonecount go match {engine} {} --size 7 --games 4", mock("echo = pass")));
-    assert!(report.contains("game 2: first wins as White") && report.contains("first wins 4 of 4: 100.0% (51.0 to 100.0)"), "{report}");
+    assert!(
+        report.contains("game 2: first wins as White") && report.contains("first wins 4 of 4: 100.0% (51.0 to 100.0)"),
+        "{report}"
+    );
     assert_eq!(scratch.ok("stonecount match-1 --format csv | wc -l").trim(), "5");
-    let opening = |game: usize| scratch.read(&format!("match-1/game-00{game}.sgf")).lines().skip(1).take(4).collect::<String>();
+    let opening =
+        |game: usize| scratch.read(&format!("match-1/game-00{game}.sgf")).lines().skip(1).take(4).collect::<String>();
     assert!(opening(1) == opening(2) && opening(1) != opening(3));
-    for (genmove, reason) in [("exit", "ended without"), ("sleep 9", "in time"), ("echo = Z9", "no move"), ("echo = A1", "is occupied"), ("echo = resign", "+R")] {
-        let report = scratch.ok(&format!("stonecount go match {} {} --size 5 --games 2 --timeout 1", mock("echo = pass"), mock(genmove)));
+    for (genmove, reason) in [
+        ("exit", "ended without"),
+        ("sleep 9", "in time"),
+        ("echo = Z9", "no move"),
+        ("echo = A1", "is occupied"),
+        ("echo = resign", "+R"),
+    ] {
+        let report = scratch.ok(&format!(
+            "stonecount go match {} {} --size 5 --games 2 --timeout 1",
+            mock("echo = pass"),
+            mock(genmove)
+        ));
         assert!(report.contains(reason) && report.contains("first wins 2 of 2"), "{report}");
     }
     scratch.says(&format!("stonecount go match {engine} {engine} -o match-1"), 2, &["overwrite"]);
@@ -198,13 +268,22 @@ fn fit_and_learn_give_the_same_files_on_any_threads() {
     let scratch = scratch();
     scratch.ok("stonecount go match 'stonecount go gtp --level 1 --resign 0'{,} --size 7 --games 12 -o games");
     for command in ["fit games --generations 2", "fit games --level 2", "learn games"] {
-        scratch.says(&format!("stonecount go {command} -o a --threads 1 && stonecount go {command} -o b --threads 3 && cmp a b"), 0, &[]);
+        scratch.says(
+            &format!("stonecount go {command} -o a --threads 1 && stonecount go {command} -o b --threads 3 && cmp a b"),
+            0,
+            &[],
+        );
         scratch.says(&format!("stonecount go {command} -o b --seed 2 && cmp -s a b"), 1, &[]);
         let flag = if command.starts_with("fit") { "--params" } else { "--library" };
-        let advice = |flags: &str| scratch.json(&format!("stonecount go suggest start.sgf --level 2 --format json {flags}"));
+        let advice =
+            |flags: &str| scratch.json(&format!("stonecount go suggest start.sgf --level 2 --format json {flags}"));
         assert_ne!(advice(&format!("{flag} a")), advice(""));
     }
-    assert!(scratch.ok("stonecount go assess games --plot plot.svg && cat plot.svg").contains("Reliability over 48 positions"));
+    assert!(
+        scratch
+            .ok("stonecount go assess games --plot plot.svg && cat plot.svg")
+            .contains("Reliability over 48 positions")
+    );
     scratch.says("stonecount go fit start.sgf -o a", 1, &["a fit needs 10"]);
 }
 
@@ -221,11 +300,15 @@ fn the_capture_problems_get_their_listed_answers() {
     let Some(folder) = shared("capture") else { return };
     let table = std::fs::read_to_string(folder.join("problems.tsv")).unwrap();
     let rows: Vec<Vec<&str>> = table.lines().skip(1).map(|line| line.split('\t').collect()).collect();
-    let lines: Vec<String> = rows.iter().map(|row| format!("loadsgf {}\n{}", folder.join(row[1]).display(), row[2])).collect();
+    let lines: Vec<String> =
+        rows.iter().map(|row| format!("loadsgf {}\n{}", folder.join(row[1]).display(), row[2])).collect();
     let replies = gtp(&Scratch::new(), "", &lines.iter().map(String::as_str).collect::<Vec<_>>());
     // Each word of a listed answer is plain, or a choice in brackets.
     let is_listed = |(row, reply): &(&Vec<&str>, &String)| {
-        row[3].split(' ').zip(reply[2..].split(' ')).all(|(listed, word)| listed.split(['(', '|', ')']).any(|choice| choice == word))
+        row[3]
+            .split(' ')
+            .zip(reply[2..].split(' '))
+            .all(|(listed, word)| listed.split(['(', '|', ')']).any(|choice| choice == word))
     };
     let solved = rows.iter().zip(replies.iter().skip(1).step_by(2)).filter(is_listed).count();
     assert!(solved >= 130, "{solved}");

@@ -82,13 +82,17 @@ struct Analyzer<'a> {
 impl<'a> Analyzer<'a> {
     fn open(&self, destination: &'a mut Destination) -> Result<Output<'a>> {
         let format = match self.asked.unwrap_or(if self.waiting.len() == 1 { Format::Text } else { Format::Csv }) {
-            Format::Svg if self.waiting.len() != 1 => return Err(Error::usage("an SVG shows one board; choose it with --case")),
+            Format::Svg if self.waiting.len() != 1 => {
+                return Err(Error::usage("an SVG shows one board; choose it with --case"));
+            }
             format @ (Format::Text | Format::Svg) => return Ok(Output::Pictures(destination, format)),
             Format::Csv => TableFormat::Csv,
             Format::Jsonl => TableFormat::Jsonl,
             Format::Json => TableFormat::Json,
             #[cfg(feature = "parquet")]
-            Format::Parquet if destination.is_terminal() => return Err(Error::usage("Parquet is not for a terminal; give -o FILE or a pipe")),
+            Format::Parquet if destination.is_terminal() => {
+                return Err(Error::usage("Parquet is not for a terminal; give -o FILE or a pipe"));
+            }
             #[cfg(feature = "parquet")]
             Format::Parquet => TableFormat::Parquet,
         };
@@ -102,7 +106,13 @@ impl<'a> Analyzer<'a> {
 
     fn each<T: Send>(&self, render: impl Fn(&Found, &mut Analyst) -> T + Sync) -> Vec<T> {
         let (analyst, waiting) = (&self.analyst, &self.waiting);
-        self.pool.install(|| waiting.par_iter().with_min_len(4).map_init(|| analyst.twin(), |analyst, board| render(board, analyst)).collect())
+        self.pool.install(|| {
+            waiting
+                .par_iter()
+                .with_min_len(4)
+                .map_init(|| analyst.twin(), |analyst, board| render(board, analyst))
+                .collect()
+        })
     }
 
     fn flush(&mut self) -> Result<()> {
@@ -114,7 +124,8 @@ impl<'a> Analyzer<'a> {
         match &mut output {
             Output::Table(sheet) => self.each(row).into_iter().try_for_each(|row| sheet.push(row))?,
             Output::Pictures(destination, format) => {
-                let in_color = destination.is_terminal() && std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty());
+                let in_color =
+                    destination.is_terminal() && std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty());
                 let pictures = self.each(|board, analyst| {
                     let analysis = analyst.analyze(&board.game, Care::USUAL);
                     match format {
@@ -140,7 +151,10 @@ impl<'a> Analyzer<'a> {
 fn row(board: &Found, analyst: &mut Analyst) -> Vec<Cell> {
     let [game, number] = [0, 1].map(|index| board.in_game.map_or(Cell::Null, |place| Cell::Integer(place[index])));
     let analysis = analyst.analyze(&board.game, Care::USUAL);
-    [Cell::Integer(board.case), Cell::Text(board.file.to_string()), game, number].into_iter().chain(view::cells(&board.game, &analysis, analyst)).collect()
+    [Cell::Integer(board.case), Cell::Text(board.file.to_string()), game, number]
+        .into_iter()
+        .chain(view::cells(&board.game, &analysis, analyst))
+        .collect()
 }
 
 pub(super) fn run(args: &Args) -> Result<Status> {
@@ -150,7 +164,8 @@ pub(super) fn run(args: &Args) -> Result<Status> {
     let mut destination = reading.side_output(args.output.as_deref())?;
     let bar = if destination.is_terminal() { indicatif::ProgressBar::hidden() } else { progress::tally("boards") };
     let (analyst, asked) = (args.analyst.analyst()?, args.format.or_else(|| by_ending(args.output.as_deref())));
-    let mut analyzer = Analyzer { analyst, pool, asked, output: Some(Output::Undecided(&mut destination)), waiting: Vec::new(), bar };
+    let mut analyzer =
+        Analyzer { analyst, pool, asked, output: Some(Output::Undecided(&mut destination)), waiting: Vec::new(), bar };
     let (unknowns, mut last) = (Unknowns { assumed: args.terms.assumed(), to_move: args.to_move }, 0);
     let read = reading.run(&|batch| batch, &mut |batch: Batch| {
         for run in batch.runs() {
@@ -159,7 +174,9 @@ pub(super) fn run(args: &Args) -> Result<Status> {
                 Some(case) if case > last => {}
                 Some(case) => {
                     if let Some(index) = case.checked_sub(run.first_case).map(|index| index as usize) {
-                        unknowns.boards(Run { first_case: case, ..run.slice(index..index + 1) }, |board| analyzer.push(board))?;
+                        unknowns.boards(Run { first_case: case, ..run.slice(index..index + 1) }, |board| {
+                            analyzer.push(board)
+                        })?;
                     }
                     return Ok(ControlFlow::Break(()));
                 }

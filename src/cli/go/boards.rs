@@ -5,7 +5,8 @@ use std::sync::Arc;
 use super::settings::USUAL_KOMI;
 use crate::batch::Run;
 use crate::board::{Board, Color, Sides};
-use crate::error::Result;
+use crate::cli::say;
+use crate::error::{Error, Result};
 use crate::go::Game;
 use crate::go::record::{Assumed, Record};
 
@@ -33,7 +34,9 @@ pub(super) struct Unknowns {
 impl Unknowns {
     /// Hands each board of `run` to `take`. That of a record comes with its prisoners, ko and last moves.
     pub fn boards(&self, run: Run, mut take: impl FnMut(Found) -> Result<()>) -> Result<()> {
-        let record = Record::of(run.origin).transpose()?;
+        let warn =
+            |error: &Error| say(format_args!("warning: {error}; its boards are judged as if they had no record"));
+        let record = Record::of(run.origin).and_then(|record| record.inspect_err(warn).ok());
         let mut replay = record.as_ref().map(|record| record.replay(self.assumed));
         for index in 0..run.len() {
             let (in_game, to_move) = (run.origin.game.as_ref().zip(run.move_number(index)), run.side_to_move(index));
@@ -57,6 +60,7 @@ impl Unknowns {
         if run.origin.sides == Sides::Movers && to_move == Color::White {
             planes.rotate_left(size.plane_bytes());
         }
-        Game::from_board(&Board::from_planes(size, &planes), to_move, self.assumed.komi.unwrap_or(USUAL_KOMI)).with_rules(self.assumed.rules)
+        Game::from_board(&Board::from_planes(size, &planes), to_move, self.assumed.komi.unwrap_or(USUAL_KOMI))
+            .with_rules(self.assumed.rules)
     }
 }

@@ -25,11 +25,14 @@ pub(in crate::cli) struct Args {
 pub(super) fn run(args: &Args) -> Result<Status> {
     let load = |path: &Path| match path.metadata() {
         // A pipe or a device could keep the engine waiting for ever, or eat its commands.
-        Ok(metadata) if !metadata.is_file() || is_stdin(path) => Err(Error::usage("not a file").in_file(path.display())),
+        Ok(metadata) if !metadata.is_file() || is_stdin(path) => {
+            Err(Error::usage("not a file").in_file(path.display()))
+        }
         Err(error) => Err(Error::from(error).in_file(path.display())),
         Ok(_) => GameArgs { file: path.into(), case: 1 }.record(),
     };
-    let mut engine = Engine::new(args.player.player(args.seed.seed)?, args.resign.resignation(), args.terms.assumed(), &load);
+    let mut engine =
+        Engine::new(args.player.player(args.seed.seed)?, args.resign.resignation(), args.terms.assumed(), &load);
     engine.serve(&mut std::io::stdin().lock(), &mut Destination::open(None)?)?;
     Ok(Status::Done)
 }

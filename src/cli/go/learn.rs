@@ -30,7 +30,9 @@ pub(super) fn run(args: &Args) -> Result<Status> {
     let (library, status) = args.study.run(|records, work| learn_library(records, games, &params, work))?;
     let [shape, territory, strategic, follow_up, target] = library.weights();
     say(format_args!("{}, {} bytes", plural(library.shape_count() as u64, "shape"), library.bytes().len()));
-    say(format_args!("weights: shape {shape}, territory {territory}, strategic {strategic}, follow-up {follow_up}, target {target}"));
+    say(format_args!(
+        "weights: shape {shape}, territory {territory}, strategic {strategic}, follow-up {follow_up}, target {target}"
+    ));
     destination.put(library.bytes())?;
     conclude([destination], status)
 }

@@ -54,8 +54,15 @@ fn record_path(folder: &Path, index: usize) -> PathBuf {
 }
 
 pub(super) fn run(args: &Args) -> Result<Status> {
-    let terms = Terms { start: args.board.game(false), opening: args.opening.into(), patience: Duration::from_secs(args.timeout.into()), scorer: args.scorer.clone() };
-    let unused = || (1..).map(|number| PathBuf::from(format!("match-{number}"))).find(|folder| folder.symlink_metadata().is_err());
+    let terms = Terms {
+        start: args.board.game(false),
+        opening: args.opening.into(),
+        patience: Duration::from_secs(args.timeout.into()),
+        scorer: args.scorer.clone(),
+    };
+    let unused = || {
+        (1..).map(|number| PathBuf::from(format!("match-{number}"))).find(|folder| folder.symlink_metadata().is_err())
+    };
     let (folder, games) = (args.output.clone().or_else(unused).unwrap_or_default(), args.games as usize);
     if let Some(taken) = (0..games).map(|index| record_path(&folder, index)).find(|path| path.exists()) {
         return Err(Error::usage("the match would overwrite this record; give another folder").in_file(taken.display()));
@@ -64,8 +71,10 @@ pub(super) fn run(args: &Args) -> Result<Status> {
     std::fs::create_dir_all(&folder).map_err(|error| Error::from(error).in_file(folder.display()))?;
     let (bar, next, results) = (progress::steps("games", games as u64), AtomicUsize::new(0), Mutex::new(Vec::new()));
     let play = |index: usize, analyst: &mut Analyst| -> Result<()> {
-        let commands = if index.is_multiple_of(2) { [&*args.first, &args.second] } else { [&*args.second, &args.first] };
-        let opening = terms.draw_opening(&Library::default(), analyst, &mut Random::stream(args.seed, index as u64 / 2));
+        let commands =
+            if index.is_multiple_of(2) { [&*args.first, &args.second] } else { [&*args.second, &args.first] };
+        let opening =
+            terms.draw_opening(&Library::default(), analyst, &mut Random::stream(args.seed, index as u64 / 2));
         let played = terms.play(opening, commands, analyst)?;
         deliver(Destination::open(Some(&record_path(&folder, index)))?, played.to_sgf(commands))?;
         lock(&results).push((index, Summary::of(index, &played)));
@@ -73,7 +82,8 @@ pub(super) fn run(args: &Args) -> Result<Status> {
         Ok(())
     };
     let worker = |_: rayon::BroadcastContext| {
-        let (mut analyst, indices) = (Analyst::default(), std::iter::repeat_with(|| next.fetch_add(1, Ordering::Relaxed)));
+        let (mut analyst, indices) =
+            (Analyst::default(), std::iter::repeat_with(|| next.fetch_add(1, Ordering::Relaxed)));
         let outcome = indices.take_while(|&index| index < games).try_for_each(|index| play(index, &mut analyst));
         outcome.inspect_err(|_| next.store(games, Ordering::Relaxed))
     };
@@ -81,7 +91,10 @@ pub(super) fn run(args: &Args) -> Result<Status> {
     bar.finish_and_clear();
     let mut results = std::mem::take(&mut *lock(&results));
     results.sort_by_key(|(index, _)| *index);
-    deliver(Destination::open(None)?, report(args, &folder, &results.into_iter().map(|(_, summary)| summary).collect::<Vec<_>>()))
+    deliver(
+        Destination::open(None)?,
+        report(args, &folder, &results.into_iter().map(|(_, summary)| summary).collect::<Vec<_>>()),
+    )
 }
 
 struct Summary {
@@ -94,8 +107,19 @@ struct Summary {
 impl Summary {
     fn of(index: usize, played: &Played) -> Summary {
         let (side, lead) = if index.is_multiple_of(2) { ("Black", played.lead) } else { ("White", -played.lead) };
-        let (verb, score) = if lead == 0.0 { ("draws", 0.5) } else if lead > 0.0 { ("wins", 1.0) } else { ("loses", 0.0) };
-        let mut line = format!("game {}: first {verb} as {side}, {}, {}", index + 1, played.result(), plural(played.game.moves.len() as u64, "move"));
+        let (verb, score) = if lead == 0.0 {
+            ("draws", 0.5)
+        } else if lead > 0.0 {
+            ("wins", 1.0)
+        } else {
+            ("loses", 0.0)
+        };
+        let mut line = format!(
+            "game {}: first {verb} as {side}, {}, {}",
+            index + 1,
+            played.result(),
+            plural(played.game.moves.len() as u64, "move")
+        );
         if let Ending::Forfeit(reason) = &played.ending {
             line += &format!(": {}", printable(reason));
         }
@@ -105,13 +129,17 @@ impl Summary {
 
 fn report(args: &Args, folder: &Path, games: &[Summary]) -> String {
     let rate = WinRate { wins: games.iter().map(|game| game.score).sum(), games: games.len() as u64 };
-    let [passes, resigned, limit] = [Ending::Passes, Ending::Resignation, Ending::MoveLimit].map(|ending| games.iter().filter(|game| game.ending == ending).count());
+    let [passes, resigned, limit] = [Ending::Passes, Ending::Resignation, Ending::MoveLimit]
+        .map(|ending| games.iter().filter(|game| game.ending == ending).count());
     let mut lines: Vec<String> = games.iter().map(|game| game.line.clone()).collect();
     lines.extend([
         format!("first:  {}", printable(&args.first)),
         format!("second: {}", printable(&args.second)),
         format!("records: {}", printable(&folder.to_string_lossy())),
-        format!("ended by passes {passes}, resignation {resigned}, the move limit {limit}, forfeit {}", games.len() - passes - resigned - limit),
+        format!(
+            "ended by passes {passes}, resignation {resigned}, the move limit {limit}, forfeit {}",
+            games.len() - passes - resigned - limit
+        ),
         format!("first wins {} of {}: {rate}, with the 95% interval\n", rate.wins, rate.games),
     ]);
     lines.join("\n")

@@ -39,8 +39,15 @@ pub(super) fn run(args: &Args) -> Result<Status> {
         let refusal = || Error::usage(format!("a {} board has no handicap of {stones} stones", game.grid().size));
         game = game.with_handicap(&handicap::fixed(game.grid(), stones).ok_or_else(refusal)?);
     }
-    let mut dialogue = Dialogue { game, person: args.color, player: args.player.player(args.seed.seed)?, resignation: args.resign.resignation() };
+    let mut dialogue = Dialogue {
+        game,
+        person: args.color,
+        player: args.player.player(args.seed.seed)?,
+        resignation: args.resign.resignation(),
+    };
     let result = dialogue.run(&mut std::io::stdin().lock(), &mut Destination::open(None)?)?;
     let players = if args.color == Color::Black { ["You", "stonecount"] } else { ["stonecount", "You"] };
-    record.map_or(Ok(Status::Done), |record| deliver(record, Sgf::of_game(&dialogue.game, players, result.as_deref()).finish()))
+    record.map_or(Ok(Status::Done), |record| {
+        deliver(record, Sgf::of_game(&dialogue.game, players, result.as_deref()).finish())
+    })
 }

@@ -45,20 +45,31 @@ impl GameArgs {
 
     /// What `take` makes of the final board of the case. Only faults in that case itself are fatal.
     fn find<T: Send>(&self, take: impl Fn(Run) -> Result<T> + Sync) -> Result<T> {
-        let options = with_moves(Options { threads: 1, planes: true, mixed_sides: true, skip_games: self.case > 1, ..Options::default() });
+        let options = with_moves(Options {
+            threads: 1,
+            planes: true,
+            mixed_sides: true,
+            skip_games: self.case > 1,
+            ..Options::default()
+        });
         let input = if is_stdin(&self.file) { Input::stdin() } else { Input::path(&self.file) };
         let (mut found, mut last) = (None, 0);
         Context::new(options).run(vec![input], &|batch| batch, &mut |batch: Batch| {
             for run in batch.runs() {
                 last = run.first_case + run.len() as u64 - 1;
-                if let Some(index) = self.case.checked_sub(run.first_case).filter(|_| self.case <= last).map(|index| index as usize) {
+                if let Some(index) =
+                    self.case.checked_sub(run.first_case).filter(|_| self.case <= last).map(|index| index as usize)
+                {
                     found = Some(take(Run { first_case: self.case, ..run.slice(index..index + 1) })?);
                     return Ok(ControlFlow::Break(()));
                 }
             }
             GO_ON
         })?;
-        found.ok_or_else(|| Error::usage(format!("there is no case {}: the input has {}", self.case, plural(last, "board"))).in_file(self.file.display()))
+        found.ok_or_else(|| {
+            Error::usage(format!("there is no case {}: the input has {}", self.case, plural(last, "board")))
+                .in_file(self.file.display())
+        })
     }
 
     pub fn record(&self) -> Result<Record> {
@@ -70,7 +81,10 @@ impl GameArgs {
         self.find(|mut run| {
             if let Some(number) = number {
                 if run.origin.game.is_none() || number > run.first_move + 1 {
-                    let message = format!("there is no position before move {number}: the input has {}", plural(run.first_move, "move"));
+                    let message = format!(
+                        "there is no position before move {number}: the input has {}",
+                        plural(run.first_move, "move")
+                    );
                     return Err(Error::usage(message).in_file(&run.origin.file));
                 }
                 run.first_move = number - 1;
@@ -126,7 +140,10 @@ impl Watcher for Bars {
 
 impl StudyArgs {
     fn reading(&self) -> Reading<'_> {
-        Reading::new(&self.files, with_moves(Options { skip_games: true, threads: self.threads.unwrap_or(0) as usize, ..Options::default() }))
+        Reading::new(
+            &self.files,
+            with_moves(Options { skip_games: true, threads: self.threads.unwrap_or(0) as usize, ..Options::default() }),
+        )
     }
 
     pub fn output(&self, path: Option<&Path>) -> Result<Destination> {

@@ -44,7 +44,8 @@ pub(super) struct PlayerArgs {
 
 impl PlayerArgs {
     pub fn player(&self, seed: u64) -> Result<Player> {
-        let library = self.library.as_deref().map(|path| load(path, Library::MAX_BYTES, Library::from_bytes)).transpose()?;
+        let library =
+            self.library.as_deref().map(|path| load(path, Library::MAX_BYTES, Library::from_bytes)).transpose()?;
         Ok(Player { without: self.without, ..Player::new(self.analyst.analyst()?, library.unwrap_or_default(), seed) })
     }
 }
@@ -119,7 +120,10 @@ fn parse_size(text: &str) -> Result<Size> {
 }
 
 fn parse_probability(text: &str) -> Result<f32> {
-    text.parse().ok().filter(|chance| (0.0..=1.0).contains(chance)).ok_or_else(|| Error::usage("expected a number from 0 to 1"))
+    text.parse()
+        .ok()
+        .filter(|chance| (0.0..=1.0).contains(chance))
+        .ok_or_else(|| Error::usage("expected a number from 0 to 1"))
 }
 
 fn parse_komi(text: &str) -> Result<f32> {

@@ -32,9 +32,12 @@ pub struct Sample {
 
 pub fn samples(records: &[Record], games: usize, params: &Params, work: &Work) -> Vec<Sample> {
     const STAGE: &str = "counted games";
-    let counted = work.pick(STAGE, records, games, |record| record.outcome().is_some_and(|outcome| outcome.lead.is_some()));
+    let counted =
+        work.pick(STAGE, records, games, |record| record.outcome().is_some_and(|outcome| outcome.lead.is_some()));
     let analyst = || Analyst::new(params.clone(), Level::default());
-    let mut samples = work.gather(STAGE, &counted, analyst, |analyst, record, random| of_game(analyst, record, random).unwrap_or_default());
+    let mut samples = work.gather(STAGE, &counted, analyst, |analyst, record, random| {
+        of_game(analyst, record, random).unwrap_or_default()
+    });
     work.random(STAGE, 0).shuffle(&mut samples);
     samples
 }
@@ -47,7 +50,13 @@ fn of_game(analyst: &mut Analyst, record: &Record, random: &mut Random) -> Optio
     if (analysis.count.lead - lead).abs() > MAX_MISCOUNT {
         return None;
     }
-    let sample = |game: &Game, analysis: Analysis| Sample { survey: analysis.survey, ownership: analysis.ownership, owners: owners.clone(), area_to_tie: game.area_to_tie(), result: lead };
+    let sample = |game: &Game, analysis: Analysis| Sample {
+        survey: analysis.survey,
+        ownership: analysis.ownership,
+        owners: owners.clone(),
+        area_to_tie: game.area_to_tie(),
+        result: lead,
+    };
     let mut samples = vec![sample(&end, analysis)];
     for [first, span] in [[0.15, 0.3], [0.45, 0.2], [0.65, 0.3]] {
         let game = record.game_after(((first + span * random.unit()) * moves as f64) as usize, Assumed::default());
@@ -60,25 +69,37 @@ fn of_game(analyst: &mut Analyst, record: &Record, random: &mut Random) -> Optio
 fn loss(sample: &Sample, model: &Model, blended: bool) -> f64 {
     let evidence = if blended { Evidence::Ownership(&sample.ownership) } else { Evidence::None };
     let judgment = Judgment::new(&sample.survey, evidence, model);
-    let squares: f32 = judgment.control.iter().zip(&sample.owners).map(|(control, owner)| (control - owner) * (control - owner)).sum();
+    let squares: f32 =
+        judgment.control.iter().zip(&sample.owners).map(|(control, owner)| (control - owner) * (control - owner)).sum();
     let balance = judgment.balance(&sample.survey, None);
-    f64::from(squares + RESULT_WEIGHT * balance.miss(balance.expected_area(&Worth::default()) - sample.area_to_tie, sample.result))
+    f64::from(
+        squares
+            + RESULT_WEIGHT
+                * balance.miss(balance.expected_area(&Worth::default()) - sample.area_to_tie, sample.result),
+    )
 }
 
 /// First influence and safety alone, so that they are sound without continuations; then the blend.
 pub fn fit(samples: &[Sample], generations: usize, work: &Work) -> Model {
-    let evolve = |stage, ranges: &[[f32; 2]], start: &[f32], generations, blended, model: &(dyn Fn(&[f32]) -> Model + Sync)| {
-        let mut random = work.random(stage, 0);
-        let mut population = Population::around(ranges, start, 0.08, POPULATION, &mut random);
-        work.watcher.begin(stage, generations);
-        population.evolve(generations, &mut random, &|| work.watcher.tick(), &|generation, genes| {
-            let (model, batch) = (model(genes), (0..BATCH.min(samples.len())).map(|index| (generation * BATCH + index) % samples.len()));
-            mean(batch.map(|index| loss(&samples[index], &model, blended)))
-        });
-        model(&population.consensus())
-    };
+    let evolve =
+        |stage, ranges: &[[f32; 2]], start: &[f32], generations, blended, model: &(dyn Fn(&[f32]) -> Model + Sync)| {
+            let mut random = work.random(stage, 0);
+            let mut population = Population::around(ranges, start, 0.08, POPULATION, &mut random);
+            work.watcher.begin(stage, generations);
+            population.evolve(generations, &mut random, &|| work.watcher.tick(), &|generation, genes| {
+                let (model, batch) = (
+                    model(genes),
+                    (0..BATCH.min(samples.len())).map(|index| (generation * BATCH + index) % samples.len()),
+                );
+                mean(batch.map(|index| loss(&samples[index], &model, blended)))
+            });
+            model(&population.consensus())
+        };
     let start = Model::default();
-    let (all_ranges, genes) = ([ranges::<Influence>(), ranges::<Safety>()].concat(), [start.influence.genes(), start.safety.genes()].concat());
+    let (all_ranges, genes) = (
+        [ranges::<Influence>(), ranges::<Safety>()].concat(),
+        [start.influence.genes(), start.safety.genes()].concat(),
+    );
     let judged = evolve("influence", &all_ranges, &genes, generations, false, &|genes| {
         let (influence, safety) = genes.split_at(Influence::RANGES.len());
         Model { influence: Influence::from_genes(influence), safety: Safety::from_genes(safety), ..start }

@@ -49,10 +49,12 @@ impl Population {
         let size = self.members.len();
         let mut next = self.members[..ELITE].to_vec();
         while next.len() < size {
-            let [mother, father] = [0, 1].map(|_| &self.members[(0..3).map(|_| random.below(size)).fold(size, usize::min)].1);
+            let [mother, father] =
+                [0, 1].map(|_| &self.members[(0..3).map(|_| random.below(size)).fold(size, usize::min)].1);
             // A step along the line through both follows a slanting valley, which steps gene by gene do not.
             let along = 0.5 + 0.6 * random.bell() as f32;
-            let blend = |(mother, father): (&f32, &f32)| mother + (father - mother) * (along + 0.3 * random.bell() as f32);
+            let blend =
+                |(mother, father): (&f32, &f32)| mother + (father - mother) * (along + 0.3 * random.bell() as f32);
             let child = mother.iter().zip(father).map(blend).collect();
             next.push((f64::INFINITY, self.mutate(child, 0.25, mutation, random)));
         }
@@ -79,7 +81,13 @@ impl Population {
     }
 
     /// Runs for `generations`, with less mutation as it goes. `loss` is given the generation.
-    pub fn evolve(&mut self, generations: usize, random: &mut Random, tick: &dyn Fn(), loss: &(impl Fn(usize, &[f32]) -> f64 + Sync)) {
+    pub fn evolve(
+        &mut self,
+        generations: usize,
+        random: &mut Random,
+        tick: &dyn Fn(),
+        loss: &(impl Fn(usize, &[f32]) -> f64 + Sync),
+    ) {
         for generation in 0..generations {
             if generation > 0 {
                 let left = 1.0 - generation as f32 / generations as f32;

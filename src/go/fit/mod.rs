@@ -29,10 +29,15 @@ pub struct Fit {
 }
 
 fn check(records: &[Record]) -> Result<()> {
-    let counted = records.iter().filter(|record| record.is_even() && record.outcome().is_some_and(|outcome| outcome.lead.is_some())).count();
+    let counted = records
+        .iter()
+        .filter(|record| record.is_even() && record.outcome().is_some_and(|outcome| outcome.lead.is_some()))
+        .count();
     if counted < MIN_COUNTED {
         let found = plural(counted as u64, "even game");
-        return Err(Error::data(format!("found {found} with a counted result such as RE[B+3.5]; a fit needs {MIN_COUNTED}")));
+        return Err(Error::data(format!(
+            "found {found} with a counted result such as RE[B+3.5]; a fit needs {MIN_COUNTED}"
+        )));
     }
     Ok(())
 }
@@ -41,7 +46,8 @@ fn check(records: &[Record]) -> Result<()> {
 pub fn fit_all(records: &[Record], scope: Scope, work: &Work) -> Result<Fit> {
     check(records)?;
     let mut fitted = Fitted { reflexes: reflexes::fit(records, work), ..Fitted::default() };
-    let positions = control::samples(records, scope.games.div_ceil(6).max(MIN_COUNTED), &Params::new(fitted.clone()), work);
+    let positions =
+        control::samples(records, scope.games.div_ceil(6).max(MIN_COUNTED), &Params::new(fitted.clone()), work);
     if positions.is_empty() {
         return Err(Error::data("no counted game ends in a position that agrees with its result"));
     }

@@ -31,15 +31,25 @@ pub fn samples(records: &[Record], games: usize, params: &Params, work: &Work) -
     const STAGE: &str = "results";
     // A handicap says that the players differ, which the position does not show.
     let decided = work.pick(STAGE, records, games, |record| record.outcome().is_some() && record.is_even());
-    work.gather(STAGE, &decided, || Analyst::new(params.clone(), Level::default()), |analyst, record, random| {
-        let (moves, mut replay) = (record.move_count() + 1, record.replay(Assumed::default()));
-        let sample = |half: usize| {
-            replay.go_to((half * moves + random.below(moves)) / 2);
-            let balance = analyst.analyze(&replay.game, Care::USUAL).balance;
-            Some(Sample { balance, area_to_tie: replay.game.area_to_tie(), level: record.level(), outcome: record.outcome()? })
-        };
-        (0..2).filter_map(sample).collect()
-    })
+    work.gather(
+        STAGE,
+        &decided,
+        || Analyst::new(params.clone(), Level::default()),
+        |analyst, record, random| {
+            let (moves, mut replay) = (record.move_count() + 1, record.replay(Assumed::default()));
+            let sample = |half: usize| {
+                replay.go_to((half * moves + random.below(moves)) / 2);
+                let balance = analyst.analyze(&replay.game, Care::USUAL).balance;
+                Some(Sample {
+                    balance,
+                    area_to_tie: replay.game.area_to_tie(),
+                    level: record.level(),
+                    outcome: record.outcome()?,
+                })
+            };
+            (0..2).filter_map(sample).collect()
+        },
+    )
 }
 
 /// The set for `samples`, held near `common` if there is one.
@@ -51,8 +61,13 @@ fn fit_worth(samples: &[&Sample], common: Option<&Worth>, step: usize, work: &Wo
     population.evolve(80, &mut random, &|| {}, &|_, genes| {
         let worth = Worth::from_genes(genes);
         let misses = counted.iter().map(|(sample, lead)| f64::from(sample.balance.miss(sample.lead(&worth), *lead)));
-        let strays = genes.iter().zip(&start).zip(&ranges).map(|((gene, start), [low, high])| f64::from((gene - start) / (high - low)));
-        misses.sum::<f64>() + if common.is_some() { COMMON_WEIGHT } else { 30.0 } * strays.map(|stray| stray * stray).sum::<f64>()
+        let strays = genes
+            .iter()
+            .zip(&start)
+            .zip(&ranges)
+            .map(|((gene, start), [low, high])| f64::from((gene - start) / (high - low)));
+        misses.sum::<f64>()
+            + if common.is_some() { COMMON_WEIGHT } else { 30.0 } * strays.map(|stray| stray * stray).sum::<f64>()
     });
     work.watcher.tick();
     Worth::from_genes(&population.best().1)
@@ -63,7 +78,8 @@ pub fn fit_levels(samples: &[Sample], work: &Work) -> [(Worth, usize); Level::CO
     work.watcher.begin("levels", Level::COUNT + 1);
     let common = fit_worth(&samples.iter().collect::<Vec<_>>(), None, 0, work);
     std::array::from_fn(|index| {
-        let own: Vec<_> = samples.iter().filter(|sample| sample.level == Some(index + 1) && sample.outcome.lead.is_some()).collect();
+        let own: Vec<_> =
+            samples.iter().filter(|sample| sample.level == Some(index + 1) && sample.outcome.lead.is_some()).collect();
         (fit_worth(&own, Some(&common), index + 1, work), own.len())
     })
 }

@@ -44,7 +44,8 @@ fn contests(record: &Record, random: &mut Random) -> Contests {
             let rivals = position.grid.points().filter(|&point| point != played && position.is_legal(point, color));
             let (near, far): (Vec<Point>, Vec<Point>) = rivals.partition(|&point| replies.reasons(point).is_some());
             near.into_iter().for_each(|point| enter(point, 1.0));
-            (0..DRAWS.min(DRAWS * far.len())).for_each(|_| enter(far[random.below(far.len())], far.len() as f32 / DRAWS as f32));
+            (0..DRAWS.min(DRAWS * far.len()))
+                .for_each(|_| enter(far[random.below(far.len())], far.len() as f32 / DRAWS as f32));
             contests.end_contest();
         }
         replay.advance();

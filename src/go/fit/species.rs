@@ -13,7 +13,8 @@ pub const BUDGET: usize = SPECIES_SIZE * GENERATIONS_A_LEVEL * SPECIES[0] * SPEC
 
 /// The lowest loss found, and its genes.
 pub fn minimize(ranges: &[[f32; 2]], random: &mut Random, loss: &(impl Fn(&[f32]) -> f64 + Sync)) -> (f64, Genes) {
-    let mut all: Vec<Population> = (0..SPECIES[0]).map(|_| Population::anywhere(ranges, SPECIES_SIZE, random)).collect();
+    let mut all: Vec<Population> =
+        (0..SPECIES[0]).map(|_| Population::anywhere(ranges, SPECIES_SIZE, random)).collect();
     for (level, &count) in SPECIES.iter().enumerate() {
         // Each level searches more finely than the one before.
         let scale = 0.08 / (1 << (2 * level)) as f32;
@@ -37,7 +38,11 @@ pub fn minimize(ranges: &[[f32; 2]], random: &mut Random, loss: &(impl Fn(&[f32]
 }
 
 /// The simple genetic algorithm, with as many evaluations.
-pub fn minimize_simply(ranges: &[[f32; 2]], random: &mut Random, loss: &(impl Fn(&[f32]) -> f64 + Sync)) -> (f64, Genes) {
+pub fn minimize_simply(
+    ranges: &[[f32; 2]],
+    random: &mut Random,
+    loss: &(impl Fn(&[f32]) -> f64 + Sync),
+) -> (f64, Genes) {
     const SIZE: usize = 40;
     let mut population = Population::anywhere(ranges, SIZE, random);
     population.evolve(BUDGET / SIZE, random, &|| {}, &|_, genes| loss(genes));

@@ -8,7 +8,9 @@ use crate::go::grid::{Grid, Point};
 
 /// Exactly `N` of them.
 pub fn exactly<const N: usize>(words: &[String]) -> Result<[&str; N], String> {
-    let words: &[String; N] = words.try_into().map_err(|_| format!("syntax error: expected {}", crate::error::plural(N as u64, "argument")))?;
+    let words: &[String; N] = words
+        .try_into()
+        .map_err(|_| format!("syntax error: expected {}", crate::error::plural(N as u64, "argument")))?;
     Ok(words.each_ref().map(String::as_str))
 }
 
@@ -21,5 +23,6 @@ pub fn vertex(grid: Grid, word: &str) -> Result<Point, String> {
 }
 
 pub fn number<T: FromStr>(word: &str) -> Result<T, String> {
-    word.parse().map_err(|_| format!("syntax error: {} is no number that suits", crate::error::excerpt(word.as_bytes())))
+    word.parse()
+        .map_err(|_| format!("syntax error: {} is no number that suits", crate::error::excerpt(word.as_bytes())))
 }

@@ -22,8 +22,9 @@ pub struct Clock {
 
 impl Clock {
     pub fn set(&mut self, settings: Option<Settings>) {
-        // So GTP says that there is no limit.
-        self.settings = settings.filter(|settings| settings.stones > 0 || settings.period == 0.0);
+        // A period without stones, or no time at all, stands for no limit.
+        self.settings =
+            settings.filter(|settings| settings.stones > 0 || settings.period == 0.0 && settings.main > 0.0);
         self.restart();
     }
 
@@ -54,5 +55,27 @@ impl Clock {
             }
             *stones = stones.saturating_sub(1);
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_whole_game_fits_in_its_time() {
+        let mut clock = Clock::default();
+        clock.set(Some(Settings { main: 60.0, period: 0.0, stones: 0 }));
+        let mut used = Duration::ZERO;
+        for moves in 0..180 {
+            let time = clock.allowance(Color::Black, 361 - 2 * moves).unwrap();
+            clock.spend(Color::Black, time);
+            used += time;
+        }
+        assert!((30..60).contains(&used.as_secs()), "{used:?}");
+        clock.tell(Color::White, 10.0, 5);
+        assert_eq!(clock.allowance(Color::White, 300).map(|time| time.as_secs()), Some(1));
+        clock.set(Some(Settings { main: 0.0, period: 1.0, stones: 0 }));
+        assert_eq!(clock.allowance(Color::White, 300), None);
     }
 }

@@ -13,9 +13,9 @@ use arguments::{color, exactly, number, vertex};
 use clock::Clock;
 use protocol::{Reply, Request};
 
+use super::game::{Game, color_name};
 use super::player::Player;
 use super::player::resign::Resignation;
-use super::game::{Game, color_name};
 use super::record::{Assumed, Record};
 use crate::board::Size;
 use crate::error::Result;
@@ -78,7 +78,12 @@ pub struct Engine<'a> {
 }
 
 impl<'a> Engine<'a> {
-    pub fn new(player: Player, resignation: Resignation, assumed: Assumed, load: &'a dyn Fn(&Path) -> Result<Record>) -> Engine<'a> {
+    pub fn new(
+        player: Player,
+        resignation: Resignation,
+        assumed: Assumed,
+        load: &'a dyn Fn(&Path) -> Result<Record>,
+    ) -> Engine<'a> {
         let game = Game::new(Size::STANDARD, assumed.komi.unwrap_or(0.0)).with_rules(assumed.rules);
         Engine { player, resignation, clock: Clock::default(), game, assumed, load }
     }
@@ -99,7 +104,8 @@ impl<'a> Engine<'a> {
     }
 
     fn boardsize(&mut self, words: &[String]) -> Reply {
-        let side = usize::try_from(number::<i64>(exactly::<1>(words)?[0])?).ok().filter(|side| (2..=MAX_SIDE).contains(side));
+        let side =
+            usize::try_from(number::<i64>(exactly::<1>(words)?[0])?).ok().filter(|side| (2..=MAX_SIDE).contains(side));
         self.clear(side.and_then(Size::square).ok_or("unacceptable size")?)
     }
 

@@ -11,7 +11,8 @@ use crate::go::{Game, handicap};
 
 fn seconds(word: &str) -> Result<f64, String> {
     // Some controllers report time that has run out as less than none.
-    number(word).and_then(|seconds: f64| if seconds.is_finite() { Ok(seconds.max(0.0)) } else { Err("syntax error".into()) })
+    number(word)
+        .and_then(|seconds: f64| if seconds.is_finite() { Ok(seconds.max(0.0)) } else { Err("syntax error".into()) })
 }
 
 impl Engine<'_> {
@@ -21,7 +22,8 @@ impl Engine<'_> {
         let mut game = self.game.clone();
         game.to_move = side;
         let empty = game.position.empty_count();
-        let advice = self.player.advise(&game, self.clock.allowance(side, empty).filter(|_| plays).map(|time| start + time));
+        let advice =
+            self.player.advise(&game, self.clock.allowance(side, empty).filter(|_| plays).map(|time| start + time));
         if plays {
             self.clock.spend(side, start.elapsed());
             if self.resignation.is_due(&game, &advice.analysis, &self.player.analyst) {
@@ -37,7 +39,9 @@ impl Engine<'_> {
         if self.game.position.strings().next().is_some() {
             return Err("board not empty".into());
         }
-        let stones = stones.filter(|stones| (2..grid.size.points()).contains(&stones.len())).ok_or("invalid number of stones")?;
+        let stones = stones
+            .filter(|stones| (2..grid.size.points()).contains(&stones.len()))
+            .ok_or("invalid number of stones")?;
         self.game = Game::with_handicap(&self.game, &stones);
         Ok(grid.names(stones))
     }
@@ -71,7 +75,11 @@ impl Engine<'_> {
         let settings = match words.iter().map(String::as_str).collect::<Vec<_>>()[..] {
             ["none"] => None,
             ["absolute", main] => Some(Settings { main: seconds(main)?, period: 0.0, stones: 0 }),
-            ["byoyomi", main, period, periods] => Some(Settings { main: seconds(main)?, period: seconds(period)?, stones: number::<u32>(periods)?.min(1) }),
+            ["byoyomi", main, period, periods] => Some(Settings {
+                main: seconds(main)?,
+                period: seconds(period)?,
+                stones: number::<u32>(periods)?.min(1),
+            }),
             ["canadian", ..] => return self.time_settings(&words[1..]),
             _ => return Err("syntax error".into()),
         };

@@ -28,7 +28,9 @@ impl Request {
             } else if too_long {
                 input.skip_until(b'\n')?;
             }
-            let line = String::from_utf8_lossy(&line).replace('\t', " ").replace(|c: char| c.is_control() || c == '\u{feff}', "");
+            let line = String::from_utf8_lossy(&line)
+                .replace('\t', " ")
+                .replace(|c: char| c.is_control() || c == '\u{feff}', "");
             let (command, comment) = line.split_once('#').map_or((&*line, false), |(command, _)| (command, true));
             let mut words: Vec<String> = command.split_whitespace().map(String::from).collect();
             let Some(first) = words.first() else { continue };

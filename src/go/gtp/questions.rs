@@ -1,8 +1,8 @@
 //! The commands that ask about the position and change nothing.
 
+use super::Engine;
 use super::arguments::{exactly, vertex};
 use super::protocol::Reply;
-use super::Engine;
 use crate::board::Sides;
 use crate::go::analyst::Care;
 use crate::go::game::result_text;
@@ -58,7 +58,9 @@ impl Engine<'_> {
 
     fn empty_points(&mut self, owner: f32) -> Reply {
         let (count, position) = (self.player.analyst.count(&self.game), &self.game.position);
-        Ok(position.grid.names(position.grid.points().filter(|&point| position.is_empty(point) && count.owners[point] == owner)))
+        Ok(position
+            .grid
+            .names(position.grid.points().filter(|&point| position.is_empty(point) && count.owners[point] == owner)))
     }
 
     pub(super) fn showboard(&self) -> Reply {

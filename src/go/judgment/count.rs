@@ -19,14 +19,16 @@ fn dead_stones(survey: &Survey, judgment: &Judgment) -> Vec<Point> {
 /// For each point, 1 if it is Black's once the `dead` stones are off, -1 if White's, and 0 if both reach it.
 fn owners(position: &Position, dead: &[bool]) -> Vec<f32> {
     let grid = position.grid;
-    let stones: Vec<Stone> = (0..grid.len()).map(|point| if dead[point] { Stone::Empty } else { position.at(point) }).collect();
+    let stones: Vec<Stone> =
+        (0..grid.len()).map(|point| if dead[point] { Stone::Empty } else { position.at(point) }).collect();
     let mut owners = vec![0.0; grid.len()];
     for color in [Color::Black, Color::White] {
         let mut reached = vec![false; grid.len()];
         let mut queue: Vec<Point> = grid.points().filter(|&point| stones[point] == color).collect();
         while let Some(point) = queue.pop() {
             owners[point] += sign(color);
-            let is_new = |&other: &Point| stones[other] == Stone::Empty && !std::mem::replace(&mut reached[other], true);
+            let is_new =
+                |&other: &Point| stones[other] == Stone::Empty && !std::mem::replace(&mut reached[other], true);
             queue.extend(grid.beside(point).into_iter().filter(is_new));
         }
     }
@@ -88,9 +90,17 @@ impl Closing<'_> {
             sign(color) * self.control[point] > -0.5
                 && position.is_empty(point)
                 && position.grid.beside(point).iter().any(|&other| self.lives(other, color))
-                && position.grid.beside(point).iter().any(|&other| self.lives(other, color.opposite()) || sign(color) * self.control[point] < 0.5)
+                && position
+                    .grid
+                    .beside(point)
+                    .iter()
+                    .any(|&other| self.lives(other, color.opposite()) || sign(color) * self.control[point] < 0.5)
                 && position.liberties_after::<2>(point, color) == 2
-                && !position.grid.beside(point).iter().any(|&other| self.lives(other, color.opposite()) && position.liberty_count(other) == 1)
+                && !position
+                    .grid
+                    .beside(point)
+                    .iter()
+                    .any(|&other| self.lives(other, color.opposite()) && position.liberty_count(other) == 1)
         };
         open.iter().copied().find(is_safe)
     }
@@ -135,13 +145,22 @@ impl Count {
         let (grid, dead) = (game.grid(), dead_stones(survey, judgment));
         let mut is_dead = vec![false; grid.len()];
         dead.iter().for_each(|&stone| is_dead[stone] = true);
-        let mut closing = Closing { position: game.position.clone(), dead: is_dead, control: &judgment.control, reader, surplus: 0.0 };
+        let mut closing = Closing {
+            position: game.position.clone(),
+            dead: is_dead,
+            control: &judgment.control,
+            reader,
+            surplus: 0.0,
+        };
         closing.close(game.to_move);
         let position = &closing.position;
         let mut owners = owners(position, &closing.dead);
-        let is_shared = |point: Point| position.is_empty(point) && owners[point] == 0.0 && judgment.control[point].abs() < 0.5;
+        let is_shared =
+            |point: Point| position.is_empty(point) && owners[point] == 0.0 && judgment.control[point].abs() < 0.5;
         let shares = |stone: Point| grid.beside(stone).into_iter().any(is_shared);
-        let in_seki = |&string: &Point| !closing.dead[string] && position.liberty_count(string) <= 3 && position.stones(string).any(shares);
+        let in_seki = |&string: &Point| {
+            !closing.dead[string] && position.liberty_count(string) <= 3 && position.stones(string).any(shares)
+        };
         let seki: Vec<Point> = position.strings().filter(in_seki).flat_map(|string| position.stones(string)).collect();
         for point in grid.points() {
             if owners[point] == 0.0 && judgment.control[point].abs() >= 0.5 {
@@ -153,7 +172,9 @@ impl Count {
         if game.rules == Rules::Japanese {
             tie += closing.surplus;
             // Eyes in a seki are no territory.
-            let is_eye = |&point: &Point| position.is_empty(point) && grid.beside(point).iter().any(|other| seki.contains(other));
+            let is_eye = |&point: &Point| {
+                position.is_empty(point) && grid.beside(point).iter().any(|other| seki.contains(other))
+            };
             grid.points().filter(is_eye).for_each(|point| owners[point] = 0.0);
         }
         let lead = owners.iter().sum::<f32>() - tie;

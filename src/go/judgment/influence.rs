@@ -22,7 +22,8 @@ impl Terrain {
     pub fn new(survey: &Survey, params: &Influence) -> Terrain {
         let (grid, fading) = (survey.grid, exp(-params.fading * survey.filled));
         let carries = [params.carry_first_line, params.carry_second_line, params.carry, params.carry, params.carry];
-        let open = [params.open_edge, params.open_edge, params.open_third_line, params.open_fourth_line, params.open_centre];
+        let open =
+            [params.open_edge, params.open_edge, params.open_third_line, params.open_fourth_line, params.open_centre];
         let mut terrain = Terrain { carries: vec![0.0; grid.len()], openness: vec![1.0; grid.len()] };
         let (width, height) = (grid.size.width(), grid.size.height());
         for row in 0..height {
@@ -42,7 +43,8 @@ pub fn control(survey: &Survey, terrain: &Terrain, safety: &[f32], params: &Infl
     for (group, &safety) in survey.groups.iter().zip(safety) {
         group.stones.iter().for_each(|&stone| presence[group.color as usize][usize::from(stone)] = safety);
     }
-    let [black, white] = [Color::Black, Color::White].map(|color| reach(survey, terrain, &presence, safety, color, params));
+    let [black, white] =
+        [Color::Black, Color::White].map(|color| reach(survey, terrain, &presence, safety, color, params));
     let mut control: Vec<f32> = (black.iter().zip(&white).zip(&terrain.openness))
         .map(|((black, white), openness)| {
             let share = (black - white) / (black + white + openness);
@@ -55,16 +57,28 @@ pub fn control(survey: &Survey, terrain: &Terrain, safety: &[f32], params: &Infl
     control
 }
 
-fn reach(survey: &Survey, terrain: &Terrain, presence: &[Vec<f32>; 2], safety: &[f32], color: Color, params: &Influence) -> Vec<f32> {
+fn reach(
+    survey: &Survey,
+    terrain: &Terrain,
+    presence: &[Vec<f32>; 2],
+    safety: &[f32],
+    color: Color,
+    params: &Influence,
+) -> Vec<f32> {
     let (stride, len) = (survey.grid.stride, survey.grid.len());
     let (first, count) = (stride + 1, len - 2 * stride - 2);
     let enemy = &presence[color.opposite() as usize];
     let mut entry: Vec<f32> = survey.living.iter().map(|&stone| f32::from(stone == Stone::Empty)).collect();
     survey.guarded[color as usize].iter().for_each(|&point| entry[usize::from(point)] = params.guarded_entry);
     let mut exit = terrain.carries.clone();
-    for (offsets, block) in [(survey.grid.beside(first), params.block), (survey.grid.diagonal(first), params.block_diagonal)] {
+    for (offsets, block) in
+        [(survey.grid.beside(first), params.block), (survey.grid.diagonal(first), params.block_diagonal)]
+    {
         for offset in offsets {
-            exit[first..].iter_mut().zip(&enemy[offset..][..count]).for_each(|(exit, enemy)| *exit *= 1.0 - block * enemy);
+            exit[first..]
+                .iter_mut()
+                .zip(&enemy[offset..][..count])
+                .for_each(|(exit, enemy)| *exit *= 1.0 - block * enemy);
         }
     }
     let mut source = vec![0.0; len];
@@ -88,7 +102,8 @@ fn reach(survey: &Survey, terrain: &Terrain, presence: &[Vec<f32>; 2], safety: &
     for _ in 0..STEPS {
         sent.iter_mut().zip(&reach).zip(&exit).for_each(|((sent, reach), exit)| *sent = reach * exit);
         let [up, left, down, right] = survey.grid.beside(first).map(|offset| &sent[offset..][..count]);
-        let (reach, source, entry) = (&mut reach[first..][..count], &source[first..][..count], &entry[first..][..count]);
+        let (reach, source, entry) =
+            (&mut reach[first..][..count], &source[first..][..count], &entry[first..][..count]);
         for at in 0..count {
             let strongest = greater(greater(up[at], left[at]), greater(down[at], right[at]));
             let joint = strongest + params.support * (up[at] + left[at] + down[at] + right[at] - strongest);

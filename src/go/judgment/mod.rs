@@ -72,7 +72,9 @@ impl Judgment {
             if let Evidence::Ownership(ownership) = evidence {
                 // Where a side's stones alone reach, continuations add nothing but their blunders.
                 let doubt = 1.0 - control.abs();
-                *control = (*control + doubt * (model.blend.ownership * ownership[point] - model.blend.doubt * *control)).clamp(-1.0, 1.0);
+                *control = (*control
+                    + doubt * (model.blend.ownership * ownership[point] - model.blend.doubt * *control))
+                    .clamp(-1.0, 1.0);
             }
             let group = survey.nearest[usize::from(*control < 0.0)][point];
             if group != NO_GROUP {
@@ -96,10 +98,18 @@ impl Judgment {
         let area: f32 = self.control.iter().sum();
         let dissent = ownership.map_or(0.0, |ownership| ownership.iter().sum::<f32>() - area);
         let open: f32 = survey.grid.points().map(|point| 1.0 - self.control[point] * self.control[point]).sum();
-        let mut balance = Balance { area, dissent, turn: sign(survey.to_move), open, open_share: open / survey.grid.size.points() as f32, ..Balance::default() };
+        let mut balance = Balance {
+            area,
+            dissent,
+            turn: sign(survey.to_move),
+            open,
+            open_share: open / survey.grid.size.points() as f32,
+            ..Balance::default()
+        };
         for (index, group) in survey.groups.iter().enumerate() {
             let (sign, safety) = (sign(group.color), self.safety[index]);
-            *if self.is_thick(index) { &mut balance.thick_prospects } else { &mut balance.thin_prospects } += sign * self.prospects[index];
+            *if self.is_thick(index) { &mut balance.thick_prospects } else { &mut balance.thin_prospects } +=
+                sign * self.prospects[index];
             balance.weakness += sign * 4.0 * safety * (1.0 - safety);
             balance.stones_at_risk += sign * safety * (1.0 - safety) * group.stones.len() as f32;
         }

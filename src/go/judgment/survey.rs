@@ -62,7 +62,8 @@ impl Survey {
     pub fn new(position: &Position, tactics: &Tactics, to_move: Color) -> Survey {
         let grid = position.grid;
         let is_dead = |point| position.string(point) != 0 && tactics.of(point) == Status::Dead;
-        let living = (0..grid.len()).map(|point| if is_dead(point) { Stone::Empty } else { position.at(point) }).collect();
+        let living =
+            (0..grid.len()).map(|point| if is_dead(point) { Stone::Empty } else { position.at(point) }).collect();
         let mut survey = Survey {
             grid,
             to_move,
@@ -87,10 +88,14 @@ impl Survey {
         let mut links = Links((0..grid.len() as u16).collect());
         // For each colour and point, a string beside it, if the opponent cannot well cut there.
         let mut anchors = [0, 1].map(|_| vec![0; grid.len()]);
-        for point in grid.points().filter(|&point| self.living[point] == Stone::Empty && position.ring(point) & 0xFF != 0) {
+        for point in
+            grid.points().filter(|&point| self.living[point] == Stone::Empty && position.ring(point) & 0xFF != 0)
+        {
             for color in [Color::Black, Color::White] {
                 let (beside, enemy) = (grid.beside(point), color.opposite());
-                let is_firm = |other: &Point| self.living[*other] == color && !matches!(tactics.of(*other), Status::Critical { .. });
+                let is_firm = |other: &Point| {
+                    self.living[*other] == color && !matches!(tactics.of(*other), Status::Critical { .. })
+                };
                 let Some(first) = beside.into_iter().find(is_firm) else { continue };
                 let is_guarded = position.is_empty(point) && position.liberties_after::<2>(point, enemy) < 2;
                 if is_guarded {
@@ -98,7 +103,10 @@ impl Survey {
                 }
                 let is_clear = beside.iter().all(|&other| self.living[other] != enemy);
                 if is_clear || is_guarded || !position.is_empty(point) {
-                    beside.into_iter().filter(is_firm).for_each(|other| links.join(position.string(first), position.string(other)));
+                    beside
+                        .into_iter()
+                        .filter(is_firm)
+                        .for_each(|other| links.join(position.string(first), position.string(other)));
                 }
                 for side in 0..4 {
                     // Two diagonal stones, or a bamboo joint, have two ways to connect.
@@ -114,7 +122,10 @@ impl Survey {
                 if is_clear {
                     let anchors = &mut anchors[color as usize];
                     anchors[point] = position.string(first);
-                    beside.iter().filter(|&&other| anchors[other] != 0).for_each(|&other| links.join(anchors[other], anchors[point]));
+                    beside
+                        .iter()
+                        .filter(|&&other| anchors[other] != 0)
+                        .for_each(|&other| links.join(anchors[other], anchors[point]));
                 }
             }
         }
@@ -144,7 +155,9 @@ impl Survey {
     fn measure_distances(&mut self, color: Color) {
         let (nearest, steps) = (&mut self.nearest[color as usize], &mut self.steps[color as usize]);
         let mut queue: Vec<Point> = Vec::with_capacity(self.grid.len());
-        for (index, group) in (0..).zip(&self.groups).filter(|(_, group)| group.color == color && group.status != Status::Dead) {
+        for (index, group) in
+            (0..).zip(&self.groups).filter(|(_, group)| group.color == color && group.status != Status::Dead)
+        {
             for stone in group.stones.iter().map(|&stone| usize::from(stone)) {
                 (nearest[stone], steps[stone]) = (index, 0);
                 queue.push(stone);
@@ -167,7 +180,8 @@ impl Survey {
         let mut in_eye = vec![false; grid.len()];
         for point in grid.points().filter(|&point| own[point] > 0 && own[point] < 4 && enemy[point] >= own[point] + 2) {
             let corners = grid.diagonal(point).map(|corner| self.living[corner]);
-            let spoilt = corners.iter().filter(|&&stone| stone == color.opposite()).count() + usize::from(corners.contains(&Stone::Rim));
+            let spoilt = corners.iter().filter(|&&stone| stone == color.opposite()).count()
+                + usize::from(corners.contains(&Stone::Rim));
             in_eye[point] = spoilt < 2;
         }
         let mut space = Vec::new();

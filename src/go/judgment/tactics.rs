@@ -23,14 +23,18 @@ impl Tactics {
     pub fn after(&self, position: &Position, point: Point, reader: &mut Reader, effort: Effort) -> Tactics {
         let (grid, mut tactics) = (position.grid, self.clone());
         let mut touched = vec![position.string(point)];
-        touched.extend(grid.beside(point).map(|other| position.string(other)).into_iter().filter(|&string| string != 0));
+        touched
+            .extend(grid.beside(point).map(|other| position.string(other)).into_iter().filter(|&string| string != 0));
         for string in position.strings() {
             let is_within = |reach| position.stones(string).any(|stone| grid.distance(stone, point) <= reach);
             let concerned = match self.0[string] {
                 _ if touched.contains(&string) => true,
                 Status::Critical { attack, defence } if attack == point || defence == point => true,
                 Status::Safe | Status::Unknown => position.liberty_count(string) <= 3 && is_within(5),
-                _ => is_within(8) || position.weak_neighbours(string, usize::MAX).iter().any(|other| touched.contains(other)),
+                _ => {
+                    is_within(8)
+                        || position.weak_neighbours(string, usize::MAX).iter().any(|other| touched.contains(other))
+                }
             };
             if concerned {
                 tactics.read_string(position, string, reader, effort);

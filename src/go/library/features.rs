@@ -28,7 +28,8 @@ impl<const N: usize> Family<N> {
     /// A number past its range counts as the last in it.
     #[inline]
     fn of(self, numbers: [usize; N]) -> usize {
-        self.first + numbers.iter().zip(self.ranges).fold(0, |index, (&number, range)| index * range + number.min(range - 1))
+        self.first
+            + numbers.iter().zip(self.ranges).fold(0, |index, (&number, range)| index * range + number.min(range - 1))
     }
 }
 
@@ -155,9 +156,16 @@ impl<'a> Context<'a> {
         add(PLACE.of([line, far_line, self.phase]));
         add(SPHERE.of([self.steps[0][point].into(), self.steps[1][point].into(), line, self.phase]));
         let reasons = self.replies.reasons(point).unwrap_or(0);
-        (0..REASONS).take_while(|reason| reasons >> reason != 0).filter(|reason| reasons >> reason & 1 != 0).for_each(|reason| add(REASON.of([reason])));
+        (0..REASONS)
+            .take_while(|reason| reasons >> reason != 0)
+            .filter(|reason| reasons >> reason & 1 != 0)
+            .for_each(|reason| add(REASON.of([reason])));
         let mut strings = Few::<Point, 4>::new();
-        grid.beside(point).into_iter().map(|other| position.string(other)).filter(|&string| string != 0).for_each(|string| _ = strings.insert(string));
+        grid.beside(point)
+            .into_iter()
+            .map(|other| position.string(other))
+            .filter(|&string| string != 0)
+            .for_each(|string| _ = strings.insert(string));
         if strings.is_empty() {
             return;
         }
@@ -167,12 +175,21 @@ impl<'a> Context<'a> {
         let own = strings.iter().filter(|&&string| position.at(string) == color).count();
         add(JUNCTION.of([own, strings.len() - own]));
         for &string in strings.iter().filter(|&&string| position.liberty_count(string) <= 4) {
-            let (is_own, count, size) = (position.at(string) == color, position.liberty_count(string), size_class(position.stone_count(string)));
+            let (is_own, count, size) = (
+                position.at(string) == color,
+                position.liberty_count(string),
+                size_class(position.stone_count(string)),
+            );
             let ladder = if count <= 2 { self.ladder(string, point) } else { Ladder::Escapes };
             add(CONTACT.of([is_own.into(), count, size, ladder as usize, if is_laddered { 0 } else { liberties }]));
             if !is_own && count == 1 {
-                let saved = position.weak_neighbours(string, 1).iter().map(|&friend| position.stone_count(friend)).sum();
-                add(CAPTURE.of([size, if saved == 0 { 0 } else { 1 + size_class(saved) }, is_ko(position, point, color).into()]));
+                let saved =
+                    position.weak_neighbours(string, 1).iter().map(|&friend| position.stone_count(friend)).sum();
+                add(CAPTURE.of([
+                    size,
+                    if saved == 0 { 0 } else { 1 + size_class(saved) },
+                    is_ko(position, point, color).into(),
+                ]));
             } else if !is_own && position.ko_ban(color) != PASS {
                 add(THREAT.of([count, size]));
             }

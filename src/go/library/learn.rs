@@ -86,10 +86,18 @@ pub fn learn(records: &[&Record], weights: Weights, work: &Work) -> Result<Libra
         work.watcher.tick();
     }
     // A shape has no less evidence than a larger one that holds it, so the way to each that is kept stays open.
-    let mut shapes: Vec<_> = admitted.into_iter().map(|(key, index)| (key, ratings.all[index as usize])).filter(|(_, rating)| rating.evidence > 0.01).collect();
+    let mut shapes: Vec<_> = admitted
+        .into_iter()
+        .map(|(key, index)| (key, ratings.all[index as usize]))
+        .filter(|(_, rating)| rating.evidence > 0.01)
+        .collect();
     shapes.sort_unstable_by(|a, b| b.1.evidence.total_cmp(&a.1.evidence).then(a.0.cmp(&b.0)));
     let features: Vec<f32> = ratings.all[..FEATURES].iter().map(|rating| rating.value).collect();
-    Library::assemble(weights, &features, shapes.into_iter().take(MAX_SHAPES).map(|(key, rating)| (key, rating.value)).collect())
+    Library::assemble(
+        weights,
+        &features,
+        shapes.into_iter().take(MAX_SHAPES).map(|(key, rating)| (key, rating.value)).collect(),
+    )
 }
 
 /// A contest for each move of a game, and the keys of the shapes played that are not admitted yet.
@@ -115,7 +123,9 @@ fn study(record: &Record, admitted: &Admitted, reader: &mut Reader, random: &mut
             teams.extend((0..draws).map(|_| (empty.swap_remove(random.below(empty.len())), stands_for)));
             for (point, stands_for) in teams.into_iter().filter(|&(point, _)| position.is_legal(point, color)) {
                 context.features(point, |feature| contests.add_feature(feature));
-                context.view.look_up(point, |key| admitted.get(&key).map(|&index| contests.add_feature(index as usize)).is_some());
+                context.view.look_up(point, |key| {
+                    admitted.get(&key).map(|&index| contests.add_feature(index as usize)).is_some()
+                });
                 contests.end_team(stands_for);
             }
             contests.end_contest();

@@ -64,7 +64,9 @@ impl Library {
         let [version, checksum, shapes] = [8, 12, 16].map(|at| word(&bytes[at..]));
         let expected = (HEADER_BYTES + TABLE_BYTES) as u64 + u64::from(shapes) * SHAPE_BYTES as u64;
         if version != VERSION {
-            return Err(Error::data(format!("the library is of version {version}; this program reads version {VERSION}")));
+            return Err(Error::data(format!(
+                "the library is of version {version}; this program reads version {VERSION}"
+            )));
         } else if bytes.len() as u64 != expected {
             return Err(Error::data(format!("the library has {} bytes, expected {expected}", bytes.len())));
         } else if crc32fast::hash(&bytes[16..]) != checksum {
@@ -74,7 +76,9 @@ impl Library {
         let mut features: Vec<f32> = table.chunks_exact(4).map(|number| f32::from_bits(word(number))).collect();
         let keys = || shapes.chunks_exact(SHAPE_BYTES).map(word);
         if !features.iter().all(|number| number.abs() < 100.0) || !keys().is_sorted() {
-            return Err(Error::data("the library is damaged: a strength is out of range, or the shapes are out of order"));
+            return Err(Error::data(
+                "the library is damaged: a strength is out of range, or the shapes are out of order",
+            ));
         }
         let weights = std::array::from_fn(|index| features[index]);
         features.drain(..WEIGHTS);
@@ -93,7 +97,9 @@ impl Library {
             body.extend(key.to_le_bytes());
             body.push((strength * STRENGTH_STEPS).round() as i8 as u8);
         }
-        Library::open([&MAGIC[..], &VERSION.to_le_bytes(), &crc32fast::hash(&body).to_le_bytes(), &body].concat().into())
+        Library::open(
+            [&MAGIC[..], &VERSION.to_le_bytes(), &crc32fast::hash(&body).to_le_bytes(), &body].concat().into(),
+        )
     }
 
     fn shapes(&self) -> &[[u8; SHAPE_BYTES]] {
@@ -101,7 +107,11 @@ impl Library {
     }
 
     pub(crate) fn with_weights(&self, weights: Weights) -> Result<Library> {
-        Library::assemble(weights, &self.0.features, self.shapes().iter().map(|shape| (word(shape), strength(shape))).collect())
+        Library::assemble(
+            weights,
+            &self.0.features,
+            self.shapes().iter().map(|shape| (word(shape), strength(shape))).collect(),
+        )
     }
 
     pub(crate) fn bytes(&self) -> &[u8] {
@@ -124,7 +134,13 @@ impl Library {
     }
 
     /// Each move that the simple ko rule allows, with the logarithm of its probability; the likeliest first.
-    pub(crate) fn rank(&self, position: &Position, color: Color, recent: [Point; 2], reader: &mut Reader) -> Vec<(Point, f32)> {
+    pub(crate) fn rank(
+        &self,
+        position: &Position,
+        color: Color,
+        recent: [Point; 2],
+        reader: &mut Reader,
+    ) -> Vec<(Point, f32)> {
         let mut context = Context::new(position, color, recent, reader);
         let rate = |point| {
             let mut sum = 0.0;
@@ -132,7 +148,8 @@ impl Library {
             context.view.look_up(point, |key| self.shape(key).map(|strength| sum += strength).is_some());
             (point, sum)
         };
-        let mut moves: Vec<_> = position.grid.points().filter(|&point| position.is_legal(point, color)).map(rate).collect();
+        let mut moves: Vec<_> =
+            position.grid.points().filter(|&point| position.is_legal(point, color)).map(rate).collect();
         moves.sort_unstable_by(|a, b| b.1.total_cmp(&a.1).then(a.0.cmp(&b.0)));
         let best = moves.first().map_or(0.0, |first| first.1);
         let total = best + ln(moves.iter().map(|(_, sum)| exp(sum - best)).sum());
@@ -149,7 +166,8 @@ impl Default for Library {
     /// The shipped library.
     fn default() -> Library {
         static BYTES: &[u8] = include_bytes!("shipped.patterns");
-        static SHIPPED: LazyLock<Library> = LazyLock::new(|| Library::open(BYTES.into()).expect("the tests open the shipped library"));
+        static SHIPPED: LazyLock<Library> =
+            LazyLock::new(|| Library::open(BYTES.into()).expect("the tests open the shipped library"));
         SHIPPED.clone()
     }
 }

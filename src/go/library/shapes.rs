@@ -31,7 +31,8 @@ struct Offset {
 fn hashes(across: isize, down: isize, state: usize) -> Hashes {
     std::array::from_fn(|symmetry| {
         let (across, down) = if symmetry & 4 == 0 { (across, down) } else { (down, across) };
-        let [across, down] = [(across, 1), (down, 2)].map(|(at, bit)| (if symmetry & bit == 0 { at } else { -at } + 8) as usize);
+        let [across, down] =
+            [(across, 1), (down, 2)].map(|(at, bit)| (if symmetry & bit == 0 { at } else { -at } + 8) as usize);
         scramble(scramble((across * 16 + down) * 16 + state) as u32 as usize) as u32
     })
 }
@@ -96,7 +97,8 @@ impl View {
         let (column, row) = self.grid.place(point);
         let centre = ((row + MARGIN) * self.stride + column + MARGIN) as isize;
         let last = self.last.map(|last| (last.0 as isize - column as isize, last.1 as isize - row as isize));
-        let distance = last.map_or(usize::MAX, |(across, down)| round_distance(across.unsigned_abs(), down.unsigned_abs()));
+        let distance =
+            last.map_or(usize::MAX, |(across, down)| round_distance(across.unsigned_abs(), down.unsigned_abs()));
         let (mut all, mut mark): (Hashes, Option<Hashes>) = ([0; 8], None);
         RINGS.iter().enumerate().map(move |(size, ring)| {
             for offset in ring {
@@ -107,7 +109,9 @@ impl View {
                 mark = ring.iter().find(|offset| Some((offset.across, offset.down)) == last).map(|offset| offset.mark);
             }
             // A sum does not depend on the order of the symmetries.
-            let key = |hashes: Hashes| (scramble(hashes.iter().map(|&hash| hash as usize).sum::<usize>() * SIZES + size) >> 32) as u32;
+            let key = |hashes: Hashes| {
+                (scramble(hashes.iter().map(|&hash| hash as usize).sum::<usize>() * SIZES + size) >> 32) as u32
+            };
             Keys { plain: key(all), reply: mark.map(|mark| key(xor(all, &mark))) }
         })
     }

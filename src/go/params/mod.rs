@@ -74,16 +74,21 @@ impl Params {
         // An editor may have saved it with a byte order mark, or as UTF-16.
         let text = encoding_rs::UTF_8.decode(bytes).0;
         let explain = |error: serde_json::Error| Error::data(format!("not a parameter file of `go fit`: {error}"));
-        let File { format, version, .. } = serde_json::from_str::<File<serde::de::IgnoredAny>>(&text).map_err(explain)?;
+        let File { format, version, .. } =
+            serde_json::from_str::<File<serde::de::IgnoredAny>>(&text).map_err(explain)?;
         if format != FORMAT {
             return Err(Error::data(format!("the format is not \"{FORMAT}\"")));
         } else if version != VERSION {
-            return Err(Error::data(format!("the parameters are of version {version}; this program reads version {VERSION}")));
+            return Err(Error::data(format!(
+                "the parameters are of version {version}; this program reads version {VERSION}"
+            )));
         }
         let fitted = serde_json::from_str::<File<Fitted>>(&text).map_err(explain)?.parameters;
         let Model { influence, safety, blend } = &fitted.model;
         let strays = [influence.stray(), safety.stray(), blend.stray(), fitted.chance.stray()];
-        if let Some((name, [low, high])) = strays.into_iter().chain(fitted.levels.iter().map(Genome::stray)).flatten().next() {
+        if let Some((name, [low, high])) =
+            strays.into_iter().chain(fitted.levels.iter().map(Genome::stray)).flatten().next()
+        {
             return Err(Error::data(format!("{name} is not between {low} and {high}")));
         } else if !fitted.reflexes.is_sound() {
             return Err(Error::data("a reflex is not between -15 and 15"));
@@ -100,8 +105,9 @@ impl Params {
 impl Default for Params {
     /// The shipped parameters.
     fn default() -> Params {
-        static SHIPPED: LazyLock<Params> =
-            LazyLock::new(|| Params::from_bytes(include_bytes!("shipped.json")).expect("the tests open the shipped parameters"));
+        static SHIPPED: LazyLock<Params> = LazyLock::new(|| {
+            Params::from_bytes(include_bytes!("shipped.json")).expect("the tests open the shipped parameters")
+        });
         SHIPPED.clone()
     }
 }

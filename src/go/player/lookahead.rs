@@ -52,13 +52,26 @@ fn with_priors(moves: &[(Point, f32)]) -> impl Iterator<Item = Node> {
 
 impl<'a> Lookahead<'a> {
     /// `candidates` come with their log odds, best first. `usual_area` is the mean result of continuations.
-    pub fn new(analyst: &'a mut Analyst, library: &'a Library, game: &Game, candidates: &[(Point, f32)], usual_area: f32) -> Lookahead<'a> {
+    pub fn new(
+        analyst: &'a mut Analyst,
+        library: &'a Library,
+        game: &Game,
+        candidates: &[(Point, f32)],
+        usual_area: f32,
+    ) -> Lookahead<'a> {
         let mut nodes = vec![Node { children: 1..1 + candidates.len(), ..Node::default() }];
         nodes.extend(with_priors(candidates));
         let spread = (game.position.empty_count() as f32).sqrt() + 1.0;
         // Aiming at the komi alone would make every line a win, or every line a loss, in a lopsided game.
         let par = usual_area + (game.area_to_tie() - usual_area).clamp(-0.5 * spread, 0.5 * spread);
-        Lookahead { analyst, library, nodes, start: Playout::new(&game.position, game.to_move, game.recent()), par, spread }
+        Lookahead {
+            analyst,
+            library,
+            nodes,
+            start: Playout::new(&game.position, game.to_move, game.recent()),
+            par,
+            spread,
+        }
     }
 
     /// The share of the lines that went to each candidate.
@@ -131,9 +144,16 @@ impl<'a> Lookahead<'a> {
             // A move that has not been tried is taken to be a little worse than usual.
             let own = (child.results + 2.0 * (usual - 0.05)) / (child.visits + 2.0);
             let later = (child.later_results + 8.0 * usual) / (child.later_visits + 8.0);
-            let trust_later = child.later_visits / (child.later_visits + child.visits + child.later_visits * child.visits / LATER_EQUALS + 8.0);
-            own + trust_later * (later - own) + CURIOSITY * child.prior * (parent.visits + 1.0).sqrt() / (child.visits + 1.0)
+            let trust_later = child.later_visits
+                / (child.later_visits + child.visits + child.later_visits * child.visits / LATER_EQUALS + 8.0);
+            own + trust_later * (later - own)
+                + CURIOSITY * child.prior * (parent.visits + 1.0).sqrt() / (child.visits + 1.0)
         };
-        parent.children.clone().map(|child| (promise(child), child)).max_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, child)| child)
+        parent
+            .children
+            .clone()
+            .map(|child| (promise(child), child))
+            .max_by(|a, b| a.0.total_cmp(&b.0))
+            .map(|(_, child)| child)
     }
 }

@@ -39,7 +39,11 @@ impl Depth {
         let reading = [Effort::LADDER, Effort::GLANCE, THOROUGH][[0, 0, 1, 1, 1, 1, 2, 2, 2][level.index()]];
         let continuations = [4, 12, 24, 32, 48, 48, 64, 64, 96][level.index()];
         let lines = [0, 0, 0, 0, 150, 300, 600, 1000, 1600][level.index()];
-        Depth { care: Care { reading, continuations }, candidates: [2, 4, 8, 12, 12, 14, 16, 18, 20][level.index()], lines }
+        Depth {
+            care: Care { reading, continuations },
+            candidates: [2, 4, 8, 12, 12, 14, 16, 18, 20][level.index()],
+            lines,
+        }
     }
 }
 
@@ -126,8 +130,10 @@ impl Player {
         let depth = Depth::of(self.analyst.level);
         let mut advice = self.appraise(game, depth);
         if depth.lines > 0 && advice.suggestions.len() > 1 {
-            let odds: Vec<_> = advice.suggestions.iter().map(|suggestion| (suggestion.point, suggestion.total)).collect();
-            let lookahead = Lookahead::new(&mut self.analyst, &self.library, game, &odds, advice.analysis.ownership.iter().sum());
+            let odds: Vec<_> =
+                advice.suggestions.iter().map(|suggestion| (suggestion.point, suggestion.total)).collect();
+            let lookahead =
+                Lookahead::new(&mut self.analyst, &self.library, game, &odds, advice.analysis.ownership.iter().sum());
             let shares = lookahead.run(depth.lines, deadline, &mut Random::stream(self.seed, game.position.hash()));
             advice.suggestions.iter_mut().zip(shares).for_each(|(suggestion, share)| suggestion.share = share);
             advice.suggestions.sort_by(|a, b| b.share.total_cmp(&a.share));
@@ -160,17 +166,27 @@ impl Player {
             if let Status::Critical { attack, defence } = group.status {
                 urgent.push((stones, if is_own { defence } else { attack }));
             } else if (0.03..0.97).contains(&analysis.judgment.safety[index]) {
-                let liberties = group.stones.iter().flat_map(|&stone| position.grid.beside(stone.into())).filter(|&point| position.is_empty(point));
-                urgent.extend(liberties.filter_map(|liberty| vital_point(position, liberty, group.color)).map(|point| (stones, point)));
+                let liberties = group
+                    .stones
+                    .iter()
+                    .flat_map(|&stone| position.grid.beside(stone.into()))
+                    .filter(|&point| position.is_empty(point));
+                urgent.extend(
+                    liberties
+                        .filter_map(|liberty| vital_point(position, liberty, group.color))
+                        .map(|point| (stones, point)),
+                );
             }
         }
         urgent.sort_unstable_by(|a, b| b.cmp(a));
         urgent.dedup();
         urgent.truncate(count);
-        let (mut left, mut candidates) = (count, self.library.rank(position, color, game.recent(), &mut self.analyst.reader));
+        let (mut left, mut candidates) =
+            (count, self.library.rank(position, color, game.recent(), &mut self.analyst.reader));
         candidates.retain(|&(point, _)| {
             let is_urgent = urgent.iter().any(|&(_, other)| other == point);
-            let is_wanted = is_urgent || left > 0 && !is_settled(analysis, point) && is_sensible(position, point, color);
+            let is_wanted =
+                is_urgent || left > 0 && !is_settled(analysis, point) && is_sensible(position, point, color);
             let is_kept = is_wanted && !position.is_eye(point, color) && game.objection(point, color).is_none();
             left -= usize::from(is_kept && left > 0);
             is_kept
@@ -185,7 +201,10 @@ fn is_settled(analysis: &Analysis, point: Point) -> bool {
     let side = usize::from(control < 0.0);
     let touches_other_side = analysis.survey.steps[1 - side][point] == 1
         && analysis.judgment.safety[usize::from(analysis.survey.nearest[1 - side][point])] >= 0.5;
-    analysis.balance.open_share < 0.35 && !touches_other_side && control * owner > 0.0 && control.abs() + owner.abs() > 1.6
+    analysis.balance.open_share < 0.35
+        && !touches_other_side
+        && control * owner > 0.0
+        && control.abs() + owner.abs() > 1.6
 }
 
 /// Works out the totals and shares, and sorts by them.
@@ -200,7 +219,8 @@ fn weigh(suggestions: &mut [Suggestion], win_probability: f32, mut weights: Weig
         Some(Part::Weights) | None => {}
     }
     for suggestion in suggestions.iter_mut() {
-        suggestion.weight = if without == Some(Part::Weights) { 1.0 } else { suggestion.values.class.weight(win_probability) };
+        suggestion.weight =
+            if without == Some(Part::Weights) { 1.0 } else { suggestion.values.class.weight(win_probability) };
         suggestion.total = suggestion.values.total(suggestion.weight, &weights);
     }
     suggestions.sort_by(|a, b| b.total.total_cmp(&a.total).then(a.point.cmp(&b.point)));

@@ -30,7 +30,11 @@ impl Resignation {
     /// Notes how the side to move stands, and says whether it should resign.
     pub fn is_due(&mut self, game: &Game, analysis: &Analysis, analyst: &Analyst) -> bool {
         let (color, balance) = (game.to_move, &analysis.balance);
-        let allowance = if color == Color::White { HANDICAP_POINTS * game.handicap() as f32 * (2.0 * balance.open_share).min(1.0) } else { 0.0 };
+        let allowance = if color == Color::White {
+            HANDICAP_POINTS * game.handicap() as f32 * (2.0 * balance.open_share).min(1.0)
+        } else {
+            0.0
+        };
         let black_wins = win_chance(analysis.lead - allowance, balance.open, &analyst.params.fitted.chance);
         let wins = if color == Color::Black { black_wins } else { 1.0 - black_wins };
         let (lost_at, now) = (&mut self.lost_at[color as usize], game.moves.len());

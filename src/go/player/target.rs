@@ -46,15 +46,18 @@ impl Target {
         let (survey, judgment, color) = (&analysis.survey, &analysis.judgment, game.to_move);
         let own_last = game.recent()[1];
         let thickness = |side: Color| -> f32 {
-            let thick = (0..survey.groups.len()).filter(|&group| survey.groups[group].color == side && judgment.is_thick(group));
+            let thick = (0..survey.groups.len())
+                .filter(|&group| survey.groups[group].color == side && judgment.is_thick(group));
             1.0 + thick.map(|group| judgment.prospects[group]).sum::<f32>()
         };
         // Thickness is for attacking: the side that has more of it gains more from any fight.
         let own_share = thickness(color) / (thickness(color) + thickness(color.opposite()));
         let urgency = |index: usize| {
             let (group, safety) = (&survey.groups[index], judgment.safety[index]);
-            let (class, support) = if group.color == color { (Class::Defence, 1.5 - own_share) } else { (Class::Attack, 0.5 + own_share) };
-            let is_current = own_last != PASS && group.stones.iter().any(|&stone| survey.grid.distance(stone.into(), own_last) <= 5);
+            let (class, support) =
+                if group.color == color { (Class::Defence, 1.5 - own_share) } else { (Class::Attack, 0.5 + own_share) };
+            let is_current =
+                own_last != PASS && group.stones.iter().any(|&stone| survey.grid.distance(stone.into(), own_last) <= 5);
             let doubt = 4.0 * safety * (1.0 - safety);
             let urgency = 0.5 * stake(group.stones.len()) * doubt * support * class.weight(analysis.wins(color));
             (urgency * if is_current { PERSISTENCE } else { 1.0 }, Target::Fight(class, index))

@@ -5,6 +5,7 @@ use std::fmt::Write;
 use super::{Depth, Part, Player, weigh};
 use crate::board::Size;
 use crate::error::{Error, Result, plural};
+use crate::go::Game;
 use crate::go::analyst::Analyst;
 use crate::go::grid::Point;
 use crate::go::library::{Library, WEIGHTS, Weights, learn};
@@ -12,7 +13,6 @@ use crate::go::maths::{exp, mean, rounded};
 use crate::go::params::{Level, Params};
 use crate::go::record::{Assumed, Record};
 use crate::go::work::Work;
-use crate::go::Game;
 use crate::seeded::Random;
 
 /// One game in so many is kept from the shapes, to fit the weights on moves that the library has not seen.
@@ -42,7 +42,7 @@ pub fn learn_library(records: &[Record], games: usize, params: &Params, work: &W
         return Err(Error::data("found no game with moves to learn from"));
     }
     let (apart, taught) = all.split_at((all.len() / KEPT_APART).min(MAX_KEPT_APART));
-    let library = if let Ok(p) = std::env::var("SHAPES") { Library::from_bytes(&std::fs::read(p)?)?.with_weights(START)? } else { learn::learn(taught, START, work)? };
+    let library = learn::learn(taught, START, work)?;
     let player = || Player::new(Analyst::new(params.clone(), Level::default()), library.clone(), work.seed);
     let choices = work.gather(STAGE, apart, player, |player, record, random| {
         let choice = |(game, played): (Game, Point)| {
@@ -60,19 +60,26 @@ pub fn learn_library(records: &[Record], games: usize, params: &Params, work: &W
 fn fit_weights(choices: &[Vec<[f32; WEIGHTS]>]) -> Weights {
     // Holds the weights near their start where there are few choices.
     const CAUTION: f32 = 100.0;
+    // Shape alone foresees a professional best, but it is blind where the library has seen nothing like the position.
+    const LEAST: f32 = 0.02;
     let mut weights = START;
     for index in (0..WEIGHTS).cycle().take(30 * WEIGHTS) {
         let (mut slope, mut curvature) = (CAUTION * (START[index] - weights[index]), CAUTION);
         for moves in choices {
-            let strength = |terms: &Weights| exp((0..WEIGHTS).map(|at| weights[at] * (terms[at] - moves[0][at])).sum::<f32>().min(30.0));
-            let moments = moves.iter().map(|terms| (strength(terms), terms[index])).fold([0.0; 3], |[a, b, c], (strength, term)| {
-                [a + strength, b + strength * term, c + strength * term * term]
-            });
+            let strength = |terms: &Weights| {
+                exp((0..WEIGHTS).map(|at| weights[at] * (terms[at] - moves[0][at])).sum::<f32>().min(30.0))
+            };
+            let moments = moves
+                .iter()
+                .map(|terms| (strength(terms), terms[index]))
+                .fold([0.0; 3], |[a, b, c], (strength, term)| {
+                    [a + strength, b + strength * term, c + strength * term * term]
+                });
             let expected = moments[1] / moments[0];
             slope += moves[0][index] - expected;
             curvature += (moments[2] / moments[0] - expected * expected).max(0.0);
         }
-        weights[index] = (weights[index] + slope / curvature).clamp(0.0, 4.0);
+        weights[index] = (weights[index] + slope / curvature).clamp(LEAST, 4.0);
     }
     weights.map(|weight| rounded(weight, 4) as f32)
 }
@@ -89,22 +96,35 @@ pub fn foresight(records: &[Record], games: usize, player: &Player, work: &Work)
         (Part::Target, "the target"),
     ];
     let picked = work.pick(STAGE, records, games, |record| record.size == Size::STANDARD && record.move_count() >= 150);
-    let hits = work.gather(STAGE, &picked, || player.twin(), |player, record, random| {
-        let hits = |(game, played): (Game, Point)| {
-            let ranked = player.library.rank(&game.position, game.to_move, game.recent(), &mut player.analyst.reader);
-            let is_among = |count: usize| ranked.iter().take(count).any(|&(point, _)| point == played);
-            let mut advice = player.advise(&game, None);
-            let mut hits = vec![is_among(1), is_among(20), advice.best() == played];
-            for without in [None].into_iter().chain(PARTS.map(|(part, _)| Some(part))) {
-                weigh(&mut advice.suggestions, advice.analysis.wins(game.to_move), player.library.weights(), without);
-                hits.push(advice.best() == played);
-            }
-            hits
-        };
-        positions(record, [30, 150], 1, random).into_iter().map(hits).collect()
-    });
-    let rows = ["the library's first", "among its first 20", "the player's move", "the first by its values"].map(String::from);
-    let mut text = format!("the move that was played, in {} from moves 30 to 150\n", plural(hits.len() as u64, "position"));
+    let hits = work.gather(
+        STAGE,
+        &picked,
+        || player.twin(),
+        |player, record, random| {
+            let hits = |(game, played): (Game, Point)| {
+                let ranked =
+                    player.library.rank(&game.position, game.to_move, game.recent(), &mut player.analyst.reader);
+                let is_among = |count: usize| ranked.iter().take(count).any(|&(point, _)| point == played);
+                let mut advice = player.advise(&game, None);
+                let mut hits = vec![is_among(1), is_among(20), advice.best() == played];
+                for without in [None].into_iter().chain(PARTS.map(|(part, _)| Some(part))) {
+                    weigh(
+                        &mut advice.suggestions,
+                        advice.analysis.wins(game.to_move),
+                        player.library.weights(),
+                        without,
+                    );
+                    hits.push(advice.best() == played);
+                }
+                hits
+            };
+            positions(record, [30, 150], 1, random).into_iter().map(hits).collect()
+        },
+    );
+    let rows =
+        ["the library's first", "among its first 20", "the player's move", "the first by its values"].map(String::from);
+    let mut text =
+        format!("the move that was played, in {} from moves 30 to 150\n", plural(hits.len() as u64, "position"));
     for (row, name) in rows.into_iter().chain(PARTS.map(|(_, name)| format!("  without {name}"))).enumerate() {
         let _ = writeln!(text, "{name:28}{:6.1}%", 100.0 * mean(hits.iter().map(|hits| f64::from(hits[row]))));
     }

@@ -64,18 +64,27 @@ pub struct Appraiser<'a> {
 /// What the continuations have added to the judgment, so that it carries over to nearby positions without new ones.
 fn lean(analysis: &Analysis, analyst: &Analyst) -> Vec<f32> {
     let alone = Judgment::new(&analysis.survey, Evidence::None, &analyst.params.fitted.model);
-    let mut lean: Vec<f32> = analysis.ownership.iter().zip(&alone.control).map(|(owner, control)| 2.0 * (owner - control)).collect();
+    let mut lean: Vec<f32> =
+        analysis.ownership.iter().zip(&alone.control).map(|(owner, control)| 2.0 * (owner - control)).collect();
     for (index, group) in analysis.survey.groups.iter().enumerate() {
-        let [blended, judged] = [&analysis.judgment, &alone].map(|judgment| log_odds(judgment.safety[index]).clamp(-6.0, 6.0));
+        let [blended, judged] =
+            [&analysis.judgment, &alone].map(|judgment| log_odds(judgment.safety[index]).clamp(-6.0, 6.0));
         group.stones.iter().for_each(|&stone| lean[usize::from(stone)] = sign(group.color) * (blended - judged));
     }
     lean
 }
 
 impl<'a> Appraiser<'a> {
-    pub fn new(analyst: &'a mut Analyst, game: &Game, analysis: &'a Analysis, target: Target, reading: Effort) -> Appraiser<'a> {
+    pub fn new(
+        analyst: &'a mut Analyst,
+        game: &Game,
+        analysis: &'a Analysis,
+        target: Target,
+        reading: Effort,
+    ) -> Appraiser<'a> {
         let idle = Outlook { position: game.position.clone(), tactics: analysis.tactics.clone(), control: Vec::new() };
-        let mut appraiser = Appraiser { lean: lean(analysis, analyst), analyst, analysis, color: game.to_move, target, reading, idle };
+        let mut appraiser =
+            Appraiser { lean: lean(analysis, analyst), analyst, analysis, color: game.to_move, target, reading, idle };
         appraiser.idle.control = appraiser.judge(&game.position, &analysis.tactics);
         appraiser
     }
@@ -108,7 +117,8 @@ impl<'a> Appraiser<'a> {
         let mut strategic = 0.0;
         for (index, group) in survey.groups.iter().enumerate() {
             let stones = group.stones.len();
-            let swing = stake(stones) * group.stones.iter().map(|&stone| gain(stone.into())).sum::<f32>() / (2 * stones) as f32;
+            let swing =
+                stake(stones) * group.stones.iter().map(|&stone| gain(stone.into())).sum::<f32>() / (2 * stones) as f32;
             strategic += swing;
             attack += if group.color == self.color { 0.0 } else { swing };
             on_target += if matches!(self.target, Target::Fight(_, target) if target == index) { swing } else { 0.0 };
@@ -122,18 +132,32 @@ impl<'a> Appraiser<'a> {
     fn follow_up(&mut self, after: &Outlook, point: Point) -> f32 {
         let (position, color) = (&after.position, self.color);
         let new_attack = |string: Point| match (after.tactics.of(string), self.idle.tactics.of(string)) {
-            (Status::Critical { attack, .. }, Status::Safe | Status::Unknown) if position.at(string) != color => Some((position.stone_count(string), attack)),
+            (Status::Critical { attack, .. }, Status::Safe | Status::Unknown) if position.at(string) != color => {
+                Some((position.stone_count(string), attack))
+            }
             _ => None,
         };
-        let is_playable = |&next: &Point| next != PASS && position.is_legal(next, color) && is_sensible(position, next, color);
+        let is_playable =
+            |&next: &Point| next != PASS && position.is_legal(next, color) && is_sensible(position, next, color);
         let reflex = || {
             // The points where the opponent would answer are those that matter.
             let answers = Replies::find(position, color.opposite(), [point, PASS]);
-            let strength = |&(next, reasons): &(u16, u32)| self.analyst.params.reflexes.strength(position, next.into(), color.opposite(), reasons);
+            let strength = |&(next, reasons): &(u16, u32)| {
+                self.analyst.params.reflexes.strength(position, next.into(), color.opposite(), reasons)
+            };
             let playable = answers.0.iter().filter(|answer| is_playable(&answer.0.into()));
             playable.max_by(|a, b| strength(a).total_cmp(&strength(b))).map(|answer| answer.0.into())
         };
-        let Some(next) = position.strings().filter_map(new_attack).max().map(|(_, attack)| attack).filter(is_playable).or_else(reflex) else { return 0.0 };
+        let Some(next) = position
+            .strings()
+            .filter_map(new_attack)
+            .max()
+            .map(|(_, attack)| attack)
+            .filter(is_playable)
+            .or_else(reflex)
+        else {
+            return 0.0;
+        };
         let second = self.after(Some(after), next);
         second.control.iter().zip(&after.control).map(|(second, first)| second - first).sum::<f32>().max(0.0)
     }

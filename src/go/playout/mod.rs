@@ -41,7 +41,8 @@ impl Clone for Playout {
 
 impl Playout {
     pub fn new(position: &Position, to_move: Color, recent: [Point; 2]) -> Playout {
-        let empty: Vec<u16> = position.grid.points().filter(|&point| position.is_empty(point)).map(|point| point as u16).collect();
+        let empty: Vec<u16> =
+            position.grid.points().filter(|&point| position.is_empty(point)).map(|point| point as u16).collect();
         let mut slots = vec![0; position.grid.len()];
         (0..).zip(&empty).for_each(|(slot, &point)| slots[usize::from(point)] = slot);
         Playout { position: position.clone(), to_move, recent, empty, slots }
@@ -123,7 +124,12 @@ impl Playout {
             total = offers.iter().map(|offer| offer.1).sum();
         }
         let (before, after) = self.empty.split_at(random.below(count));
-        after.iter().chain(before).map(|&point| point.into()).find(|&point| is_sensible(position, point, color)).unwrap_or(PASS)
+        after
+            .iter()
+            .chain(before)
+            .map(|&point| point.into())
+            .find(|&point| is_sensible(position, point, color))
+            .unwrap_or(PASS)
     }
 }
 
@@ -157,7 +163,8 @@ fn is_sacrifice(position: &Position, point: Point, color: Color) -> bool {
         joined.flat_map(|other| position.stones(other)).for_each(|stone| _ = shape.insert(stone));
         // Inside an eye space no other stones of the mover are near.
         let near = shape.iter().flat_map(|&stone| position.grid.diagonal(stone));
-        centre(position, &shape).is_some() && (friends == 1 || near.filter(|other| position.at(*other) == color && !shape.contains(other)).count() < 2)
+        centre(position, &shape).is_some()
+            && (friends == 1 || near.filter(|other| position.at(*other) == color && !shape.contains(other)).count() < 2)
     }
 }
 

@@ -39,7 +39,8 @@ impl Replies {
         replies.attack(position, last, color);
         let mut seen = Few::<Point, 4>::new();
         for other in position.grid.beside(last) {
-            if position.at(other) == color && position.liberty_count(other) <= 3 && seen.insert(position.string(other)) {
+            if position.at(other) == color && position.liberty_count(other) <= 3 && seen.insert(position.string(other))
+            {
                 replies.defend(position, other, color);
             } else if position.is_empty(other)
                 && let Some(point) = vital_point(position, other, color.opposite())
@@ -136,7 +137,9 @@ pub fn vital_point(position: &Position, start: Point, owner: Color) -> Option<Po
     let mut done = 0;
     while let Some(&point) = space.get(done) {
         for other in position.grid.beside(point) {
-            if position.at(other) == owner.opposite() || position.is_empty(other) && space.insert(other) && space.len() == 7 {
+            if position.at(other) == owner.opposite()
+                || position.is_empty(other) && space.insert(other) && space.len() == 7
+            {
                 return None;
             }
         }

@@ -57,7 +57,10 @@ pub enum Status {
     #[default]
     Safe,
     /// The first move, or a ko, decides.
-    Critical { attack: Point, defence: Point },
+    Critical {
+        attack: Point,
+        defence: Point,
+    },
     Dead,
     Unknown,
 }
@@ -162,7 +165,12 @@ impl Reader {
     }
 
     /// The root keeps the order of the grades, so that of equal moves it names the most natural.
-    fn best_move(&mut self, root: Node, attacks: bool, (mut alpha, mut beta): (i8, i8)) -> Result<(i8, Point), Exhausted> {
+    fn best_move(
+        &mut self,
+        root: Node,
+        attacks: bool,
+        (mut alpha, mut beta): (i8, i8),
+    ) -> Result<(i8, Point), Exhausted> {
         let mut moves = self.0.moves(root).map(|moves| moves.to_vec()).unwrap_or_default();
         // Of equal results the first stands. Passing comes first where this side is ahead without a move, but an
         // attacker who can take the string outright is told how.

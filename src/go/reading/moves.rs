@@ -59,7 +59,12 @@ impl Gathered<'_> {
 
     fn add_beside(&mut self, point: Point, rank: i16, cost: u8) {
         let position = self.position;
-        position.grid.beside(point).into_iter().filter(|&other| position.is_empty(other)).for_each(|other| self.add(other, rank, cost));
+        position
+            .grid
+            .beside(point)
+            .into_iter()
+            .filter(|&other| position.is_empty(other))
+            .for_each(|other| self.add(other, rank, cost));
     }
 
     /// The moves that give a string of the mover's more liberties: extending, and attacking its neighbours.
@@ -116,7 +121,10 @@ impl Fight<'_> {
         let (position, mut found) = (self.position, Few::new());
         for other in self.liberties.iter().flat_map(|liberty| position.grid.beside(liberty.point)) {
             let string = position.string(other);
-            if position.at(other) == color && string != position.string(self.target) && position.liberty_count(string) <= liberties {
+            if position.at(other) == color
+                && string != position.string(self.target)
+                && position.liberty_count(string) <= liberties
+            {
                 found.insert(string);
             }
         }
@@ -126,7 +134,13 @@ impl Fight<'_> {
     /// Whether the target is one stone whose captor would be in atari.
     fn hangs_on_ko(&self) -> bool {
         let (position, attacker) = (self.position, self.defender.opposite());
-        let is_enclosed = |liberty: &Liberty| position.grid.beside(liberty.point).iter().all(|&other| !position.is_empty(other) && position.at(other) != attacker);
+        let is_enclosed = |liberty: &Liberty| {
+            position
+                .grid
+                .beside(liberty.point)
+                .iter()
+                .all(|&other| !position.is_empty(other) && position.at(other) != attacker)
+        };
         position.stone_count(self.target) == 1 && matches!(self.liberties, [only] if is_enclosed(only))
     }
 
@@ -141,7 +155,11 @@ impl Fight<'_> {
             if runs_free && !position.captures(liberty.point, attacker) {
                 continue;
             }
-            moves.add(liberty.point, 30 + 5 * liberty.extended as i16, fill_cost + u8::from(liberty.filler == 1 && count > 2));
+            moves.add(
+                liberty.point,
+                30 + 5 * liberty.extended as i16,
+                fill_cost + u8::from(liberty.filler == 1 && count > 2),
+            );
         }
         // Answering a forcing move is cheap, or the defender could push any loss past the horizon.
         for other in position.grid.beside(if last == PASS { self.target } else { last }) {
@@ -175,7 +193,8 @@ impl Fight<'_> {
                 }
             }
             if count == 2 && spare > quiet + 1 {
-                let corners = position.grid.diagonal(liberty.point).into_iter().filter(|&point| position.is_empty(point));
+                let corners =
+                    position.grid.diagonal(liberty.point).into_iter().filter(|&point| position.is_empty(point));
                 corners.for_each(|point| moves.add(point, 4, quiet + 2));
             }
         }

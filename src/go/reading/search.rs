@@ -67,7 +67,18 @@ impl Search {
     pub fn new(table_bits: u32) -> Search {
         let (stack, killers, history) = Default::default();
         let (method, table) = (Method::FULL, Table::new(table_bits));
-        Search { method, nodes: 0, node_limit: 0,  stack, table, serial: 0, killers, history, target: PASS, defender: Color::Black }
+        Search {
+            method,
+            nodes: 0,
+            node_limit: 0,
+            stack,
+            table,
+            serial: 0,
+            killers,
+            history,
+            target: PASS,
+            defender: Color::Black,
+        }
     }
 
     pub fn begin(&mut self, position: &Position, target: Point, defender: Color, node_limit: u64) {
@@ -156,7 +167,8 @@ impl Search {
         let forcing = node.mover != self.defender
             && node.last != PASS
             && (in_atari(node.last) || position.grid.beside(node.last).into_iter().any(in_atari));
-        let state = [1, node.stage, position.ko_ban(node.mover), if forcing { node.last } else { PASS }, node.mover as usize];
+        let state =
+            [1, node.stage, position.ko_ban(node.mover), if forcing { node.last } else { PASS }, node.mover as usize];
         position.hash() ^ scramble(state.iter().fold(0, |packed, field| packed << 12 | field)) ^ self.serial
     }
 
@@ -180,7 +192,12 @@ impl Search {
     }
 
     /// The value of a move, or `None` if it may not be played.
-    pub fn try_move(&mut self, node: Node, candidate: Candidate, (alpha, beta): (i8, i8)) -> Result<Option<i8>, Exhausted> {
+    pub fn try_move(
+        &mut self,
+        node: Node,
+        candidate: Candidate,
+        (alpha, beta): (i8, i8),
+    ) -> Result<Option<i8>, Exhausted> {
         let (point, attacks) = (usize::from(candidate.point), node.mover != self.defender);
         let position = &self.stack[node.ply];
         let needs_threat = point != PASS && position.ko_ban(node.mover) == point;
@@ -197,7 +214,8 @@ impl Search {
         if self.nodes > self.node_limit {
             return Err(Exhausted);
         }
-        let stage = (node.stage + usize::from(!attacks && point != PASS && position.liberty_count(self.target) > 1)).min(LEAST_RANK.len() - 1);
+        let stage = (node.stage + usize::from(!attacks && point != PASS && position.liberty_count(self.target) > 1))
+            .min(LEAST_RANK.len() - 1);
         let lone_target = position.stone_count(self.target) == 1;
         if self.stack.len() == node.ply + 1 {
             self.stack.push(position.clone());
@@ -207,7 +225,13 @@ impl Search {
         after.clone_from(&done[node.ply]);
         after.play(point, node.mover);
         let mover = node.mover.opposite();
-        let next = Node { ply: node.ply + 1, mover, depth: node.depth - if attacks { candidate.cost } else { 0 }, last: point, stage };
+        let next = Node {
+            ply: node.ply + 1,
+            mover,
+            depth: node.depth - if attacks { candidate.cost } else { 0 },
+            last: point,
+            stage,
+        };
         let value = if after.at(self.target) == self.defender {
             self.value(next, window)?
         } else if after.ko_ban(mover) == self.target {

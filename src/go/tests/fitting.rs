@@ -38,7 +38,12 @@ fn ratings_recover_the_odds_of_a_contest() {
 fn parameters_survive_their_file_and_bad_ones_are_refused() {
     let text = Params::default().to_json();
     assert_eq!(text, include_str!("../params/shipped.json"));
-    let fault = |from: &str, to: &str| Params::from_bytes(text.replacen(from, to, 1).as_bytes()).err().map(|error| error.to_string()).unwrap_or_default();
+    let fault = |from: &str, to: &str| {
+        Params::from_bytes(text.replacen(from, to, 1).as_bytes())
+            .err()
+            .map(|error| error.to_string())
+            .unwrap_or_default()
+    };
     assert_eq!(fault("{", "\u{feff}{\r\n"), "");
     assert!(fault("\"version\": 1", "\"version\": 2").contains("version 2"));
     assert!(fault("\"carry\": ", "\"carry\": 7").contains("carry is not between"));

@@ -52,7 +52,8 @@ fn a_seki_lives_and_its_shared_points_are_nobodys() {
 
 #[test]
 fn a_wall_blocks_influence() {
-    let game = game("...X..... ...X..... ...X..O.. ...X..... ...X..... ...X..O.. ...X..... ...X..... ...X.....", Color::Black);
+    let game =
+        game("...X..... ...X..... ...X..O.. ...X..... ...X..... ...X..O.. ...X..... ...X..... ...X.....", Color::Black);
     let control = Analyst::default().analyze(&game, Care::USUAL).judgment.control;
     let [behind, before, beyond] = ["B5", "F5", "H5"].map(|name| control[at(&game.position, name)]);
     assert!(behind > 0.5 && behind > before && before > beyond, "{behind} {before} {beyond}");
@@ -61,7 +62,8 @@ fn a_wall_blocks_influence() {
 #[test]
 fn a_lead_counts_for_more_as_the_game_goes_on() {
     let chance = Params::default().fitted.chance;
-    let [early, late, larger] = [(8.0, 300.0), (8.0, 20.0), (20.0, 20.0)].map(|(lead, open)| win_chance(lead, open, &chance));
+    let [early, late, larger] =
+        [(8.0, 300.0), (8.0, 20.0), (20.0, 20.0)].map(|(lead, open)| win_chance(lead, open, &chance));
     assert!(0.5 < early && early < late && late < larger && larger < 1.0, "{early} {late} {larger}");
     assert!(win_chance(-8.0, 20.0, &chance) < 0.2);
 }

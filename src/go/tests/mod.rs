@@ -6,11 +6,11 @@ mod reading;
 mod rules;
 mod shapes;
 
+use super::Params;
 use super::game::Game;
 use super::grid::Point;
 use super::playout::Playout;
 use super::position::Position;
-use super::Params;
 use crate::board::{Board, Color, Size};
 use crate::seeded::Random;
 
@@ -20,7 +20,11 @@ fn board(diagram: &str) -> Board {
     let mut board = Board::new(Size::new(rows[0].len(), rows.len()).unwrap());
     for (row, text) in rows.iter().enumerate() {
         for (column, mark) in text.chars().enumerate() {
-            board.set(column, row, [('X', Color::Black), ('O', Color::White)].iter().find(|pair| pair.0 == mark).map(|pair| pair.1));
+            board.set(
+                column,
+                row,
+                [('X', Color::Black), ('O', Color::White)].iter().find(|pair| pair.0 == mark).map(|pair| pair.1),
+            );
         }
     }
     board

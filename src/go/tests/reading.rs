@@ -5,7 +5,11 @@ use crate::go::reading::{Effort, Method, Reader, Status, Verdict};
 fn read(diagram: &str, target: &str, attacks: bool) -> String {
     let position = Position::from_board(&board(diagram));
     let reading = Reader::new().read(&position, at(&position, target), attacks, Effort::FULL);
-    if reading.verdict == Verdict::Fails { "0".into() } else { format!("{} {}", reading.verdict as u8, position.grid.name(reading.point)) }
+    if reading.verdict == Verdict::Fails {
+        "0".into()
+    } else {
+        format!("{} {}", reading.verdict as u8, position.grid.name(reading.point))
+    }
 }
 
 const LADDER: &str = "
@@ -109,9 +113,19 @@ fn no_speed_up_changes_a_verdict() {
     for seed in 0..12 {
         let position = reflex_game(Size::square(9).unwrap(), 50, seed).position;
         for (string, attacks) in position.strings().flat_map(|string| [(string, true), (string, false)]) {
-            let [expected, found] = [&mut plain, &mut full].map(|reader| reader.read(&position, string, attacks, effort));
-            assert!(!expected.known || expected.verdict == found.verdict, "{}\n{}", position.grid.name(string), position.to_board());
-            assert_eq!(found, Reader::new().read(&position, string, attacks, effort), "earlier questions must not matter");
+            let [expected, found] =
+                [&mut plain, &mut full].map(|reader| reader.read(&position, string, attacks, effort));
+            assert!(
+                !expected.known || expected.verdict == found.verdict,
+                "{}\n{}",
+                position.grid.name(string),
+                position.to_board()
+            );
+            assert_eq!(
+                found,
+                Reader::new().read(&position, string, attacks, effort),
+                "earlier questions must not matter"
+            );
             verdicts.extend(expected.known.then_some(expected.verdict));
         }
     }

@@ -28,7 +28,11 @@ fn random_play_agrees_with_the_counting_board_and_with_floods() {
         for _ in 0..600 {
             let empty: Vec<Point> = position.grid.points().filter(|&point| position.is_empty(point)).collect();
             let (point, color) = (empty[random.below(empty.len())], [Color::Black, Color::White][random.below(2)]);
-            let foreseen = (position.liberties_after::<2>(point, color), position.liberties_after::<6>(point, color), position.can_breathe(point, color));
+            let foreseen = (
+                position.liberties_after::<2>(point, color),
+                position.liberties_after::<6>(point, color),
+                position.can_breathe(point, color),
+            );
             position.play(point, color);
             let liberties = position.liberty_count(point);
             assert_eq!(foreseen, (liberties.min(2), liberties.min(6), liberties > 0));
@@ -42,7 +46,10 @@ fn random_play_agrees_with_the_counting_board_and_with_floods() {
                 let (stones, liberties) = flood(&position, string);
                 assert_eq!(position.stones(string).collect::<BTreeSet<_>>(), stones);
                 assert_eq!(position.liberties::<99>(string).iter().copied().collect::<BTreeSet<_>>(), liberties);
-                assert_eq!((position.stone_count(string), position.liberty_count(string)), (stones.len(), liberties.len()));
+                assert_eq!(
+                    (position.stone_count(string), position.liberty_count(string)),
+                    (stones.len(), liberties.len())
+                );
             }
         }
     }

@@ -15,7 +15,10 @@ fn shapes_and_reflexes_are_the_same_in_all_symmetries_and_for_both_colours() {
     let (grid, last) = (game.grid(), game.recent()[0]);
     let describe = |position: &Position, color, last, point| {
         let view = crate::go::library::shapes::View::new(position, color, last);
-        (view.keys(point).map(|keys| (keys.plain, keys.reply)).collect::<Vec<_>>(), reflexes.strength(position, point, color, 0))
+        (
+            view.keys(point).map(|keys| (keys.plain, keys.reply)).collect::<Vec<_>>(),
+            reflexes.strength(position, point, color, 0),
+        )
     };
     let mut largest = Vec::new();
     for symmetry in 0..8 {
@@ -31,7 +34,11 @@ fn shapes_and_reflexes_are_the_same_in_all_symmetries_and_for_both_colours() {
             largest.extend(expected.0.last().map(|keys| keys.0).filter(|_| symmetry == 0));
         }
     }
-    assert_eq!(largest.iter().collect::<std::collections::BTreeSet<_>>().len(), largest.len(), "different shapes must differ");
+    assert_eq!(
+        largest.iter().collect::<std::collections::BTreeSet<_>>().len(),
+        largest.len(),
+        "different shapes must differ"
+    );
 }
 
 #[test]
@@ -60,7 +67,13 @@ fn a_damaged_library_is_refused() {
 
 #[test]
 fn small_eye_spaces_have_their_vital_points() {
-    for (diagram, vital) in [("...O OOOO", Some("B2")), ("....O OOOOO", None), ("...O ..OO OOOO", Some("B3")), ("...O ...O OOOO", None), ("..XO OOOO", None)] {
+    for (diagram, vital) in [
+        ("...O OOOO", Some("B2")),
+        ("....O OOOOO", None),
+        ("...O ..OO OOOO", Some("B3")),
+        ("...O ...O OOOO", None),
+        ("..XO OOOO", None),
+    ] {
         let position = Position::from_board(&board(diagram));
         let found = vital_point(&position, position.grid.point(0, 0), Color::White);
         assert_eq!(found.map(|point| position.grid.name(point)).as_deref(), vital, "{diagram}");

@@ -16,9 +16,12 @@ const HEADER: &str = "    move  territory  strategic   shape  follow-up  class  
 
 fn table(game: &Game, advice: &Advice) -> Vec<String> {
     let row = |(rank, &Suggestion { point, values, weight, total, share }): (usize, &Suggestion)| {
-        let [territory, strategic, shape, follow_up] = [values.territory, values.strategic, values.shape, values.follow_up].map(|value| rounded(value, 1));
+        let [territory, strategic, shape, follow_up] =
+            [values.territory, values.strategic, values.shape, values.follow_up].map(|value| rounded(value, 1));
         let (name, class, share) = (game.grid().name(point), values.class.name(), 100.0 * share);
-        format!("{rank:2}  {name:4}{territory:11.1}{strategic:11.1}{shape:8.1}{follow_up:11.1}  {class:7}{weight:8.2}{total:8.2}{share:6.0}%")
+        format!(
+            "{rank:2}  {name:4}{territory:11.1}{strategic:11.1}{shape:8.1}{follow_up:11.1}  {class:7}{weight:8.2}{total:8.2}{share:6.0}%"
+        )
     };
     match advice.suggestions.is_empty() {
         true => vec!["pass: nothing is left to gain".into()],
@@ -32,16 +35,28 @@ fn heading(game: &Game, advice: &Advice) -> String {
 
 /// Why the first move is the first, in a line.
 pub fn reason(game: &Game, advice: &Advice) -> String {
-    let Some(Suggestion { point, values, .. }) = advice.suggestions.first() else { return "pass: nothing is left to gain".into() };
+    let Some(Suggestion { point, values, .. }) = advice.suggestions.first() else {
+        return "pass: nothing is left to gain".into();
+    };
     let mut text = format!("{} ({};", game.grid().name(*point), values.class.name());
-    for (name, value) in [("territory", values.territory), ("strategic", values.strategic), ("shape", values.shape), ("follow-up", values.follow_up)] {
+    for (name, value) in [
+        ("territory", values.territory),
+        ("strategic", values.strategic),
+        ("shape", values.shape),
+        ("follow-up", values.follow_up),
+    ] {
         let _ = write!(text, " {name} {:.1},", rounded(value, 1));
     }
     format!("{text} target: {})", advice.target.describe(&advice.analysis))
 }
 
 pub fn to_text(game: &Game, advice: &Advice, caption: &str) -> String {
-    format!("{}{}\n\n{}\n", diagram::to_text(&game.board(), Sides::Colors, caption), heading(game, advice), table(game, advice).join("\n"))
+    format!(
+        "{}{}\n\n{}\n",
+        diagram::to_text(&game.board(), Sides::Colors, caption),
+        heading(game, advice),
+        table(game, advice).join("\n")
+    )
 }
 
 pub fn to_json(game: &Game, advice: &Advice) -> serde_json::Value {
@@ -71,7 +86,11 @@ pub fn to_json(game: &Game, advice: &Advice) -> serde_json::Value {
 pub fn to_svg(game: &Game, advice: &Advice, caption: &str) -> String {
     let mut drawing = Drawing::with_table(&game.board(), &[caption, &heading(game, advice)], &table(game, advice));
     for (rank, suggestion) in (1..).zip(&advice.suggestions) {
-        drawing.label(game.grid().place(suggestion.point), &rank.to_string(), if rank == 1 { "#7fd97f" } else { "#cfe6ff" });
+        drawing.label(
+            game.grid().place(suggestion.point),
+            &rank.to_string(),
+            if rank == 1 { "#7fd97f" } else { "#cfe6ff" },
+        );
     }
     drawing.finish()
 }

@@ -35,7 +35,9 @@ pub const COLUMNS: Columns = &[
 /// The cells after the first four.
 pub fn cells(game: &Game, analysis: &Analysis, analyst: &Analyst) -> [Cell; COLUMNS.len() - 4] {
     let real = |value: f32, digits| Cell::Real(format!("{:?}", rounded(value, digits)));
-    let dead = |color: Color| Cell::Integer(analysis.count.dead.iter().filter(|&&stone| game.position.at(stone) == color).count() as u64);
+    let dead = |color: Color| {
+        Cell::Integer(analysis.count.dead.iter().filter(|&&stone| game.position.at(stone) == color).count() as u64)
+    };
     let [black, white] = analyst.summarize(analysis).thickness;
     [
         Cell::Text(color_name(game.to_move).into()),
@@ -52,18 +54,25 @@ pub fn cells(game: &Game, analysis: &Analysis, analyst: &Analyst) -> [Cell; COLU
 
 /// The liberties of a group's weakest string, each with its grade.
 fn weakest(position: &Position, stones: &[u16]) -> String {
-    let Some(string) = stones.iter().map(|&stone| Point::from(stone)).min_by_key(|&stone| (position.liberty_count(stone), stone)) else {
+    let Some(string) =
+        stones.iter().map(|&stone| Point::from(stone)).min_by_key(|&stone| (position.liberty_count(stone), stone))
+    else {
         return String::new();
     };
     let (count, name) = (position.liberty_count(string), position.grid.name(string));
     let grades = graded::<4>(position, string);
     let grades = grades.iter().map(|liberty| format!("{} {}", position.grid.name(liberty.point), liberty.grade(count)));
-    format!("{name}: {}", if count >= ESCAPE { format!("{count} liberties") } else { grades.collect::<Vec<_>>().join(", ") })
+    format!(
+        "{name}: {}",
+        if count >= ESCAPE { format!("{count} liberties") } else { grades.collect::<Vec<_>>().join(", ") }
+    )
 }
 
 fn groups(game: &Game, analysis: &Analysis, analyst: &Analyst) -> String {
     let grid = game.grid();
-    let mut text = "group  colour  stones  grade  eyes  safety  thickness    search             weakest string: liberty grades\n".to_owned();
+    let mut text =
+        "group  colour  stones  grade  eyes  safety  thickness    search             weakest string: liberty grades\n"
+            .to_owned();
     let mut groups: Vec<_> = analysis.survey.groups.iter().enumerate().collect();
     groups.sort_by_key(|(_, group)| (group.color == Color::White, group.stones.iter().min()));
     for (index, group) in groups {
@@ -115,7 +124,11 @@ pub fn to_svg(game: &Game, analysis: &Analysis, caption: &str) -> String {
     for point in grid.points() {
         let control = analysis.judgment.control[point];
         if game.position.is_empty(point) {
-            drawing.shade(grid.place(point), if control > 0.0 { "#0b3d91" } else { "#d62718" }, 0.75 * f64::from(control.abs()));
+            drawing.shade(
+                grid.place(point),
+                if control > 0.0 { "#0b3d91" } else { "#d62718" },
+                0.75 * f64::from(control.abs()),
+            );
         } else if analysis.count.dead.contains(&point) {
             drawing.cross(grid.place(point));
         }

@@ -33,7 +33,11 @@ fn explanation(review: &Review, turn: &TurningPoint) -> String {
     let [before, after] = turn.change.each_ref().map(summary);
     let (side, name) = (color_name(turn.game.to_move), turn.game.grid().name(played));
     let verdict = if turn.advice.best() == played { "the move is also the one suggested" } else { "suggested" };
-    format!("move {}, {side} {name}: from {before} to {after}\n  {verdict}: {}", turn.number, advice::reason(&turn.game, &turn.advice))
+    format!(
+        "move {}, {side} {name}: from {before} to {after}\n  {verdict}: {}",
+        turn.number,
+        advice::reason(&turn.game, &turn.advice)
+    )
 }
 
 /// A round number of points that no lead exceeds.
@@ -81,7 +85,8 @@ pub fn to_text(review: &Review, record: &Record) -> String {
 pub fn to_json(review: &Review, record: &Record) -> serde_json::Value {
     let grid = Grid::new(record.size);
     let position = |number: usize, standing: &Standing| {
-        let (color, played) = review.course[number].played.map(|(color, point)| (color_name(color), grid.name(point))).unzip();
+        let (color, played) =
+            review.course[number].played.map(|(color, point)| (color_name(color), grid.name(point))).unzip();
         json!({ "move": number, "color": color, "played": played, "lead": rounded(standing.lead, 2), "win_probability": rounded(standing.black_wins, 4) })
     };
     let turn = |turn: &TurningPoint| {
@@ -110,16 +115,33 @@ pub fn to_svg(review: &Review, record: &Record) -> String {
         panel("Black's lead in points", [-widest, widest], |standing| standing.lead),
         panel("Black's win probability in percent", [0.0, 100.0], |standing| 100.0 * standing.black_wins),
     ];
-    chart::to_svg(&title(record), "move, with the turning points marked", [0.0, (review.course.len() - 1) as f64], &panels)
+    chart::to_svg(
+        &title(record),
+        "move, with the turning points marked",
+        [0.0, (review.course.len() - 1) as f64],
+        &panels,
+    )
 }
 
 /// The main line, with the standing after each move and a triangle on each suggested move.
 pub fn to_sgf(review: &Review, record: &Record, game: &crate::go::Game) -> String {
     let (grid, mut sgf) = (game.grid(), Sgf::new(game.grid()));
-    let fields = [("PB", "black_player"), ("PW", "white_player"), ("BR", "black_rank"), ("WR", "white_rank"), ("DT", "date"), ("RE", "result")];
-    fields.into_iter().filter_map(|(name, field)| Some((name, record.field(field)?))).for_each(|(name, value)| sgf.property(name, value));
+    let fields = [
+        ("PB", "black_player"),
+        ("PW", "white_player"),
+        ("BR", "black_rank"),
+        ("WR", "white_rank"),
+        ("DT", "date"),
+        ("RE", "result"),
+    ];
+    fields
+        .into_iter()
+        .filter_map(|(name, field)| Some((name, record.field(field)?)))
+        .for_each(|(name, value)| sgf.property(name, value));
     sgf.terms(game);
-    for (index, steps) in record.line.steps.split_inclusive(|step| matches!(step, Step::Move(..) | Step::Pass(_))).enumerate() {
+    for (index, steps) in
+        record.line.steps.split_inclusive(|step| matches!(step, Step::Move(..) | Step::Pass(_))).enumerate()
+    {
         let played = steps.last().and_then(|&step| move_of(grid, step));
         sgf.set_up(&steps[..steps.len() - usize::from(played.is_some())], index == 0);
         let Some((color, point)) = played else { break };
