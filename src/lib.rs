@@ -41,6 +41,8 @@ mod contest;
 mod convert;
 mod counter;
 mod error;
+#[cfg(feature = "ewn")]
+pub mod ewn;
 mod floor;
 mod formats;
 mod generate;

@@ -3,6 +3,8 @@
 mod bench;
 mod convert;
 mod count;
+#[cfg(feature = "ewn")]
+mod ewn;
 mod generate;
 mod info;
 mod manual;
@@ -52,6 +54,9 @@ enum Command {
     Gen(generate::Args),
     /// Time each kernel and thread count against the read floor
     Bench(bench::Args),
+    /// EinStein würfelt nicht!: replay, solve, play and hold tournaments
+    #[cfg(feature = "ewn")]
+    Ewn(ewn::Args),
     /// Print a completion script for a shell
     Completions(manual::CompletionArgs),
     /// Print the man page
@@ -105,6 +110,8 @@ fn run(command: Command) -> Result<Status> {
         Command::Merge(args) => splits::merge(&args),
         Command::Gen(args) => generate::run(&args),
         Command::Bench(args) => bench::run(&args),
+        #[cfg(feature = "ewn")]
+        Command::Ewn(args) => ewn::run(&args),
         Command::Completions(args) => manual::completions(&args),
         Command::Man(args) => manual::man(&args),
     }

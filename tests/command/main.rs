@@ -4,6 +4,8 @@
 mod containers;
 mod convert;
 mod count;
+#[cfg(feature = "ewn")]
+mod ewn;
 mod games;
 mod looking;
 mod plumbing;

@@ -1,0 +1,172 @@
+//! The options that several subcommands share.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::time::Duration;
+
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+
+use crate::error::{Error, Result};
+use crate::ewn::networks::Networks;
+use crate::ewn::player::{Design, Knowledge};
+use crate::ewn::rules::Pairing;
+use crate::ewn::tablebase::Tablebase;
+use crate::ewn::tournament::{Entrant, Terms};
+use crate::ewn::{Limit, Player, Position, Side};
+use crate::seeded::Random;
+
+/// A day.
+const MAX_MS: u64 = 86_400_000;
+
+#[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
+pub(super) enum Format {
+    Text,
+    Json,
+}
+
+#[derive(clap::Args)]
+pub(super) struct PositionArgs {
+    /// The squares of Red 1 to 6, then Blue 1 to 6, with `-` for a captured piece
+    #[arg(long, value_name = "P", allow_hyphen_values = true)]
+    position: String,
+    /// The side about to roll
+    #[arg(long, value_name = "R|B")]
+    pub to_move: Side,
+}
+
+impl PositionArgs {
+    pub fn position(&self) -> Result<Position> {
+        position(&self.position)
+    }
+}
+
+/// A faulty position is bad data, and so is not left to the parser of arguments.
+pub(super) fn position(text: &str) -> Result<Position> {
+    text.parse().map_err(|error: Error| error.in_file("--position"))
+}
+
+pub(super) fn pairing(reflect: bool) -> Pairing {
+    if reflect { Pairing::Reflection } else { Pairing::HalfTurn }
+}
+
+#[derive(clap::Args)]
+pub(super) struct Threads {
+    /// The number of threads [default: all cores]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=1024))]
+    threads: Option<u32>,
+}
+
+impl Threads {
+    pub fn run<T: Send>(&self, work: impl FnOnce() -> Result<T> + Send) -> Result<T> {
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(self.threads.unwrap_or(0) as usize).build();
+        pool.map_err(std::io::Error::other)?.install(work)
+    }
+}
+
+#[derive(clap::Args)]
+pub(super) struct KnowledgeArgs {
+    /// Look endgames up in a table from `ewn tablebase`
+    #[arg(long, value_name = "FILE")]
+    tablebase: Option<PathBuf>,
+    /// Use the networks that `ewn train` wrote to DIR
+    #[arg(long, value_name = "DIR")]
+    weights: Option<PathBuf>,
+}
+
+impl KnowledgeArgs {
+    pub fn load(&self) -> Result<Knowledge> {
+        let networks = self.weights.as_deref().map(Networks::open).transpose()?.unwrap_or_default();
+        Ok(Knowledge { networks, tablebase: open_tablebase(self.tablebase.as_deref())? })
+    }
+}
+
+pub(super) fn open_tablebase(path: Option<&Path>) -> Result<Option<Arc<Tablebase>>> {
+    path.map(|path| Tablebase::open(path).map(Arc::new)).transpose()
+}
+
+#[derive(clap::Args)]
+pub(super) struct Thinking {
+    /// The milliseconds that a built-in player takes for a move
+    #[arg(long, value_name = "N", default_value_t = 10, value_parser = clap::value_parser!(u64).range(..=MAX_MS))]
+    move_ms: u64,
+    /// Limit a move by nodes or iterations instead, which makes play repeatable
+    #[arg(long, value_name = "N", conflicts_with = "move_ms")]
+    nodes: Option<u64>,
+    #[command(flatten)]
+    knowledge: KnowledgeArgs,
+}
+
+impl Thinking {
+    fn limit(&self) -> Limit {
+        self.nodes.map_or(Limit::Time(Duration::from_millis(self.move_ms)), Limit::Nodes)
+    }
+}
+
+#[derive(clap::Args)]
+pub(super) struct PlayerArgs {
+    /// The built-in player
+    #[arg(long, value_name = "NAME", default_value = "best", ignore_case = true)]
+    #[arg(value_parser = PossibleValuesParser::new(Player::NAMES).try_map(|name| name.parse::<Design>()))]
+    pub player: Design,
+    #[command(flatten)]
+    thinking: Thinking,
+}
+
+impl PlayerArgs {
+    pub fn player(&self, random: Random) -> Result<Player> {
+        Ok(Player::with(self.player, self.thinking.limit(), random, &self.thinking.knowledge.load()?))
+    }
+}
+
+#[derive(clap::Args)]
+pub(super) struct FieldArgs {
+    /// Built-in players (random, expectiminimax, mcts, ntuple, cnn, mcts-cnn, best), or NAME=COMMAND for an outside
+    /// program that speaks as `ewn engine` does [default: all built-in players]
+    #[arg(value_name = "PLAYER")]
+    entrants: Vec<String>,
+    /// The same as a PLAYER; built-in ones may be joined by commas
+    #[arg(long, visible_alias = "player", value_name = "PLAYER")]
+    players: Vec<String>,
+    #[command(flatten)]
+    thinking: Thinking,
+    /// The milliseconds that an outside program has for an answer [default: twice --move-ms, and 1000]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..=MAX_MS))]
+    timeout_ms: Option<u64>,
+    /// The milliseconds that it has on top for its first answer
+    #[arg(long, value_name = "N", default_value_t = 2000, value_parser = clap::value_parser!(u64).range(..=MAX_MS))]
+    startup_ms: u64,
+    /// The seed of the starts, the dice and the players
+    #[arg(long, value_name = "S", default_value_t = 0)]
+    pub seed: u64,
+    #[command(flatten)]
+    pub threads: Threads,
+}
+
+impl FieldArgs {
+    pub fn entrants(&self) -> Result<Vec<Entrant>> {
+        let mut entrants = Vec::new();
+        for mut text in self.entrants.iter().chain(&self.players).map(String::as_str) {
+            // A command may have commas of its own.
+            while let Some((first, rest)) = text.split_once(',').filter(|(first, _)| !Entrant::is_command(first)) {
+                entrants.push(first.parse()?);
+                text = rest.trim_start();
+            }
+            entrants.push(text.parse()?);
+        }
+        if entrants.is_empty() {
+            entrants.extend(Design::ALL.map(Entrant::from));
+        }
+        Entrant::tell_apart(&mut entrants);
+        Ok(entrants)
+    }
+
+    pub fn terms(&self, keep_running: bool) -> Result<Terms> {
+        Ok(Terms {
+            limit: self.thinking.limit(),
+            knowledge: self.thinking.knowledge.load()?,
+            timeout: Duration::from_millis(self.timeout_ms.unwrap_or(2 * self.thinking.move_ms + 1000)),
+            startup: Duration::from_millis(self.startup_ms),
+            keep_running,
+        })
+    }
+}

@@ -1,0 +1,111 @@
+//! `stonecount ewn play`.
+
+use std::hash::{BuildHasher, RandomState};
+use std::path::PathBuf;
+
+use super::drawing::{board, percent};
+use super::engine::next_line;
+use super::options::{self, PlayerArgs};
+use crate::cli::{Status, deliver};
+use crate::error::{Error, Result};
+use crate::ewn::analysis::{Analyst, Best};
+use crate::ewn::player::Knowledge;
+use crate::ewn::{Die, Move, Position, Record, Side};
+use crate::output::Destination;
+use crate::seeded::Random;
+
+const HINT_NODES: u64 = 200_000;
+
+#[derive(clap::Args)]
+pub(super) struct Args {
+    /// Your side
+    #[arg(long, visible_aliases = ["color", "colour"], value_name = "R|B", default_value = "R")]
+    side: Side,
+    /// The side that moves first [default: by lot]
+    #[arg(long, visible_alias = "to-move", value_name = "R|B")]
+    first: Option<Side>,
+    /// Start from P instead of a start made by dice
+    #[arg(long, value_name = "P", allow_hyphen_values = true)]
+    position: Option<String>,
+    /// Make Blue's start a reflection of Red's, not a half turn
+    #[arg(long, conflicts_with = "position")]
+    reflect: bool,
+    #[command(flatten)]
+    opponent: PlayerArgs,
+    /// The seed of the start and the dice [default: a new one]
+    #[arg(long, value_name = "S")]
+    seed: Option<u64>,
+    /// Save the record to FILE
+    #[arg(short, long, value_name = "FILE")]
+    output: Option<PathBuf>,
+}
+
+pub(super) fn run(args: &Args) -> Result<Status> {
+    let seed = args.seed.unwrap_or_else(|| RandomState::new().hash_one(()) % 1_000_000);
+    let mut dice = Random::new(seed);
+    let start = args.position.as_deref().map(options::position).transpose()?;
+    let mut record = Record::new(start.unwrap_or_else(|| Position::start(options::pairing(args.reflect), &mut dice)));
+    record.start().check_unfinished()?;
+    let mut side = args.first.unwrap_or(Side::BOTH[dice.below(2)]);
+    let mut opponent = args.opponent.player(Random::stream(seed, 1))?;
+    let saved = args.output.as_deref().map(|path| Destination::open(Some(path))).transpose()?;
+    let mut out = Destination::open(None)?;
+    let (name, goal) = (args.opponent.player.name(), ["e1", "a5"][args.side as usize]);
+    let greeting = format!("You are {} and head for {goal}, against {name}. The seed is {seed}.\n", args.side);
+    out.put((greeting + "Type a move's number or its squares, `hint` or `quit`.\n").as_bytes())?;
+    while record.outcome().is_none() {
+        let (position, die) = (record.position(), Die::ALL[dice.below(6)]);
+        let played = if side == args.side {
+            let Some(played) = ask(&mut out, &position, side, die)? else { break };
+            played
+        } else {
+            let played = opponent.choose(&position, side, die)?;
+            out.put(format!("\n{side} rolls {die} and plays {played}.\n").as_bytes())?;
+            played
+        };
+        record.push(side, die, played)?;
+        side = side.opponent();
+    }
+    let ending = record.outcome().map_or("The game is unfinished.".into(), |(winner, how)| {
+        let verdict = if winner == args.side { "You win" } else { "You lose" };
+        format!("{}{verdict}: {winner} wins by {how}.", board(&record.position(), &[]))
+    });
+    saved.map(|saved| deliver(saved, format!("{record}\n"))).transpose()?;
+    deliver(out, format!("\n{ending}\n{record}\n"))
+}
+
+/// The person's move, unless they leave.
+fn ask(out: &mut Destination, position: &Position, side: Side, die: Die) -> Result<Option<Move>> {
+    let moves = position.moves(side, die);
+    let listed: Vec<_> = (1..).zip(&moves).map(|(number, legal)| format!("{number}) {legal}")).collect();
+    out.put(format!("\n{}You roll {die}:  {}\n", board(position, &[]), listed.join("  ")).as_bytes())?;
+    loop {
+        out.put(b"> ")?;
+        let Some(line) = next_line()? else { return Ok(None) };
+        let reply = match &*line.to_lowercase() {
+            "quit" | "q" | "exit" | "resign" => return Ok(None),
+            "hint" | "h" => hint(position, side, die, moves[0]),
+            "" if moves.len() == 1 => return Ok(Some(moves[0])),
+            line => {
+                match understand(line, &moves).and_then(|played| position.play(side, die, played).map(|_| played)) {
+                    Ok(played) => return Ok(Some(played)),
+                    Err(error) => format!("Try again: {error}."),
+                }
+            }
+        };
+        out.put(format!("{reply}\n").as_bytes())?;
+    }
+}
+
+fn understand(line: &str, moves: &[Move]) -> Result<Move> {
+    let Ok(number) = line.parse::<usize>() else { return line.parse() };
+    let fault = || Error::data(format!("the moves are numbered from 1 to {}", moves.len()));
+    moves.get(number.wrapping_sub(1)).copied().ok_or_else(fault)
+}
+
+fn hint(position: &Position, side: Side, die: Die, any: Move) -> String {
+    let Best { choice, chance, .. } =
+        Analyst::new(HINT_NODES, &Knowledge::default()).judge(position, side, die, any).best;
+    let yours = if side == Side::Red { chance.red_wins } else { 1.0 - chance.red_wins };
+    format!("Play {choice}: you then win {} ({}).", percent(yours), chance.basis())
+}

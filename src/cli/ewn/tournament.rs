@@ -1,0 +1,131 @@
+//! `stonecount ewn tournament`.
+
+use std::path::PathBuf;
+
+use serde_json::{Value, json};
+
+use super::drawing::{row, table};
+use super::options::{self, FieldArgs, Format};
+use crate::cli::{Status, deliver, progress, say};
+use crate::contest::WinRate;
+use crate::error::{Error, Result, printable};
+use crate::ewn::tournament::{Entrant, Game, Standings, Tournament};
+use crate::output::Destination;
+
+/// All records are kept in memory.
+const MAX_GAMES: u64 = 1_000_000;
+
+#[derive(clap::Args)]
+pub(super) struct Args {
+    /// The games of each pair, an even number
+    #[arg(long, value_name = "N", default_value_t = 8, value_parser = clap::value_parser!(u64).range(1..=MAX_GAMES))]
+    games: u64,
+    /// Make Blue's start a reflection of Red's, not a half turn
+    #[arg(long, alias = "reflection")]
+    reflect: bool,
+    /// Save the records to FILE [default: ewn-tournament-N.txt, with the first N that is free]
+    #[arg(short, long, visible_alias = "records", value_name = "FILE")]
+    output: Option<PathBuf>,
+    /// Text, or one line of JSON
+    #[arg(long, value_enum, default_value_t = Format::Text)]
+    format: Format,
+    /// Start an outside program again only after a fault, not for every game
+    #[arg(long)]
+    keep_running: bool,
+    #[command(flatten)]
+    field: FieldArgs,
+}
+
+pub(super) fn run(args: &Args) -> Result<Status> {
+    let (entrants, terms) = (&args.field.entrants()?, &args.field.terms(args.keep_running)?);
+    let pairing = options::pairing(args.reflect);
+    let tournament = Tournament { entrants, terms, starts: args.games / 2, pairing, seed: args.field.seed };
+    if args.games % 2 == 1 {
+        return Err(Error::usage("--games must be even, as each start is played twice"));
+    } else if entrants.len() < 2 {
+        return Err(Error::usage("a tournament needs two players or more"));
+    } else if tournament.games() > MAX_GAMES {
+        return Err(Error::usage(format!("that makes {} games, and the limit is {MAX_GAMES}", tournament.games())));
+    }
+    let mut names = (1..).map(|number| PathBuf::from(format!("ewn-tournament-{number}.txt")));
+    let path = args.output.clone().or_else(|| names.find(|path| !path.exists()));
+    let records = Destination::open(path.as_deref())?;
+    let games = args.field.threads.run(|| {
+        let bar = progress::steps("games", tournament.games());
+        Ok(tournament.play(|game| {
+            game.fault.iter().for_each(|_| bar.suspend(|| say(title(game, entrants))));
+            bar.inc(1);
+        }))
+    })?;
+    let (standings, saved) = (Standings::new(entrants.len(), &games), records.name().to_owned());
+    let text: String = games.iter().map(|game| format!("# {}\n{}\n", title(game, entrants), game.record)).collect();
+    // The table is worth having even if the records cannot be saved.
+    let written = deliver(records, text);
+    let text = match args.format {
+        Format::Json => format!("{}\n", to_json(&standings, entrants, &games, &saved)),
+        Format::Text if written.is_err() => to_text(&standings, entrants),
+        Format::Text => {
+            format!("{}\n{} records are in {}\n", to_text(&standings, entrants), games.len(), printable(&saved))
+        }
+    };
+    deliver(Destination::open(None)?, text).and(written)
+}
+
+fn title(game: &Game, entrants: &[Entrant]) -> String {
+    let [red, blue] = game.players.map(|player| &entrants[player].name);
+    printable(&format!("{red} (Red) against {blue} (Blue): {} wins by {}", game.winner, game.ending())).into_owned()
+}
+
+/// Each pair of entrants once, the higher ranked first.
+fn pairs(order: &[usize]) -> impl Iterator<Item = [usize; 2]> {
+    order.iter().enumerate().flat_map(|(place, &one)| order[place + 1..].iter().map(move |&other| [one, other]))
+}
+
+fn to_text(standings: &Standings, entrants: &[Entrant]) -> String {
+    let (order, name) = (standings.order(), |player: usize| entrants[player].name.clone());
+    let score = |one, other| format!("{}:{}", standings.wins(one, other), standings.wins(other, one));
+    let mut cross = vec![row([&"rank", &"player"])];
+    cross[0].extend(order.iter().map(|&player| name(player)));
+    cross[0].extend(row([&"score", &"forfeits", &"win rate (95% interval)"]));
+    for &player in &order {
+        let mut cells = row([&standings.rank(player), &name(player)]);
+        cells.extend(order.iter().map(|&other| if other == player { "-".into() } else { score(player, other) }));
+        cells.extend(row([&standings.score(player), &standings.forfeits[player], &standings.rate(player)]));
+        cross.push(cells);
+    }
+    let mut matches = vec![row([&"player", &"against", &"score", &"win rate (95% interval)"])];
+    matches.extend(
+        pairs(&order).map(|[one, other]| {
+            row([&name(one), &name(other), &score(one, other), &standings.rate_against(one, other)])
+        }),
+    );
+    table(&cross, 2) + &if order.len() > 2 { format!("\n{}", table(&matches, 2)) } else { String::new() }
+}
+
+fn to_json(standings: &Standings, entrants: &[Entrant], games: &[Game], saved: &str) -> Value {
+    let (order, name) = (standings.order(), |player: usize| &entrants[player].name);
+    let with_rate = |mut fields: Value, rate: WinRate| {
+        (fields["wins"], fields["games"]) = (json!(rate.wins as u64), json!(rate.games));
+        (fields["win_rate"], fields["interval"]) = (json!(rate.rate()), json!(rate.interval()));
+        fields
+    };
+    let player = |&player: &usize| {
+        let fields =
+            json!({"rank": standings.rank(player), "name": name(player), "forfeits": standings.forfeits[player]});
+        with_rate(fields, standings.rate(player))
+    };
+    let pair = |[one, other]: [usize; 2]| {
+        with_rate(json!({"player": name(one), "against": name(other)}), standings.rate_against(one, other))
+    };
+    let game = |game: &Game| {
+        let [red, blue] = game.players.map(name);
+        let (first, winner) = (game.first.letter(), game.winner.letter());
+        json!({"red": red, "blue": blue, "first": first, "winner": winner, "forfeit": game.fault})
+    };
+    json!({
+        "players": order.iter().map(player).collect::<Vec<_>>(),
+        "pairs": pairs(&order).map(pair).collect::<Vec<_>>(),
+        "games": games.iter().map(game).collect::<Vec<_>>(),
+        "records": saved,
+    })
+}

@@ -1,0 +1,82 @@
+//! `stonecount ewn train`.
+
+use std::path::PathBuf;
+use std::time::Instant;
+
+use super::options::Threads;
+use crate::cli::{Status, deliver, progress, say};
+use crate::error::{Error, Result, printable};
+use crate::ewn::networks::weights::{self, Network};
+use crate::ewn::train::{self, Recipe, Trained};
+use crate::output::Destination;
+
+const NO_LIBRARY: &str = "training the CNN needs a build with `--features ewn-train`";
+
+#[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
+enum Kind {
+    /// The evaluation of `best`
+    Dense,
+    /// The guide of `ntuple`
+    Ntuple,
+    /// The network of `cnn` and `mcts-cnn`. It learns from the dense network in DIR, or else the shipped one
+    Cnn,
+}
+
+#[derive(clap::Args)]
+pub(super) struct Args {
+    /// The networks to make [default: all]
+    #[arg(long, value_enum, value_name = "NAME", value_delimiter = ',')]
+    network: Vec<Kind>,
+    /// The folder for the weights
+    #[arg(short, long, value_name = "DIR", default_value = "ewn-weights")]
+    output: PathBuf,
+    /// The games of self-play for each network [default: as for the shipped weights]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..))]
+    games: Option<u64>,
+    /// The same seed gives the same weights
+    #[arg(long, value_name = "S", default_value_t = 0)]
+    seed: u64,
+    #[command(flatten)]
+    threads: Threads,
+}
+
+pub(super) fn run(args: &Args) -> Result<Status> {
+    let wanted = |kind| args.network.is_empty() || args.network.contains(&kind);
+    if !cfg!(feature = "ewn-train") && args.network.contains(&Kind::Cnn) {
+        return Err(Error::usage(NO_LIBRARY));
+    } else if !cfg!(feature = "ewn-train") && wanted(Kind::Cnn) {
+        say(format_args!("{NO_LIBRARY}; making the other two networks"));
+    }
+    std::fs::create_dir_all(&args.output).map_err(|error| Error::from(error).in_file(args.output.display()))?;
+    args.threads.run(|| {
+        if wanted(Kind::Dense) {
+            make(args, 4_000_000, |recipe, advance| Ok(train::dense(recipe, advance)))?;
+        }
+        if wanted(Kind::Ntuple) {
+            make(args, 10_000_000, |recipe, advance| Ok(train::ntuple(recipe, advance)))?;
+        }
+        #[cfg(feature = "ewn-train")]
+        if wanted(Kind::Cnn) {
+            let teacher = crate::ewn::networks::Networks::found_in(&args.output)?.dense();
+            make(args, 400_000, |recipe, advance| train::cnn(recipe, &teacher, advance))?;
+        }
+        Ok(Status::Done)
+    })
+}
+
+fn make<N: Network>(
+    args: &Args,
+    default_games: u64,
+    train: impl FnOnce(Recipe, &dyn Fn(u64)) -> Result<Trained<N>>,
+) -> Result<Status> {
+    let (path, games) = (args.output.join(N::FILE), args.games.unwrap_or(default_games));
+    let (destination, start) = (Destination::open(Some(&path))?, Instant::now());
+    let bar = progress::steps(N::FILE, games);
+    let Trained { network, error } = train(Recipe { games, seed: args.seed }, &|games| bar.inc(games))?;
+    drop(bar);
+    let (file, seconds) = (weights::to_file(&network), start.elapsed().as_secs());
+    let name = printable(destination.name());
+    let report = format!("{name}: {} bytes, {games} games in {seconds} s, final error {error:.4}\n", file.len());
+    deliver(destination, file)?;
+    deliver(Destination::open(None)?, report)
+}

@@ -1,0 +1,65 @@
+//! The shipped networks, and the form they are stored in.
+
+use super::*;
+use crate::ewn::rules::State;
+use crate::ewn::rules::tests::scattered;
+use crate::ewn::search::{Evaluate, Race, Sweep, chance};
+use crate::ewn::stored::HEADER_BYTES;
+use crate::seeded::Random;
+
+#[test]
+fn the_shipped_networks_estimate_solved_positions_better_than_the_race_does() {
+    let exact = |state: State| {
+        let sweep = Sweep::new(state, usize::MAX).unwrap();
+        let value = |step| sweep.value(0, state, step);
+        (state, (0..6).map(|face| chance(value(state.best_step(face, value)))).sum::<f64>() as f32 / 6.0)
+    };
+    let solved: Vec<_> =
+        scattered(9000, 1).filter(|state| (1e3..5e4).contains(&state.reach())).take(200).map(exact).collect();
+    let error = |estimate: &dyn Fn(State) -> f32| {
+        solved.iter().map(|&(state, exact)| (estimate(state) - exact).abs()).sum::<f32>() / solved.len() as f32
+    };
+    let (race, errors) = (
+        error(&|state| Race.chance(state)),
+        [
+            error(&|state| DENSE.chance(state)),
+            error(&|state| NTUPLE.chance(state)),
+            error(&|state| CNN.forward(state).chance()),
+        ],
+    );
+    assert!(errors.iter().all(|&error| error < race) && errors[0] < 0.04, "{errors:?} {race}");
+}
+
+#[test]
+fn the_ntuple_network_is_the_same_in_a_mirror() {
+    for state @ State { own, other } in scattered(360, 2) {
+        let mirrored = State { own: own.mirrored(), other: other.mirrored() };
+        assert!((NTUPLE.chance(state) - NTUPLE.chance(mirrored)).abs() < 1e-6);
+    }
+}
+
+#[test]
+fn weights_come_back_within_half_a_step() {
+    let network = Dense::untrained(&mut Random::new(3));
+    let file = weights::to_file(&network);
+    let read: Dense = weights::read(&file[..]).unwrap();
+    assert!(network.weights().iter().zip(read.weights()).all(|(a, b)| (a - b).abs() <= 0.5 / Dense::STEPS));
+    assert!(weights::to_file(&read) == file);
+}
+
+#[test]
+fn damaged_weights_are_refused() {
+    let file = weights::to_file(&**CNN);
+    let fault = |file: &[u8]| weights::read::<Cnn>(file).err().unwrap().to_string();
+    for at in (0..HEADER_BYTES).chain([100, file.len() - 1]) {
+        let mut damaged = file.clone();
+        damaged[at] ^= 4;
+        assert!(weights::read::<Cnn>(&damaged[..]).is_err(), "{at}");
+    }
+    assert!(fault(&file[..1000]).contains("cut short"));
+    assert!(fault(&weights::to_file(&**DENSE)).contains("holds the dense network"));
+    for body in [&[][..], &[0x80], &[0xfe, 0xff, 0xff, 0x7f, 1], &[0xff; 9]] {
+        let sealed = [&stored::header_for(Cnn::CONTENT, Cnn::WEIGHTS as u32, body), body].concat();
+        assert!(fault(&sealed).contains("does not hold"));
+    }
+}

@@ -1,0 +1,188 @@
+//! Reads records from text. A record starts a line, and may run over many.
+
+use std::io::Read;
+use std::iter::Peekable;
+
+use super::Record;
+use crate::error::{Error, Result};
+use crate::ewn::rules::{Move, Placing, Square, unexpected};
+
+/// Room for about 200,000 games.
+const MAX_BYTES: u64 = 64 << 20;
+
+/// A record of a file.
+pub(crate) struct Entry {
+    /// From 1.
+    pub number: u64,
+    /// The comment on the line before it.
+    pub title: Option<String>,
+    pub record: Record,
+}
+
+/// The text of a file in UTF-8 or UTF-16. Only comments can hold more than ASCII, so other encodings do no harm.
+pub(crate) fn decode(input: impl Read) -> Result<String> {
+    let mut bytes = Vec::new();
+    input.take(MAX_BYTES + 1).read_to_end(&mut bytes)?;
+    if bytes.len() as u64 > MAX_BYTES {
+        return Err(Error::usage("a file of records may have 64 MiB at most"));
+    }
+    let encoding = match bytes[..] {
+        [1..=255, 0, _, 0, ..] => encoding_rs::UTF_16LE,
+        [0, 1..=255, 0, ..] => encoding_rs::UTF_16BE,
+        _ if str::from_utf8(&bytes).is_ok() => encoding_rs::UTF_8,
+        _ => encoding_rs::WINDOWS_1252,
+    };
+    Ok(encoding.decode(&bytes).0.replace("\r\n", "\n").replace('\r', "\n"))
+}
+
+/// The records of a text. One that is faulty does not hide those after it.
+pub(crate) fn entries(text: &str) -> impl Iterator<Item = Result<Entry>> {
+    let mut words = Words { text, offset: 0, line: 1, column: 1, starts_line: true, comment: None }.peekable();
+    (1..).map_while(move |number| {
+        let first = *words.peek()?;
+        let mut reader =
+            Reader { words: &mut words, last: first, has_squares: false, past_position: false, move_number: None };
+        let entry = reader.record().map(|record| Entry { number, title: first.comment.map(str::to_owned), record });
+        let (last, move_number) = (reader.last, reader.move_number);
+        reader.past_position = true;
+        while reader.next().is_some() {}
+        Some(entry.map_err(|error| error.at(last.line, last.column).in_game(number, move_number)))
+    })
+}
+
+#[derive(Clone, Copy)]
+struct Word<'a> {
+    text: &'a str,
+    line: u64,
+    column: u64,
+    /// Whether it starts a line with three squares or more, which no move has.
+    opens_position: bool,
+    /// Whether a tab or semicolon is before it, which a spreadsheet saves in place of a comma.
+    starts_cell: bool,
+    comment: Option<&'a str>,
+}
+
+/// Splits text into words and commas. A full stop ends its word.
+struct Words<'a> {
+    text: &'a str,
+    offset: usize,
+    line: u64,
+    column: u64,
+    starts_line: bool,
+    comment: Option<&'a str>,
+}
+
+/// Spreadsheets add quotes and semicolons, and joined files have byte order marks within.
+fn is_gap(c: char) -> bool {
+    c.is_whitespace() || matches!(c, '"' | ';' | '\u{feff}' | '\u{200b}' | '\u{1a}')
+}
+
+fn opens_position(text: &str) -> bool {
+    let line = text.split('\n').next().unwrap_or_default();
+    let words = line.split(|c| is_gap(c) || c == ',').filter(|word| !word.is_empty());
+    words.take(3).filter(|word| Placing::is_dash(word) || word.parse::<Square>().is_ok()).count() == 3
+}
+
+impl<'a> Iterator for Words<'a> {
+    type Item = Word<'a>;
+
+    fn next(&mut self) -> Option<Word<'a>> {
+        let mut starts_cell = false;
+        loop {
+            let rest = &self.text[self.offset..];
+            let first = rest.chars().next()?;
+            let len = match first {
+                '#' => rest.find('\n').unwrap_or(rest.len()),
+                _ if first == ',' || is_gap(first) => first.len_utf8(),
+                _ => match rest.find(|c| is_gap(c) || matches!(c, ',' | '#' | '.')) {
+                    Some(end) => end + usize::from(rest[end..].starts_with('.')),
+                    None => rest.len(),
+                },
+            };
+            let (text, column) = (&rest[..len], self.column);
+            starts_cell |= matches!(first, '\t' | ';');
+            self.offset += len;
+            self.column += text.chars().count() as u64;
+            if first == '\n' {
+                (self.line, self.column, self.starts_line) = (self.line + 1, 1, true);
+            } else if first == '#' {
+                self.comment =
+                    Some(text.trim_start_matches('#').trim()).filter(|text| self.starts_line && !text.is_empty());
+            } else if !is_gap(first) {
+                let opens_position = std::mem::take(&mut self.starts_line) && opens_position(rest);
+                return Some(Word {
+                    text,
+                    line: self.line,
+                    column,
+                    opens_position,
+                    starts_cell,
+                    comment: self.comment.take(),
+                });
+            }
+        }
+    }
+}
+
+/// Reads one record.
+struct Reader<'a, 'w> {
+    words: &'w mut Peekable<Words<'a>>,
+    /// Where an error is.
+    last: Word<'a>,
+    has_squares: bool,
+    /// From then on, a line that opens a position is the next record.
+    past_position: bool,
+    move_number: Option<u64>,
+}
+
+impl<'a> Reader<'a, '_> {
+    /// The next word of this record.
+    fn next(&mut self) -> Option<&'a str> {
+        let is_next_record = |word: &Word| word.opens_position && self.past_position;
+        self.last = self.words.next_if(|word| !is_next_record(word))?;
+        self.past_position |= self.last.text == "," && self.has_squares;
+        self.has_squares |= self.last.text != ",";
+        Some(self.last.text)
+    }
+
+    fn next_but_commas(&mut self) -> Option<&'a str> {
+        std::iter::from_fn(|| self.next()).find(|&word| word != ",")
+    }
+
+    fn field<T: std::str::FromStr<Err = Error>>(&mut self, name: &str) -> Result<T> {
+        self.next_but_commas().ok_or_else(|| Error::data(format!("the record ends before the move's {name}")))?.parse()
+    }
+
+    fn record(&mut self) -> Result<Record> {
+        let mut placing = Placing::default();
+        while !placing.is_full()
+            && let Some(word) = self.next_but_commas().filter(|word| !is_move_number(word))
+        {
+            placing.place(word)?;
+        }
+        let mut record = Record::new(placing.finish()?);
+        self.past_position = true;
+        if !self.words.peek().is_some_and(|word| word.starts_cell && is_move_number(word.text)) {
+            match self.next() {
+                Some(",") => {}
+                Some(word) => return Err(unexpected("a comma after the 12 squares of the position", word)),
+                None => return Err(Error::data("the record ends before the comma that follows its position")),
+            }
+        }
+        while let Some(word) = self.next_but_commas() {
+            let (number, start) = (record.turns.len() as u64 + 1, self.last);
+            self.move_number = Some(number);
+            if word.strip_suffix('.').and_then(|digits| digits.parse().ok()) != Some(number) {
+                return Err(unexpected(&format!("the move number '{number}.'"), word));
+            }
+            let (side, die) = (self.field("colour")?, self.field("die")?);
+            let played = Move { from: self.field("first square")?, to: self.field("second square")? };
+            self.last = start;
+            record.push(side, die, played)?;
+        }
+        Ok(record)
+    }
+}
+
+fn is_move_number(word: &str) -> bool {
+    word.strip_suffix('.').is_some_and(|digits| digits.parse::<u64>().is_ok())
+}

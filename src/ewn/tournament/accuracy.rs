@@ -1,0 +1,102 @@
+//! What players give away on positions whose moves have exact values. No dice blur this measure.
+
+use rayon::prelude::*;
+
+use super::entrant::{Entrant, Idle, Seat, Terms};
+use crate::ewn::analysis::ROUNDING;
+use crate::ewn::rules::{Die, Move, Pairing, Position, Side, State};
+use crate::ewn::search::{Evaluate, Race, Sweep, chance};
+use crate::seeded::Random;
+
+/// What solving one game's positions may take. It holds millions of them.
+const SWEEP_BYTES: usize = 128 << 20;
+/// The share of random moves in the games that positions come from.
+const EXPLORING: f64 = 0.1;
+/// So many positions of a game are set, the earliest that can be solved.
+const PER_GAME: usize = 4;
+
+/// A roll on which the moves differ in value.
+pub(crate) struct Problem {
+    position: Position,
+    side: Side,
+    die: Die,
+    /// What each move gives away.
+    losses: Vec<(Move, f64)>,
+}
+
+impl Problem {
+    fn worst_loss(&self) -> f64 {
+        self.losses.iter().map(|&(_, loss)| loss).fold(0.0, f64::max)
+    }
+}
+
+/// Problems from seeded games. `on_found` hears of each.
+pub(crate) fn problems(count: usize, seed: u64, on_found: impl Fn() + Sync) -> Vec<Problem> {
+    let (mut problems, mut played) = (Vec::new(), 0);
+    while problems.len() < count {
+        let games = played..played + (count - problems.len()).div_ceil(PER_GAME) as u64;
+        played = games.end;
+        let found = games.into_par_iter().flat_map_iter(|game| problems_of_game(&mut Random::stream(seed, game)));
+        problems.par_extend(found.inspect(|_| on_found()));
+    }
+    problems.truncate(count);
+    problems
+}
+
+/// The game is played by the race estimate, so that no network is tested on positions of its own making.
+fn problems_of_game(random: &mut Random) -> Vec<Problem> {
+    let (mut state, mut rolls) = (Position::start(Pairing::HalfTurn, random).state(Side::Red), Vec::new());
+    while !state.is_lost() {
+        let (face, exploring) = (random.below(6), random.unit() < EXPLORING);
+        rolls.push((state, Side::BOTH[rolls.len() % 2], Die::ALL[face]));
+        let value = |step| if exploring { random.unit() as f32 } else { Race.chance_after(state, step) };
+        state = state.after(state.best_step(face, value));
+    }
+    let sweep = |(index, roll): (usize, &(State, _, _))| Some((index, Sweep::new(roll.0, SWEEP_BYTES)?));
+    let Some((first, sweep)) = rolls.iter().enumerate().find_map(sweep) else { return Vec::new() };
+    let problems = rolls[first..].iter().enumerate().map(|(moves, &(state, side, die))| {
+        let (position, value) = (Position::of(state, side), |step| sweep.value(moves, state, step));
+        let best = value(state.best_step(die.face(), value));
+        let losses = state.steps_for(die.face()).map(|step| (position.move_of(side, step), chance(best - value(step))));
+        Problem { position, side, die, losses: losses.collect() }
+    });
+    problems.filter(|problem| problem.worst_loss() > ROUNDING).take(PER_GAME).collect()
+}
+
+pub(crate) struct Accuracy {
+    pub mean_loss: f64,
+    /// Half the width of the mean's 95% interval.
+    pub margin: f64,
+    /// The share of problems in which a best move was chosen.
+    pub best_share: f64,
+    /// Why answers were missing or illegal. Each counts as the worst move.
+    pub faults: Vec<String>,
+}
+
+/// `on_answer` hears of each answer.
+pub(crate) fn measure(
+    entrant: &Entrant,
+    terms: &Terms,
+    problems: &[Problem],
+    seed: u64,
+    on_answer: impl Fn() + Sync,
+) -> Accuracy {
+    let idle = Idle::default();
+    let answer = |(index, problem @ Problem { position, side, die, losses }): (usize, &Problem)| {
+        let played =
+            Seat::new(entrant, terms, &idle, Random::stream(!seed, index as u64)).choose(position, *side, *die);
+        let loss = losses.iter().find(|(legal, _)| played.as_ref() == Ok(legal));
+        on_answer();
+        (loss.map_or(problem.worst_loss(), |loss| loss.1), played.err())
+    };
+    let (losses, faults): (Vec<f64>, Vec<_>) = problems.par_iter().enumerate().map(answer).unzip();
+    let count = losses.len() as f64;
+    let mean_loss = losses.iter().sum::<f64>() / count;
+    let variance = losses.iter().map(|loss| (loss - mean_loss).powi(2)).sum::<f64>() / (count - 1.0).max(1.0);
+    Accuracy {
+        mean_loss,
+        margin: 1.96 * (variance / count).sqrt(),
+        best_share: losses.iter().filter(|&&loss| loss <= ROUNDING).count() as f64 / count,
+        faults: faults.into_iter().flatten().collect(),
+    }
+}

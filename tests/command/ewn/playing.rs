@@ -1,0 +1,73 @@
+//! The players, through the engine's lines and in the terminal.
+
+use std::collections::HashSet;
+
+use stonecount::ewn::{Die, Move, Player, Position, Record, Side};
+
+use super::START;
+use crate::Scratch;
+
+#[test]
+fn every_player_answers_legally_and_repeatably() {
+    let (scratch, start) = (Scratch::new(), START.parse::<Position>().unwrap());
+    let rolls = || Die::ALL.into_iter().zip([Side::Red, Side::Blue].into_iter().cycle());
+    scratch.write("in", rolls().map(|(die, side)| format!("{START} {side} {die}\r\n")).collect::<String>());
+    for name in Player::NAMES {
+        let engine = format!("stonecount ewn engine --player {name} < in");
+        let repeatable = scratch.ok(&format!("{engine} --nodes 300"));
+        assert_eq!(repeatable, scratch.ok(&format!("{engine} --nodes 300")));
+        for answers in [repeatable, scratch.ok(&format!("{engine} --move-ms 0"))] {
+            assert_eq!(answers.lines().count(), 6);
+            for ((die, side), answer) in rolls().zip(answers.lines()) {
+                start.play(side, die, answer.parse().unwrap()).unwrap();
+            }
+        }
+    }
+}
+
+#[test]
+fn every_player_that_thinks_captures_the_piece_about_to_win() {
+    for name in &Player::NAMES[1..] {
+        let ask = format!("stonecount ewn engine --player {name} --nodes 2000 <<< '- - a5 - - - - b4 - - e3 - R 3'");
+        assert_eq!(Scratch::new().ok(&ask), "a5 b4\n", "{name}");
+    }
+}
+
+#[test]
+fn the_random_player_plays_every_move() {
+    let answers = Scratch::new().ok(
+        "for i in {1..100}; do echo 'b4 - - - - e3 - - - - - c1 R 3'; done | stonecount ewn engine --player random",
+    );
+    assert_eq!(answers.lines().collect::<HashSet<_>>().len(), 4);
+}
+
+#[test]
+fn the_engine_answers_while_its_input_is_open() {
+    let script = "coproc stonecount ewn engine; echo 'd2 - - - - - c3 - - - - - r 1' >&${COPROC[1]}; read -t 60 -u ${COPROC[0]}; echo $REPLY";
+    assert_eq!(Scratch::new().ok(script), "d2 e1\n");
+}
+
+#[test]
+fn a_faulty_request_is_answered_and_the_engine_goes_on() {
+    let scratch = Scratch::with("in", format!("hello\n\n{START} R 7\ne1 - - - - - c3 - - - - - B 1\n{START} R 1"));
+    let answers = scratch.says(
+        "stonecount ewn engine < in",
+        1,
+        &["<stdin>:1:1: expected 14", ":3:1: expected a die", "Red has won"],
+    );
+    let legal: Vec<bool> = answers.lines().map(|line| line.parse::<Move>().is_ok()).collect();
+    assert_eq!(legal, [false, false, false, true]);
+    scratch.says("stonecount ewn engine --player nobody", 2, &["mcts-cnn"]);
+}
+
+#[test]
+fn a_person_can_play_a_game_and_keep_it() {
+    let scratch = Scratch::new();
+    let play = "stonecount ewn play --player cnn --side blue --seed 1 -o game";
+    let text = scratch.ok(&format!("(echo 'a1 a2'; echo 9; echo hint; printf '1\\n%.0s' {{1..50}}) > in; {play} < in"));
+    for part in ["no piece on a1", "numbered from 1 to", "(estimated)", " wins by "] {
+        assert!(text.contains(part), "{part} not in {text}");
+    }
+    assert!(scratch.read("game").parse::<Record>().unwrap().position().winner().is_some());
+    assert!(scratch.ok(&format!("{play} < /dev/null")).contains("unfinished"));
+}
