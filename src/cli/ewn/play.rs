@@ -14,7 +14,7 @@ use crate::ewn::{Die, Move, Position, Record, Side};
 use crate::output::Destination;
 use crate::seeded::Random;
 
-const HINT_NODES: u64 = 200_000;
+const HINT_NODES: u64 = 50_000;
 
 #[derive(clap::Args)]
 pub(super) struct Args {

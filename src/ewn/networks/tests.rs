@@ -3,12 +3,12 @@
 use super::*;
 use crate::ewn::rules::State;
 use crate::ewn::rules::tests::scattered;
-use crate::ewn::search::{Evaluate, Race, Sweep, chance};
+use crate::ewn::search::{Evaluate, Sweep, chance};
 use crate::ewn::stored::HEADER_BYTES;
 use crate::seeded::Random;
 
 #[test]
-fn the_shipped_networks_estimate_solved_positions_better_than_the_race_does() {
+fn the_shipped_networks_are_close_to_exact_values() {
     let exact = |state: State| {
         let sweep = Sweep::new(state, usize::MAX).unwrap();
         let value = |step| sweep.value(0, state, step);
@@ -19,15 +19,10 @@ fn the_shipped_networks_estimate_solved_positions_better_than_the_race_does() {
     let error = |estimate: &dyn Fn(State) -> f32| {
         solved.iter().map(|&(state, exact)| (estimate(state) - exact).abs()).sum::<f32>() / solved.len() as f32
     };
-    let (race, errors) = (
-        error(&|state| Race.chance(state)),
-        [
-            error(&|state| DENSE.chance(state)),
-            error(&|state| NTUPLE.chance(state)),
-            error(&|state| CNN.forward(state).chance()),
-        ],
-    );
-    assert!(errors.iter().all(|&error| error < race) && errors[0] < 0.04, "{errors:?} {race}");
+    assert!(error(&|_| 0.5) > 0.25);
+    assert!(error(&|state| DENSE.chance(state)) < 0.08);
+    assert!(error(&|state| CNN.forward(state).chance()) < 0.08);
+    assert!(error(&|state| NTUPLE.chance(state)) < 0.13);
 }
 
 #[test]

@@ -64,8 +64,9 @@ fn pruning_does_not_change_a_search_to_a_depth() {
             _ => 1.0 - (0..6).map(best).sum::<f64>() / 6.0,
         }
     }
+    // With next to no memory, no position borrows its value from a deeper search of it.
     for state in scattered(72, 3) {
-        let (steps, mut search) = (state.steps().collect::<Vec<_>>(), unlimited(Arc::new(Race), None, 1 << 16));
+        let (steps, mut search) = (state.steps().collect::<Vec<_>>(), unlimited(Arc::new(Race), None, 0));
         for (step, value) in search.rank_at(state, &steps, 3).unwrap().steps {
             assert!((chance(value) - after(state.after(step), 3)).abs() < 1e-6);
         }

@@ -28,7 +28,7 @@ fn every_player_answers_legally_and_repeatably() {
 #[test]
 fn every_player_that_thinks_captures_the_piece_about_to_win() {
     for name in &Player::NAMES[1..] {
-        let ask = format!("stonecount ewn engine --player {name} --nodes 2000 <<< '- - a5 - - - - b4 - - e3 - R 3'");
+        let ask = format!("stonecount ewn engine --player {name} --nodes 2000 <<< '- - a5 - - c2 - b4 - - b1 - R 3'");
         assert_eq!(Scratch::new().ok(&ask), "a5 b4\n", "{name}");
     }
 }

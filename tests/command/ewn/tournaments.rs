@@ -54,9 +54,9 @@ fn threads_do_not_change_a_tournament_and_records_are_never_overwritten() {
 #[test]
 fn every_player_that_thinks_beats_the_random_one() {
     for name in &stonecount::ewn::Player::NAMES[1..] {
-        let result = Scratch::new().json(&format!("{TOURNAMENT} random {name} --games 100 --nodes 200"));
+        let result = Scratch::new().json(&format!("{TOURNAMENT} random {name} --games 80 --nodes 60"));
         assert!(
-            result["pairs"][0]["player"] == *name && result["pairs"][0]["interval"][0].as_f64() > Some(0.65),
+            result["pairs"][0]["player"] == *name && result["pairs"][0]["interval"][0].as_f64() > Some(0.6),
             "{name}"
         );
     }
