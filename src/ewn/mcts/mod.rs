@@ -66,10 +66,10 @@ impl<G: Guide> Tree<G> {
 
     /// One iteration from an expanded node, after its roll. Gives the outcome for the mover.
     fn descend(&mut self, node: usize, state: State, face: usize) -> f32 {
-        let (pieces, first) = (state.own.alive().named_by(face), self.nodes[node].children as usize);
+        let ([low, high], starts) = (state.own.alive().named_by(face), state.own.step_starts());
         // The children are in the order of their pieces, and the two that a roll names are neighbors.
-        let moves_before = |piece| state.steps().take_while(|step| step.piece < piece).count();
-        let legal = first + moves_before(pieces[0])..first + moves_before(pieces[1] + 1);
+        let start = |piece: u8| self.nodes[node].children as usize + usize::from(starts[usize::from(piece)]);
+        let legal = start(low)..start(high + 1);
         let child = legal.start + self.guide.select(&self.nodes[legal]);
         let outcome = 1.0 - self.visit(child, state.after(self.nodes[child].step));
         let child = &mut self.nodes[child];

@@ -43,7 +43,7 @@ struct Activations {
     chance: f32,
 }
 
-#[inline]
+#[inline(always)]
 fn each_input(state: State, mut visit: impl FnMut(usize)) {
     let table = &*ROLE;
     for (side, army) in [state.own, state.other].into_iter().enumerate() {

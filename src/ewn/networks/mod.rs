@@ -73,34 +73,44 @@ fn logistic(logit: f32) -> f32 {
     1.0 / (1.0 + (-logit).exp())
 }
 
-/// `sums += factor * row`, which compiles to vector instructions.
-#[inline]
+// These are plain loops on purpose. Behind `for_each`, a release build left them unvectorized and four times slower.
+
+/// `sums += factor * row`.
+#[inline(always)]
 fn add_scaled<const N: usize>(sums: &mut [f32; N], factor: f32, row: &[f32; N]) {
-    (0..N).for_each(|index| sums[index] += factor * row[index]);
+    for index in 0..N {
+        sums[index] += factor * row[index];
+    }
 }
 
-#[inline]
+#[inline(always)]
 fn rectified<const N: usize>(mut values: [f32; N]) -> [f32; N] {
-    values.iter_mut().for_each(|value| *value = if *value > 0.0 { *value } else { 0.0 });
+    for value in &mut values {
+        *value = if *value > 0.0 { *value } else { 0.0 };
+    }
     values
 }
 
-/// A dot product in eight lanes, as a single chain of additions would not be vectorized.
-#[inline]
+/// A dot product in eight lanes, as a single chain of additions cannot be vectorized.
+#[inline(always)]
 fn dot<const N: usize>(one: &[f32; N], other: &[f32; N]) -> f32 {
     const { assert!(N.is_multiple_of(8)) };
     let mut lanes = [0.0; 8];
-    for start in (0..N / 8).map(|chunk| 8 * chunk) {
-        (0..8).for_each(|lane| lanes[lane] += one[start + lane] * other[start + lane]);
+    for chunk in 0..N / 8 {
+        for lane in 0..8 {
+            lanes[lane] += one[8 * chunk + lane] * other[8 * chunk + lane];
+        }
     }
     lanes.iter().sum()
 }
 
 /// A fully connected layer. Its weights are a row for each input, and then the biases.
-#[inline]
+#[inline(always)]
 fn layer<const N: usize>(inputs: &[f32], weights: &[f32]) -> [f32; N] {
     let rows = weights.as_chunks::<N>().0;
     let mut sums = rows[inputs.len()];
-    (0..inputs.len()).for_each(|input| add_scaled(&mut sums, inputs[input], &rows[input]));
+    for input in 0..inputs.len() {
+        add_scaled(&mut sums, inputs[input], &rows[input]);
+    }
     sums
 }

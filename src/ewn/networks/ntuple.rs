@@ -8,7 +8,7 @@ use std::sync::LazyLock;
 
 use super::logistic;
 use super::weights::Network;
-use crate::ewn::rules::{Army, SPOTS, State, mirrored, opposite, steps_left};
+use crate::ewn::rules::{SPOTS, State, mirrored, opposite, steps_left};
 use crate::ewn::search::Evaluate;
 use crate::ewn::stored::Content;
 
@@ -35,13 +35,16 @@ pub(crate) struct Ntuple(Vec<f32>);
 #[inline]
 fn indices(state: State) -> [u32; WINDOWS] {
     let (digits, mut indices) = (&*DIGITS, std::array::from_fn(|window| (window / 2 * CONTENTS) as u32));
-    let mut add = |spot: u8, class: u8| {
-        let digits = &digits[usize::from(spot)][usize::from(class)];
-        (0..WINDOWS).for_each(|window| indices[window] += digits[window]);
-    };
-    let class = |army: Army, piece| CLASS_OF_SHARE[usize::from(army.alive().share(piece))];
-    state.own.pieces().for_each(|(piece, spot)| add(spot, class(state.own, piece)));
-    state.other.pieces().for_each(|(piece, spot)| add(opposite(spot), CLASSES + class(state.other, piece)));
+    for (side, army) in [state.own, state.other].into_iter().enumerate() {
+        for (piece, spot) in army.pieces() {
+            let class = CLASS_OF_SHARE[usize::from(army.alive().share(piece))];
+            let (spot, class) = if side == 0 { (spot, class) } else { (opposite(spot), CLASSES + class) };
+            let digits = &digits[usize::from(spot)][usize::from(class)];
+            for window in 0..WINDOWS {
+                indices[window] += digits[window];
+            }
+        }
+    }
     indices
 }
 

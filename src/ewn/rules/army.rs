@@ -126,6 +126,16 @@ impl Army {
         (0..count).map(move |way| Step { piece, way, to: spots[usize::from(way)] })
     }
 
+    /// Where the moves of each piece start in the list of all moves, and where that ends.
+    #[inline]
+    pub fn step_starts(self) -> [u8; 7] {
+        let mut starts = [0; 7];
+        for piece in 0..6 {
+            starts[piece + 1] = starts[piece] + targets(self.spot(piece as u8)).1;
+        }
+        starts
+    }
+
     /// An upper bound on the number of armies that it can become, short of the goal.
     pub fn reach(self) -> f64 {
         let places = |(_, spot)| f64::from(steps_left(spot).iter().map(|steps| steps + 1).product::<u8>());
