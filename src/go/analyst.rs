@@ -83,7 +83,7 @@ impl Analyst {
 
     /// Judges the game's present position.
     pub fn estimate(&mut self, game: &Game) -> Estimate {
-        let analysis = self.analyze(game, Care::USUAL);
+        let analysis = self.verdict(game, Care::USUAL);
         self.summarize(&analysis)
     }
 
@@ -99,6 +99,16 @@ impl Analyst {
 
     pub(crate) fn worth(&self) -> &Worth {
         &self.params.fitted.levels[self.level.index()]
+    }
+
+    /// An analysis for people. They take a game with closed borders as over, however wide its territories.
+    pub(crate) fn verdict(&mut self, game: &Game, care: Care) -> Analysis {
+        let mut analysis = self.analyze(game, care);
+        if analysis.count.was_closed {
+            analysis.lead = analysis.count.lead;
+            analysis.black_wins = win_chance(analysis.lead, 0.0, &self.params.fitted.chance);
+        }
+        analysis
     }
 
     pub(crate) fn analyze(&mut self, game: &Game, care: Care) -> Analysis {

@@ -30,7 +30,7 @@ pub fn leads(records: &[Record], games: usize, analyst: &Analyst, work: &Work) -
             let mut leads = Vec::new();
             for moves in [MIDDLE, usize::MAX] {
                 let game = record.game_after(moves, Assumed::default());
-                let analysis = analyst.analyze(&game, Care::USUAL);
+                let analysis = analyst.verdict(&game, Care::USUAL);
                 let alone = Judgment::new(&analysis.survey, Evidence::None, &analyst.params.fitted.model)
                     .balance(&analysis.survey, None);
                 let stones = game.board().counts().lead() as f32 - game.komi;
@@ -102,7 +102,7 @@ impl Calibration {
                     let stone_lead =
                         replay.game.board().counts().lead() as f32 - f32::from(replay.game.to_move == Color::White);
                     Forecast {
-                        black_wins: analyst.analyze(&replay.game, Care::USUAL).black_wins,
+                        black_wins: analyst.verdict(&replay.game, Care::USUAL).black_wins,
                         stone_lead,
                         black_won,
                     }

@@ -95,5 +95,5 @@ impl Dialogue {
 }
 
 fn score(game: &Game, analyst: &mut Analyst) -> String {
-    analysis::to_text(game, &analyst.analyze(game, Care::USUAL), analyst, "", false)
+    analysis::to_text(game, &analyst.verdict(game, Care::USUAL), analyst, "", false)
 }

@@ -87,7 +87,7 @@ impl Review {
                 replay.go_to(number.saturating_sub(1));
                 let played = replay.next_move().filter(|_| number > 0);
                 replay.go_to(number);
-                let analysis = analyst.analyze(&replay.game, CARE);
+                let analysis = analyst.verdict(&replay.game, CARE);
                 watcher.tick();
                 Standing { played, lead: analysis.lead, black_wins: analysis.black_wins }
             })

@@ -34,9 +34,10 @@ pub(crate) fn to_svg(title: &str, x_label: &str, [first, last]: [f64; 2], panels
         let y = |value: f64| bottom - (value.clamp(low, high) - low) / (high - low) * (bottom - top);
         svg.text([LEFT, top - 10.0], "start", &panel.title);
         for tick in ticks(low, high) {
-            svg.line([LEFT, y(tick), RIGHT, y(tick)], if 2.0 * tick == low + high { "#888" } else { "#ddd" });
+            svg.line([LEFT, y(tick), RIGHT, y(tick)], "#ddd");
             svg.text([LEFT - 6.0, y(tick) + 4.0], "end", &tick.to_string());
         }
+        svg.line([LEFT, (top + bottom) / 2.0, RIGHT, (top + bottom) / 2.0], "#888");
         for tick in ticks(first, last) {
             svg.line([x(tick), bottom, x(tick), bottom + 4.0], "#888");
             svg.text([x(tick), bottom + 17.0], "middle", &tick.to_string());

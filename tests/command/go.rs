@@ -206,7 +206,8 @@ fn review_finds_a_blunder_and_writes_a_record_that_replays() {
     assert!(scratch.ok("stonecount go review start.sgf --level 1 --format svg").contains("&lt;a&amp;b]&gt;"));
     assert!(scratch.ok("stonecount go review start.sgf --level 1").contains("Black's win probability"));
     scratch.ok("stonecount go review blunder.sgf --level 1 -o notes.sgf");
-    let boards = |name| scratch.ok(&format!("stonecount convert {name} --positions all -o all.txt && cat all.txt"));
+    let boards =
+        |name| scratch.ok(&format!("stonecount convert {name} --positions all -o all.stones && cksum < all.stones"));
     assert_eq!(boards("notes.sgf"), boards("blunder.sgf"));
     assert_eq!(scratch.read("notes.sgf").matches("Black wins").count(), 10 + 2 * turns.len());
     scratch.says("stonecount gen 1 | stonecount go review -", 1, &["not game records"]);
@@ -223,7 +224,7 @@ fn a_person_can_play_and_keep_the_record() {
     assert!(scratch.read("game.sgf").contains("RE[W+R]KM[6.5]RU[Japanese]\n;B[cg]\n;W["));
     assert!(
         scratch
-            .ok("yes pass | head -n 99 | stonecount go play --size 5 --level 1 --color white --resign 0")
+            .ok("stonecount go play --size 5 --level 1 --color white --resign 0 < <(yes pass)")
             .contains("Result: B+")
     );
 }
@@ -292,7 +293,7 @@ fn files_of_version_1_keep_their_meaning() {
     let (params, library) = (fixture("v1-go-params.json"), fixture("v1-go.patterns"));
     let flags = format!("--params {} --library {}", params.display(), library.display());
     let advice = scratch().json(&format!("stonecount go suggest start.sgf --level 3 --format json {flags}"));
-    assert_eq!(format!("{} {} {}", advice["best"], advice["moves"][0]["shape"], advice["lead"]), "V1");
+    assert_eq!(format!("{} {} {}", advice["best"], advice["moves"][0]["shape"], advice["lead"]), "\"D6\" -0.69 2.84");
 }
 
 #[test]

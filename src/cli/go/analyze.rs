@@ -127,7 +127,7 @@ impl<'a> Analyzer<'a> {
                 let in_color =
                     destination.is_terminal() && std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty());
                 let pictures = self.each(|board, analyst| {
-                    let analysis = analyst.analyze(&board.game, Care::USUAL);
+                    let analysis = analyst.verdict(&board.game, Care::USUAL);
                     match format {
                         Format::Svg => view::to_svg(&board.game, &analysis, &board.caption()),
                         _ => view::to_text(&board.game, &analysis, analyst, &board.caption(), in_color),
@@ -150,7 +150,7 @@ impl<'a> Analyzer<'a> {
 
 fn row(board: &Found, analyst: &mut Analyst) -> Vec<Cell> {
     let [game, number] = [0, 1].map(|index| board.in_game.map_or(Cell::Null, |place| Cell::Integer(place[index])));
-    let analysis = analyst.analyze(&board.game, Care::USUAL);
+    let analysis = analyst.verdict(&board.game, Care::USUAL);
     [Cell::Integer(board.case), Cell::Text(board.file.to_string()), game, number]
         .into_iter()
         .chain(view::cells(&board.game, &analysis, analyst))

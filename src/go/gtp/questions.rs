@@ -32,7 +32,7 @@ impl Engine<'_> {
     }
 
     pub(super) fn estimate_score(&mut self) -> Reply {
-        Ok(result_text(self.player.analyst.analyze(&self.game, Care::USUAL).lead))
+        Ok(result_text(self.player.analyst.verdict(&self.game, Care::USUAL).lead))
     }
 
     pub(super) fn final_score(&mut self) -> Reply {

@@ -43,6 +43,8 @@ pub struct Count {
     pub owners: Vec<f32>,
     /// Black's, komi included.
     pub lead: f32,
+    /// Whether both sides have living stones, and only neutral points lay between them.
+    pub was_closed: bool,
 }
 
 /// Players stop before the neutral points are filled. This fills them in turn, and mends what that weakens.
@@ -105,7 +107,8 @@ impl Closing<'_> {
         open.iter().copied().find(is_safe)
     }
 
-    fn close(&mut self, mut color: Color) {
+    /// Says whether the borders were closed already.
+    fn close(&mut self, mut color: Color) -> bool {
         let grid = self.position.grid;
         for string in self.position.strings().collect::<Vec<_>>() {
             // A last ko or atari goes to the side that is judged to keep the stones.
@@ -123,6 +126,11 @@ impl Closing<'_> {
         let owners = owners(&self.position, &self.dead);
         let mut open: Vec<Point> = grid.points().filter(|&point| owners[point] == 0.0).collect();
         open.sort_by(|&a, &b| self.control[b].abs().total_cmp(&self.control[a].abs()));
+        let for_both = |holds: &dyn Fn(Color) -> bool| holds(Color::Black) && holds(Color::White);
+        let is_neutral =
+            |&point: &Point| for_both(&|side| grid.beside(point).iter().any(|&other| self.lives(other, side)));
+        let was_closed =
+            open.iter().all(is_neutral) && for_both(&|side| grid.points().any(|point| self.lives(point, side)));
         let mut passes = 0;
         for _ in 0..2 * open.len() + 2 {
             match self.next_fill(&open, color) {
@@ -137,6 +145,7 @@ impl Closing<'_> {
             }
             color = color.opposite();
         }
+        was_closed
     }
 }
 
@@ -152,7 +161,7 @@ impl Count {
             reader,
             surplus: 0.0,
         };
-        closing.close(game.to_move);
+        let was_closed = closing.close(game.to_move);
         let position = &closing.position;
         let mut owners = owners(position, &closing.dead);
         let is_shared =
@@ -181,6 +190,6 @@ impl Count {
         for point in grid.points().filter(|&point| game.position.is_empty(point) && !position.is_empty(point)) {
             owners[point] = 0.0;
         }
-        Count { dead, seki, owners, lead }
+        Count { dead, seki, owners, lead, was_closed }
     }
 }

@@ -25,6 +25,7 @@ pub struct Method {
     pub graded: bool,
     /// Try first the moves that have refuted others.
     pub killers: bool,
+    /// Remember the bounds and best moves of positions.
     pub table: bool,
     /// Close in by null windows, and not with one wide window.
     pub mtdf: bool,

@@ -30,7 +30,7 @@ fn a_finished_game_is_counted_without_its_dead_stones() {
     assert_eq!(count.lead, (24.0 + 1.0) - (32.0 + 1.0) - 0.5);
     assert_eq!(analyst.count(&game.clone().with_rules(Rules::Chinese)).lead, 36.0 - 45.0 - 0.5);
     let estimate = analyst.estimate(&game);
-    assert!((estimate.lead + 8.5).abs() < 3.0 && estimate.win_probability < 0.3, "{estimate:?}");
+    assert!(estimate.lead == -8.5 && estimate.win_probability < 0.3, "{estimate:?}");
     assert!(estimate.thickness[1] > estimate.thickness[0] && estimate.thickness[0] > 10.0, "{estimate:?}");
 }
 
@@ -39,15 +39,16 @@ fn a_seki_lives_and_its_shared_points_are_nobodys() {
     let seki = "
         .XXX.OX..
         OOOOOOX..
-        XXXXXXXX.
-        XXXXXXX.X
+        XXXXXXXXX
+        X.XXX.XXX
+        XXXXXXXXX
         OOOOOOOOO
         ....O....
         ....O....";
     let game = game(seki, Color::Black).with_rules(Rules::Chinese);
     let count = Analyst::default().count(&game);
     assert_eq!((count.dead.len(), count.seki.len()), (0, 10));
-    assert_eq!(count.lead, (3.0 + 24.0) - (7.0 + 27.0) - 0.5);
+    assert_eq!(count.lead, (3.0 + 33.0) - (7.0 + 27.0) - 0.5);
 }
 
 #[test]

@@ -110,7 +110,7 @@ fn no_speed_up_changes_a_verdict() {
     let plain = Method { graded: false, killers: false, table: false, mtdf: false };
     let (mut plain, mut full, mut verdicts) = (Reader::with_method(plain), Reader::new(), Vec::new());
     let effort = Effort { depth: 3, max_depth: 3, nodes: 20_000 };
-    for seed in 0..12 {
+    for seed in 0..60 {
         let position = reflex_game(Size::square(9).unwrap(), 50, seed).position;
         for (string, attacks) in position.strings().flat_map(|string| [(string, true), (string, false)]) {
             let [expected, found] =
