@@ -90,7 +90,10 @@ impl GameArgs {
                 run.first_move = number - 1;
             }
             let mut found = None;
-            unknowns.boards(run, |board| Ok(found = Some(board)))?;
+            unknowns.boards(run, |board| {
+                found = Some(board);
+                Ok(())
+            })?;
             found.ok_or_else(|| not_records(&run))
         })
     }
