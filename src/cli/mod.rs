@@ -145,3 +145,21 @@ fn deliver(mut destination: Destination, bytes: impl AsRef<[u8]>) -> Result<Stat
 fn by_ending<T: clap::ValueEnum>(output: Option<&std::path::Path>) -> Option<T> {
     T::from_str(output?.extension()?.to_str()?, true).ok()
 }
+
+/// Refuses a destination that is one of the files that flags name, such as an engine's weights.
+fn spare<'a>(files: impl IntoIterator<Item = &'a Option<std::path::PathBuf>>, destination: &Destination) -> Result<()> {
+    if files.into_iter().flatten().any(|file| destination.is_same_file(file.metadata())) {
+        return Err(Error::usage("the results would overwrite an input").in_file(destination.name()));
+    }
+    Ok(())
+}
+
+/// The file for the record of a game that is about to be played. No game is resumed, so none is replaced.
+fn new_record(path: Option<&std::path::Path>) -> Result<Option<Destination>> {
+    match path.map(|path| Destination::open(Some(path))).transpose()? {
+        Some(record) if record.replaces_file() => {
+            Err(Error::usage("the file exists; give the new game a new name").in_file(record.name()))
+        }
+        record => Ok(record),
+    }
+}

@@ -1,14 +1,18 @@
 //! The three models, applied to a game.
 
 use super::game::Game;
+use super::grid::Point;
 use super::judgment::count::Count;
 use super::judgment::survey::Survey;
 use super::judgment::tactics::Tactics;
 use super::judgment::{Balance, Evidence, Judgment, win_chance};
 use super::params::{Level, Params, Worth};
 use super::playout::{Playout, ownership};
-use super::reading::{Effort, Reader};
+use super::reading::{Effort, Reader, Status};
 use crate::board::Color;
+
+/// The share of the points that hold a stone when continuations get their full say in the lead.
+const OPENING: f32 = 0.15;
 
 /// How much work goes into an analysis.
 #[derive(Clone, Copy, Debug)]
@@ -94,28 +98,51 @@ impl Analyst {
 
     /// Counts the game as if it were over.
     pub(crate) fn count(&mut self, game: &Game) -> Count {
-        self.analyze(game, Care::FINAL).count
+        self.verdict(game, Care::FINAL).count
     }
 
     pub(crate) fn worth(&self) -> &Worth {
         &self.params.fitted.levels[self.level.index()]
     }
 
-    /// An analysis for people. They take a game with closed borders as over, however wide its territories.
+    /// An analysis with the corrections for positions that the fitted models seldom saw.
     pub(crate) fn verdict(&mut self, game: &Game, care: Care) -> Analysis {
-        let mut analysis = self.analyze(game, care);
-        if analysis.count.was_closed {
-            analysis.lead = analysis.count.lead;
-            analysis.black_wins = win_chance(analysis.lead, 0.0, &self.params.fitted.chance);
-        }
+        let tactics = Tactics::read(&game.position, &mut self.reader, care.reading);
+        let mut start = Playout::new(&game.position, game.to_move, game.recent());
+        urgent_move(game, &tactics).into_iter().for_each(|point| start.play(point));
+        let mut analysis = self.conclude(game, tactics, &start, care);
+        self.correct_lead(game, &mut analysis);
         analysis
     }
 
+    /// At either end of a game.
+    pub(crate) fn correct_lead(&self, game: &Game, analysis: &mut Analysis) {
+        let (fitted, survey, mut open) = (&self.params.fitted, &analysis.survey, analysis.balance.open);
+        if analysis.count.was_closed {
+            // People take such a game as over, however wide its territories.
+            (analysis.lead, open) = (analysis.count.lead, 0.0);
+        } else if survey.filled < OPENING {
+            // From a board so empty, continuations are mostly noise.
+            let alone = Judgment::new(survey, Evidence::None, &fitted.model).balance(survey, None);
+            let judged = alone.expected_area(self.worth()) - game.area_to_tie();
+            analysis.lead = judged + (analysis.lead - judged) * (survey.filled / OPENING).powi(2);
+        }
+        if game.surplus < i32::from(game.to_move == Color::White) && !analysis.count.was_closed {
+            // It is White who has begun.
+            analysis.lead -= 2.0 * self.worth().head_start * analysis.balance.open_share;
+        }
+        analysis.black_wins = win_chance(analysis.lead, open, &fitted.chance);
+    }
+
+    /// The models as they are fitted.
     pub(crate) fn analyze(&mut self, game: &Game, care: Care) -> Analysis {
         let tactics = Tactics::read(&game.position, &mut self.reader, care.reading);
+        self.conclude(game, tactics, &Playout::new(&game.position, game.to_move, game.recent()), care)
+    }
+
+    fn conclude(&mut self, game: &Game, tactics: Tactics, start: &Playout, care: Care) -> Analysis {
         let survey = Survey::new(&game.position, &tactics, game.to_move);
-        let start = Playout::new(&game.position, game.to_move, game.recent());
-        let ownership = ownership(&start, &self.params.reflexes, care.continuations);
+        let ownership = ownership(start, &self.params.reflexes, care.continuations);
         let judgment = Judgment::new(&survey, Evidence::Ownership(&ownership), &self.params.fitted.model);
         let count = Count::new(game, &survey, &judgment, &mut self.reader);
         let balance =
@@ -134,6 +161,20 @@ impl Analyst {
         let dead = analysis.count.dead.iter().map(|&stone| analysis.survey.grid.place(stone)).collect();
         Estimate { lead: analysis.lead, win_probability: analysis.black_wins, dead, thickness }
     }
+}
+
+/// The move that saves or takes the largest big string that hangs on it. Reflexes may never find it.
+fn urgent_move(game: &Game, tactics: &Tactics) -> Option<Point> {
+    const BIG: usize = 8;
+    let position = &game.position;
+    let urgent = |string: Point| match tactics.of(string) {
+        Status::Critical { attack, defence } => {
+            Some((position.stone_count(string), if position.at(string) == game.to_move { defence } else { attack }))
+        }
+        _ => None,
+    };
+    let is_playable = |&(stones, point): &(usize, Point)| stones >= BIG && position.is_legal(point, game.to_move);
+    position.strings().filter_map(urgent).filter(is_playable).max().map(|(_, point)| point)
 }
 
 impl Analysis {

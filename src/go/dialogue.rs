@@ -9,7 +9,7 @@ use super::player::Player;
 use super::player::resign::Resignation;
 use super::views::{advice, analysis};
 use super::{Analyst, Care};
-use crate::board::{Color, Sides};
+use crate::board::Color;
 use crate::error::{Result, excerpt};
 use crate::reports::diagram;
 
@@ -31,7 +31,7 @@ enum Turn {
 impl Dialogue {
     /// The result as in SGF, unless the person left before the end.
     pub fn run(&mut self, input: &mut dyn BufRead, out: &mut dyn Write) -> Result<Option<String>> {
-        writeln!(out, "You have {}. {HELP}", color_name(self.person))?;
+        writeln!(out, "You have {}. Black is X and White is O. {HELP}", color_name(self.person))?;
         while self.game.passes() < 2 {
             let color = self.game.to_move;
             match if color == self.person { self.ask_person(input, out)? } else { self.ask_engine(out)? } {
@@ -50,7 +50,7 @@ impl Dialogue {
     }
 
     fn board(&self) -> String {
-        diagram::to_text(&self.game.board(), Sides::Colors, "")
+        diagram::stones(&self.game.board(), "")
     }
 
     fn ask_engine(&mut self, out: &mut dyn Write) -> Result<Turn> {

@@ -198,7 +198,8 @@ impl Game {
 
 /// Black's lead as a result: `B+3.5`, `W+2.0`, or `0`.
 pub(crate) fn result_text(lead: f32) -> String {
-    match format!("{:.1}", lead.abs()) {
+    // A komi may end in a quarter.
+    match format!("{:.*}", if (2.0 * lead).fract().abs() == 0.5 { 2 } else { 1 }, lead.abs()) {
         margin if margin == "0.0" => "0".into(),
         margin => format!("{}+{margin}", if lead > 0.0 { 'B' } else { 'W' }),
     }

@@ -45,13 +45,18 @@ pub(crate) fn frame(size: Size, caption: &str, point: impl Fn(usize, usize) -> S
 }
 
 pub(crate) fn to_text(board: &Board, sides: Sides, caption: &str) -> String {
+    format!("{}{}\n", stones(board, caption), legend(board, sides, [" (X)", " (O)"]))
+}
+
+/// Without a word on who has more.
+pub(crate) fn stones(board: &Board, caption: &str) -> String {
     let mark = |column, row| match board.get(column, row) {
         Some(Color::Black) => " X".into(),
         Some(Color::White) => " O".into(),
         None if is_star_point(board.size(), column, row) => " +".into(),
         None => " .".into(),
     };
-    format!("{}{}\n", frame(board.size(), caption, mark), legend(board, sides, [" (X)", " (O)"]))
+    frame(board.size(), caption, mark)
 }
 
 pub(crate) fn to_svg(board: &Board, sides: Sides, caption: &str) -> String {

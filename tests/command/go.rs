@@ -40,7 +40,7 @@ fn gtp_keeps_to_the_protocol() {
             ("known_command genmove", "= true"),
             ("known_command fly", "= false"),
             ("8 fly", "?8 unknown command"),
-            (&"x".repeat(100_000), "? the line is too long or has no command"),
+            (&"x".repeat(100_000), "? expected a command, in a line of under 64 KiB"),
             ("boardsize 26", "? unacceptable size"),
             ("quit\nname", "="),
         ],
@@ -129,7 +129,7 @@ fn gtp_takes_handicaps_and_time() {
         "--level 9",
         &["boardsize 9", "time_left b 0 0", "genmove b", "showboard", "undo", "showboard"],
     );
-    assert!(replies[3].contains("(X) 1") && replies[5].contains("(X) 0"), "{replies:?}");
+    assert!(replies[3].contains(" X") && !replies[5].contains(" X"), "{replies:?}");
 }
 
 #[test]
@@ -176,6 +176,15 @@ fn one_board_is_drawn_with_its_groups() {
     scratch.says("stonecount go analyze end.sgf -o end.sgf", 2, &["overwrite an input"]);
     scratch.says("echo 1 | stonecount go analyze --params start.sgf", 1, &["start.sgf: not a parameter file"]);
     assert!(!scratch.path("map.svg").exists());
+    scratch.ok(&format!("cp {} mine.json", fixture("v1-go-params.json").display()));
+    for command in ["analyze", "review", "suggest", "learn"] {
+        scratch.says(
+            &format!("stonecount go {command} end.sgf --params mine.json -o mine.json"),
+            2,
+            &["overwrite an input"],
+        );
+    }
+    scratch.says("stonecount go play -o end.sgf", 2, &["exists"]);
 }
 
 #[test]
@@ -312,7 +321,7 @@ fn the_capture_problems_get_their_listed_answers() {
             .all(|(listed, word)| listed.split(['(', '|', ')']).any(|choice| choice == word))
     };
     let solved = rows.iter().zip(replies.iter().skip(1).step_by(2)).filter(is_listed).count();
-    assert!(solved >= 130, "{solved}");
+    assert!(solved >= 133, "{solved}");
 }
 
 #[test]

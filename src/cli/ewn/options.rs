@@ -67,7 +67,7 @@ impl Threads {
 pub(super) struct KnowledgeArgs {
     /// Look endgames up in a table from `ewn tablebase`
     #[arg(long, value_name = "FILE")]
-    tablebase: Option<PathBuf>,
+    pub tablebase: Option<PathBuf>,
     /// Use the networks that `ewn train` wrote to DIR
     #[arg(long, value_name = "DIR")]
     weights: Option<PathBuf>,
@@ -93,7 +93,7 @@ pub(super) struct Thinking {
     #[arg(long, value_name = "N", conflicts_with = "move_ms")]
     nodes: Option<u64>,
     #[command(flatten)]
-    knowledge: KnowledgeArgs,
+    pub knowledge: KnowledgeArgs,
 }
 
 impl Thinking {
@@ -109,7 +109,7 @@ pub(super) struct PlayerArgs {
     #[arg(value_parser = PossibleValuesParser::new(Player::NAMES).try_map(|name| name.parse::<Design>()))]
     pub player: Design,
     #[command(flatten)]
-    thinking: Thinking,
+    pub thinking: Thinking,
 }
 
 impl PlayerArgs {
@@ -128,7 +128,7 @@ pub(super) struct FieldArgs {
     #[arg(long, visible_alias = "player", value_name = "PLAYER")]
     players: Vec<String>,
     #[command(flatten)]
-    thinking: Thinking,
+    pub thinking: Thinking,
     /// The milliseconds that an outside program has for an answer [default: twice --move-ms, and 1000]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..=MAX_MS))]
     timeout_ms: Option<u64>,

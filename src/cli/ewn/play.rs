@@ -48,7 +48,7 @@ pub(super) fn run(args: &Args) -> Result<Status> {
     record.start().check_unfinished()?;
     let mut side = args.first.unwrap_or(Side::BOTH[dice.below(2)]);
     let mut opponent = args.opponent.player(Random::stream(seed, 1))?;
-    let saved = args.output.as_deref().map(|path| Destination::open(Some(path))).transpose()?;
+    let saved = crate::cli::new_record(args.output.as_deref())?;
     let mut out = Destination::open(None)?;
     let (name, goal) = (args.opponent.player.name(), ["e1", "a5"][args.side as usize]);
     let greeting = format!("You are {} and head for {goal}, against {name}. The seed is {seed}.\n", args.side);

@@ -50,6 +50,7 @@ pub(super) fn run(args: &Args) -> Result<Status> {
     let mut names = (1..).map(|number| PathBuf::from(format!("ewn-tournament-{number}.txt")));
     let path = args.output.clone().or_else(|| names.find(|path| !path.exists()));
     let records = Destination::open(path.as_deref())?;
+    crate::cli::spare([&args.field.thinking.knowledge.tablebase], &records)?;
     let games = args.field.threads.run(|| {
         let bar = progress::steps("games", tournament.games());
         Ok(tournament.play(|game| {

@@ -162,6 +162,7 @@ pub(super) fn run(args: &Args) -> Result<Status> {
     let pool = thread_pool(options.thread_count())?;
     let reading = Reading { show_progress: false, ..Reading::new(&args.files, options) };
     let mut destination = reading.side_output(args.output.as_deref())?;
+    crate::cli::spare(args.analyst.files(), &destination)?;
     let bar = if destination.is_terminal() { indicatif::ProgressBar::hidden() } else { progress::tally("boards") };
     let (analyst, asked) = (args.analyst.analyst()?, args.format.or_else(|| by_ending(args.output.as_deref())));
     let mut analyzer =

@@ -38,6 +38,7 @@ pub(super) fn run(args: &Args) -> Result<Status> {
     let mut destination = args.study.output(None)?;
     let mut plot = args.plot.as_deref().map(|path| args.study.output(Some(path))).transpose()?;
     destination.check_apart(plot.as_ref())?;
+    plot.iter().try_for_each(|plot| crate::cli::spare(args.player.files(), plot))?;
     let (player, games) = (args.player.player(1)?, args.games.map_or(usize::MAX, |games| games as usize));
     let wanted = |subject| args.only.is_none_or(|only| only == subject);
     let (parts, status) = args.study.run(|records, work| {

@@ -26,6 +26,7 @@ pub(in crate::cli) struct Args {
 
 pub(super) fn run(args: &Args) -> Result<Status> {
     let mut destination = args.study.output(Some(&args.output))?;
+    crate::cli::spare([&args.params], &destination)?;
     let (params, games) = (load_params(args.params.as_deref())?, args.games.map_or(usize::MAX, |games| games as usize));
     let (library, status) = args.study.run(|records, work| learn_library(records, games, &params, work))?;
     let [shape, territory, strategic, follow_up, target] = library.weights();

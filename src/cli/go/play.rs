@@ -21,7 +21,7 @@ pub(in crate::cli) struct Args {
     /// The stones that Black starts with, 2 to 9
     #[arg(long, value_name = "N")]
     handicap: Option<usize>,
-    /// Save the game as SGF when it ends or you leave
+    /// Save the game as a new SGF file when it ends or you leave
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
     #[command(flatten)]
@@ -33,7 +33,7 @@ pub(in crate::cli) struct Args {
 }
 
 pub(super) fn run(args: &Args) -> Result<Status> {
-    let record = args.output.as_deref().map(|path| Destination::open(Some(path))).transpose()?;
+    let record = crate::cli::new_record(args.output.as_deref())?;
     let mut game = args.board.game(args.handicap.is_some_and(|stones| stones > 0));
     if let Some(stones) = args.handicap.filter(|&stones| stones > 1) {
         let refusal = || Error::usage(format!("a {} board has no handicap of {stones} stones", game.grid().size));

@@ -41,6 +41,7 @@ pub(in crate::cli) struct Args {
 
 pub(super) fn run(args: &Args) -> Result<Status> {
     let destination = args.game.output(args.output.as_deref())?;
+    crate::cli::spare(args.player.files(), &destination)?;
     let (player, record, assumed) = (args.player.player(args.seed.seed)?, args.game.record()?, args.terms.assumed());
     let review = on_threads(None, || Ok(Review::new(&record, assumed, &player, args.top, &Bars::new())))?;
     let text = match args.format.or_else(|| by_ending(args.output.as_deref())).unwrap_or(Format::Text) {

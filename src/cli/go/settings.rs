@@ -25,6 +25,10 @@ pub(super) struct AnalystArgs {
 }
 
 impl AnalystArgs {
+    pub fn files(&self) -> [&Option<PathBuf>; 1] {
+        [&self.params]
+    }
+
     pub fn analyst(&self) -> Result<Analyst> {
         Ok(Analyst::new(load_params(self.params.as_deref())?, self.level.unwrap_or_default()))
     }
@@ -43,6 +47,10 @@ pub(super) struct PlayerArgs {
 }
 
 impl PlayerArgs {
+    pub fn files(&self) -> [&Option<PathBuf>; 2] {
+        [&self.analyst.params, &self.library]
+    }
+
     pub fn player(&self, seed: u64) -> Result<Player> {
         let library =
             self.library.as_deref().map(|path| load(path, Library::MAX_BYTES, Library::from_bytes)).transpose()?;
@@ -92,7 +100,7 @@ impl BoardArgs {
 
 #[derive(clap::Args)]
 pub(super) struct TermsArgs {
-    /// The komi where the input gives none [default: 0 for a record, else 6.5]
+    /// The komi where the input gives none [default: 0 for a record or in GTP, else 6.5]
     #[arg(long, value_name = "POINTS", allow_negative_numbers = true, value_parser = parse_komi)]
     komi: Option<f32>,
     /// The way of counting where the input names none

@@ -46,6 +46,7 @@ pub(in crate::cli) struct Args {
 
 pub(super) fn run(args: &Args) -> Result<Status> {
     let destination = args.game.output(args.output.as_deref())?;
+    crate::cli::spare(args.player.files(), &destination)?;
     let unknowns = Unknowns { assumed: args.terms.assumed(), to_move: args.to_move.unwrap_or(Color::Black) };
     let mut found = args.game.board(&unknowns, args.number)?;
     found.game.to_move = args.to_move.unwrap_or(found.game.to_move);

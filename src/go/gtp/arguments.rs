@@ -24,5 +24,5 @@ pub fn vertex(grid: Grid, word: &str) -> Result<Point, String> {
 
 pub fn number<T: FromStr>(word: &str) -> Result<T, String> {
     word.parse()
-        .map_err(|_| format!("syntax error: {} is no number that suits", crate::error::excerpt(word.as_bytes())))
+        .map_err(|_| format!("syntax error: {} is not a valid number here", crate::error::excerpt(word.as_bytes())))
 }

@@ -93,7 +93,7 @@ impl<'a> Engine<'a> {
         while let Some(request) = Request::read(input)? {
             let reply = match request.words.split_first() {
                 Some((name, words)) => find(name).map_or(Err("unknown command".into()), |command| command(self, words)),
-                None => Err("the line is too long or has no command".into()),
+                None => Err("expected a command, in a line of under 64 KiB".into()),
             };
             output.write_all(request.answer(&reply).as_bytes())?;
             if request.words.first().is_some_and(|name| name.eq_ignore_ascii_case("quit")) {

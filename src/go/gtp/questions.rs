@@ -3,7 +3,6 @@
 use super::Engine;
 use super::arguments::{exactly, vertex};
 use super::protocol::Reply;
-use crate::board::Sides;
 use crate::go::analyst::Care;
 use crate::go::game::result_text;
 use crate::go::grid::Point;
@@ -64,6 +63,6 @@ impl Engine<'_> {
     }
 
     pub(super) fn showboard(&self) -> Reply {
-        Ok(diagram::to_text(&self.game.board(), Sides::Colors, ""))
+        Ok(diagram::stones(&self.game.board(), ""))
     }
 }

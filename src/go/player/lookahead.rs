@@ -17,6 +17,8 @@ const REPLIES: usize = 12;
 const VISITS_TO_EXPAND: f32 = 6.0;
 /// How much a move's prior counts against its results.
 const CURIOSITY: f32 = 1.2;
+/// With fewer lines than this the results are noisier, and the prior counts for more.
+const AMPLE_LINES: f32 = 800.0;
 /// The visits at which a move's own results count as much as those of playing its point later.
 const LATER_EQUALS: f32 = 300.0;
 
@@ -41,6 +43,7 @@ pub struct Lookahead<'a> {
     /// The difference in area that counts as an even result, and how far from it a result is half won.
     par: f32,
     spread: f32,
+    curiosity: f32,
 }
 
 /// Nodes for moves with these log odds, flattened a little so that the second best get their turn.
@@ -71,11 +74,13 @@ impl<'a> Lookahead<'a> {
             start: Playout::new(&game.position, game.to_move, game.recent()),
             par,
             spread,
+            curiosity: CURIOSITY,
         }
     }
 
     /// The share of the lines that went to each candidate.
     pub fn run(mut self, lines: usize, deadline: Option<Instant>, random: &mut Random) -> Vec<f32> {
+        self.curiosity *= (AMPLE_LINES / lines as f32).max(1.0);
         let mut playout = self.start.clone();
         let candidates = self.nodes[0].children.clone();
         for done in 0..lines {
@@ -147,7 +152,7 @@ impl<'a> Lookahead<'a> {
             let trust_later = child.later_visits
                 / (child.later_visits + child.visits + child.later_visits * child.visits / LATER_EQUALS + 8.0);
             own + trust_later * (later - own)
-                + CURIOSITY * child.prior * (parent.visits + 1.0).sqrt() / (child.visits + 1.0)
+                + self.curiosity * child.prior * (parent.visits + 1.0).sqrt() / (child.visits + 1.0)
         };
         parent
             .children

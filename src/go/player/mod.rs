@@ -138,6 +138,7 @@ impl Player {
             advice.suggestions.iter_mut().zip(shares).for_each(|(suggestion, share)| suggestion.share = share);
             advice.suggestions.sort_by(|a, b| b.share.total_cmp(&a.share));
         }
+        self.analyst.correct_lead(game, &mut advice.analysis);
         advice
     }
 

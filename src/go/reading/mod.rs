@@ -124,6 +124,10 @@ impl Reader {
             self.0.begin(position, target, defender, effort.nodes);
             let mover = if attacks { defender.opposite() } else { defender };
             for depth in first.max(1)..=effort.max_depth {
+                // So deep, a search costs as much as all before it, and would not finish.
+                if depth > 8 && 2 * self.0.nodes > effort.nodes {
+                    break;
+                }
                 match self.solve(mover, attacks, depth, (value, point)) {
                     Ok(found) => (value, point) = found,
                     Err(Exhausted) => {

@@ -133,3 +133,21 @@ fn it_resigns_only_a_game_that_stays_lost_after_the_opening() {
     assert_eq!(turns_until_due(lost, 0.0), None);
     assert_eq!(turns_until_due(Game::new(Size::square(9).unwrap(), 60.0), 0.2), None);
 }
+
+#[test]
+fn an_empty_board_is_even_with_komi_and_favours_whoever_begins() {
+    let lead = |to_move, komi| {
+        let mut game = Game::new(Size::STANDARD, komi);
+        game.to_move = to_move;
+        Analyst::default().estimate(&game).lead
+    };
+    assert!(lead(Color::Black, 6.5).abs() < 3.0);
+    assert!((lead(Color::Black, 0.0) + lead(Color::White, 0.0)).abs() < 0.1);
+}
+
+#[test]
+fn a_big_group_that_hangs_on_one_move_goes_to_the_side_to_move() {
+    let diagram = "...XO.O XXXXOOO XXXXO.O OOOOOOO ...O...";
+    let dead = |to_move| Analyst::default().estimate(&game(diagram, to_move)).dead.len();
+    assert_eq!((dead(Color::Black), dead(Color::White)), (0, 9));
+}

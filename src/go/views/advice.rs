@@ -5,7 +5,6 @@ use std::fmt::Write;
 use serde_json::json;
 
 use super::standing;
-use crate::board::Sides;
 use crate::go::Game;
 use crate::go::game::color_name;
 use crate::go::maths::rounded;
@@ -53,7 +52,7 @@ pub fn reason(game: &Game, advice: &Advice) -> String {
 pub fn to_text(game: &Game, advice: &Advice, caption: &str) -> String {
     format!(
         "{}{}\n\n{}\n",
-        diagram::to_text(&game.board(), Sides::Colors, caption),
+        diagram::stones(&game.board(), caption),
         heading(game, advice),
         table(game, advice).join("\n")
     )

@@ -72,6 +72,7 @@ pub(super) fn run(args: &Args) -> Result<Status> {
     let mut out = Destination::open(args.output.as_deref())?;
     let mut svg = args.svg.as_deref().map(|path| Destination::open(Some(path))).transpose()?;
     out.check_apart(svg.as_ref())?;
+    svg.iter().chain([&out]).try_for_each(|output| crate::cli::spare([&args.knowledge.tablebase], output))?;
     if args.files.iter().any(|path| svg.iter().chain([&out]).any(|output| output.is_same_file(path.metadata()))) {
         return Err(Error::usage("an output would replace the records that are read"));
     }
