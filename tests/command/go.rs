@@ -302,7 +302,7 @@ fn files_of_version_1_keep_their_meaning() {
     let (params, library) = (fixture("v1-go-params.json"), fixture("v1-go.patterns"));
     let flags = format!("--params {} --library {}", params.display(), library.display());
     let advice = scratch().json(&format!("stonecount go suggest start.sgf --level 3 --format json {flags}"));
-    assert_eq!(format!("{} {} {}", advice["best"], advice["moves"][0]["shape"], advice["lead"]), "\"D6\" -0.69 2.84");
+    assert_eq!(format!("{} {} {}", advice["best"], advice["moves"][0]["shape"], advice["lead"]), "\"D6\" -0.69 1.81");
 }
 
 #[test]

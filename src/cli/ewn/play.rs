@@ -35,7 +35,7 @@ pub(super) struct Args {
     /// The seed of the start and the dice [default: a new one]
     #[arg(long, value_name = "S")]
     seed: Option<u64>,
-    /// Save the record to FILE
+    /// Save the record to FILE, which must not exist yet
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
 }

@@ -69,5 +69,6 @@ fn a_person_can_play_a_game_and_keep_it() {
         assert!(text.contains(part), "{part} not in {text}");
     }
     assert!(scratch.read("game").parse::<Record>().unwrap().position().winner().is_some());
-    assert!(scratch.ok(&format!("{play} < /dev/null")).contains("unfinished"));
+    scratch.says(&format!("{play} < /dev/null"), 2, &["exists"]);
+    assert!(scratch.ok(&format!("rm game; {play} < /dev/null")).contains("unfinished"));
 }
