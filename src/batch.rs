@@ -180,6 +180,13 @@ impl<'a> Run<'a> {
         }
     }
 
+    /// The board of that case number alone, if it is among these.
+    #[cfg(feature = "go")]
+    pub fn only(&self, case: u64) -> Option<Run<'a>> {
+        let index = case.checked_sub(self.first_case).filter(|&index| index < self.len() as u64)? as usize;
+        Some(self.slice(index..index + 1))
+    }
+
     pub fn slice(&self, Range { start, end }: Range<usize>) -> Run<'a> {
         let board_bytes = self.origin.size.board_bytes();
         Run {

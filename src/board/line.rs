@@ -5,6 +5,11 @@ use super::Color;
 /// A column and a row, from 0 at the top left.
 pub(crate) type Coordinates = [u8; 2];
 
+/// As SGF writes them.
+pub(crate) fn letters(point: Coordinates) -> String {
+    point.iter().map(|&at| char::from(if at < 26 { b'a' + at } else { b'A' + at - 26 })).collect()
+}
+
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum Step {
     Move(Color, Coordinates),

@@ -5,16 +5,12 @@ use std::fmt::Write;
 use super::game::{Game, color_name};
 use super::grid::{Grid, PASS, Point};
 use crate::board::Color;
-use crate::board::line::{Coordinates, Step};
+use crate::board::line::{Step, letters};
 use crate::error::printable;
 
 pub struct Sgf {
     grid: Grid,
     text: String,
-}
-
-fn letters(place: Coordinates) -> String {
-    place.iter().map(|&at| char::from(if at < 26 { b'a' + at } else { b'A' + at - 26 })).collect()
 }
 
 impl Sgf {

@@ -8,7 +8,7 @@ use rayon::prelude::*;
 use super::boards::{Found, Unknowns};
 use super::records::{thread_pool, with_moves};
 use super::settings::{AnalystArgs, TermsArgs, parse_color};
-use crate::batch::{Batch, Run};
+use crate::batch::Batch;
 use crate::board::Color;
 use crate::cli::reading::{ReadArgs, Reading, conclude};
 use crate::cli::{Status, by_ending, progress};
@@ -174,10 +174,8 @@ pub(super) fn run(args: &Args) -> Result<Status> {
             match args.case {
                 Some(case) if case > last => {}
                 Some(case) => {
-                    if let Some(index) = case.checked_sub(run.first_case).map(|index| index as usize) {
-                        unknowns.boards(Run { first_case: case, ..run.slice(index..index + 1) }, |board| {
-                            analyzer.push(board)
-                        })?;
+                    if let Some(run) = run.only(case) {
+                        unknowns.boards(run, |board| analyzer.push(board))?;
                     }
                     return Ok(ControlFlow::Break(()));
                 }

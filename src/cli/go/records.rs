@@ -57,10 +57,8 @@ impl GameArgs {
         Context::new(options).run(vec![input], &|batch| batch, &mut |batch: Batch| {
             for run in batch.runs() {
                 last = run.first_case + run.len() as u64 - 1;
-                if let Some(index) =
-                    self.case.checked_sub(run.first_case).filter(|_| self.case <= last).map(|index| index as usize)
-                {
-                    found = Some(take(Run { first_case: self.case, ..run.slice(index..index + 1) })?);
+                if let Some(run) = run.only(self.case) {
+                    found = Some(take(run)?);
                     return Ok(ControlFlow::Break(()));
                 }
             }

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use crate::batch::Meta;
-use crate::board::line::{Coordinates, Line, Step};
+use crate::board::line::{Coordinates, Line, Step, letters};
 use crate::board::{Color, Size};
 
 /// Until the record is settled, it may lie off the board.
@@ -39,10 +39,6 @@ pub(super) fn coordinate(letter: u8) -> Option<u8> {
         b'A'..=b'Z' => Some(letter - b'A' + 26),
         _ => None,
     }
-}
-
-pub(super) fn letters(point: Point) -> String {
-    point.iter().map(|&at| char::from(if at < 26 { b'a' + at } else { b'A' + at - 26 })).collect()
 }
 
 pub(super) fn move_name(color: Color, point: Point) -> String {

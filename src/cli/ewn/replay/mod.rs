@@ -4,13 +4,13 @@ mod annotated;
 
 use std::fs::File;
 use std::io;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use annotated::Annotated;
 use rayon::prelude::*;
 
 use super::options::{KnowledgeArgs, Threads};
-use crate::cli::{Status, progress, say};
+use crate::cli::{Status, by_ending, progress, say};
 use crate::error::{Error, Result, plural, printable};
 use crate::ewn::analysis::Analyst;
 use crate::ewn::record::{self, Entry};
@@ -62,8 +62,7 @@ pub(super) struct Args {
 
 impl Args {
     fn format(&self) -> Format {
-        let ending = self.output.as_deref().and_then(Path::extension).and_then(|ending| ending.to_str());
-        self.format.or_else(|| clap::ValueEnum::from_str(ending?, true).ok()).unwrap_or(Format::Text)
+        self.format.or_else(|| by_ending(self.output.as_deref())).unwrap_or(Format::Text)
     }
 }
 
