@@ -30,6 +30,7 @@
 #[cfg(not(unix))]
 compile_error!("stonecount needs a Unix-like system; on Windows, use WSL");
 
+mod api;
 mod batch;
 mod board;
 #[cfg(feature = "cli")]
@@ -38,36 +39,30 @@ pub mod cli;
 #[cfg(any(feature = "go", feature = "ewn"))]
 mod contest;
 #[cfg(feature = "cli")]
-mod convert;
-mod counter;
+mod dataset;
 mod error;
 #[cfg(feature = "ewn")]
 pub mod ewn;
-mod floor;
 mod formats;
-mod generate;
 #[cfg(feature = "go")]
 pub mod go;
 mod input;
 mod kernels;
-mod options;
 mod output;
-mod packed_file;
 mod pipeline;
 #[cfg(feature = "python")]
 mod python;
-mod reports;
-#[cfg(any(feature = "go", feature = "ewn"))]
-mod seeded;
+mod record;
+mod settings;
 mod splits;
+mod system;
 #[doc(hidden)]
 pub mod unstable;
 
+pub use api::{Case, Counter, PackedFile, count_path, count_reader, count_slice};
 pub use board::{Board, Color, Counts, Leader, Sides, Size, Totals};
-pub use counter::{Case, Counter, count_path, count_reader, count_slice};
 pub use error::{Error, ErrorKind, Result};
 pub use input::Input;
 pub use kernels::Kernel;
-pub use options::{ArrayLayout, PlaneAxis, Positions};
-pub use packed_file::PackedFile;
+pub use settings::{ArrayLayout, PlaneAxis, Positions};
 pub use splits::{Split, SplitSummary};

@@ -6,18 +6,18 @@ use std::path::{Path, PathBuf};
 use std::time::Instant;
 
 use super::{Status, deliver, say};
+use crate::api::Counter;
 use crate::batch::Batch;
 use crate::board::{Size, Totals};
-use crate::counter::Counter;
+use crate::dataset::generate;
 use crate::error::{Error, Result, printable};
-use crate::floor::Floor;
-use crate::generate::generate;
 use crate::input::{Context, Input};
 use crate::kernels::Kernel;
-use crate::options::Options;
 use crate::output::Destination;
+use crate::output::tables::cases::render_cases;
 use crate::pipeline::{BufferPool, GO_ON};
-use crate::reports::cases::render_cases;
+use crate::settings::Settings;
+use crate::unstable::Floor;
 
 #[derive(clap::Args)]
 pub(super) struct Args {
@@ -36,7 +36,7 @@ pub(super) struct Args {
 
 enum Work {
     Read(Floor),
-    Count(Options),
+    Count(Settings),
 }
 
 struct Row {
@@ -68,8 +68,8 @@ fn table(path: &Path, runs: u32) -> Result<String> {
     let expected = Counter::new().kernel("scalar".parse()?).totals([Input::path(path)])?;
     let (file, mut rows) = (File::open(path)?, rows());
     for row in &rows {
-        if let Work::Count(options) = &row.work
-            && (Counter { options: options.clone() }).totals([Input::path(path)])? != expected
+        if let Work::Count(settings) = &row.work
+            && (Counter { settings: settings.clone() }).totals([Input::path(path)])? != expected
         {
             return Err(Error::data(format!("{} disagrees with the scalar reader", row.name)));
         }
@@ -80,7 +80,7 @@ fn table(path: &Path, runs: u32) -> Result<String> {
             let start = Instant::now();
             match &row.work {
                 Work::Read(floor) => _ = floor.read(&file, row.threads)?,
-                Work::Count(options) => format_cases(path, options)?,
+                Work::Count(settings) => format_cases(path, settings)?,
             }
             row.seconds = row.seconds.min(start.elapsed().as_secs_f64());
         }
@@ -89,7 +89,7 @@ fn table(path: &Path, runs: u32) -> Result<String> {
 }
 
 fn rows() -> Vec<Row> {
-    let cores = Options::default().thread_count();
+    let cores = Settings::default().thread_count();
     let mut rows = Vec::new();
     for threads in (0..).map(|power| 1 << power).take_while(|&threads| threads < cores).chain([cores]) {
         let mut add = |name, work| rows.push(Row { name, threads, work, seconds: f64::INFINITY });
@@ -97,21 +97,21 @@ fn rows() -> Vec<Row> {
             add(name.into(), Work::Read(floor));
         }
         for kernel in Kernel::available().into_iter().filter(|kernel| !kernel.is_scalar()) {
-            add(kernel.name().into(), Work::Count(Options { kernel, threads, ..Options::default() }));
+            add(kernel.name().into(), Work::Count(Settings { kernel, threads, ..Settings::default() }));
         }
         add(
             format!("{}, --no-mmap", Kernel::default()),
-            Work::Count(Options { mmap: false, threads, ..Options::default() }),
+            Work::Count(Settings { mmap: false, threads, ..Settings::default() }),
         );
     }
     rows
 }
 
 /// The main job, with its output discarded.
-fn format_cases(path: &Path, options: &Options) -> Result<()> {
+fn format_cases(path: &Path, settings: &Settings) -> Result<()> {
     let buffers = BufferPool::default();
     let render = |batch: Batch| render_cases(&batch, &buffers);
-    Context::new(options.clone()).run(vec![Input::path(path)], &render, &mut |_| GO_ON)
+    Context::new(settings.clone().into()).run(vec![Input::path(path)], &render, &mut |_| GO_ON)
 }
 
 fn report(path: &Path, bytes: u64, totals: &Totals, rows: &[Row]) -> String {

@@ -7,14 +7,14 @@ use super::progress::Progress;
 use super::reading::{ReadArgs, Reading, conclude};
 use super::{Status, say};
 use crate::batch::{Batch, Collector, Run};
-use crate::convert::{Chooser, Criteria, Filter, Repeats, Sink, Target};
+use crate::dataset::{Chooser, Criteria, Filter, Repeats, Sink, Target};
 use crate::error::{Error, Result, plural};
 use crate::input::Cancel;
-use crate::options::Options;
 use crate::output::Destination;
+use crate::output::tables::columns::{Column, Rows};
+use crate::output::tables::table::{Table, TableFormat, TableWriter};
 use crate::pipeline::GO_ON;
-use crate::reports::columns::{Column, Rows};
-use crate::reports::table::{Table, TableFormat, TableWriter};
+use crate::settings::GameDetail;
 
 #[derive(clap::Args)]
 pub(super) struct Args {
@@ -73,7 +73,10 @@ pub(super) fn run(args: &Args) -> Result<Status> {
     if target.is_binary() && destination.is_terminal() {
         return Err(Error::usage("this format is not for a terminal; give -o FILE or a pipe"));
     }
-    let options = Options { planes: true, meta: args.meta, ..args.read.options() };
+    let options = args
+        .read
+        .options()
+        .switch(|switches| (switches.planes, switches.games) = (true, GameDetail::info_if(args.meta)));
     let show_progress = !destination.is_terminal();
     let reading = Reading { show_progress, ..Reading::new(&args.files, options.clone()) };
     let mut index_file = args.index.as_deref().map(|path| reading.side_output(Some(path))).transpose()?;

@@ -5,13 +5,13 @@ use std::path::{Path, PathBuf};
 use super::Status;
 use super::reading::{Findings, ReadArgs, Reading, conclude};
 use crate::error::{Error, Result};
-use crate::options::Options;
 use crate::output::Destination;
+use crate::output::plots::histogram;
+use crate::output::summary::{Summary, Tally};
+use crate::output::tables::columns::{Column, Rows};
+use crate::output::tables::table::{Table, TableFormat};
 use crate::pipeline::GO_ON;
-use crate::reports::columns::{Column, Rows};
-use crate::reports::histogram;
-use crate::reports::summary::{Summary, Tally};
-use crate::reports::table::{Table, TableFormat};
+use crate::settings::GameDetail;
 use crate::splits::{Split, SplitSummary};
 
 #[derive(clap::Args)]
@@ -57,8 +57,10 @@ pub(super) fn run(args: &Args) -> Result<Status> {
     let format = choose_format(args.format, args.output.as_deref()).unwrap_or(default);
     // A split names its files itself, and those are the ones to keep the output away from.
     let paths = split.as_ref().map_or_else(|| args.files.clone(), Split::paths);
-    let reading =
-        Reading { split: split.as_ref(), ..Reading::new(&paths, Options { meta: args.meta, ..args.read.options() }) };
+    let reading = Reading {
+        split: split.as_ref(),
+        ..Reading::new(&paths, args.read.options().switch(|switches| switches.games = GameDetail::info_if(args.meta)))
+    };
     if split.as_ref().is_some_and(|split| !args.files.is_empty() && !args.files.iter().any(|path| split.lies_in(path)))
     {
         return Err(Error::usage("the split is not of these files; it names its own, so none need be given"));
@@ -119,7 +121,7 @@ impl SummaryWriter {
             conclude([plot], status)?;
         }
         let text = match (self.format, of_split) {
-            (TableFormat::Cases, _) => summary.to_text(),
+            (TableFormat::Cases, _) => summary.to_text() + &histogram::to_text(summary),
             (TableFormat::Csv, _) => summary.to_csv(),
             (_, Some(of_split)) => format!("{of_split}\n"),
             (_, None) => format!("{}\n", serde_json::Value::from(summary.to_json())),

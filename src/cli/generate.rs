@@ -6,8 +6,8 @@ use std::path::PathBuf;
 use super::Status;
 use super::progress::Progress;
 use crate::board::Size;
+use crate::dataset::generate;
 use crate::error::Result;
-use crate::generate::generate;
 use crate::output::Destination;
 
 #[derive(clap::Args)]

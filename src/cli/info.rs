@@ -11,7 +11,6 @@ use super::{Status, deliver};
 use crate::batch::Batch;
 use crate::board::Sides;
 use crate::error::{Result, printable};
-use crate::options::Options;
 use crate::output::Destination;
 use crate::pipeline::GO_ON;
 
@@ -30,7 +29,7 @@ pub(super) struct Args {
 pub(super) fn run(args: &Args) -> Result<Status> {
     let (stdin, mut status) = (["-".into()], Status::Done);
     for (index, path) in if args.files.is_empty() { &stdin } else { &args.files[..] }.iter().enumerate() {
-        let options = Options { mixed_sides: true, ..args.read.options() };
+        let options = args.read.options().switch(|switches| switches.mixed_sides = true);
         let (facts, own_status) = describe(Reading::new(std::slice::from_ref(path), options))?;
         status = status.max(own_status);
         let gap = if index > 0 { "\n" } else { "" };

@@ -13,9 +13,9 @@ use crate::error::{Error, Result, printable};
 use crate::input::detect::COMPRESSED_ENDINGS;
 use crate::input::{Census, Context, Input};
 use crate::kernels::Kernel;
-use crate::options::{self, ArrayLayout, ArrayOptions, Options, PlaneAxis, Positions};
 use crate::output::Destination;
 use crate::pipeline::{Flow, Piece, WithFaults};
+use crate::settings::{self, ArrayLayout, ArrayOptions, Options, PlaneAxis, Positions, Settings};
 use crate::splits::{Disk, Split};
 
 #[derive(clap::Args)]
@@ -34,16 +34,16 @@ pub(super) struct ReadArgs {
     #[arg(long, value_name = "NAME")]
     layout: Option<ArrayLayout>,
     /// For any other stack of planes: the two that hold the stones, from 0
-    #[arg(long, value_name = "A,B", value_parser = options::parse_planes)]
+    #[arg(long, value_name = "A,B", value_parser = settings::parse_planes)]
     planes: Option<[usize; 2]>,
     /// What those planes, or 1 and -1, stand for: colors (black, white) or movers (mover, opponent)
-    #[arg(long, value_name = "colors|movers", value_parser = options::parse_sides)]
+    #[arg(long, value_name = "colors|movers", value_parser = settings::parse_sides)]
     sides: Option<Sides>,
     /// Where the planes are among an array's axes [default: found from its shape]
     #[arg(long, value_name = "first|last", allow_negative_numbers = true)]
     plane_axis: Option<PlaneAxis>,
     /// A plane that is all ones when this colour is to move, as in 16:black
-    #[arg(long, value_name = "PLANE:COLOR", value_parser = options::parse_color_plane)]
+    #[arg(long, value_name = "PLANE:COLOR", value_parser = settings::parse_color_plane)]
     color_plane: Option<(usize, Color)>,
     /// The number of threads [default: all cores]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
@@ -58,12 +58,11 @@ pub(super) struct ReadArgs {
 
 impl ReadArgs {
     pub fn options(&self) -> Options {
-        Options {
+        let settings = Settings {
             kernel: self.kernel.unwrap_or_default(),
             threads: self.threads.unwrap_or(0) as usize,
             mmap: !self.no_mmap,
             keep_going: self.keep_going,
-            skip_games: true,
             side: self.size,
             positions: self.positions,
             arrays: ArrayOptions {
@@ -73,8 +72,9 @@ impl ReadArgs {
                 plane_axis: self.plane_axis,
                 color_plane: self.color_plane,
             },
-            ..Options::default()
-        }
+            chunk_bytes: None,
+        };
+        Options::from(settings).switch(|switches| switches.skip_games = true)
     }
 }
 

@@ -5,13 +5,12 @@ use std::path::PathBuf;
 
 use super::Status;
 use super::reading::{ReadArgs, Reading, conclude};
+use crate::api::PackedFile;
 use crate::batch::Batch;
 use crate::board::{Board, Sides};
 use crate::error::{Error, Result, plural};
-use crate::options::Options;
-use crate::packed_file::PackedFile;
+use crate::output::plots::diagram;
 use crate::pipeline::GO_ON;
-use crate::reports::diagram;
 
 #[derive(clap::Args)]
 pub(super) struct Args {
@@ -35,7 +34,7 @@ struct Found {
 }
 
 pub(super) fn run(args: &Args) -> Result<Status> {
-    let options = Options { planes: true, mixed_sides: true, ..args.read.options() };
+    let options = args.read.options().switch(|switches| (switches.planes, switches.mixed_sides) = (true, true));
     let reading = Reading::new(&args.files, options);
     let mut destination = reading.side_output(args.output.as_deref())?;
     // Whatever does not open, a packed file with a damaged end too, is read from its start.

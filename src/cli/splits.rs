@@ -12,7 +12,7 @@ use super::{Status, deliver, say};
 use crate::error::{Error, Result, plural};
 use crate::input::Cancel;
 use crate::output::Destination;
-use crate::reports::table::TableFormat;
+use crate::output::tables::table::TableFormat;
 use crate::splits::{self, Disk, Planner, SplitSummary};
 
 #[derive(clap::Args)]
@@ -47,7 +47,7 @@ fn parse_bytes(text: &str) -> Result<u64> {
 
 pub(super) fn splits(args: &SplitsArgs) -> Result<Status> {
     let options = args.read.options();
-    if options.keep_going {
+    if options.settings.keep_going {
         return Err(Error::usage("splits cannot number their cases past damage, so --keep-going does not apply"));
     }
     let destination = Destination::open(args.output.as_deref())?;

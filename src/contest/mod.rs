@@ -1,7 +1,9 @@
 //! What matches between programs need, whatever the game.
 
 mod program;
+mod random;
 mod win_rate;
 
 pub use program::Program;
+pub use random::Random;
 pub use win_rate::WinRate;

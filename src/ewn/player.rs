@@ -10,8 +10,8 @@ use super::networks::{Cnn, Networks, Ntuple};
 use super::rules::{Die, Move, Position, Side};
 use super::search::{Race, Search};
 use super::tablebase::{Extent, Tablebase};
+use crate::contest::Random;
 use crate::error::{Error, Result, excerpt};
-use crate::seeded::Random;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Design {

@@ -7,7 +7,7 @@ use crate::batch::{Boards, Collector, Origin, Run, Severity};
 use crate::board::planes::{self, PlaneBuilder};
 use crate::board::{Color, Sides, Size};
 use crate::error::{Error, character, excerpt};
-use crate::options::Options;
+use crate::settings::Options;
 
 const PLANES: usize = 16;
 const LINES: usize = PLANES + 3;
@@ -130,10 +130,10 @@ impl<'a> LeelaReader<'a> {
             (0..19).for_each(|row| plane.put(19 * row, planes::row(&stored, 19, 18 - row)));
             plane.append_to(size, &mut self.scratch.planes);
         }
-        if !self.options.kernel.count_planes(size, &self.scratch.planes, &mut self.scratch.counts) {
+        if !self.options.settings.kernel.count_planes(size, &self.scratch.planes, &mut self.scratch.counts) {
             return self.fault(1, planes::flaw(size, &self.scratch.planes).unwrap_or_default(), true, out);
         }
-        if self.options.planes {
+        if self.options.switches.planes {
             self.scratch.to_move.push(Some(self.mover));
         } else {
             self.scratch.planes.clear();
@@ -142,7 +142,7 @@ impl<'a> LeelaReader<'a> {
     }
 
     fn fault(&mut self, column: usize, message: String, in_step: bool, out: &mut Collector) {
-        self.stopped = !in_step || !self.options.keep_going;
+        self.stopped = !in_step || !self.options.settings.keep_going;
         if !self.damaged || self.stopped {
             let error = Error::data(message)
                 .at(self.line, column as u64)

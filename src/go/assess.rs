@@ -8,7 +8,7 @@ use super::maths::{logistic, mean, surprise};
 use super::record::{Assumed, Record};
 use super::work::Work;
 use crate::board::{Color, Size};
-use crate::reports::chart::{self, Panel, Series};
+use crate::output::plots::chart::{self, Panel, Series};
 
 const MIDDLE: usize = 150;
 const BINS: usize = 10;

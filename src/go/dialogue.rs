@@ -11,7 +11,7 @@ use super::views::{advice, analysis};
 use super::{Analyst, Care};
 use crate::board::Color;
 use crate::error::{Result, excerpt};
-use crate::reports::diagram;
+use crate::output::plots::diagram;
 
 const HELP: &str = "Type a point such as C3, or: pass, undo, hint, score, resign, quit";
 

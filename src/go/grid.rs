@@ -1,7 +1,7 @@
 //! The points of a board, numbered so that each has eight neighbours, on the board or on its rim.
 
 use crate::board::Size;
-use crate::reports::diagram::column_label;
+use crate::output::plots::diagram::column_label;
 
 pub type Point = usize;
 /// A point of the rim, which also stands for no point at all.

@@ -4,10 +4,10 @@ use std::sync::Arc;
 
 use super::game::{Game, Rules};
 use super::grid::{Grid, PASS, Point};
-use crate::batch::{KOMI_FIELD, META_FIELDS, Meta, Origin};
-use crate::board::line::{Line, Step};
-use crate::board::{Color, Size};
+use crate::batch::Origin;
+use crate::board::Color;
 use crate::error::{Error, Result};
+use crate::record::{self, GameRecord, Rank, Scoring, Step, WonBy};
 
 /// Moves and setup properties in one record. Real games have under a thousand.
 pub const MAX_STEPS: usize = 20_000;
@@ -20,10 +20,14 @@ pub struct Assumed {
 }
 
 #[derive(Clone, Debug)]
-pub struct Record {
-    pub size: Size,
-    pub line: Arc<Line>,
-    pub meta: Arc<Meta>,
+pub(crate) struct Record(Arc<GameRecord>);
+
+impl std::ops::Deref for Record {
+    type Target = GameRecord;
+
+    fn deref(&self) -> &GameRecord {
+        &self.0
+    }
 }
 
 /// How a game ended, if one side won it on the board.
@@ -38,61 +42,49 @@ impl Record {
     /// `None` for boards that are from no game, or were read without their moves.
     pub fn of(origin: &Origin) -> Option<Result<Record>> {
         let game = origin.game.as_ref()?;
-        let record = Record { size: origin.size, line: game.line.clone()?, meta: game.meta.clone()? };
-        let fault = if record.line.steps.len() > MAX_STEPS {
-            format!("the engine takes records of up to {MAX_STEPS} moves and setup stones")
-        } else if record.komi().is_some_and(|komi| komi.abs() > Game::MAX_KOMI) {
-            format!("the komi is over {}", Game::MAX_KOMI)
-        } else {
-            return Some(Ok(record));
-        };
-        Some(Err(Error::data(fault).in_game(game.number, None).in_file(&origin.file)))
-    }
-
-    /// One of [`META_FIELDS`].
-    pub fn field(&self, name: &str) -> Option<&str> {
-        self.meta[META_FIELDS.iter().position(|field| *field == name)?].as_deref()
+        let record = game.record.clone()?;
+        if record.steps.len() > MAX_STEPS {
+            let fault = format!("the engine takes records of up to {MAX_STEPS} moves and setup stones");
+            return Some(Err(Error::data(fault).in_game(game.number, None).in_file(&origin.file)));
+        }
+        Some(Ok(Record(record)))
     }
 
     pub fn komi(&self) -> Option<f32> {
-        self.meta[KOMI_FIELD].as_deref()?.parse().ok()
-    }
-
-    pub fn move_count(&self) -> usize {
-        self.line.steps.iter().filter(|step| matches!(step, Step::Move(..) | Step::Pass(_))).count()
+        self.info.komi.map(|komi| komi as f32)
     }
 
     /// Whether it starts from an empty board.
     pub fn is_even(&self) -> bool {
-        !self.line.steps.iter().any(|step| matches!(step, Step::Setup(Some(_), ..)))
+        !self.steps.iter().any(|step| matches!(step, Step::Setup(Some(_), ..)))
     }
 
     pub fn outcome(&self) -> Option<Outcome> {
-        let (side, margin) = self.field("result")?.split_once('+')?;
-        let winner = [("B", Color::Black), ("W", Color::White)].into_iter().find(|(name, _)| *name == side)?.1;
-        let points = margin.trim().parse().ok().filter(|points: &f32| *points > 0.0 && *points < 3000.0);
-        let lead = points.map(|points| points * super::position::sign(winner));
-        (lead.is_some() || margin.starts_with(['R', 'r'])).then_some(Outcome { winner, lead })
+        let outcome = self.info.outcome()?;
+        let record::Outcome::Win(winner, Some(WonBy::Points(_) | WonBy::Resignation)) = outcome else { return None };
+        Some(Outcome { winner, lead: outcome.lead().map(|lead| lead as f32) })
     }
 
     /// The mean of the players' professional dan ranks, rounded up. Any other rank counts as 1.
     pub fn level(&self) -> Option<usize> {
-        let dan = |field| {
-            let rank = self.field(field)?.to_lowercase();
-            let professional = rank.split_once('p').and_then(|(dan, _)| dan.trim().parse::<usize>().ok());
-            // Older records write a professional's rank as 9d.
-            let old = rank.strip_suffix('d').and_then(|dan| dan.parse().ok());
-            Some(professional.or(old).unwrap_or(1).clamp(1, 9))
+        // Older records write a professional's rank as 9d.
+        let dan = |color| match self.info.rank(color) {
+            Some(Rank::Professional(dan) | Rank::Dan(dan)) => usize::from(dan).min(9),
+            _ => 1,
         };
-        Some((dan("black_rank")? + dan("white_rank")?).div_ceil(2))
+        self.info.text(record::Field::BlackRank).and(self.info.text(record::Field::WhiteRank))?;
+        Some((dan(Color::Black) + dan(Color::White)).div_ceil(2))
     }
 
     pub fn replay(&self, assumed: Assumed) -> Replay<'_> {
-        let rules = self.line.counts_area.map(|area| if area { Rules::Chinese } else { Rules::Japanese });
+        let rules = self
+            .info
+            .rules()
+            .map(|rules| if rules.scoring == Scoring::Area { Rules::Chinese } else { Rules::Japanese });
         let game = Game::new(self.size, self.komi().or(assumed.komi).unwrap_or(0.0));
         let mut replay = Replay {
             game: game.with_rules(rules.unwrap_or(assumed.rules)),
-            rest: &self.line.steps,
+            rest: &self.steps,
             played: 0,
             knows_mover: false,
         };

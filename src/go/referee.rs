@@ -11,8 +11,8 @@ use super::position::sign;
 use super::sgf::Sgf;
 use crate::board::Color;
 use crate::contest::Program;
+use crate::contest::Random;
 use crate::error::{Error, Result, excerpt};
-use crate::seeded::Random;
 
 /// A game that lasts this many moves for each point is counted as it stands.
 const MOVES_A_POINT: usize = 3;

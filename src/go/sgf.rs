@@ -5,8 +5,8 @@ use std::fmt::Write;
 use super::game::{Game, color_name};
 use super::grid::{Grid, PASS, Point};
 use crate::board::Color;
-use crate::board::line::{Step, letters};
 use crate::error::printable;
+use crate::record::{Step, letters};
 
 pub struct Sgf {
     grid: Grid,

@@ -3,7 +3,7 @@
 use rayon::prelude::*;
 
 use super::record::Record;
-use crate::seeded::Random;
+use crate::contest::Random;
 
 /// Is told how long work is getting on.
 pub trait Watcher: Sync {

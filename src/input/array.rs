@@ -10,8 +10,8 @@ use crate::error::Result;
 use crate::formats::npy::header::Header;
 use crate::formats::npy::plan::Refusal;
 use crate::formats::npy::{Array, KATAGO_ARRAY, NpyReader};
-use crate::options::{ArrayLayout, ArrayOptions};
 use crate::pipeline::{Output, Task};
+use crate::settings::{ArrayLayout, ArrayOptions};
 
 /// In Fortran order a task reads a short piece for each element of a record, so it takes many records.
 const BYTES_A_TASK: usize = 2 << 20;
@@ -48,7 +48,7 @@ fn read_with_header<'a>(
     let arrays = if is_katago {
         ArrayOptions { layout: Some(ArrayLayout::Katago), ..ArrayOptions::default() }
     } else {
-        options.arrays
+        options.settings.arrays
     };
     let array =
         match Array::new(options, &arrays, place.name.clone(), header, &input.head[header.len..], place.is_member()) {

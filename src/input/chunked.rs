@@ -53,7 +53,7 @@ struct Pending<'a, A> {
 
 /// Decodes an input into `out`, at once if it is small and else through further tasks.
 pub(super) fn decode<'a, D: Decoder + 'a>(context: &'a Context, decoder: D, input: Opened<'a>, out: &mut Output<'a>) {
-    let Opened { file, head, rest, end } = match context.options.chunk_bytes {
+    let Opened { file, head, rest, end } = match context.options.settings.chunk_bytes {
         Some(len) if len < input.head.len() => Opened::new(context, input.file.clone(), input.rewind(), len),
         _ => input,
     };
@@ -93,11 +93,11 @@ impl<'a, D: Decoder + 'a> Lane<'a, D> {
 
     fn chunk_bytes(&self, mapped_len: Option<u64>) -> usize {
         let options = &self.context.options;
-        options.chunk_bytes.or(self.appetite.map(|appetite| appetite.chunk_bytes)).unwrap_or_else(|| {
+        options.settings.chunk_bytes.or(self.appetite.map(|appetite| appetite.chunk_bytes)).unwrap_or_else(|| {
             let Some(len) = mapped_len else { return COPIED_CHUNK };
             // Planes are a quarter of the text and all of a packed file, and they live on the heap.
-            let most = if options.planes { MAPPED_CHUNK / 8 } else { MAPPED_CHUNK };
-            let share = len / (8 * options.thread_count() as u64);
+            let most = if options.switches.planes { MAPPED_CHUNK / 8 } else { MAPPED_CHUNK };
+            let share = len / (8 * options.settings.thread_count() as u64);
             (share.min(most as u64) as usize).next_power_of_two().max(COPIED_CHUNK)
         })
     }
@@ -114,7 +114,7 @@ impl<'a, D: Decoder + 'a> Lane<'a, D> {
         // Chunks end on multiples of their size, where large pages and blocks end too.
         let front = region.split_off_front(len as u64 - place.offset % len as u64);
         let (next, is_last) = (place.after(front.len() as usize), region.len() == 0);
-        let weight = if zero_copy && !self.context.options.planes && self.appetite.is_none() {
+        let weight = if zero_copy && !self.context.options.switches.planes && self.appetite.is_none() {
             len / 16
         } else {
             self.copied_weight(len)

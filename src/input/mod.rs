@@ -8,7 +8,6 @@ mod chunked;
 mod decompress;
 pub(crate) mod detect;
 mod folder;
-pub(crate) mod map;
 mod open;
 mod pipe;
 mod source;
@@ -36,8 +35,8 @@ use crate::error::{Error, Result, plural};
 use crate::formats::Resume;
 #[cfg(feature = "python")]
 use crate::formats::npy::header::Header;
-use crate::options::Options;
 use crate::pipeline::{self, BufferPool, Flow, Output, Piece, Task, lock};
+use crate::settings::Options;
 
 /// Something to count. Its format is recognised by its content.
 pub struct Input<'a> {
@@ -173,7 +172,7 @@ impl Context {
         render: &(dyn Fn(Batch) -> P + Sync),
         write: &mut (dyn FnMut(P) -> Flow + Send),
     ) -> Result<()> {
-        self.options.check()?;
+        self.options.settings.check()?;
         let (mut boards, mut complete) = (0, true);
         let render = |batch: Batch| {
             let len = batch.len();
@@ -183,7 +182,7 @@ impl Context {
             boards += len;
             self.cancel.check().and_then(|()| write(piece)).inspect(|flow| complete = flow.is_continue())
         })?;
-        match self.options.expected_boards {
+        match self.options.switches.expected_boards {
             Some(expected) if complete && boards != expected => {
                 Err(Error::data(format!("found {} in the split, expected {expected}", plural(boards, "board"))))
             }

@@ -8,10 +8,10 @@ use std::path::Path;
 use std::sync::Arc;
 
 use super::Context;
-use super::map::{self, Mapping};
 use super::pipe::Pipe;
 use crate::error::{Error, Result};
 use crate::pipeline::Buffer;
+use crate::system::map::{self, Mapping};
 
 pub(crate) type Stream<'a> = Box<dyn Read + Send + 'a>;
 
@@ -216,7 +216,7 @@ impl<'a> Region<'a> {
     /// Whether chunks of this region are had without copying them.
     pub fn is_zero_copy(&self) -> bool {
         matches!(self.store, Store::Memory(_) | Store::Owned(_))
-            || self.context.options.mmap && map::address_space_allows(self.len())
+            || self.context.options.settings.mmap && map::address_space_allows(self.len())
     }
 
     /// Brings the whole region into memory.

@@ -19,7 +19,7 @@ pub(crate) use task::{Output, Task, Turn};
 
 use crate::batch::{Batch, Fault};
 use crate::error::Result;
-use crate::options::Options;
+use crate::settings::Options;
 
 /// A batch in the form in which it is written.
 pub(crate) trait Piece: Send {
@@ -104,7 +104,7 @@ pub(crate) fn run<P: Piece>(
     let crew = Crew { shared, wake: Condvar::new(), ended, render, write: Mutex::new(write) };
     // Starting threads costs more than a small input does, so they start once two jobs are ready.
     if crew.work(true) == Shift::NeedsHelp {
-        let helpers = options.thread_count() - 1;
+        let helpers = options.settings.thread_count() - 1;
         match (helpers > 0).then(|| rayon::ThreadPoolBuilder::new().num_threads(helpers).build()) {
             Some(Ok(pool)) => pool.in_place_scope(|scope| {
                 scope.spawn_broadcast(|_, _| _ = crew.work(false));

@@ -3,7 +3,7 @@
 use crate::batch::{Batch, Entry, Fault, Severity};
 use crate::board::Sides;
 use crate::error::Error;
-use crate::options::Options;
+use crate::settings::Options;
 
 pub(crate) struct Numbering {
     next_case: u64,
@@ -16,10 +16,10 @@ pub(crate) struct Numbering {
 impl Numbering {
     pub fn new(options: &Options) -> Numbering {
         Numbering {
-            next_case: options.first_case,
-            keep_going: options.keep_going,
-            skip_games: options.skip_games,
-            mixed_sides: options.mixed_sides,
+            next_case: options.switches.cases_before + 1,
+            keep_going: options.settings.keep_going,
+            skip_games: options.switches.skip_games,
+            mixed_sides: options.switches.mixed_sides,
             sides: None,
         }
     }

@@ -8,15 +8,15 @@ use pyo3::prelude::*;
 use super::remote::AnyStorage;
 use super::running::{Remarks, interruptible};
 use super::sources::{Job, Source, parse_options};
+use crate::api::PackedFile;
 use crate::batch::Batch;
 use crate::board::Size;
 use crate::board::planes::{self, Symbols};
-use crate::convert::{Sink, Target};
+use crate::dataset::{Sink, Target};
 use crate::error::{Error, Result};
-use crate::options::Options;
 use crate::output::Destination;
-use crate::packed_file::PackedFile;
 use crate::pipeline::GO_ON;
+use crate::settings::Options;
 
 /// The boards fetched between two looks at Ctrl-C.
 const BOARDS_A_STEP: usize = 1 << 14;
@@ -105,7 +105,7 @@ pub(super) fn write(py: Python<'_>, path: PathBuf, sources: Bound<'_, PyAny>, st
     for item in sources.try_iter()? {
         let (source, options): (Source, _) = item?.extract()?;
         let (sources, mut remarks) = ([source], Remarks::default());
-        let job = Job::new(&sources, &storage, Options { planes: true, ..parse_options(options)? })?;
+        let job = Job::new(&sources, &storage, parse_options(options)?.switch(|switches| switches.planes = true))?;
         let mut keep = |batch: Batch| batch.runs().try_for_each(|run| sink.push(&run)).and(GO_ON);
         interruptible(py, |cancel| remarks.run(job.options, cancel, job.inputs, &|batch| batch, &mut keep))?;
         remarks.report(py)?;

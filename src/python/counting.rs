@@ -9,12 +9,14 @@ use pyo3::types::PyDict;
 use super::remote::AnyStorage;
 use super::running::{Remarks, interruptible};
 use super::sources::{Job, Source, parse_options, to_json};
-use crate::batch::{Batch, META_FIELDS, Meta, Run};
+use crate::batch::{Batch, Run};
 use crate::board::Sides;
 use crate::error::Result;
 use crate::input::Cancel;
+use crate::output::summary::Tally;
 use crate::pipeline::{Flow, GO_ON, Piece};
-use crate::reports::summary::Tally;
+use crate::record::{Field, GameInfo};
+use crate::settings::GameDetail;
 use crate::splits::SplitSummary;
 
 impl Job<'_> {
@@ -36,7 +38,7 @@ impl Job<'_> {
 /// Boards of one file, or one game, with consecutive case numbers.
 struct Stretch {
     file: Arc<str>,
-    meta: Option<Arc<Meta>>,
+    info: Option<Arc<GameInfo>>,
     /// Its boards, its first case, its game or 0, and its first move.
     numbers: [i64; 4],
 }
@@ -63,11 +65,7 @@ impl Columns {
             }
             (_, game) => {
                 let numbers = [len, case, game.as_ref().map_or(0, |game| game.number as i64), run.first_move as i64];
-                self.stretches.push(Stretch {
-                    file: origin.file.clone(),
-                    meta: game.as_ref().and_then(|game| game.meta.clone()),
-                    numbers,
-                });
+                self.stretches.push(Stretch { file: origin.file.clone(), info: origin.info().cloned(), numbers });
             }
         }
     }
@@ -83,7 +81,7 @@ pub(super) fn count<'py>(
     details: bool,
 ) -> PyResult<Bound<'py, PyDict>> {
     let (job, mut columns) = (Job::new(&sources, &storage, parse_options(options)?)?, Columns::default());
-    let with_meta = job.options.meta;
+    let with_meta = job.options.switches.games >= GameDetail::Info;
     let mut keep = |batch: Batch| {
         batch.runs().for_each(|run| columns.push(&run, details));
         GO_ON
@@ -99,11 +97,13 @@ pub(super) fn count<'py>(
         stretches.iter().flat_map(|stretch| stretch.numbers).collect::<Vec<_>>().into_pyarray(py),
     )?;
     result.set_item("files", stretches.iter().map(|stretch| &*stretch.file).collect::<Vec<_>>())?;
-    for (field, name) in META_FIELDS.iter().enumerate().filter(|_| with_meta) {
-        meta.set_item(
-            name,
-            stretches.iter().map(|stretch| stretch.meta.as_ref()?[field].as_deref()).collect::<Vec<_>>(),
-        )?;
+    for &field in Field::META.iter().filter(|_| with_meta) {
+        let infos = stretches.iter().map(|stretch| stretch.info.as_deref());
+        if field == Field::Komi {
+            meta.set_item(field.name(), infos.map(|info| info?.komi).collect::<Vec<_>>())?;
+        } else {
+            meta.set_item(field.name(), infos.map(|info| info?.text(field)).collect::<Vec<_>>())?;
+        }
     }
     result.set_item("meta", meta)?;
     Ok(result)

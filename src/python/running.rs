@@ -9,8 +9,8 @@ use pyo3::prelude::*;
 use crate::batch::{Batch, Severity};
 use crate::error::{Error, ErrorKind, Result};
 use crate::input::{Cancel, Context, Input};
-use crate::options::Options;
 use crate::pipeline::{Flow, Piece, WithFaults};
+use crate::settings::Options;
 
 const MAX_WARNINGS: usize = 100;
 

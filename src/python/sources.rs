@@ -9,7 +9,7 @@ use super::remote::AnyStorage;
 use crate::error::{Error, Result};
 use crate::formats::npy::header::Header;
 use crate::input::Input;
-use crate::options::{self, ArrayOptions, Options};
+use crate::settings::{self, ArrayOptions, GameDetail, Options, Settings};
 use crate::splits::{FileRef, Split, Storage};
 
 /// A dictionary with the keys of one of these.
@@ -65,7 +65,10 @@ impl<'a> Job<'a> {
                 }
                 Source::Split { split } => {
                     let split: Split = split.parse()?;
-                    let (inputs, options) = split.open(storage, &Options { keep_going: false, ..options })?;
+                    let (inputs, options) = split.open(
+                        storage,
+                        &Options { settings: Settings { keep_going: false, ..options.settings }, ..options },
+                    )?;
                     return Ok(Job { inputs, options, split: Some(split) });
                 }
             });
@@ -91,20 +94,22 @@ pub(super) fn parse_options(pairs: Vec<(String, String)>) -> Result<Options> {
                 .parse()
                 .map_err(|_| Error::usage(format!("{name} must be a number that is not negative, not '{value}'")))
         };
-        let ArrayOptions { layout, planes, sides, plane_axis, color_plane } = &mut options.arrays;
+        let ArrayOptions { layout, planes, sides, plane_axis, color_plane } = &mut options.settings.arrays;
         match &*name {
-            "threads" => options.threads = number()?,
-            "size" => options.side = Some(number()?),
-            "kernel" => options.kernel = value.parse()?,
-            "mmap" => options.mmap = value == "True",
-            "keep_going" => (options.keep_going, options.skip_games) = (value == "True", value == "True"),
-            "meta" => options.meta = value == "True",
-            "positions" => options.positions = value.parse()?,
+            "threads" => options.settings.threads = number()?,
+            "size" => options.settings.side = Some(number()?),
+            "kernel" => options.settings.kernel = value.parse()?,
+            "mmap" => options.settings.mmap = value == "True",
+            "keep_going" => {
+                (options.settings.keep_going, options.switches.skip_games) = (value == "True", value == "True")
+            }
+            "meta" => options.switches.games = GameDetail::info_if(value == "True"),
+            "positions" => options.settings.positions = value.parse()?,
             "layout" => *layout = Some(value.parse()?),
-            "planes" => *planes = Some(options::parse_planes(&value)?),
-            "sides" => *sides = Some(options::parse_sides(&value)?),
+            "planes" => *planes = Some(settings::parse_planes(&value)?),
+            "sides" => *sides = Some(settings::parse_sides(&value)?),
             "plane_axis" => *plane_axis = Some(value.parse()?),
-            "color_plane" => *color_plane = Some(options::parse_color_plane(&value)?),
+            "color_plane" => *color_plane = Some(settings::parse_color_plane(&value)?),
             _ => return Err(Error::usage(format!("there is no option '{name}'"))),
         }
     }

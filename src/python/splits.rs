@@ -8,7 +8,6 @@ use super::remote::AnyStorage;
 use super::running::interruptible;
 use super::sources::{from_json, parse_options, to_json};
 use crate::error::Result;
-use crate::options::Options;
 use crate::splits::{self, Disk, FileRef, Part, Planner};
 
 #[pyfunction]
@@ -35,7 +34,8 @@ pub(super) fn plan(
 ) -> PyResult<String> {
     let (files, Request { split_bytes: bytes, numbered, scan, options }): (Vec<FileRef>, _) =
         (from_json(files)?, request);
-    let options = Options { keep_going: false, ..parse_options(options)? };
+    let mut options = parse_options(options)?;
+    options.settings.keep_going = false;
     interruptible(py, |cancel| {
         to_json(
             &Planner { storage: &storage, options, bytes, numbered, scan, check_headers: true, cancel: cancel.clone() }

@@ -9,7 +9,7 @@ use serde_json::Value;
 use super::{Disk, Part, Split, Storage};
 use crate::board::Totals;
 use crate::error::{Error, ErrorKind, Result, plural};
-use crate::reports::summary::Summary;
+use crate::output::summary::Summary;
 
 /// The result of counting one [`Split`].
 ///

@@ -10,7 +10,7 @@ use crate::formats::Resume;
 use crate::formats::packed::block::{BLOCK_BYTES, Block, HEADER_BYTES, Header};
 use crate::input::detect::{self, Format};
 use crate::input::{Cancel, Context};
-use crate::options::Options;
+use crate::settings::Options;
 
 /// Enough to tell the format and to see the first boards.
 const HEAD_BYTES: u64 = 64 << 10;
@@ -42,7 +42,7 @@ impl Planner<'_> {
 
     /// The parts of some files. If they end the run, the last one need not be counted.
     pub fn parts(&self, files: &[FileRef], ends_run: bool) -> Result<Vec<Part>> {
-        self.options.check()?;
+        self.options.settings.check()?;
         let mut parts = Vec::new();
         for (index, file) in files.iter().enumerate() {
             self.cancel.check()?;

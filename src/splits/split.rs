@@ -8,10 +8,10 @@ use serde::{Deserialize, Serialize};
 
 use super::Storage;
 use crate::board::Sides;
-use crate::error::{Error, Result};
+use crate::error::{Error, ErrorKind, Result};
 use crate::formats::Resume;
 use crate::input::Input;
-use crate::options::{ArrayOptions, Options, Positions};
+use crate::settings::{ArrayOptions, Options, Positions, Settings, Switches};
 
 /// The version of splits and of their summaries.
 pub(super) const VERSION: u32 = 1;
@@ -63,7 +63,7 @@ pub(super) struct Meaning {
 
 impl Meaning {
     pub fn of(options: &Options) -> Meaning {
-        Meaning { size: options.side, positions: options.positions, arrays: options.arrays }
+        Meaning { size: options.settings.side, positions: options.settings.positions, arrays: options.settings.arrays }
     }
 
     fn is_default(&self) -> bool {
@@ -118,15 +118,19 @@ impl Split {
     /// The inputs and the settings for counting this split. Of `base`, the settings for speed are kept.
     pub(crate) fn open<'a>(&self, storage: &'a dyn Storage, base: &Options) -> Result<(Vec<Input<'a>>, Options)> {
         let Meaning { size: side, positions, arrays } = self.options;
-        if !Meaning::of(base).is_default() && Meaning::of(base) != self.options || base.keep_going {
+        if !Meaning::of(base).is_default() && Meaning::of(base) != self.options || base.settings.keep_going {
             return Err(Error::usage(
                 "a split is read with the flags that `splits` was given, and without --keep-going",
             ));
         }
         let inputs =
             self.parts().map(|part| part.source.check(storage).map(|()| part.input(storage))).collect::<Result<_>>()?;
-        let (first_case, expected_boards) = (self.first_case.unwrap_or(1), self.boards());
-        Ok((inputs, Options { side, positions, arrays, first_case, expected_boards, ..base.clone() }))
+        let cases_before = self.first_case.map_or(0, |case| case - 1);
+        let settings = Settings { side, positions, arrays, ..base.settings.clone() };
+        Ok((
+            inputs,
+            Options { settings, switches: Switches { cases_before, expected_boards: self.boards(), ..base.switches } },
+        ))
     }
 
     /// Fails unless results can show case numbers.
@@ -138,7 +142,7 @@ impl Split {
 
     /// Adds to an error that the split's own assumption may be its cause.
     pub(crate) fn explain(&self, error: Error) -> Error {
-        let assumed = self.parts().any(|part| part.assumed) && error.kind() == crate::ErrorKind::Data;
+        let assumed = self.parts().any(|part| part.assumed) && error.kind() == ErrorKind::Data;
         let error = error.in_file(&self.first.source.file);
         if assumed {
             error.with_note(

@@ -3,7 +3,7 @@
 use super::{FileRef, Part, Planner};
 use crate::batch::{Boards, Collector};
 use crate::board::{Sides, Size};
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::formats::text::{Checkpoint, TextReader};
 use crate::formats::{Decoder, Resume};
 use crate::kernels::Layout;
@@ -75,7 +75,7 @@ impl Regular {
         };
         let is_board = |text: &[u8]| {
             let mut boards = Boards::default();
-            planner.options.kernel.scan_text(&layout, text, false, &mut boards);
+            planner.options.settings.kernel.scan_text(&layout, text, false, &mut boards);
             boards.counts.len() == 1
         };
         let (offset, stride) = (*start as u64, layout.stride() as u64);
@@ -125,7 +125,7 @@ fn scan(planner: &Planner, file: &FileRef) -> Result<(Vec<(u64, Checkpoint)>, u6
             boards += batch.len();
             batch.take_faults().into_iter().next().map_or(Ok(()), |fault| Err(fault.error))?;
         }
-        Ok::<_, crate::Error>(boards)
+        Ok::<_, Error>(boards)
     };
     for start in (0..file.bytes).step_by(SCAN_BYTES as usize) {
         let end = file.bytes.min(start + SCAN_BYTES);

@@ -4,10 +4,10 @@ use std::io::{self, BufRead, Read};
 
 use super::options::PlayerArgs;
 use crate::cli::{Status, say};
+use crate::contest::Random;
 use crate::error::{Error, Result};
 use crate::ewn::{Move, Player};
 use crate::output::Destination;
-use crate::seeded::Random;
 
 const MAX_LINE_BYTES: u64 = 4096;
 

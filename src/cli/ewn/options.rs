@@ -6,6 +6,7 @@ use std::time::Duration;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 
+use crate::contest::Random;
 use crate::error::{Error, Result};
 use crate::ewn::networks::Networks;
 use crate::ewn::player::{Design, Knowledge};
@@ -13,7 +14,6 @@ use crate::ewn::rules::Pairing;
 use crate::ewn::tablebase::Tablebase;
 use crate::ewn::tournament::{Entrant, Terms};
 use crate::ewn::{Limit, Player, Position, Side};
-use crate::seeded::Random;
 
 /// A day.
 const MAX_MS: u64 = 86_400_000;

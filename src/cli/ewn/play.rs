@@ -7,12 +7,12 @@ use super::drawing::{board, percent};
 use super::engine::next_line;
 use super::options::{self, PlayerArgs};
 use crate::cli::{Status, deliver};
+use crate::contest::Random;
 use crate::error::{Error, Result};
 use crate::ewn::analysis::{Analyst, Best};
 use crate::ewn::player::Knowledge;
 use crate::ewn::{Die, Move, Position, Record, Side};
 use crate::output::Destination;
-use crate::seeded::Random;
 
 const HINT_NODES: u64 = 50_000;
 

@@ -15,11 +15,10 @@ use crate::cli::{Status, by_ending, progress};
 use crate::error::{Error, Result, plural};
 use crate::go::views::analysis as view;
 use crate::go::{Analyst, Care};
-use crate::options::Options;
 use crate::output::Destination;
+use crate::output::tables::sheet::{Cell, Sheet};
+use crate::output::tables::table::TableFormat;
 use crate::pipeline::GO_ON;
-use crate::reports::sheet::{Cell, Sheet};
-use crate::reports::table::TableFormat;
 
 /// The boards that each thread has before it, which bounds the memory and the wait for the first row.
 const BOARDS_A_THREAD: usize = 64;
@@ -158,8 +157,9 @@ fn row(board: &Found, analyst: &mut Analyst) -> Vec<Cell> {
 }
 
 pub(super) fn run(args: &Args) -> Result<Status> {
-    let options = with_moves(Options { planes: true, mixed_sides: true, ..args.read.options() });
-    let pool = thread_pool(options.thread_count())?;
+    let options =
+        with_moves(args.read.options().switch(|switches| (switches.planes, switches.mixed_sides) = (true, true)));
+    let pool = thread_pool(options.settings.thread_count())?;
     let reading = Reading { show_progress: false, ..Reading::new(&args.files, options) };
     let mut destination = reading.side_output(args.output.as_deref())?;
     crate::cli::spare(args.analyst.files(), &destination)?;

@@ -8,13 +8,13 @@ use std::time::Duration;
 use super::records::on_threads;
 use super::settings::BoardArgs;
 use crate::cli::{Status, deliver, progress};
+use crate::contest::Random;
 use crate::contest::WinRate;
 use crate::error::{Error, Result, plural, printable};
 use crate::go::referee::{Ending, Played, Terms};
 use crate::go::{Analyst, Library};
 use crate::output::Destination;
 use crate::pipeline::lock;
-use crate::seeded::Random;
 
 #[derive(clap::Args)]
 pub(in crate::cli) struct Args {

@@ -15,12 +15,12 @@ use crate::error::{Error, Result, plural};
 use crate::go::record::Record;
 use crate::go::work::{Watcher, Work};
 use crate::input::{Context, Input};
-use crate::options::Options;
 use crate::output::Destination;
 use crate::pipeline::{GO_ON, lock};
+use crate::settings::{GameDetail, Options, Settings, Switches};
 
 pub(super) fn with_moves(options: Options) -> Options {
-    Options { meta: true, lines: true, ..options }
+    options.switch(|switches| switches.games = GameDetail::Record)
 }
 
 fn not_records(run: &Run) -> Error {
@@ -46,11 +46,8 @@ impl GameArgs {
     /// What `take` makes of the final board of the case. Only faults in that case itself are fatal.
     fn find<T: Send>(&self, take: impl Fn(Run) -> Result<T> + Sync) -> Result<T> {
         let options = with_moves(Options {
-            threads: 1,
-            planes: true,
-            mixed_sides: true,
-            skip_games: self.case > 1,
-            ..Options::default()
+            settings: Settings { threads: 1, ..Settings::default() },
+            switches: Switches { planes: true, mixed_sides: true, skip_games: self.case > 1, ..Switches::default() },
         });
         let input = if is_stdin(&self.file) { Input::stdin() } else { Input::path(&self.file) };
         let (mut found, mut last) = (None, 0);
@@ -115,7 +112,8 @@ pub(super) fn thread_pool(threads: usize) -> Result<rayon::ThreadPool> {
 
 /// Runs `work` with this many threads for rayon, or one for each core.
 pub(super) fn on_threads<T: Send>(threads: Option<u32>, work: impl FnOnce() -> Result<T> + Send) -> Result<T> {
-    thread_pool(Options { threads: threads.unwrap_or(0) as usize, ..Options::default() }.thread_count())?.install(work)
+    thread_pool(Settings { threads: threads.unwrap_or(0) as usize, ..Settings::default() }.thread_count())?
+        .install(work)
 }
 
 /// A progress bar for each stage.
@@ -143,7 +141,10 @@ impl StudyArgs {
     fn reading(&self) -> Reading<'_> {
         Reading::new(
             &self.files,
-            with_moves(Options { skip_games: true, threads: self.threads.unwrap_or(0) as usize, ..Options::default() }),
+            with_moves(
+                Options::from(Settings { threads: self.threads.unwrap_or(0) as usize, ..Settings::default() })
+                    .switch(|switches| switches.skip_games = true),
+            ),
         )
     }
 

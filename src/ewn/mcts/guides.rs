@@ -3,10 +3,10 @@
 use std::sync::Arc;
 
 use super::Node;
+use crate::contest::Random;
 use crate::ewn::networks::{Cnn, Ntuple};
 use crate::ewn::rules::{State, playout};
 use crate::ewn::search::Evaluate;
-use crate::seeded::Random;
 
 // The weight of exploring against the mean outcome. The noisier the judge, the more it takes.
 const PLAYOUT_EXPLORING: f32 = 0.7;

@@ -9,7 +9,7 @@ pub(crate) use guides::{Guide, Playouts};
 
 use super::limit::{Budget, Limit};
 use super::rules::{State, Step};
-use crate::seeded::Random;
+use crate::contest::Random;
 
 /// 320 MiB. A full tree stops growing, and its leaves go on being judged.
 const MAX_NODES: usize = 1 << 24;

@@ -7,10 +7,10 @@ use std::sync::LazyLock;
 
 use super::weights::Network;
 use super::{add_scaled, dot, layer, logistic, rectified};
+use crate::contest::Random;
 use crate::ewn::rules::{Pieces, State};
 use crate::ewn::search::Evaluate;
 use crate::ewn::stored::Content;
-use crate::seeded::Random;
 
 const ROLES: usize = 56;
 const INPUTS: usize = 2 * ROLES * 25;

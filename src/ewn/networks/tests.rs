@@ -1,11 +1,11 @@
 //! The shipped networks, and the form they are stored in.
 
 use super::*;
+use crate::contest::Random;
 use crate::ewn::rules::State;
 use crate::ewn::rules::tests::scattered;
 use crate::ewn::search::{Evaluate, Sweep, chance};
 use crate::ewn::stored::HEADER_BYTES;
-use crate::seeded::Random;
 
 #[test]
 fn the_shipped_networks_are_close_to_exact_values() {

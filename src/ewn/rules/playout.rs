@@ -2,7 +2,7 @@
 
 use super::army::{GOAL, SPOTS, Step, targets};
 use super::state::State;
-use crate::seeded::Random;
+use crate::contest::Random;
 
 /// Two pieces have 2, 4 or 6 moves between them, and each divides this.
 const DRAWS: usize = 12;

@@ -6,8 +6,8 @@ use std::str::FromStr;
 use super::army::{Army, GOAL, Step, mirrored};
 use super::square::{Die, Move, Side, Square, unexpected};
 use super::state::State;
+use crate::contest::Random;
 use crate::error::{Error, Result};
-use crate::seeded::Random;
 
 /// The six spots that a side starts on.
 const HOME: [u8; 6] = [25, 24, 23, 20, 19, 15];

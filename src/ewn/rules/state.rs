@@ -2,7 +2,7 @@
 
 use super::army::{Army, GOAL, Step, opposite};
 use super::dice::Pieces;
-use crate::seeded::Random;
+use crate::contest::Random;
 
 /// A position before the roll. Its methods trust the moves that they are given.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use super::plain::Game;
 use super::*;
-use crate::seeded::Random;
+use crate::contest::Random;
 
 fn plain(state: State, side: Side) -> Game {
     Game::new(&Position::of(state, side), side)

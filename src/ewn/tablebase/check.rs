@@ -5,10 +5,10 @@ use std::collections::HashMap;
 use rayon::prelude::*;
 
 use super::{CERTAIN, Tablebase};
+use crate::contest::Random;
 use crate::error::{Error, Result};
 use crate::ewn::rules::plain::Game;
 use crate::ewn::rules::{Position, Side, State};
-use crate::seeded::Random;
 
 /// Half a unit of rounding for each move of the longest game.
 const TOLERANCE: f64 = 2e-8;

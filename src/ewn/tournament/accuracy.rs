@@ -3,10 +3,10 @@
 use rayon::prelude::*;
 
 use super::entrant::{Entrant, Idle, Seat, Terms};
+use crate::contest::Random;
 use crate::ewn::analysis::ROUNDING;
 use crate::ewn::rules::{Die, Move, Pairing, Position, Side, State};
 use crate::ewn::search::{Evaluate, Race, Sweep, chance};
-use crate::seeded::Random;
 
 /// What solving one game's positions may take. It holds millions of them.
 const SWEEP_BYTES: usize = 128 << 20;

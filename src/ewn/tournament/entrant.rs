@@ -5,11 +5,11 @@ use std::sync::Mutex;
 use std::time::{Duration, Instant};
 
 use crate::contest::Program;
+use crate::contest::Random;
 use crate::error::{Error, Result};
 use crate::ewn::limit::Limit;
 use crate::ewn::player::{Design, Knowledge, Player};
 use crate::ewn::rules::{Die, Move, Position, Side};
-use crate::seeded::Random;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Entrant {

@@ -11,7 +11,7 @@ pub(crate) use standings::Standings;
 
 use super::record::Record;
 use super::rules::{Die, Pairing, Position, Side};
-use crate::seeded::Random;
+use crate::contest::Random;
 
 pub(crate) struct Tournament<'a> {
     pub entrants: &'a [Entrant],

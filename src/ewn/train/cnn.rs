@@ -5,12 +5,12 @@ use candle_nn::{AdamW, Optimizer, ParamsAdamW};
 
 use super::self_play::{self, Round, Seen};
 use super::{LateErrors, Recipe, Trained};
+use crate::contest::Random;
 use crate::error::{Error, Result};
 use crate::ewn::networks::cnn::{LAYERS, SECOND_WINDOWS, each_windowed_input, output_of};
 use crate::ewn::networks::weights::Network;
 use crate::ewn::networks::{Cnn, Dense};
 use crate::ewn::rules::State;
-use crate::seeded::Random;
 
 const BATCH: usize = 256;
 const FIRST_RATE: f64 = 0.004;

@@ -13,7 +13,7 @@ use self_play::{Round, Sample};
 
 use super::networks::{Dense, Ntuple};
 use super::rules::State;
-use crate::seeded::Random;
+use crate::contest::Random;
 
 #[derive(Clone, Copy)]
 pub(crate) struct Recipe {

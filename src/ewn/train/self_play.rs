@@ -5,10 +5,10 @@ use std::ops::Range;
 use rayon::prelude::*;
 
 use super::Recipe;
+use crate::contest::Random;
 use crate::ewn::networks::{Dense, Ntuple};
 use crate::ewn::rules::{Army, Pairing, Position, Side, State, Step};
 use crate::ewn::search::Evaluate;
-use crate::seeded::Random;
 
 const GAMES_PER_ROUND: u64 = 256;
 

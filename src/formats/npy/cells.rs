@@ -6,7 +6,7 @@ use crate::batch::Boards;
 use crate::board::planes::Symbols;
 use crate::board::{Color, Size};
 use crate::kernels::Layout;
-use crate::options::{Options, PlaneAxis};
+use crate::settings::{Options, PlaneAxis};
 
 /// Converted boards are counted while they are still in the L1 cache.
 const BOARDS_A_STEP: usize = 64;
@@ -37,14 +37,19 @@ pub(super) fn read(
                     .zip(codes.chunks_mut(points))
                     .map(|(record, codes)| merge(plan, stack, record, codes)),
             ),
-            _ => options.kernel.vectorize(
+            _ => options.settings.kernel.vectorize(
                 #[inline(always)]
                 || plan.dtype.read(records, 1, &mut codes),
             ),
         }
-        options.kernel.scan_text(layout, if as_stored { records } else { &codes }, options.planes, out);
+        options.settings.kernel.scan_text(
+            layout,
+            if as_stored { records } else { &codes },
+            options.switches.planes,
+            out,
+        );
         let good = out.counts.len() - before;
-        if options.planes {
+        if options.switches.planes {
             out.to_move.extend(movers.iter().take(good));
         }
         if good < boards {

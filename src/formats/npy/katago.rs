@@ -3,7 +3,7 @@
 use crate::batch::Boards;
 use crate::board::Size;
 use crate::board::planes::{self, MAX_PLANE_WORDS, PlaneBuilder};
-use crate::options::Options;
+use crate::settings::Options;
 
 /// The member of a `.npz` that holds the stones.
 pub(crate) const ARRAY_NAME: &str = "binaryInputNCHWPacked";
@@ -34,14 +34,14 @@ pub(super) fn read(
         if stones.chunks(plane).any(outside) {
             return Err(format!("a stone lies off the {size} board"));
         }
-        if !options.kernel.count_planes(frame, stones, &mut out.counts) {
+        if !options.settings.kernel.count_planes(frame, stones, &mut out.counts) {
             out.counts.pop();
             return Err(planes::flaw(frame, stones).unwrap_or_default());
         }
         sized(size);
-        if options.planes && size == frame {
+        if options.switches.planes && size == frame {
             out.planes.extend_from_slice(stones);
-        } else if options.planes {
+        } else if options.switches.planes {
             for side in [&bits[plane..], &bits[2 * plane..]] {
                 let mut cropped = PlaneBuilder::<MAX_PLANE_WORDS>::EMPTY;
                 (0..size.height())

@@ -4,7 +4,7 @@ use super::dtype::{Dtype, MINUS_ONE};
 use super::header::Header;
 use crate::board::{Color, Sides, Size};
 use crate::error::{Error, Result};
-use crate::options::{ArrayLayout, ArrayOptions, PlaneAxis};
+use crate::settings::{ArrayLayout, ArrayOptions, PlaneAxis};
 
 /// Far more than any network takes as input.
 const MAX_PLANES: u64 = 512;

@@ -10,7 +10,7 @@ use crate::board::Size;
 use crate::error::{Error, Result, plural};
 use crate::formats::{Decoder, Guess, MAX_BOARDS_AHEAD, Records, distance_to_record, push_by_size, tally_size};
 use crate::kernels::Layout;
-use crate::options::{ArrayOptions, Options};
+use crate::settings::{ArrayOptions, Options};
 
 /// An array whose meaning is settled.
 pub(crate) struct Array<'a> {
@@ -118,7 +118,7 @@ impl<'a> Array<'a> {
             let passed = decoded.boards.counts.len() + 1;
             (before, records) = (before + passed as u64, &records[passed * self.record_bytes()..]);
             out.fault(Error::data(cause).on_board(before).in_file(&self.file), Severity::Damage, 1);
-            if !self.options.keep_going {
+            if !self.options.settings.keep_going {
                 return false;
             }
         }
@@ -186,7 +186,7 @@ impl<'a> Decoder for NpyReader<'a> {
     }
 
     fn hint(&self) -> Option<Self::Hint> {
-        (!self.array.options.kernel.is_scalar()).then(|| self.array.clone())
+        (!self.array.options.settings.kernel.is_scalar()).then(|| self.array.clone())
     }
 
     fn look_ahead(array: &Self::Hint, offset: u64, chunk: &[u8]) -> Option<Guess<Decoded>> {

@@ -7,7 +7,7 @@ use crate::batch::{Boards, Collector, Origin, Run, Severity};
 use crate::board::{Sides, Size};
 use crate::error::Error;
 use crate::formats::{Decoder, Guess, MAX_BOARDS_AHEAD, Records, distance_to_record, push_by_size, tally_size};
-use crate::options::Options;
+use crate::settings::Options;
 
 /// Good blocks that follow each other.
 #[derive(Default)]
@@ -21,10 +21,10 @@ pub(crate) struct Stretch {
 
 impl Stretch {
     fn add(&mut self, block: &Block, options: &Options) -> Result<(), String> {
-        block.count(options.kernel, &mut self.boards.counts)?;
+        block.count(options.settings.kernel, &mut self.boards.counts)?;
         for (size, planes) in block.runs() {
             tally_size(&mut self.sizes, size, planes.len() / size.board_bytes());
-            if options.planes {
+            if options.switches.planes {
                 self.boards.planes.extend_from_slice(planes);
             }
         }
@@ -126,7 +126,7 @@ impl Blocks<'_> {
 
     fn note_damage(&mut self, cause: String, bytes: &[u8], out: &mut Collector) {
         // The block after a bad one tells which boards are lost. Only `keep_going` looks further.
-        if self.damage.is_some() && !self.options.keep_going {
+        if self.damage.is_some() && !self.options.settings.keep_going {
             return self.report_damage(None, out);
         }
         let claimed_end = bytes
@@ -152,7 +152,7 @@ impl Blocks<'_> {
 
     fn fault(&mut self, message: String, lost: u64, out: &mut Collector) {
         out.fault(Error::data(message).in_file(&self.file), Severity::Damage, lost);
-        self.stopped = !self.options.keep_going;
+        self.stopped = !self.options.settings.keep_going;
     }
 }
 
@@ -190,8 +190,10 @@ impl<'a> Decoder for PackedReader<'a> {
     fn look_ahead(options: &&Options, offset: u64, chunk: &[u8]) -> Option<Guess<Stretch>> {
         let start = distance_to_record(offset, 0, BLOCK_BYTES);
         let usual = (chunk.len() / Size::STANDARD.board_bytes()).min(MAX_BOARDS_AHEAD);
-        let mut stretch =
-            Stretch { boards: Boards::with_capacity(usual, Size::STANDARD, options.planes), ..Stretch::default() };
+        let mut stretch = Stretch {
+            boards: Boards::with_capacity(usual, Size::STANDARD, options.switches.planes),
+            ..Stretch::default()
+        };
         for bytes in chunk.get(start..)?.chunks_exact(BLOCK_BYTES) {
             let follows = |block: &Block| {
                 stretch

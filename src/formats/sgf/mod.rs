@@ -3,10 +3,10 @@
 //! The parser is our own because counting must get past flaws that the SGF crates refuse, must work
 //! on undecoded bytes, and has no use for a tree.
 
-mod meta;
+mod draft;
+mod info;
 mod parser;
 mod reader;
-mod record;
 mod replay;
 mod syntax;
 

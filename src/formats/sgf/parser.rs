@@ -2,12 +2,12 @@
 
 use std::ops::Range;
 
-use super::meta::RawMeta;
-use super::record::{Point, Record, coordinate};
+use super::draft::{Draft, Point, coordinate};
+use super::info::RawInfo;
 use super::syntax::{NeedMore, Text, ValueEnd, game_info_bit};
-use crate::board::line::Step;
 use crate::board::{Color, Size};
 use crate::error::excerpt;
+use crate::record::Step;
 
 /// A record that has not closed after this many nested roots was cut off at the first of them.
 const MAX_NESTED_ROOTS: u32 = 64;
@@ -54,11 +54,11 @@ impl Property {
 }
 
 /// Parses the record whose `(` is at `start` into `record`. Returns where the text after it begins.
-pub(super) fn parse(text: Text, start: usize, with_meta: bool, record: &mut Record) -> Result<usize, NeedMore> {
-    let mut parser = Parser::new(text, start, with_meta, record);
+pub(super) fn parse(text: Text, start: usize, with_info: bool, record: &mut Draft) -> Result<usize, NeedMore> {
+    let mut parser = Parser::new(text, start, with_info, record);
     if let Some(next_record) = parser.run()? {
         // The steps of the next record have been taken for this one's, so go again up to its start.
-        parser = Parser::new(Text { bytes: &text.bytes[..next_record], complete: true }, start, with_meta, record);
+        parser = Parser::new(Text { bytes: &text.bytes[..next_record], complete: true }, start, with_info, record);
         parser.root_bits = None;
         parser.run()?;
     }
@@ -68,8 +68,8 @@ pub(super) fn parse(text: Text, start: usize, with_meta: bool, record: &mut Reco
 struct Parser<'a> {
     text: Text<'a>,
     at: usize,
-    record: &'a mut Record,
-    meta: Option<RawMeta<'a>>,
+    record: &'a mut Draft,
+    info: Option<RawInfo<'a>>,
     depth: u64,
     /// The main line runs to the first `)`.
     on_main_line: bool,
@@ -87,17 +87,17 @@ struct Parser<'a> {
 }
 
 impl<'a> Parser<'a> {
-    fn new(text: Text<'a>, at: usize, with_meta: bool, record: &'a mut Record) -> Self {
+    fn new(text: Text<'a>, at: usize, with_info: bool, record: &'a mut Draft) -> Self {
         record.steps.clear();
         // Enough for most games. Growing a small block has threads queue up in the allocator.
         record.steps.reserve(512);
-        *record = Record { steps: std::mem::take(&mut record.steps), ..Record::default() };
-        let meta = with_meta.then(RawMeta::default);
+        *record = Draft { steps: std::mem::take(&mut record.steps), ..Draft::default() };
+        let info = with_info.then(RawInfo::default);
         Parser {
             text,
             at,
             record,
-            meta,
+            info,
             depth: 0,
             on_main_line: true,
             node_start: 0,
@@ -315,7 +315,7 @@ impl<'a> Parser<'a> {
                 Some(b'W' | b'w' | b'2') => self.push_before_move(Step::Turn(Color::White)),
                 _ => {}
             },
-            Property::Handicap => self.record.handicap = number(value).unwrap_or(0) as u32,
+            Property::Handicap => self.record.handicap = number(value).and_then(|stones| stones.try_into().ok()),
             Property::Other(_) if name.is_empty() && begins_node && point(value).is_some() => {
                 self.record.fail(Some(self.record.moves + 1), wrong("B or W before it"));
             }
@@ -324,11 +324,8 @@ impl<'a> Parser<'a> {
                     self.fail_on_zeros();
                 }
                 self.note_doubts(name, value);
-                if let Some(meta) = &mut self.meta {
-                    meta.add(code, value);
-                    if &code == b"RU" {
-                        self.record.counts_area = counts_area(value);
-                    }
+                if let Some(info) = &mut self.info {
+                    info.add(code, value);
                 }
             }
             Property::Game => {}
@@ -360,7 +357,7 @@ impl<'a> Parser<'a> {
             self.record.warn(None, "the record is cut off after the end of its main line".into());
         }
         self.record.settle();
-        self.record.meta = self.meta.map(|meta| meta.decode().into());
+        self.record.info = self.info.map(|info| info.decode(self.record.handicap).into());
         self.at
     }
 }
@@ -381,14 +378,6 @@ fn rectangle(letters: &[u8]) -> Option<[Point; 2]> {
     let first = corners.next()??;
     let last = corners.next().unwrap_or(Some(first))?;
     Some([u8::min, u8::max].map(|pick| [pick(first[0], last[0]), pick(first[1], last[1])]))
-}
-
-/// Whether the rules of this name count area, if they are known.
-fn counts_area(rules: &[u8]) -> Option<bool> {
-    let rules = String::from_utf8_lossy(rules).to_lowercase();
-    let names = |known: &[&str]| rules.split(|c: char| !c.is_alphabetic()).any(|word| known.contains(&word));
-    let area = names(&["chinese", "cn", "aga", "ing", "goe", "nz", "zealand", "tromp", "area"]);
-    (area || names(&["japanese", "jp", "jpn", "korean"])).then_some(area)
 }
 
 fn number(value: &[u8]) -> Option<usize> {

@@ -2,15 +2,15 @@
 
 use std::sync::Arc;
 
+use super::draft::{Draft, Note};
 use super::parser::parse;
-use super::record::{Note, Record};
 use super::replay::Replay;
 use super::syntax::{Landmark, NeedMore, Text};
 use crate::batch::{Boards, Collector, GameTag, Origin, Run, Severity};
 use crate::board::{Sides, Size};
 use crate::error::Error;
 use crate::formats::{Appetite, Decoder, Guess};
-use crate::options::{Options, Positions};
+use crate::settings::{GameDetail, Options, Positions};
 
 /// A record is parsed from memory in one piece.
 const MAX_RECORD_BYTES: usize = 32 << 20;
@@ -45,7 +45,7 @@ pub(crate) struct SgfReader<'a> {
     retry_at: usize,
     complete: bool,
     games: u64,
-    record: Record,
+    record: Draft,
     /// The replay of `record`, while it has positions left.
     replay: Option<Replay>,
     warned_of_stray_move: bool,
@@ -83,9 +83,8 @@ impl<'a> SgfReader<'a> {
             complete: self.complete && within_limit,
         };
         let len = match text.next_landmark(0) {
-            Landmark::Record(0) => {
-                parse(text, 0, self.options.meta, &mut self.record).inspect(|_| self.begin_game(out))
-            }
+            Landmark::Record(0) => parse(text, 0, self.options.switches.games >= GameDetail::Info, &mut self.record)
+                .inspect(|_| self.begin_game(out)),
             Landmark::None(0) => Err(NeedMore),
             Landmark::Record(len) | Landmark::None(len) => Ok(len),
             Landmark::StrayMove(at) => {
@@ -148,8 +147,12 @@ impl<'a> SgfReader<'a> {
 }
 
 /// The tag of a game that has no number yet.
-fn tag(record: &Record, options: &Options) -> GameTag {
-    GameTag { number: 0, meta: record.meta.clone(), line: options.lines.then(|| record.line()) }
+fn tag(record: &Draft, options: &Options) -> GameTag {
+    GameTag {
+        number: 0,
+        info: record.info.clone(),
+        record: (options.switches.games == GameDetail::Record).then(|| record.to_record().into()),
+    }
 }
 
 /// Where a record probably begins: at a tree that follows a line or a tree and starts as a root does.
@@ -200,7 +203,7 @@ impl<'a> Decoder for SgfReader<'a> {
     }
 
     fn appetite(&self) -> Option<Appetite> {
-        let expands = self.options.positions == Positions::All && self.options.planes;
+        let expands = self.options.settings.positions == Positions::All && self.options.switches.planes;
         let chunk_bytes = if expands { CHUNK_BYTES } else { 8 * CHUNK_BYTES };
         Some(Appetite { chunk_bytes, weight: MAX_BYTES_AHEAD })
     }
@@ -212,16 +215,16 @@ impl<'a> Decoder for SgfReader<'a> {
     fn look_ahead(options: &&Options, _offset: u64, chunk: &[u8]) -> Option<Guess<Ahead>> {
         let text = Text { bytes: chunk, complete: false };
         let start = guess_start(text)?;
-        let (mut ahead, mut record, mut end) = (Ahead::default(), Record::default(), start);
-        if options.planes && options.positions == Positions::All {
+        let (mut ahead, mut record, mut end) = (Ahead::default(), Draft::default(), start);
+        if options.switches.planes && options.settings.positions == Positions::All {
             ahead.boards = Boards::with_capacity(chunk.len() / ";B[aa]".len(), Size::STANDARD, true);
         }
-        let game_bytes = size_of::<Played>() + if options.meta { 512 } else { 0 };
+        let game_bytes = size_of::<Played>() + if options.switches.games >= GameDetail::Info { 512 } else { 0 };
         let bytes =
             |ahead: &Ahead| ahead.boards.planes.len() + 5 * ahead.boards.counts.len() + ahead.games.len() * game_bytes;
         // Whatever is out of the ordinary is left to the reader itself.
         while let Landmark::Record(at) = text.next_landmark(end)
-            && let Ok(next) = parse(text, at, options.meta, &mut record)
+            && let Ok(next) = parse(text, at, options.switches.games >= GameDetail::Info, &mut record)
             && record.fault.is_none()
             && bytes(&ahead) + record.moves as usize * record.size().board_bytes() < MAX_BYTES_AHEAD
         {

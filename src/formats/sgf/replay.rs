@@ -1,10 +1,10 @@
 //! Plays a record's steps and yields the positions that were asked for.
 
-use super::record::{Record, move_name};
+use super::draft::{Draft, move_name};
 use crate::batch::Boards;
-use crate::board::line::Step;
 use crate::board::{Color, Goban};
-use crate::options::{Options, Positions};
+use crate::record::Step;
+use crate::settings::{Options, Positions};
 
 pub(super) struct Replay {
     goban: Goban,
@@ -18,12 +18,12 @@ pub(super) struct Replay {
 }
 
 impl Replay {
-    pub fn new(record: &Record, options: &Options) -> Replay {
-        let goban = Goban::new(record.size(), options.planes);
+    pub fn new(record: &Draft, options: &Options) -> Replay {
+        let goban = Goban::new(record.size(), options.switches.planes);
         Replay {
             goban,
-            positions: options.positions,
-            traced: options.planes,
+            positions: options.settings.positions,
+            traced: options.switches.planes,
             step: 0,
             moves: 0,
             last_mover: None,
@@ -32,7 +32,7 @@ impl Replay {
     }
 
     /// The moves before the first position that [`advance`](Self::advance) will yield next.
-    pub fn next_move(&self, record: &Record) -> u64 {
+    pub fn next_move(&self, record: &Draft) -> u64 {
         match self.positions {
             Positions::Final => record.moves,
             Positions::All => self.moves + 1,
@@ -45,7 +45,7 @@ impl Replay {
     }
 
     /// Appends positions to `out`, at most `limit`.
-    pub fn advance(&mut self, record: &mut Record, mut limit: usize, out: &mut Boards) {
+    pub fn advance(&mut self, record: &mut Draft, mut limit: usize, out: &mut Boards) {
         while let Some(&step) = record.steps.get(self.step) {
             let color = match step {
                 Step::Move(..) | Step::Pass(_) if self.positions == Positions::After(0) => break,
@@ -90,7 +90,7 @@ impl Replay {
     }
 
     #[inline]
-    fn emit(&self, record: &Record, out: &mut Boards) {
+    fn emit(&self, record: &Draft, out: &mut Boards) {
         out.counts.push(self.goban.counts());
         if self.traced {
             out.planes.extend_from_slice(self.goban.planes());
@@ -100,7 +100,7 @@ impl Replay {
 
     /// Whoever the record has move next; else whoever `PL` has named since the last move; else the
     /// other side.
-    fn side_to_move(&self, record: &Record) -> Option<Color> {
+    fn side_to_move(&self, record: &Draft) -> Option<Color> {
         let (played, to_come) = record.steps.split_at(self.step);
         let named = || {
             let since_move = played.iter().rev().take_while(|step| !matches!(step, Step::Move(..) | Step::Pass(_)));

@@ -7,7 +7,7 @@ use crate::batch::{Boards, Collector};
 use crate::board::Size;
 use crate::formats::{Decoder, Guess, MAX_BOARDS_AHEAD, distance_to_record};
 use crate::kernels::Layout;
-use crate::options::Options;
+use crate::settings::Options;
 
 const MAX_LINE_BYTES: usize = 1 << 20;
 /// Boards padded beyond this are read line by line.
@@ -100,7 +100,12 @@ impl<'a> TextReader<'a> {
         let whole = room.min((bytes.len() / stride) as u64) as usize;
         let mut boards = std::mem::take(&mut self.scratch);
         boards.clear();
-        self.options.kernel.scan_text(&pattern.layout, &bytes[..whole * stride], self.options.planes, &mut boards);
+        self.options.settings.kernel.scan_text(
+            &pattern.layout,
+            &bytes[..whole * stride],
+            self.options.switches.planes,
+            &mut boards,
+        );
         let len = boards.counts.len() * stride;
         if len > 0 {
             self.take_regular(&pattern, &boards, out);
@@ -119,7 +124,7 @@ impl<'a> TextReader<'a> {
         if due
             && !joins_line_ends
             && text.len() <= MAX_LAYOUT_BYTES
-            && !self.options.kernel.is_scalar()
+            && !self.options.settings.kernel.is_scalar()
             && let Some(layout) = Layout::of(text, size)
         {
             self.hint = Some(Hint { options: self.options, pattern: Arc::new(Pattern { layout, lines }), anchor: end });
@@ -216,9 +221,9 @@ impl<'a> Decoder for TextReader<'a> {
         let layout = &hint.pattern.layout;
         let start = distance_to_record(offset, hint.anchor, layout.stride());
         let whole = (chunk.len().checked_sub(start)? / layout.stride()).min(MAX_BOARDS_AHEAD);
-        let mut boards = Boards::with_capacity(whole, layout.size(), hint.options.planes);
+        let mut boards = Boards::with_capacity(whole, layout.size(), hint.options.switches.planes);
         let text = &chunk[start..start + whole * layout.stride()];
-        hint.options.kernel.scan_text(layout, text, hint.options.planes, &mut boards);
+        hint.options.settings.kernel.scan_text(layout, text, hint.options.switches.planes, &mut boards);
         let range = start..start + boards.counts.len() * layout.stride();
         (!range.is_empty()).then(|| Guess {
             range,

@@ -1,6 +1,7 @@
 //! Fits influence and safety to who had each point at the end of counted games.
 
 use super::genetic::{Population, ranges};
+use crate::contest::Random;
 use crate::go::analyst::{Analysis, Analyst, Care};
 use crate::go::game::Game;
 use crate::go::judgment::survey::Survey;
@@ -9,7 +10,6 @@ use crate::go::maths::mean;
 use crate::go::params::{Blend, Genome, Influence, Level, Model, Params, Safety, Worth};
 use crate::go::record::{Assumed, Record};
 use crate::go::work::Work;
-use crate::seeded::Random;
 
 const POPULATION: usize = 32;
 /// Each generation is judged on so many positions, and the next on others.

@@ -2,9 +2,9 @@
 
 use rayon::prelude::*;
 
+use crate::contest::Random;
 use crate::go::maths::rounded;
 use crate::go::params::Genome;
-use crate::seeded::Random;
 
 const ELITE: usize = 2;
 

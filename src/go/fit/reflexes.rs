@@ -2,13 +2,13 @@
 
 use rayon::prelude::*;
 
+use crate::contest::Random;
 use crate::go::grid::{PASS, Point};
 use crate::go::playout::reflexes::{FEATURES, StoredReflexes, features};
 use crate::go::playout::replies::Replies;
 use crate::go::ratings::{Contests, Ratings};
 use crate::go::record::{Assumed, Record};
 use crate::go::work::Work;
-use crate::seeded::Random;
 
 const STAGE: &str = "reflexes";
 const GAMES: usize = 6000;

@@ -2,7 +2,7 @@
 //! survivors seed the next level.
 
 use super::genetic::{Genes, Population};
-use crate::seeded::Random;
+use crate::contest::Random;
 
 const SPECIES_SIZE: usize = 10;
 const GENERATIONS_A_LEVEL: usize = 12;

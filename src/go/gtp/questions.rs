@@ -8,7 +8,7 @@ use crate::go::game::result_text;
 use crate::go::grid::Point;
 use crate::go::judgment::count::Count;
 use crate::go::reading::{Effort, Verdict};
-use crate::reports::diagram;
+use crate::output::plots::diagram;
 
 impl Engine<'_> {
     fn string(&self, words: &[String]) -> Result<Point, String> {

@@ -10,13 +10,13 @@ use rayon::prelude::*;
 
 use super::features::{Context, FEATURES};
 use super::{Library, Weights};
+use crate::contest::Random;
 use crate::error::Result;
 use crate::go::grid::{PASS, Point};
 use crate::go::ratings::{Contests, Ratings};
 use crate::go::reading::Reader;
 use crate::go::record::{Assumed, Record};
 use crate::go::work::Work;
-use crate::seeded::Random;
 
 const STAGE: &str = "shapes";
 const GAMES_A_ROUND: usize = 32;

@@ -3,6 +3,7 @@
 use std::time::Instant;
 
 use crate::board::Color;
+use crate::contest::Random;
 use crate::go::analyst::Analyst;
 use crate::go::game::Game;
 use crate::go::grid::{PASS, Point};
@@ -10,7 +11,6 @@ use crate::go::library::Library;
 use crate::go::maths::exp;
 use crate::go::playout::Playout;
 use crate::go::position::sign;
-use crate::seeded::Random;
 
 /// The replies that are tried in each position, and the visits after which a position gets them.
 const REPLIES: usize = 12;

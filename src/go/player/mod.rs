@@ -21,7 +21,7 @@ use super::params::Level;
 use super::playout::is_sensible;
 use super::playout::replies::vital_point;
 use super::reading::{Effort, Status};
-use crate::seeded::Random;
+use crate::contest::Random;
 
 /// How much a level looks at.
 #[derive(Clone, Copy)]

@@ -4,6 +4,7 @@ use std::fmt::Write;
 
 use super::{Depth, Part, Player, weigh};
 use crate::board::Size;
+use crate::contest::Random;
 use crate::error::{Error, Result, plural};
 use crate::go::Game;
 use crate::go::analyst::Analyst;
@@ -13,7 +14,6 @@ use crate::go::maths::{exp, mean, rounded};
 use crate::go::params::{Level, Params};
 use crate::go::record::{Assumed, Record};
 use crate::go::work::Work;
-use crate::seeded::Random;
 
 /// One game in so many is kept from the shapes, to fit the weights on moves that the library has not seen.
 const KEPT_APART: usize = 10;

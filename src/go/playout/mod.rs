@@ -10,7 +10,7 @@ use super::few::Few;
 use super::grid::{PASS, Point};
 use super::position::{Position, Stone};
 use crate::board::Color;
-use crate::seeded::Random;
+use crate::contest::Random;
 
 /// The points drawn from the whole board for each move, to stand for all of it against the replies.
 const DRAWS: usize = 4;

@@ -12,7 +12,7 @@ use super::grid::Point;
 use super::playout::Playout;
 use super::position::Position;
 use crate::board::{Board, Color, Size};
-use crate::seeded::Random;
+use crate::contest::Random;
 
 /// Rows of `X`, `O` and `.`, with spaces between the rows.
 fn board(diagram: &str) -> Board {

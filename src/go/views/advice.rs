@@ -9,7 +9,7 @@ use crate::go::Game;
 use crate::go::game::color_name;
 use crate::go::maths::rounded;
 use crate::go::player::{Advice, Suggestion};
-use crate::reports::diagram::{self, Drawing};
+use crate::output::plots::diagram::{self, Drawing};
 
 const HEADER: &str = "    move  territory  strategic   shape  follow-up  class    weight   total  share";
 

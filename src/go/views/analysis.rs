@@ -11,9 +11,9 @@ use crate::go::position::Position;
 use crate::go::reading::Status;
 use crate::go::reading::grades::{ESCAPE, graded};
 use crate::go::{Analysis, Analyst, Game};
-use crate::reports::columns::Kind;
-use crate::reports::diagram::{self, Drawing};
-use crate::reports::sheet::{Cell, Columns};
+use crate::output::plots::diagram::{self, Drawing};
+use crate::output::tables::columns::Kind;
+use crate::output::tables::sheet::{Cell, Columns};
 
 /// The first four say where the board is from.
 pub const COLUMNS: Columns = &[

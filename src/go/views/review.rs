@@ -5,7 +5,6 @@ use std::fmt::Write;
 use serde_json::json;
 
 use super::advice;
-use crate::board::line::Step;
 use crate::error::printable;
 use crate::go::game::{color_name, result_text};
 use crate::go::grid::{Grid, PASS};
@@ -13,14 +12,15 @@ use crate::go::maths::rounded;
 use crate::go::record::{Record, move_of};
 use crate::go::review::{Review, Standing, TurningPoint};
 use crate::go::sgf::Sgf;
-use crate::reports::chart::{self, Panel, Series};
+use crate::output::plots::chart::{self, Panel, Series};
+use crate::record::{Field, Step};
 
 const PLOT_COLUMNS: usize = 72;
 const PLOT_ROWS: usize = 9;
 
 fn title(record: &Record) -> String {
-    let [black, white] = ["black_player", "white_player"].map(|field| record.field(field).unwrap_or("?"));
-    let result = record.field("result").map(|result| format!(", {result}")).unwrap_or_default();
+    let [black, white] = [Field::BlackPlayer, Field::WhitePlayer].map(|field| record.info.text(field).unwrap_or("?"));
+    let result = record.info.text(Field::Result).map(|result| format!(", {result}")).unwrap_or_default();
     format!("{black} (Black) against {white} (White){result}")
 }
 
@@ -126,21 +126,12 @@ pub fn to_svg(review: &Review, record: &Record) -> String {
 /// The main line, with the standing after each move and a triangle on each suggested move.
 pub fn to_sgf(review: &Review, record: &Record, game: &crate::go::Game) -> String {
     let (grid, mut sgf) = (game.grid(), Sgf::new(game.grid()));
-    let fields = [
-        ("PB", "black_player"),
-        ("PW", "white_player"),
-        ("BR", "black_rank"),
-        ("WR", "white_rank"),
-        ("DT", "date"),
-        ("RE", "result"),
-    ];
-    fields
-        .into_iter()
-        .filter_map(|(name, field)| Some((name, record.field(field)?)))
-        .for_each(|(name, value)| sgf.property(name, value));
+    for &field in Field::META.iter().filter(|&&field| field != Field::Komi) {
+        record.info.text(field).into_iter().for_each(|value| sgf.property(field.property(), value));
+    }
     sgf.terms(game);
     for (index, steps) in
-        record.line.steps.split_inclusive(|step| matches!(step, Step::Move(..) | Step::Pass(_))).enumerate()
+        record.steps.split_inclusive(|step| matches!(step, Step::Move(..) | Step::Pass(_))).enumerate()
     {
         let played = steps.last().and_then(|&step| move_of(grid, step));
         sgf.set_up(&steps[..steps.len() - usize::from(played.is_some())], index == 0);

@@ -7,7 +7,7 @@ use crate::error::printable;
 use crate::ewn::analysis::{Analysis, Best, Chance, Verdict};
 use crate::ewn::record::Entry;
 use crate::ewn::{Position, Side, Turn};
-use crate::reports::chart::{Panel, Series};
+use crate::output::plots::chart::{Panel, Series};
 
 /// Smaller losses would crowd the chart.
 const MARKED_LOSS: f64 = 0.02;

@@ -15,7 +15,7 @@ use crate::error::{Error, Result, plural, printable};
 use crate::ewn::analysis::Analyst;
 use crate::ewn::record::{self, Entry};
 use crate::output::Destination;
-use crate::reports::chart;
+use crate::output::plots::chart;
 
 /// Games that are analysed together, and then written.
 const BATCH: usize = 16;

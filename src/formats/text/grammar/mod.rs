@@ -12,7 +12,7 @@ use crate::batch::{Boards, Collector, Origin, Run, Severity};
 use crate::board::planes::{PlaneBuilder, TEXT_PLANE_WORDS};
 use crate::board::{Counts, Sides, Size};
 use crate::error::{Error, excerpt, plural};
-use crate::options::Options;
+use crate::settings::Options;
 
 /// A header that promises more than this is not believed when cases are numbered past a fault.
 const MAX_LOST_CASES: u64 = 1 << 32;
@@ -260,7 +260,7 @@ impl<'a> Grammar<'a> {
         if !board.damaged {
             self.finished.clear();
             self.finished.counts.push(board.counts);
-            if self.options.planes {
+            if self.options.switches.planes {
                 board.planes.iter().for_each(|plane| plane.append_to(size, &mut self.finished.planes));
             }
             out.push(Run::new(&Origin::new(&self.file, size, Sides::Colors), &self.finished));
@@ -340,11 +340,11 @@ impl<'a> Grammar<'a> {
         // Half a row may be part of a broken line, and one and a half may be two rows run together.
         let one_row = self.is_in_foreign_rows(line, width)
             || line.looks_like_row() && 2 * line.rough_width().abs_diff(width) < width;
-        if !one_row && self.options.keep_going {
+        if !one_row && self.options.settings.keep_going {
             flaw.message += "; where later boards begin is not certain, so the rest of the file is not read";
         }
         let error = Error::data(flaw.message).at(line.number, line.column(flaw.offset)).on_board(self.boards + 1);
-        if !one_row || !self.options.keep_going {
+        if !one_row || !self.options.settings.keep_going {
             self.board.rows += 1;
             return self.stop(error, out);
         }

@@ -121,9 +121,9 @@ impl Summary {
         format!("{}\n{}\n", names.join(","), values.join(","))
     }
 
+    /// The totals, a line each.
     pub fn to_text(&self) -> String {
         self.fields().map(|(name, value)| format!("{:<16}{value:>16}\n", name.replace('_', " "))).concat()
-            + &super::histogram::to_text(self)
     }
 }
 

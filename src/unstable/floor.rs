@@ -5,8 +5,8 @@ use std::io;
 use std::os::unix::fs::FileExt;
 use std::sync::atomic::{AtomicU64, Ordering};
 
-use crate::input::map::Mapping;
 use crate::kernels::Kernel;
+use crate::system::map::Mapping;
 
 /// A way to bring a file's bytes to the CPU.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -9,8 +9,8 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use crate::board::{Board, Sides, Size};
 use crate::error::{Error, Result};
 use crate::formats::packed::block::{self, BLOCK_BYTES, Block, HEADER_BYTES, Header};
-use crate::input::map::{self, Mapping};
 use crate::kernels::Kernel;
+use crate::system::map::{self, Mapping};
 
 /// An open `.stones` file. Each block is checked when it is first used.
 pub struct PackedFile {

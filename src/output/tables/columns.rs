@@ -1,7 +1,8 @@
 //! The columns of a table of boards, the same for CSV, JSON and Parquet.
 
-use crate::batch::{KOMI_FIELD, META_FIELDS, Run};
+use crate::batch::Run;
 use crate::board::{Color, Sides};
+use crate::record::Field;
 
 /// The columns that follow the case, the two counts and the leader.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -12,7 +13,7 @@ pub(crate) enum Column {
     ToMove,
     /// The case number in the input of `convert`, where `case` is that in its output.
     InputCase,
-    Meta(usize),
+    Meta(Field),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -26,6 +27,7 @@ pub(crate) enum Kind {
 pub(crate) enum Value<'a> {
     Null,
     Integer(u64),
+    Float(f64),
     /// In decimal notation.
     Real(&'a str),
     Text(&'a str),
@@ -42,7 +44,7 @@ impl Column {
     pub fn list(index: bool, meta: bool) -> Vec<Column> {
         let mut columns = vec![Column::File, Column::Game, Column::Move];
         columns.extend([Column::ToMove, Column::InputCase].into_iter().filter(|_| index));
-        columns.extend((0..META_FIELDS.len()).map(Column::Meta).filter(|_| meta));
+        columns.extend(Field::META.iter().copied().map(Column::Meta).filter(|_| meta));
         columns
     }
 
@@ -53,14 +55,14 @@ impl Column {
             Column::Move => "move",
             Column::ToMove => "to_move",
             Column::InputCase => "input_case",
-            Column::Meta(field) => META_FIELDS[field],
+            Column::Meta(field) => field.name(),
         }
     }
 
     pub fn kind(self) -> Kind {
         match self {
             Column::Game | Column::Move | Column::InputCase => Kind::Integer,
-            Column::Meta(KOMI_FIELD) => Kind::Real,
+            Column::Meta(Field::Komi) => Kind::Real,
             Column::File | Column::ToMove | Column::Meta(_) => Kind::Text,
         }
     }
@@ -84,10 +86,8 @@ impl Column {
                 run.side_to_move(index).map(|color| Value::Text(if color == Color::Black { "Black" } else { "White" }))
             }
             Column::InputCase => Some(Value::Integer(run.first_case + index as u64)),
-            Column::Meta(field) => {
-                let text = run.origin.meta().and_then(|meta| meta[field].as_deref());
-                text.map(if self.kind() == Kind::Real { Value::Real } else { Value::Text })
-            }
+            Column::Meta(Field::Komi) => run.origin.info().and_then(|info| info.komi).map(Value::Float),
+            Column::Meta(field) => run.origin.info().and_then(|info| info.text(field)).map(Value::Text),
         };
         value.unwrap_or(Value::Null)
     }

@@ -2,9 +2,8 @@
 
 use std::sync::Arc;
 
-use crate::batch::Meta;
-use crate::board::line::{Coordinates, Line, Step, letters};
 use crate::board::{Color, Size};
+use crate::record::{Coordinates, GameInfo, GameRecord, Step, letters};
 
 /// Until the record is settled, it may lie off the board.
 pub(super) type Point = Coordinates;
@@ -20,13 +19,12 @@ pub(super) struct Note {
 }
 
 #[derive(Debug, Default)]
-pub(super) struct Record {
+pub(super) struct Draft {
     pub size: Option<Size>,
     pub steps: Vec<Step>,
     pub moves: u64,
-    pub handicap: u32,
-    pub counts_area: Option<bool>,
-    pub meta: Option<Arc<Meta>>,
+    pub handicap: Option<u32>,
+    pub info: Option<Arc<GameInfo>>,
     /// Why the record has no one meaning.
     pub fault: Option<Note>,
     /// The first doubt about it.
@@ -45,13 +43,17 @@ pub(super) fn move_name(color: Color, point: Point) -> String {
     format!("{}[{}]", if color == Color::Black { 'B' } else { 'W' }, letters(point))
 }
 
-impl Record {
+impl Draft {
     pub fn size(&self) -> Size {
         self.size.unwrap_or(Size::STANDARD)
     }
 
-    pub fn line(&self) -> Arc<Line> {
-        Arc::new(Line { steps: self.steps.as_slice().into(), counts_area: self.counts_area })
+    pub fn to_record(&self) -> GameRecord {
+        GameRecord {
+            size: self.size(),
+            steps: self.steps.as_slice().into(),
+            info: self.info.clone().unwrap_or_default(),
+        }
     }
 
     pub fn fail(&mut self, at_move: Option<u64>, message: String) {
@@ -96,14 +98,13 @@ impl Record {
             return self.fail(culprit.0, format!("{} is off the {size} board", culprit.1));
         }
         let is_stone = |step: &&Step| matches!(step, Step::Move(..) | Step::Setup(Some(_), ..));
-        if self.handicap >= 2
+        if let Some(handicap @ 2..) = self.handicap
             && let Some(Step::Move(Color::White, _)) = self.steps.iter().find(is_stone)
         {
             self.warn(
                 None,
                 format!(
-                    "HA[{}] has no AB and White moves first, so handicap stones may be lost; none are placed",
-                    self.handicap
+                    "HA[{handicap}] has no AB and White moves first, so handicap stones may be lost; none are placed"
                 ),
             );
         }

@@ -1,37 +1,37 @@
-//! A game's players, ranks, date, komi and result, decoded.
+//! Decodes the game information of a record.
 
 use std::borrow::Cow;
 
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 use encoding_rs::{Encoding, SHIFT_JIS, UTF_8};
 
-use crate::batch::{KOMI_FIELD, META_FIELDS, Meta};
+use crate::record::{Field, GameInfo};
 
-/// The properties behind [`META_FIELDS`].
-const PROPERTIES: [&[u8; 2]; META_FIELDS.len()] = [b"PB", b"PW", b"BR", b"WR", b"DT", b"KM", b"RE"];
-const MAX_VALUE_CHARS: usize = 500;
 /// Detection gains little from more text than this.
 const SAMPLE_BYTES: usize = 4096;
 
 #[derive(Default)]
-pub(super) struct RawMeta<'a> {
-    values: [Option<&'a [u8]>; META_FIELDS.len()],
+pub(super) struct RawInfo<'a> {
+    values: [Option<&'a [u8]>; Field::ALL.len()],
     charset: Option<&'static Encoding>,
-    scaled_komi: bool,
+    written_by_fox: bool,
+    /// The value of `KO`, in which Cyberoro writes the komi.
+    other_komi: Option<&'a [u8]>,
     /// The record's text that is not plain ASCII, comments too.
     sample: Vec<u8>,
 }
 
-impl<'a> RawMeta<'a> {
+impl<'a> RawInfo<'a> {
     pub fn add(&mut self, property: [u8; 2], value: &'a [u8]) {
-        let field = PROPERTIES.iter().position(|known| **known == property);
+        let field = Field::ALL.iter().position(|field| field.property().as_bytes() == property);
         if let Some(field) = field {
             self.values[field].get_or_insert(value);
         }
         match &property {
             b"CA" => self.charset = self.charset.or_else(|| charset(value)),
+            b"KO" if !value.is_empty() => self.other_komi = self.other_komi.or(Some(value)),
             b"AP" => {
-                self.scaled_komi |=
+                self.written_by_fox |=
                     [&b"foxwq"[..], b"SGFC:2.0"].iter().any(|app| memchr::memmem::find(value, app).is_some())
             }
             _ if (!value.is_ascii() || value.contains(&0x1B))
@@ -45,11 +45,19 @@ impl<'a> RawMeta<'a> {
         }
     }
 
-    pub fn decode(&self) -> Meta {
-        let encoding = self.encoding();
-        let mut meta = self.values.map(|value| Some(simple_text(value?, encoding)).filter(|text| !text.is_empty()));
-        meta[KOMI_FIELD] = meta[KOMI_FIELD].as_deref().and_then(|text| self.komi(text)).map(|komi| format!("{komi:?}"));
-        meta
+    pub fn decode(&self, handicap: Option<u32>) -> GameInfo {
+        let (encoding, mut info) = (self.encoding(), GameInfo::default());
+        info.handicap = handicap;
+        for (field, value) in Field::ALL.into_iter().zip(self.values) {
+            if let Some(value) = value.filter(|_| field != Field::Komi) {
+                info.set_text(field, &simple_text(value, encoding));
+            }
+        }
+        let komi = self.values[Field::Komi as usize].filter(|value| !value.trim_ascii().is_empty());
+        if let Some(komi) = komi.or(self.other_komi) {
+            info.read_komi(&simple_text(komi, encoding), self.written_by_fox);
+        }
+        info
     }
 
     /// `CA`, unless the bytes speak against it: tools convert files and leave it as it was.
@@ -78,17 +86,6 @@ impl<'a> RawMeta<'a> {
                 detector.feed(&self.sample, true);
                 detector.guess(None, Utf8Detection::Allow)
             })
-    }
-
-    fn komi(&self, text: &str) -> Option<f64> {
-        let number = text.split(|c: char| !c.is_ascii_digit() && !"+-.,".contains(c)).next()?.replace(',', ".");
-        let komi = number.parse().ok().filter(|komi: &f64| komi.is_finite())?;
-        // Fox writes hundredths of a point, or of a stone, which is two points.
-        Some(match komi {
-            275.0 | 325.0 | 350.0 | 375.0 if self.scaled_komi => komi / 50.0,
-            550.0 | 650.0 | 700.0 | 750.0 if self.scaled_komi => komi / 100.0,
-            _ => komi,
-        })
     }
 }
 
@@ -121,5 +118,5 @@ fn simple_text(value: &[u8], encoding: &'static Encoding) -> String {
             c => text.extend(c),
         }
     }
-    text.trim().chars().take(MAX_VALUE_CHARS).collect()
+    text
 }

@@ -2,8 +2,8 @@
 
 use std::fmt::Write;
 
-use super::summary::Summary;
 use super::svg::Svg;
+use crate::output::summary::Summary;
 
 /// Boards by value, in bins of equal width.
 struct Histogram {

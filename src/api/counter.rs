@@ -9,9 +9,9 @@ use crate::board::{Board, Counts, Sides, Size, Totals};
 use crate::error::Result;
 use crate::input::{Cancel, Context, Input};
 use crate::kernels::Kernel;
-use crate::options::{ArrayLayout, Options, PlaneAxis, Positions};
+use crate::output::summary::Tally;
 use crate::pipeline::GO_ON;
-use crate::reports::summary::Tally;
+use crate::settings::{ArrayLayout, Options, PlaneAxis, Positions, Settings};
 use crate::splits::{Disk, Planner, Split, SplitSummary};
 
 /// The counts of each board of a file's content.
@@ -34,7 +34,7 @@ pub fn count_path(path: impl AsRef<Path>) -> Result<Vec<Counts>> {
 #[derive(Clone, Debug, Default)]
 #[must_use]
 pub struct Counter {
-    pub(crate) options: Options,
+    pub(crate) settings: Settings,
 }
 
 impl Counter {
@@ -45,62 +45,62 @@ impl Counter {
 
     /// Sets the number of threads. 0 stands for all cores.
     pub fn threads(mut self, threads: usize) -> Counter {
-        self.options.threads = threads;
+        self.settings.threads = threads;
         self
     }
 
     /// Forces a kernel.
     pub fn kernel(mut self, kernel: Kernel) -> Counter {
-        self.options.kernel = kernel;
+        self.settings.kernel = kernel;
         self
     }
 
     /// Sets whether files are mapped or read.
     pub fn mmap(mut self, mmap: bool) -> Counter {
-        self.options.mmap = mmap;
+        self.settings.mmap = mmap;
         self
     }
 
     /// Sets the side of the boards in judge text, from 5 to 25, instead of finding it from the rows.
     pub fn size(mut self, side: usize) -> Counter {
-        self.options.side = Some(side);
+        self.settings.side = Some(side);
         self
     }
 
     /// Sets which positions of a game become boards.
     pub fn positions(mut self, positions: Positions) -> Counter {
-        self.options.positions = positions;
+        self.settings.positions = positions;
         self
     }
 
     /// Names the convention that arrays follow.
     pub fn layout(mut self, layout: ArrayLayout) -> Counter {
-        self.options.arrays.layout = Some(layout);
+        self.settings.arrays.layout = Some(layout);
         self
     }
 
     /// Describes any other stack of planes: the two that hold the stones, and what they stand for.
     pub fn planes(mut self, planes: [usize; 2], sides: Sides) -> Counter {
-        (self.options.arrays.planes, self.options.arrays.sides) = (Some(planes), Some(sides));
+        (self.settings.arrays.planes, self.settings.arrays.sides) = (Some(planes), Some(sides));
         self
     }
 
     /// Says where the planes are among an array's axes, if its shape does not.
     pub fn plane_axis(mut self, axis: PlaneAxis) -> Counter {
-        self.options.arrays.plane_axis = Some(axis);
+        self.settings.arrays.plane_axis = Some(axis);
         self
     }
 
     /// Sets how much of the input a thread takes at a time, up to 64 MiB. The default suits the input.
     pub fn chunk_bytes(mut self, bytes: usize) -> Counter {
-        self.options.chunk_bytes = Some(bytes.clamp(1, 64 << 20));
+        self.settings.chunk_bytes = Some(bytes.clamp(1, 64 << 20));
         self
     }
 
     /// The counts of each board, at four bytes a board.
     pub fn counts<'a>(&self, inputs: impl IntoIterator<Item = Input<'a>>) -> Result<Vec<Counts>> {
         let mut counts = Vec::new();
-        Context::new(self.options.clone()).run(inputs.into_iter().collect(), &|batch| batch, &mut |batch: Batch| {
+        Context::new(self.options()).run(inputs.into_iter().collect(), &|batch| batch, &mut |batch: Batch| {
             batch.runs().for_each(|run| counts.extend_from_slice(run.counts));
             GO_ON
         })?;
@@ -110,11 +110,7 @@ impl Counter {
     /// The sums over all boards.
     pub fn totals<'a>(&self, inputs: impl IntoIterator<Item = Input<'a>>) -> Result<Totals> {
         let tally = Tally::default();
-        Context::new(self.options.clone()).run(
-            inputs.into_iter().collect(),
-            &|batch| tally.add(&batch),
-            &mut |()| GO_ON,
-        )?;
+        Context::new(self.options()).run(inputs.into_iter().collect(), &|batch| tally.add(&batch), &mut |()| GO_ON)?;
         Ok(tally.finish().totals())
     }
 
@@ -124,7 +120,7 @@ impl Counter {
         inputs: impl IntoIterator<Item = Input<'a>>,
         mut visit: impl FnMut(Case) -> ControlFlow<()> + Send,
     ) -> Result<()> {
-        visit_all(self.options.clone(), inputs.into_iter().collect(), &mut visit)
+        visit_all(self.options(), inputs.into_iter().collect(), &mut visit)
     }
 
     /// As [`for_each`](Self::for_each), with each case's board.
@@ -133,14 +129,14 @@ impl Counter {
         inputs: impl IntoIterator<Item = Input<'a>>,
         mut visit: impl FnMut(Case, Board) -> ControlFlow<()> + Send,
     ) -> Result<()> {
-        let options = Options { planes: true, ..self.options.clone() };
+        let options = self.options().switch(|switches| switches.planes = true);
         visit_all(options, inputs.into_iter().collect(), &mut |case| visit(case, case.board()))
     }
 
     /// Cuts files and folders into splits of about `bytes`, each of which another machine can count.
     pub fn splits(&self, paths: impl IntoIterator<Item = impl AsRef<Path>>, bytes: u64) -> Result<Vec<Split>> {
         let files = paths.into_iter().map(|path| Disk::list(path.as_ref())).collect::<Result<Vec<_>>>()?.concat();
-        let (options, cancel) = (self.options.clone(), Cancel::default());
+        let (options, cancel) = (self.options(), Cancel::default());
         Planner {
             storage: &Disk,
             options,
@@ -155,7 +151,7 @@ impl Counter {
 
     /// Counts one split, for [`SplitSummary::merge`].
     pub fn summarize_split(&self, split: &Split) -> Result<SplitSummary> {
-        let (inputs, options) = split.open(&Disk, &self.options)?;
+        let (inputs, options) = split.open(&Disk, &self.options())?;
         let (context, tally) = (Context::new(options), Tally::default());
         context.run(inputs, &|batch| tally.add(&batch), &mut |()| GO_ON).map_err(|error| split.explain(error))?;
         let has_data = context.census().has_data();
@@ -169,8 +165,12 @@ impl Counter {
         mut visit: impl FnMut(Case) -> ControlFlow<()> + Send,
     ) -> Result<()> {
         split.require_numbers()?;
-        let (inputs, options) = split.open(&Disk, &self.options)?;
+        let (inputs, options) = split.open(&Disk, &self.options())?;
         visit_all(options, inputs, &mut visit).map_err(|error| split.explain(error))
+    }
+
+    fn options(&self) -> Options {
+        self.settings.clone().into()
     }
 }
 

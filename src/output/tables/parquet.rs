@@ -83,7 +83,11 @@ pub(super) fn as_integer(value: Value) -> Option<i64> {
 }
 
 pub(super) fn as_real(value: Value) -> Option<f64> {
-    if let Value::Real(digits) = value { digits.parse().ok() } else { None }
+    match value {
+        Value::Float(number) => Some(number),
+        Value::Real(digits) => digits.parse().ok(),
+        _ => None,
+    }
 }
 
 pub(super) fn as_text(value: Value) -> Option<ByteArray> {

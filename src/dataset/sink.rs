@@ -9,9 +9,9 @@ use crate::error::{Error, Result};
 use crate::formats::packed::PackedWriter;
 use crate::formats::{npy, text};
 use crate::input::{Cancel, Context, Input};
-use crate::options::Options;
 use crate::output::Destination;
 use crate::pipeline::GO_ON;
+use crate::settings::{Options, Settings};
 
 /// Text and `.npy` start with the number of boards, so their boards wait in a packed temporary file.
 pub(crate) struct Sink {
@@ -69,7 +69,8 @@ impl Sink {
             batch.runs().for_each(|run| append(size, run.planes, &mut bytes));
             bytes
         };
-        let options = Options { planes: true, threads: options.threads, ..Options::default() };
+        let options = Options::from(Settings { threads: options.settings.threads, ..Settings::default() })
+            .switch(|switches| switches.planes = true);
         let (context, spool) = (Context::with_cancel(options, cancel), written.into_file());
         let total = spool.metadata()?.len();
         context.run(vec![Input::file(spool)], &render, &mut |bytes: Vec<u8>| {

@@ -1,39 +1,9 @@
-//! The settings of a run.
+//! What the user says about the layout of NumPy arrays.
 
 use std::str::FromStr;
 
-use crate::board::{Color, Sides, Size};
+use crate::board::{Color, Sides};
 use crate::error::{Error, Result};
-use crate::kernels::Kernel;
-
-/// Which positions of a game become boards.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
-#[serde(rename_all = "lowercase")]
-#[non_exhaustive]
-pub enum Positions {
-    /// The one at the end of the main line.
-    #[default]
-    Final,
-    /// The one after each move, passes too.
-    All,
-    /// The one after this move. A shorter game gives none, and 0 is the position before the first move.
-    After(u64),
-}
-
-impl FromStr for Positions {
-    type Err = Error;
-
-    fn from_str(text: &str) -> Result<Positions> {
-        match text {
-            "final" | "last" => Ok(Positions::Final),
-            "all" => Ok(Positions::All),
-            _ => text
-                .parse()
-                .map(Positions::After)
-                .map_err(|_| Error::usage("positions are final, all, or the number of a move")),
-        }
-    }
-}
 
 /// A convention for what the planes of a NumPy array hold.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
@@ -132,7 +102,7 @@ pub(crate) struct ArrayOptions {
 }
 
 impl ArrayOptions {
-    fn check(&self) -> Result<()> {
+    pub(super) fn check(&self) -> Result<()> {
         let named = self.layout.is_some_and(|layout| layout != ArrayLayout::Boards);
         let problem = match self.planes {
             Some(_) if self.layout.is_some() => "--planes describes a layout, so it cannot go with --layout",
@@ -144,77 +114,5 @@ impl ArrayOptions {
             _ => return Ok(()),
         };
         Err(Error::usage(problem))
-    }
-}
-
-#[derive(Clone, Debug)]
-pub(crate) struct Options {
-    pub positions: Positions,
-    pub arrays: ArrayOptions,
-    pub kernel: Kernel,
-    /// 0 stands for all cores.
-    pub threads: usize,
-    pub mmap: bool,
-    pub keep_going: bool,
-    /// Whether a bad game is passed over even without `keep_going`. The caller must then report faults.
-    pub skip_games: bool,
-    /// The side of judge boards, where it is not to be found from the rows.
-    pub side: Option<usize>,
-    /// Overrides the chunk size that suits the input.
-    pub chunk_bytes: Option<usize>,
-    /// Whether batches carry the boards as well as their counts.
-    pub planes: bool,
-    /// Whether games carry their players, date and result.
-    pub meta: bool,
-    /// Whether games carry their moves.
-    pub lines: bool,
-    /// Whether boards of colours and boards of movers may be in one run.
-    pub mixed_sides: bool,
-    pub first_case: u64,
-    /// The boards that a split was planned to hold.
-    pub expected_boards: Option<u64>,
-}
-
-impl Default for Options {
-    fn default() -> Options {
-        Options {
-            positions: Positions::Final,
-            arrays: ArrayOptions::default(),
-            kernel: Kernel::default(),
-            threads: 0,
-            mmap: true,
-            keep_going: false,
-            skip_games: false,
-            side: None,
-            chunk_bytes: None,
-            planes: false,
-            meta: false,
-            lines: false,
-            mixed_sides: false,
-            first_case: 1,
-            expected_boards: None,
-        }
-    }
-}
-
-impl Options {
-    /// More threads than this only wait for memory.
-    const MAX_THREADS: usize = 256;
-
-    pub fn check(&self) -> Result<()> {
-        self.arrays.check()?;
-        self.side.map_or(Ok(()), |side| Size::for_text(side).map(drop))
-    }
-
-    pub fn text_size(&self) -> Option<Size> {
-        Size::square(self.side?)
-    }
-
-    pub fn thread_count(&self) -> usize {
-        match self.threads {
-            0 => std::thread::available_parallelism().map_or(1, usize::from),
-            threads => threads,
-        }
-        .min(Self::MAX_THREADS)
     }
 }

@@ -121,6 +121,7 @@ impl Syntax {
             (Value::Null, Syntax::Csv) => {}
             (Value::Null, _) => out.extend_from_slice(b"null"),
             (Value::Integer(number), _) => out.extend_from_slice(itoa::Buffer::new().format(number).as_bytes()),
+            (Value::Float(number), _) => out.extend_from_slice(format!("{number:?}").as_bytes()),
             (Value::Real(digits), _) => out.extend_from_slice(digits.as_bytes()),
             (Value::Text(text), Syntax::Csv) => out.extend_from_slice(csv_text(text).as_bytes()),
             // Writing a string to memory cannot fail.

@@ -1,26 +1,31 @@
-//! The main line of a game, as its record gives it.
+//! The moves and setup properties that make up a main line.
 
-use super::Color;
+use crate::board::Color;
 
 /// A column and a row, from 0 at the top left.
 pub(crate) type Coordinates = [u8; 2];
 
-/// As SGF writes them.
+/// Returns the two letters with which SGF writes a point.
 pub(crate) fn letters(point: Coordinates) -> String {
     point.iter().map(|&at| char::from(if at < 26 { b'a' + at } else { b'A' + at - 26 })).collect()
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Step {
     Move(Color, Coordinates),
     Pass(Color),
     /// Overwrites a rectangle, corners included.
     Setup(Option<Color>, Coordinates, Coordinates),
-    /// `PL`: names the side to move.
+    /// Names the side to move, as SGF's `PL` does.
     Turn(Color),
 }
 
 impl Step {
+    /// Whether this is a stone played or a pass.
+    pub fn is_move(self) -> bool {
+        matches!(self, Step::Move(..) | Step::Pass(_))
+    }
+
     /// The side that this step shows to be on the move.
     pub fn mover(self) -> Option<Color> {
         match self {
@@ -28,12 +33,4 @@ impl Step {
             Step::Setup(..) => None,
         }
     }
-}
-
-#[derive(Debug)]
-pub(crate) struct Line {
-    /// All on the board.
-    pub steps: Box<[Step]>,
-    /// Whether the rules that the record names count area, if it names any.
-    pub counts_area: Option<bool>,
 }

@@ -1,20 +1,24 @@
 //! For this crate's own benchmarks. No part of it is stable.
 
-pub use crate::floor::Floor;
-pub use crate::input::map::Mapping;
+mod floor;
+
+pub use floor::Floor;
+
+pub use crate::system::map::Mapping;
 
 use crate::batch::{Boards, Collector, Origin, Run};
 use crate::board::{Counts, Sides, Size};
-use crate::options::Options;
+use crate::output::tables::cases::render_cases;
 use crate::pipeline::BufferPool;
-use crate::reports::cases::render_cases;
+use crate::settings::Options;
 
 /// Formats `counts` as judge cases numbered from `first`, and hands the text to `write`.
 pub fn format_cases(counts: &[Counts], first: u64, mut write: impl FnMut(&[u8])) {
     let (mut collector, buffers) = (Collector::default(), BufferPool::default());
     collector
         .push(Run { counts, ..Run::new(&Origin::new(&"".into(), Size::STANDARD, Sides::Colors), &Boards::default()) });
-    let mut numbering = crate::pipeline::Numbering::new(&Options { first_case: first, ..Options::default() });
+    let mut numbering =
+        crate::pipeline::Numbering::new(&Options::default().switch(|switches| switches.cases_before = first - 1));
     for mut batch in collector.take() {
         numbering.number(&mut batch);
         write(&render_cases(&batch, &buffers));
@@ -32,12 +36,12 @@ pub mod go {
     use crate::go::record::{Assumed, Record};
     use crate::go::{Analyst, Level, Library, Params, Player, gtp};
     use crate::input::{Context, Input};
-    use crate::options::Options;
+    use crate::settings::{GameDetail, Options};
     use crate::{Error, Result};
 
     fn last_record(input: Input) -> Result<Record> {
         let mut found = None;
-        Context::new(Options { meta: true, lines: true, ..Options::default() }).run(
+        Context::new(Options::default().switch(|switches| switches.games = GameDetail::Record)).run(
             vec![input],
             &|batch| batch,
             &mut |batch| {

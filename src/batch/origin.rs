@@ -1,0 +1,49 @@
+//! Where boards come from: a file, and perhaps a game in it.
+
+use std::sync::Arc;
+
+use crate::board::{Sides, Size};
+use crate::record::{GameInfo, GameRecord};
+
+/// The game that boards were replayed from, in as much detail as the run asked for.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct GameTag {
+    /// From 1 within its file.
+    pub number: u64,
+    pub info: Option<Arc<GameInfo>>,
+    pub record: Option<Arc<GameRecord>>,
+}
+
+/// What consecutive boards have in common.
+#[derive(Clone, Debug)]
+pub(crate) struct Origin {
+    pub file: Arc<str>,
+    pub size: Size,
+    pub sides: Sides,
+    pub game: Option<GameTag>,
+}
+
+impl Origin {
+    pub fn new(file: &Arc<str>, size: Size, sides: Sides) -> Origin {
+        Origin { file: file.clone(), size, sides, game: None }
+    }
+
+    pub fn info(&self) -> Option<&Arc<GameInfo>> {
+        self.game.as_ref()?.info.as_ref()
+    }
+
+    pub fn record(&self) -> Option<&Arc<GameRecord>> {
+        self.game.as_ref()?.record.as_ref()
+    }
+
+    /// Whether boards of this origin can share an entry with those of `earlier`.
+    pub(super) fn continues(&self, earlier: &Origin) -> bool {
+        let alike = Arc::ptr_eq(&self.file, &earlier.file) && self.size == earlier.size && self.sides == earlier.sides;
+        alike && self.game.is_none()
+    }
+
+    /// About the bytes that the origin adds to each row of a table.
+    pub(super) fn text_bytes(&self) -> usize {
+        self.file.len() + self.info().map_or(0, |info| info.heap_bytes())
+    }
+}

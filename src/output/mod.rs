@@ -1,0 +1,8 @@
+//! Results as files, tables, summaries and plots.
+
+mod file;
+pub(crate) mod plots;
+pub(crate) mod summary;
+pub(crate) mod tables;
+
+pub(crate) use file::Destination;

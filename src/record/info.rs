@@ -1,0 +1,120 @@
+//! What a record says about its game, as written and as typed values.
+
+use super::date::{self, GameDate};
+use super::komi;
+use super::outcome::Outcome;
+use super::rank::Rank;
+use super::rules::RuleSet;
+use crate::board::Color;
+use crate::error::excerpt;
+
+/// A piece of game information that is kept as text.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Field {
+    BlackPlayer,
+    WhitePlayer,
+    BlackRank,
+    WhiteRank,
+    Date,
+    Komi,
+    Result,
+    Rules,
+    Event,
+}
+
+impl Field {
+    /// The order is that of the `.games` format, so new fields go at the end.
+    pub const ALL: [Field; 9] = {
+        use Field::*;
+        [BlackPlayer, WhitePlayer, BlackRank, WhiteRank, Date, Komi, Result, Rules, Event]
+    };
+
+    /// The fields that `--meta` adds to a table.
+    pub const META: &[Field] = Field::ALL.split_at(7).0;
+
+    /// The name of its column.
+    pub fn name(self) -> &'static str {
+        ["black_player", "white_player", "black_rank", "white_rank", "date", "komi", "result", "rules", "event"]
+            [self as usize]
+    }
+
+    /// The SGF property that holds it.
+    pub fn property(self) -> &'static str {
+        ["PB", "PW", "BR", "WR", "DT", "KM", "RE", "RU", "EV"][self as usize]
+    }
+}
+
+/// The information of one game. Readers of other formats write their text as SGF would, such as `B+R`.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(crate) struct GameInfo {
+    written: [Option<Box<str>>; Field::ALL.len()],
+    /// In points. It is stored beside its text, because its unit depends on the program that wrote it.
+    pub komi: Option<f64>,
+    /// The number of handicap stones that the record states.
+    pub handicap: Option<u32>,
+}
+
+impl GameInfo {
+    /// Longer values are cut, since no name or date needs more.
+    pub const MAX_TEXT_CHARS: usize = 500;
+
+    /// Returns a field as it was written.
+    pub fn text(&self, field: Field) -> Option<&str> {
+        self.written[field as usize].as_deref()
+    }
+
+    /// Sets a field's text. Blank text counts as none. Use [`read_komi`](Self::read_komi) for the komi.
+    pub fn set_text(&mut self, field: Field, text: &str) {
+        let text = text.trim();
+        let end = text.char_indices().nth(Self::MAX_TEXT_CHARS).map_or(text.len(), |(end, _)| end);
+        self.written[field as usize] = Some(text[..end].trim_end()).filter(|text| !text.is_empty()).map(Box::from);
+    }
+
+    /// Sets the komi from its text. Set the handicap first, since it can tell the unit.
+    pub fn read_komi(&mut self, text: &str, written_by_fox: bool) {
+        self.set_text(Field::Komi, text);
+        self.komi = komi::parse(text, written_by_fox || self.handicap.is_some_and(|stones| stones > 0));
+    }
+
+    pub fn rank(&self, color: Color) -> Option<Rank> {
+        Rank::parse(self.text(if color == Color::Black { Field::BlackRank } else { Field::WhiteRank })?)
+    }
+
+    pub fn date(&self) -> Option<GameDate> {
+        date::parse(self.text(Field::Date)?)
+    }
+
+    pub fn outcome(&self) -> Option<Outcome> {
+        Outcome::parse(self.text(Field::Result)?)
+    }
+
+    pub fn rules(&self) -> Option<RuleSet> {
+        RuleSet::parse(self.text(Field::Rules)?)
+    }
+
+    /// Whether a komi is written but cannot be taken as a number of points.
+    pub fn has_unreadable_komi(&self) -> bool {
+        self.komi.is_none() && self.text(Field::Komi).is_some()
+    }
+
+    /// Returns a warning if the komi is unreadable, absurd or ambiguous.
+    pub fn komi_warning(&self) -> Option<String> {
+        let written = self.text(Field::Komi)?;
+        let doubt = match self.komi {
+            None => format!("is not a number of points up to {}; it is taken as unknown", komi::MAX_POINTS),
+            Some(komi::FOX_HALF_POINT) => "is taken as 50 points, but the Fox server writes that for 0.5".into(),
+            Some(_) => return None,
+        };
+        Some(format!("the komi {} {doubt}", excerpt(written.as_bytes())))
+    }
+
+    /// Returns a warning if the record names rules that are not known.
+    pub fn rules_warning(&self) -> Option<String> {
+        let written = self.text(Field::Rules).filter(|_| self.rules().is_none())?;
+        Some(format!("the rules {} are not known; the game is treated as naming none", excerpt(written.as_bytes())))
+    }
+
+    pub fn heap_bytes(&self) -> usize {
+        size_of::<GameInfo>() + self.written.iter().flatten().map(|text| text.len()).sum::<usize>()
+    }
+}

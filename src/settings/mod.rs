@@ -1,0 +1,88 @@
+//! The user's settings for a run, and the switches that the calling code adds.
+
+mod arrays;
+mod positions;
+mod switches;
+
+pub use arrays::{ArrayLayout, PlaneAxis};
+pub(crate) use arrays::{ArrayOptions, parse_color_plane, parse_planes, parse_sides};
+pub use positions::Positions;
+pub(crate) use switches::{GameDetail, Switches};
+
+use crate::board::Size;
+use crate::error::Result;
+use crate::kernels::Kernel;
+
+/// What the user has chosen, through flags, keywords or the methods of `Counter`.
+#[derive(Clone, Debug)]
+pub(crate) struct Settings {
+    pub positions: Positions,
+    pub arrays: ArrayOptions,
+    pub kernel: Kernel,
+    /// 0 stands for all cores.
+    pub threads: usize,
+    pub mmap: bool,
+    pub keep_going: bool,
+    /// The side of judge boards, where it is not to be found from the rows.
+    pub side: Option<usize>,
+    /// Overrides the chunk size that suits the input.
+    pub chunk_bytes: Option<usize>,
+}
+
+impl Default for Settings {
+    fn default() -> Settings {
+        Settings {
+            positions: Positions::Final,
+            arrays: ArrayOptions::default(),
+            kernel: Kernel::default(),
+            threads: 0,
+            mmap: true,
+            keep_going: false,
+            side: None,
+            chunk_bytes: None,
+        }
+    }
+}
+
+impl Settings {
+    /// More threads than this only wait for memory.
+    const MAX_THREADS: usize = 256;
+
+    pub fn check(&self) -> Result<()> {
+        self.arrays.check()?;
+        self.side.map_or(Ok(()), |side| Size::for_text(side).map(drop))
+    }
+
+    pub fn text_size(&self) -> Option<Size> {
+        Size::square(self.side?)
+    }
+
+    pub fn thread_count(&self) -> usize {
+        match self.threads {
+            0 => std::thread::available_parallelism().map_or(1, usize::from),
+            threads => threads,
+        }
+        .min(Self::MAX_THREADS)
+    }
+}
+
+/// All that a run depends on besides its inputs.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Options {
+    pub settings: Settings,
+    pub switches: Switches,
+}
+
+impl From<Settings> for Options {
+    fn from(settings: Settings) -> Options {
+        Options { settings, switches: Switches::default() }
+    }
+}
+
+impl Options {
+    /// Returns these options with the switches that `change` sets.
+    pub fn switch(mut self, change: impl FnOnce(&mut Switches)) -> Options {
+        change(&mut self.switches);
+        self
+    }
+}

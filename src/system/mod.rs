@@ -1,0 +1,3 @@
+//! System calls that the standard library does not offer.
+
+pub(crate) mod map;
