@@ -10,7 +10,7 @@ use crate::error::Result;
 use crate::input::{Cancel, Context, Input};
 use crate::kernels::Kernel;
 use crate::output::summary::Tally;
-use crate::pipeline::GO_ON;
+use crate::pipeline::CONTINUE;
 use crate::settings::{ArrayLayout, Options, PlaneAxis, Positions, Settings};
 use crate::splits::{Disk, Planner, Split, SplitSummary};
 
@@ -102,7 +102,7 @@ impl Counter {
         let mut counts = Vec::new();
         Context::new(self.options()).run(inputs.into_iter().collect(), &|batch| batch, &mut |batch: Batch| {
             batch.runs().for_each(|run| counts.extend_from_slice(run.counts));
-            GO_ON
+            CONTINUE
         })?;
         Ok(counts)
     }
@@ -110,7 +110,8 @@ impl Counter {
     /// The sums over all boards.
     pub fn totals<'a>(&self, inputs: impl IntoIterator<Item = Input<'a>>) -> Result<Totals> {
         let tally = Tally::default();
-        Context::new(self.options()).run(inputs.into_iter().collect(), &|batch| tally.add(&batch), &mut |()| GO_ON)?;
+        Context::new(self.options())
+            .run(inputs.into_iter().collect(), &|batch| tally.add(&batch), &mut |()| CONTINUE)?;
         Ok(tally.finish().totals())
     }
 
@@ -153,8 +154,8 @@ impl Counter {
     pub fn summarize_split(&self, split: &Split) -> Result<SplitSummary> {
         let (inputs, options) = split.open(&Disk, &self.options())?;
         let (context, tally) = (Context::new(options), Tally::default());
-        context.run(inputs, &|batch| tally.add(&batch), &mut |()| GO_ON).map_err(|error| split.explain(error))?;
-        let has_data = context.census().has_data();
+        context.run(inputs, &|batch| tally.add(&batch), &mut |()| CONTINUE).map_err(|error| split.explain(error))?;
+        let has_data = context.inventory().has_data();
         Ok(SplitSummary { split: split.clone(), summary: tally.finish(), skipped_games: 0, has_data })
     }
 

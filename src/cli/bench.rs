@@ -15,7 +15,7 @@ use crate::input::{Context, Input};
 use crate::kernels::Kernel;
 use crate::output::Destination;
 use crate::output::tables::cases::render_cases;
-use crate::pipeline::{BufferPool, GO_ON};
+use crate::pipeline::{BufferPool, CONTINUE};
 use crate::settings::Settings;
 use crate::unstable::Floor;
 
@@ -111,7 +111,7 @@ fn rows() -> Vec<Row> {
 fn format_cases(path: &Path, settings: &Settings) -> Result<()> {
     let buffers = BufferPool::default();
     let render = |batch: Batch| render_cases(&batch, &buffers);
-    Context::new(settings.clone().into()).run(vec![Input::path(path)], &render, &mut |_| GO_ON)
+    Context::new(settings.clone().into()).run(vec![Input::path(path)], &render, &mut |_| CONTINUE)
 }
 
 fn report(path: &Path, bytes: u64, totals: &Totals, rows: &[Row]) -> String {

@@ -13,7 +13,7 @@ use crate::input::Cancel;
 use crate::output::Destination;
 use crate::output::tables::columns::{Column, Rows};
 use crate::output::tables::table::{Table, TableFormat, TableWriter};
-use crate::pipeline::GO_ON;
+use crate::pipeline::CONTINUE;
 use crate::settings::GameDetail;
 
 #[derive(clap::Args)]
@@ -110,7 +110,7 @@ pub(super) fn run(args: &Args) -> Result<Status> {
     let mut chooser = Chooser::new(&criteria);
     let mut keep = |run: Run| sink.push(&run).and_then(|()| index.as_mut().map_or(Ok(()), |index| index.push(run)));
     let status = reading
-        .run(&|batch: Batch| criteria.judge(batch), &mut |judged| chooser.choose(&judged, &mut keep).and(GO_ON))?;
+        .run(&|batch: Batch| criteria.judge(batch), &mut |judged| chooser.choose(&judged, &mut keep).and(CONTINUE))?;
     chooser.finish(keep)?;
     index.map(Index::finish).transpose()?;
     if !criteria.keeps_all() {

@@ -10,7 +10,7 @@ use crate::output::plots::histogram;
 use crate::output::summary::{Summary, Tally};
 use crate::output::tables::columns::{Column, Rows};
 use crate::output::tables::table::{Table, TableFormat};
-use crate::pipeline::GO_ON;
+use crate::pipeline::CONTINUE;
 use crate::settings::GameDetail;
 use crate::splits::{Split, SplitSummary};
 
@@ -69,14 +69,14 @@ pub(super) fn run(args: &Args) -> Result<Status> {
     if summarizes {
         let plot = args.plot.as_deref().map(|path| reading.side_output(Some(path))).transpose()?;
         let (writer, tally) = (SummaryWriter::new(format, destination, plot)?, Tally::default());
-        let Findings { status, census, skipped_games } =
-            reading.run_with_findings(&|batch| tally.add(&batch), &mut |()| GO_ON)?;
+        let Findings { status, inventory, skipped_games } =
+            reading.run_with_findings(&|batch| tally.add(&batch), &mut |()| CONTINUE)?;
         let summary = tally.finish();
         let of_split = split.map(|split| SplitSummary {
             split,
             summary: summary.clone(),
             skipped_games,
-            has_data: census.has_data(),
+            has_data: inventory.has_data(),
         });
         return writer.write(&summary, of_split.as_ref(), status);
     }
@@ -92,7 +92,7 @@ pub(super) fn run(args: &Args) -> Result<Status> {
     let table = Table::new(format, Column::list(false, args.meta));
     let mut writer = table.writer(&mut destination);
     let render = |batch| table.render(Rows { batch, renumbered_from: None });
-    let status = reading.run(&render, &mut |rendered| writer.write(rendered).and(GO_ON))?;
+    let status = reading.run(&render, &mut |rendered| writer.write(rendered).and(CONTINUE))?;
     writer.finish()?;
     conclude([destination], status)
 }

@@ -12,7 +12,7 @@ use crate::batch::Batch;
 use crate::board::Sides;
 use crate::error::{Result, printable};
 use crate::output::Destination;
-use crate::pipeline::GO_ON;
+use crate::pipeline::CONTINUE;
 
 #[derive(clap::Args)]
 pub(super) struct Args {
@@ -64,19 +64,22 @@ impl Holdings {
 
 fn describe(reading: Reading) -> Result<(Map<String, Value>, Status)> {
     let (path, mut holdings) = (&reading.paths[0], Holdings::default());
-    let Findings { status, census, .. } = reading.run_with_findings(&|batch| batch, &mut |batch| {
+    let Findings { status, inventory, .. } = reading.run_with_findings(&|batch| batch, &mut |batch| {
         holdings.add(&batch);
-        GO_ON
+        CONTINUE
     })?;
     let counted = |pairs: Vec<(String, u64)>| {
         pairs.into_iter().filter(|pair| pair.1 > 0).map(|(name, count)| (name, count.into())).collect::<Map<_, _>>()
     };
     let facts = [
         ("file", json!(path.to_string_lossy())),
-        ("format", json!(census.layers.iter().rev().map(|layer| layer.name()).collect::<Vec<_>>().join(" in "))),
+        ("format", json!(inventory.layers.iter().rev().map(|layer| layer.name()).collect::<Vec<_>>().join(" in "))),
         ("bytes", json!(path.metadata().ok().filter(|metadata| metadata.is_file()).map(|metadata| metadata.len()))),
-        ("files", counted(census.files.iter().map(|(format, &files)| (format.name().into(), files)).collect()).into()),
-        ("skipped_files", json!(census.skipped)),
+        (
+            "files",
+            counted(inventory.files.iter().map(|(format, &files)| (format.name().into(), files)).collect()).into(),
+        ),
+        ("skipped_files", json!(inventory.skipped)),
         ("games", json!(Some(holdings.games).filter(|&games| games > 0))),
         ("boards", json!(holdings.by_sides.iter().sum::<u64>())),
         (

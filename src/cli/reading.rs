@@ -11,7 +11,7 @@ use crate::batch::{Batch, Fault, Severity};
 use crate::board::{Color, Sides};
 use crate::error::{Error, Result, printable};
 use crate::input::detect::COMPRESSED_ENDINGS;
-use crate::input::{Census, Context, Input};
+use crate::input::{Context, Input, Inventory};
 use crate::kernels::Kernel;
 use crate::output::Destination;
 use crate::pipeline::{Flow, Piece, WithFaults};
@@ -95,7 +95,7 @@ pub(super) struct Reading<'a> {
 /// What a run has found besides its boards.
 pub(super) struct Findings {
     pub status: Status,
-    pub census: Census,
+    pub inventory: Inventory,
     pub skipped_games: u64,
 }
 
@@ -167,9 +167,9 @@ impl<'a> Reading<'a> {
                 progress.set(context.bytes_read());
                 Ok(flow)
             });
-        let census = std::mem::take(&mut *context.census());
+        let inventory = std::mem::take(&mut *context.inventory());
         match result {
-            Ok(()) => census.skipped_line().filter(|_| !ended_early).into_iter().for_each(|line| progress.say(line)),
+            Ok(()) => inventory.skipped_line().filter(|_| !ended_early).into_iter().for_each(|line| progress.say(line)),
             Err(error) if is_closed_pipe(&error) && status != Status::Done => {}
             Err(error) => {
                 return Err(match self.split {
@@ -178,7 +178,7 @@ impl<'a> Reading<'a> {
                 });
             }
         }
-        Ok(Findings { status, census, skipped_games })
+        Ok(Findings { status, inventory, skipped_games })
     }
 
     fn total_bytes(&self) -> Option<u64> {

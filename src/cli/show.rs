@@ -10,7 +10,7 @@ use crate::batch::Batch;
 use crate::board::{Board, Sides};
 use crate::error::{Error, Result, plural};
 use crate::output::plots::diagram;
-use crate::pipeline::GO_ON;
+use crate::pipeline::CONTINUE;
 
 #[derive(clap::Args)]
 pub(super) struct Args {
@@ -77,7 +77,7 @@ fn scan(reading: Reading, case: u64) -> Result<(Found, Status)> {
             });
             return Ok(ControlFlow::Break(()));
         }
-        GO_ON
+        CONTINUE
     })?;
     match found {
         Some(found) => Ok((found, status)),

@@ -10,7 +10,7 @@ use crate::formats::packed::PackedWriter;
 use crate::formats::{npy, text};
 use crate::input::{Cancel, Context, Input};
 use crate::output::Destination;
-use crate::pipeline::GO_ON;
+use crate::pipeline::CONTINUE;
 use crate::settings::{Options, Settings};
 
 /// Text and `.npy` start with the number of boards, so their boards wait in a packed temporary file.
@@ -77,7 +77,7 @@ impl Sink {
             // Board by board, a compressor gets the same writes, and so gives the same bytes, for any batches.
             bytes.chunks(board_len).try_for_each(|board| out.write_all(board))?;
             progress(context.bytes_read(), total);
-            GO_ON
+            CONTINUE
         })?;
         Ok(out.into_inner().map_err(IntoInnerError::into_error)?.finish()?)
     }

@@ -27,18 +27,18 @@ pub(crate) trait Decoder: Send {
     fn finish(&mut self, out: &mut Collector);
 
     /// Whether input that has been fed has results still to give. A reader whose results can be far
-    /// larger than its input gives them in steps, through [`work_off`](Self::work_off).
+    /// larger than its input gives them in steps, through [`drain_backlog`](Self::drain_backlog).
     fn has_backlog(&self) -> bool {
         false
     }
 
-    fn work_off(&mut self, _out: &mut Collector) {}
+    fn drain_backlog(&mut self, _out: &mut Collector) {}
 
     /// A guess is about to be offered, so no work should be put off.
     fn prepare_for_guess(&mut self) {}
 
     /// For a reader that is far slower than memory.
-    fn appetite(&self) -> Option<Appetite> {
+    fn chunk_budget(&self) -> Option<ChunkBudget> {
         None
     }
 
@@ -87,7 +87,7 @@ impl Resume {
 
 /// The chunks that suit a reader, and the memory that working ahead on one takes.
 #[derive(Clone, Copy)]
-pub(crate) struct Appetite {
+pub(crate) struct ChunkBudget {
     pub chunk_bytes: usize,
     pub weight: usize,
 }

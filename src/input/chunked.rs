@@ -8,7 +8,7 @@ use super::Context;
 use super::source::{Chunk, Opened, Region, Source, Stream, fill};
 use crate::batch::Severity;
 use crate::error::Error;
-use crate::formats::{Appetite, Decoder, Guess};
+use crate::formats::{ChunkBudget, Decoder, Guess};
 use crate::pipeline::{Output, Task, Turn, lock};
 
 /// Copied chunks fit the L2 cache. It is also the most that a decoder is fed at once.
@@ -26,7 +26,7 @@ struct Lane<'a, D: Decoder> {
     /// The number of chunks that the decoder has finished.
     turn: Turn,
     stopped: AtomicBool,
-    appetite: Option<Appetite>,
+    chunk_budget: Option<ChunkBudget>,
 }
 
 /// A chunk's place in its input.
@@ -57,7 +57,7 @@ pub(super) fn decode<'a, D: Decoder + 'a>(context: &'a Context, decoder: D, inpu
         Some(len) if len < input.head.len() => Opened::new(context, input.file.clone(), input.rewind(), len),
         _ => input,
     };
-    let (appetite, decoder, hint) = (decoder.appetite(), Mutex::new(decoder), Mutex::new(None));
+    let (chunk_budget, decoder, hint) = (decoder.chunk_budget(), Mutex::new(decoder), Mutex::new(None));
     let lane = Arc::new(Lane {
         context,
         file,
@@ -65,7 +65,7 @@ pub(super) fn decode<'a, D: Decoder + 'a>(context: &'a Context, decoder: D, inpu
         hint,
         turn: Turn::default(),
         stopped: AtomicBool::new(false),
-        appetite,
+        chunk_budget,
     });
     let (next, is_last) = (Place { index: 1, offset: head.len() as u64 }, end.is_some());
     lane.clone().join(Pending { chunk: Chunk::Read(head), fed: 0, guess: None, end }, out);
@@ -76,8 +76,8 @@ pub(super) fn decode<'a, D: Decoder + 'a>(context: &'a Context, decoder: D, inpu
     let turn = lane.turn.clone();
     let task = match rest {
         Source::Stored(region) => Task::new(0, move |out| {
-            let zero_copy =
-                lane.appetite.is_none_or(|appetite| appetite.chunk_bytes > COPIED_CHUNK) && region.is_zero_copy();
+            let zero_copy = lane.chunk_budget.is_none_or(|chunk_budget| chunk_budget.chunk_bytes > COPIED_CHUNK)
+                && region.is_zero_copy();
             let len = lane.chunk_bytes(zero_copy.then(|| region.len()));
             lane.cut(region, next, len, zero_copy, out);
         }),
@@ -93,17 +93,19 @@ impl<'a, D: Decoder + 'a> Lane<'a, D> {
 
     fn chunk_bytes(&self, mapped_len: Option<u64>) -> usize {
         let options = &self.context.options;
-        options.settings.chunk_bytes.or(self.appetite.map(|appetite| appetite.chunk_bytes)).unwrap_or_else(|| {
-            let Some(len) = mapped_len else { return COPIED_CHUNK };
-            // Planes are a quarter of the text and all of a packed file, and they live on the heap.
-            let most = if options.switches.planes { MAPPED_CHUNK / 8 } else { MAPPED_CHUNK };
-            let share = len / (8 * options.settings.thread_count() as u64);
-            (share.min(most as u64) as usize).next_power_of_two().max(COPIED_CHUNK)
-        })
+        options.settings.chunk_bytes.or(self.chunk_budget.map(|chunk_budget| chunk_budget.chunk_bytes)).unwrap_or_else(
+            || {
+                let Some(len) = mapped_len else { return COPIED_CHUNK };
+                // Planes are a quarter of the text and all of a packed file, and they live on the heap.
+                let most = if options.switches.planes { MAPPED_CHUNK / 8 } else { MAPPED_CHUNK };
+                let share = len / (8 * options.settings.thread_count() as u64);
+                (share.min(most as u64) as usize).next_power_of_two().max(COPIED_CHUNK)
+            },
+        )
     }
 
     fn copied_weight(&self, len: usize) -> usize {
-        self.appetite.map_or(len, |appetite| appetite.weight)
+        self.chunk_budget.map_or(len, |chunk_budget| chunk_budget.weight)
     }
 
     /// Leaves a task for the next chunk of `region`, and one for the rest.
@@ -114,7 +116,7 @@ impl<'a, D: Decoder + 'a> Lane<'a, D> {
         // Chunks end on multiples of their size, where large pages and blocks end too.
         let front = region.split_off_front(len as u64 - place.offset % len as u64);
         let (next, is_last) = (place.after(front.len() as usize), region.len() == 0);
-        let weight = if zero_copy && !self.context.options.switches.planes && self.appetite.is_none() {
+        let weight = if zero_copy && !self.context.options.switches.planes && self.chunk_budget.is_none() {
             len / 16
         } else {
             self.copied_weight(len)
@@ -176,7 +178,7 @@ impl<'a, D: Decoder + 'a> Lane<'a, D> {
         let mut done = false;
         while !done && !decoder.stopped() && !out.is_full() {
             if decoder.has_backlog() {
-                decoder.work_off(out);
+                decoder.drain_backlog(out);
             } else if let Some(guess) = pending.guess.take_if(|guess| guess.range.start == pending.fed) {
                 if decoder.accept(guess.ahead, guess.range.len(), out) {
                     pending.fed = guess.range.end;

@@ -2,12 +2,12 @@
 
 mod array;
 mod cancel;
-mod census;
 mod chunked;
 #[cfg(feature = "compression")]
 mod decompress;
 pub(crate) mod detect;
 mod folder;
+mod inventory;
 mod open;
 mod pipe;
 mod source;
@@ -25,8 +25,8 @@ use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 use std::sync::{Arc, Mutex, MutexGuard};
 
 pub(crate) use cancel::Cancel;
-pub(crate) use census::Census;
 pub(crate) use folder::list as list_folder;
+pub(crate) use inventory::Inventory;
 use open::{OPENING_WEIGHT, Place};
 use source::{Source, Stream};
 
@@ -153,7 +153,7 @@ pub(crate) struct Context {
     ended: AtomicBool,
     cancel: Cancel,
     bytes_read: AtomicU64,
-    census: Mutex<Census>,
+    inventory: Mutex<Inventory>,
 }
 
 impl Context {
@@ -195,8 +195,8 @@ impl Context {
         self.bytes_read.load(Ordering::Relaxed)
     }
 
-    pub fn census(&self) -> MutexGuard<'_, Census> {
-        lock(&self.census)
+    pub fn inventory(&self) -> MutexGuard<'_, Inventory> {
+        lock(&self.inventory)
     }
 
     fn task_for<'a>(&'a self, mut inputs: std::vec::IntoIter<Input<'a>>) -> Task<'a> {

@@ -71,7 +71,7 @@ impl<'a> Place<'a> {
 
     /// Counts a member that holds no boards.
     pub fn skip(&self) {
-        self.context.census().skip(&self.name);
+        self.context.inventory().skip(&self.name);
     }
 
     /// Counts a link within an archive, whose target cannot be read a second time.
@@ -90,7 +90,7 @@ impl<'a> Place<'a> {
     }
 
     pub fn note(&self, format: Format) {
-        self.context.census().note(format, self.any_data.is_none());
+        self.context.inventory().note(format, self.any_data.is_none());
         if format.holds_boards() {
             self.note_data();
         }

@@ -69,7 +69,7 @@ impl<P: Piece> Piece for WithFaults<P> {
 
 /// What a writer answers: go on, end the run without a fault, or fail.
 pub(crate) type Flow = Result<ControlFlow<()>>;
-pub(crate) const GO_ON: Flow = Ok(ControlFlow::Continue(()));
+pub(crate) const CONTINUE: Flow = Ok(ControlFlow::Continue(()));
 
 /// Locks a mutex. A panic while it was held is re-raised when the threads are joined.
 pub(crate) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {

@@ -15,7 +15,7 @@ use crate::board::planes::{self, Symbols};
 use crate::dataset::{Sink, Target};
 use crate::error::{Error, Result};
 use crate::output::Destination;
-use crate::pipeline::GO_ON;
+use crate::pipeline::CONTINUE;
 use crate::settings::Options;
 
 /// The boards fetched between two looks at Ctrl-C.
@@ -106,7 +106,7 @@ pub(super) fn write(py: Python<'_>, path: PathBuf, sources: Bound<'_, PyAny>, st
         let (source, options): (Source, _) = item?.extract()?;
         let (sources, mut remarks) = ([source], Remarks::default());
         let job = Job::new(&sources, &storage, parse_options(options)?.switch(|switches| switches.planes = true))?;
-        let mut keep = |batch: Batch| batch.runs().try_for_each(|run| sink.push(&run)).and(GO_ON);
+        let mut keep = |batch: Batch| batch.runs().try_for_each(|run| sink.push(&run)).and(CONTINUE);
         interruptible(py, |cancel| remarks.run(job.options, cancel, job.inputs, &|batch| batch, &mut keep))?;
         remarks.report(py)?;
     }

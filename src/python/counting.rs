@@ -14,7 +14,7 @@ use crate::board::Sides;
 use crate::error::Result;
 use crate::input::Cancel;
 use crate::output::summary::Tally;
-use crate::pipeline::{Flow, GO_ON, Piece};
+use crate::pipeline::{CONTINUE, Flow, Piece};
 use crate::record::{Field, GameInfo};
 use crate::settings::GameDetail;
 use crate::splits::SplitSummary;
@@ -84,7 +84,7 @@ pub(super) fn count<'py>(
     let with_meta = job.options.switches.games >= GameDetail::Info;
     let mut keep = |batch: Batch| {
         batch.runs().for_each(|run| columns.push(&run, details));
-        GO_ON
+        CONTINUE
     };
     interruptible(py, |cancel| job.run(cancel, &|batch| batch, &mut keep))?.report(py)?;
 
@@ -119,7 +119,7 @@ pub(super) fn summary(
 ) -> PyResult<String> {
     let (job, tally) = (Job::new(&sources, &storage, parse_options(options)?)?, Tally::default());
     let split = job.split.clone();
-    let remarks = interruptible(py, |cancel| job.run(cancel, &|batch| tally.add(&batch), &mut |()| GO_ON))?;
+    let remarks = interruptible(py, |cancel| job.run(cancel, &|batch| tally.add(&batch), &mut |()| CONTINUE))?;
     let (summary, skipped_games, has_data) = (tally.finish(), remarks.skipped_games, remarks.has_data);
     remarks.report(py)?;
     Ok(match split {

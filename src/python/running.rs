@@ -104,8 +104,8 @@ impl Remarks {
             }
             write(piece)
         })?;
-        let census = context.census();
-        (self.skipped_files, self.has_data) = (census.skipped_line(), census.has_data());
+        let inventory = context.inventory();
+        (self.skipped_files, self.has_data) = (inventory.skipped_line(), inventory.has_data());
         Ok(())
     }
 

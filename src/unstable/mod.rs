@@ -46,7 +46,7 @@ pub mod go {
             &|batch| batch,
             &mut |batch| {
                 found = batch.runs().filter_map(|run| Record::of(run.origin)).last().or(found.take());
-                crate::pipeline::GO_ON
+                crate::pipeline::CONTINUE
             },
         )?;
         found.unwrap_or_else(|| Err(Error::data("no record")))

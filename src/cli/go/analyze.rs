@@ -18,7 +18,7 @@ use crate::go::{Analyst, Care};
 use crate::output::Destination;
 use crate::output::tables::sheet::{Cell, Sheet};
 use crate::output::tables::table::TableFormat;
-use crate::pipeline::GO_ON;
+use crate::pipeline::CONTINUE;
 
 /// The boards that each thread has before it, which bounds the memory and the wait for the first row.
 const BOARDS_A_THREAD: usize = 64;
@@ -182,7 +182,7 @@ pub(super) fn run(args: &Args) -> Result<Status> {
                 None => unknowns.boards(run, |board| analyzer.push(board))?,
             }
         }
-        GO_ON
+        CONTINUE
     });
     // As in counting, the boards before a fault are still reported.
     if read.is_err() && !analyzer.waiting.is_empty() {

@@ -16,7 +16,7 @@ use crate::go::record::Record;
 use crate::go::work::{Watcher, Work};
 use crate::input::{Context, Input};
 use crate::output::Destination;
-use crate::pipeline::{GO_ON, lock};
+use crate::pipeline::{CONTINUE, lock};
 use crate::settings::{GameDetail, Options, Settings, Switches};
 
 pub(super) fn with_moves(options: Options) -> Options {
@@ -59,7 +59,7 @@ impl GameArgs {
                     return Ok(ControlFlow::Break(()));
                 }
             }
-            GO_ON
+            CONTINUE
         })?;
         found.ok_or_else(|| {
             Error::usage(format!("there is no case {}: the input has {}", self.case, plural(last, "board")))
@@ -166,7 +166,7 @@ impl StudyArgs {
                     None => return Err(not_records(&run)),
                 }
             }
-            GO_ON
+            CONTINUE
         })?;
         let bars = Bars::new();
         let result = on_threads(self.threads, || study(&records, &Work { seed: self.seed.seed, watcher: &bars }))?;

@@ -9,7 +9,7 @@ use super::syntax::{Landmark, NeedMore, Text};
 use crate::batch::{Boards, Collector, GameTag, Origin, Run, Severity};
 use crate::board::{Sides, Size};
 use crate::error::Error;
-use crate::formats::{Appetite, Decoder, Guess};
+use crate::formats::{ChunkBudget, Decoder, Guess};
 use crate::settings::{GameDetail, Options, Positions};
 
 /// A record is parsed from memory in one piece.
@@ -184,7 +184,7 @@ impl<'a> Decoder for SgfReader<'a> {
         self.replay.is_some() || self.unread() >= self.retry_at
     }
 
-    fn work_off(&mut self, out: &mut Collector) {
+    fn drain_backlog(&mut self, out: &mut Collector) {
         if self.replay.is_none() {
             self.read_record(out);
         }
@@ -202,10 +202,10 @@ impl<'a> Decoder for SgfReader<'a> {
         self.stopped
     }
 
-    fn appetite(&self) -> Option<Appetite> {
+    fn chunk_budget(&self) -> Option<ChunkBudget> {
         let expands = self.options.settings.positions == Positions::All && self.options.switches.planes;
         let chunk_bytes = if expands { CHUNK_BYTES } else { 8 * CHUNK_BYTES };
-        Some(Appetite { chunk_bytes, weight: MAX_BYTES_AHEAD })
+        Some(ChunkBudget { chunk_bytes, weight: MAX_BYTES_AHEAD })
     }
 
     fn hint(&self) -> Option<&'a Options> {

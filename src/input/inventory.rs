@@ -7,7 +7,7 @@ use super::detect::Format;
 use crate::error::{plural, printable};
 
 #[derive(Default)]
-pub(crate) struct Census {
+pub(crate) struct Inventory {
     /// The layers of the inputs themselves, outermost first.
     pub layers: Vec<Format>,
     /// The files that hold boards, by format.
@@ -17,7 +17,7 @@ pub(crate) struct Census {
     example: Option<Arc<str>>,
 }
 
-impl Census {
+impl Inventory {
     pub(super) fn note(&mut self, format: Format, outermost: bool) {
         if outermost && !self.layers.contains(&format) {
             self.layers.push(format);
