@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use super::chunked;
 use super::detect::Format;
-use super::open::{HEAD_BYTES, Place};
-use super::source::{Opened, Region, Source};
+use super::location::Location;
+use super::sources::{HEAD_BYTES, Opened, Region, Source};
 use crate::error::Result;
 use crate::formats::npy::header::Header;
 use crate::formats::npy::plan::Refusal;
@@ -20,88 +20,97 @@ pub(super) fn is_katago_array(name: &str) -> bool {
     name.strip_suffix(".npy").unwrap_or(name).rsplit('/').next() == Some(KATAGO_ARRAY)
 }
 
-pub(super) fn read<'a>(place: &Place<'a>, input: Opened<'a>, out: &mut Output<'a>) -> Result<()> {
-    read_with_header(place, &Header::parse(&input.head)?, is_katago_array(&place.name), input, out)
+pub(super) fn read<'a>(location: &Location<'a>, input: Opened<'a>, out: &mut Output<'a>) -> Result<()> {
+    read_with_header(location, &Header::parse(&input.head)?, is_katago_array(&location.name), input, out)
 }
 
 #[cfg(feature = "archives")]
-pub(super) fn read_katago<'a>(place: &Place<'a>, source: Source<'a>, out: &mut Output<'a>) -> Result<()> {
-    let mut input = Opened::new(place.context, place.name.clone(), source, HEAD_BYTES);
+pub(super) fn read_katago<'a>(location: &Location<'a>, source: Source<'a>, out: &mut Output<'a>) -> Result<()> {
+    let mut input = Opened::new(location.context, location.name.clone(), source, HEAD_BYTES);
     input.end.take_if(|end| end.is_err()).transpose()?;
-    read_with_header(place, &Header::parse(&input.head)?, true, input, out)
+    read_with_header(location, &Header::parse(&input.head)?, true, input, out)
 }
 
 #[cfg(feature = "python")]
-pub(super) fn read_memory<'a>(place: &Place<'a>, header: &Header, data: &'a [u8], out: &mut Output<'a>) {
-    let input = Opened::new(place.context, place.name.clone(), Source::from_memory(place.context, data), HEAD_BYTES);
-    read_with_header(place, header, false, input, out).unwrap_or_else(|error| place.fail(error, out));
+pub(super) fn read_memory<'a>(location: &Location<'a>, header: &Header, data: &'a [u8], out: &mut Output<'a>) {
+    let input =
+        Opened::new(location.context, location.name.clone(), Source::from_memory(location.context, data), HEAD_BYTES);
+    read_with_header(location, header, false, input, out).unwrap_or_else(|error| location.fail(error, out));
 }
 
 fn read_with_header<'a>(
-    place: &Place<'a>,
+    location: &Location<'a>,
     header: &Header,
     is_katago: bool,
     input: Opened<'a>,
     out: &mut Output<'a>,
 ) -> Result<()> {
-    let options = &place.context.options;
+    let options = &location.context.options;
     let arrays = if is_katago {
         ArrayOptions { layout: Some(ArrayLayout::Katago), ..ArrayOptions::default() }
     } else {
         options.settings.arrays
     };
-    let array =
-        match Array::new(options, &arrays, place.name.clone(), header, &input.head[header.len..], place.is_member()) {
-            Err(Refusal::NoBoards(_)) if place.is_member() && !is_katago => {
-                place.skip();
-                return Ok(());
-            }
-            array => array?,
-        };
-    place.note(if arrays.layout == Some(ArrayLayout::Katago) { Format::KataGo } else { Format::Npy });
-    input.len().or(place.declared_len).map_or(Ok(()), |len| array.check_len(len))?;
+    let array = match Array::new(
+        options,
+        &arrays,
+        location.name.clone(),
+        header,
+        &input.head[header.len..],
+        location.is_member(),
+    ) {
+        Err(Refusal::NoBoards(_)) if location.is_member() && !is_katago => {
+            location.skip();
+            return Ok(());
+        }
+        array => array?,
+    };
+    location.note(if arrays.layout == Some(ArrayLayout::Katago) { Format::KataGo } else { Format::Npy });
+    input.len().or(location.declared_len).map_or(Ok(()), |len| array.check_len(len))?;
     if array.fortran_order {
-        let mut region = input.rewind().into_region(place.context)?;
+        let mut region = input.rewind().into_region(location.context)?;
         array.check_len(region.len())?;
         region.split_off_front(array.data_start);
-        Arc::new(Columns { place: place.clone(), places: array.fortran_places(), array, region }).deal(0, out);
+        Arc::new(Columns { location: location.clone(), positions: array.fortran_places(), array, region })
+            .schedule(0, out);
     } else {
-        chunked::decode(place.context, NpyReader::new(array), input, out);
+        chunked::decode(location.context, NpyReader::new(array), input, out);
     }
     Ok(())
 }
 
 /// An array that stores each element of a record for all boards in a row.
 struct Columns<'a> {
-    place: Place<'a>,
+    location: Location<'a>,
     array: Array<'a>,
-    places: Vec<usize>,
+    positions: Vec<usize>,
     region: Region<'a>,
 }
 
 impl<'a> Columns<'a> {
-    /// Leaves a task for the boards from `first` on, and one for the rest.
-    fn deal(self: Arc<Self>, first: u64, out: &mut Output<'a>) {
+    /// Schedules a task for the boards from `first` on, and one for the rest.
+    fn schedule(self: Arc<Self>, first: u64, out: &mut Output<'a>) {
         let most = (BYTES_A_TASK / self.array.record_bytes()).clamp(1, 1 << 13);
         let boards = (self.array.boards() - first).min(most as u64) as usize;
         if boards > 0 {
             let columns = self.clone();
             out.then(Task::new(BYTES_A_TASK, move |out| {
-                columns.read(first, boards, out).unwrap_or_else(|error| columns.place.fail(error, out))
+                columns.read(first, boards, out).unwrap_or_else(|error| columns.location.fail(error, out))
             }));
-            out.then(Task::new(0, move |out| self.deal(first + boards as u64, out)));
+            out.then(Task::new(0, move |out| self.schedule(first + boards as u64, out)));
         }
     }
 
     fn read(&self, first: u64, boards: usize, out: &mut Output) -> Result<()> {
         let (element, record) = (self.array.element_bytes(), self.array.record_bytes());
-        let (mut records, mut column) = (self.place.context.buffers.take(boards * record), vec![0; boards * element]);
-        for (index, &place) in self.places.iter().enumerate() {
+        let (mut records, mut column) =
+            (self.location.context.buffers.take(boards * record), vec![0; boards * element]);
+        for (index, &position) in self.positions.iter().enumerate() {
             let mut rest = self.region.clone();
-            rest.split_off_front((place as u64 * self.array.boards() + first) * element as u64);
+            rest.split_off_front((position as u64 * self.array.boards() + first) * element as u64);
             std::io::Read::read_exact(&mut rest, &mut column)?;
             let scatter = [scatter::<1>, scatter::<2>, scatter::<4>, scatter::<8>][element.ilog2() as usize];
-            scatter(&column, &mut records[index * element..], self.places.len());
+            scatter(&column, &mut records[index * element..], self.positions.len());
         }
         self.array.read(first, &records, out);
         Ok(())

@@ -4,8 +4,8 @@ use std::io;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex};
 
-use super::Context;
-use super::source::{Chunk, Opened, Region, Source, Stream, fill};
+use super::context::Context;
+use super::sources::{Chunk, Opened, Region, Source, Stream, fill};
 use crate::batch::Severity;
 use crate::error::Error;
 use crate::formats::{ChunkBudget, Decoder, Guess};
@@ -17,7 +17,7 @@ const COPIED_CHUNK: usize = 256 << 10;
 const MAPPED_CHUNK: usize = 16 << 20;
 
 /// The state that all tasks of one input share.
-struct Lane<'a, D: Decoder> {
+struct Decoding<'a, D: Decoder> {
     context: &'a Context,
     file: Arc<str>,
     decoder: Mutex<D>,
@@ -29,16 +29,16 @@ struct Lane<'a, D: Decoder> {
     chunk_budget: Option<ChunkBudget>,
 }
 
-/// A chunk's place in its input.
+/// A chunk's position in its input.
 #[derive(Clone, Copy)]
-struct Place {
+struct ChunkPosition {
     index: u64,
     offset: u64,
 }
 
-impl Place {
-    fn after(self, len: usize) -> Place {
-        Place { index: self.index + 1, offset: self.offset + len as u64 }
+impl ChunkPosition {
+    fn after(self, len: usize) -> ChunkPosition {
+        ChunkPosition { index: self.index + 1, offset: self.offset + len as u64 }
     }
 }
 
@@ -58,7 +58,7 @@ pub(super) fn decode<'a, D: Decoder + 'a>(context: &'a Context, decoder: D, inpu
         _ => input,
     };
     let (chunk_budget, decoder, hint) = (decoder.chunk_budget(), Mutex::new(decoder), Mutex::new(None));
-    let lane = Arc::new(Lane {
+    let decoding = Arc::new(Decoding {
         context,
         file,
         decoder,
@@ -67,26 +67,26 @@ pub(super) fn decode<'a, D: Decoder + 'a>(context: &'a Context, decoder: D, inpu
         stopped: AtomicBool::new(false),
         chunk_budget,
     });
-    let (next, is_last) = (Place { index: 1, offset: head.len() as u64 }, end.is_some());
-    lane.clone().join(Pending { chunk: Chunk::Read(head), fed: 0, guess: None, end }, out);
+    let (next, is_last) = (ChunkPosition { index: 1, offset: head.len() as u64 }, end.is_some());
+    decoding.clone().decode_in_order(Pending { chunk: Chunk::Read(head), fed: 0, guess: None, end }, out);
     if is_last {
         return;
     }
     // Working ahead starts after the head, which yields the first hint.
-    let turn = lane.turn.clone();
+    let turn = decoding.turn.clone();
     let task = match rest {
         Source::Stored(region) => Task::new(0, move |out| {
-            let zero_copy = lane.chunk_budget.is_none_or(|chunk_budget| chunk_budget.chunk_bytes > COPIED_CHUNK)
+            let zero_copy = decoding.chunk_budget.is_none_or(|chunk_budget| chunk_budget.chunk_bytes > COPIED_CHUNK)
                 && region.is_zero_copy();
-            let len = lane.chunk_bytes(zero_copy.then(|| region.len()));
-            lane.cut(region, next, len, zero_copy, out);
+            let len = decoding.chunk_bytes(zero_copy.then(|| region.len()));
+            decoding.schedule_chunks(region, next, len, zero_copy, out);
         }),
-        Source::Stream(stream) => lane.reading_task(stream, next),
+        Source::Stream(stream) => decoding.reading_task(stream, next),
     };
     out.then(task.at_turn(&turn, 1));
 }
 
-impl<'a, D: Decoder + 'a> Lane<'a, D> {
+impl<'a, D: Decoder + 'a> Decoding<'a, D> {
     fn is_stopped(&self) -> bool {
         self.stopped.load(Ordering::Relaxed)
     }
@@ -109,30 +109,37 @@ impl<'a, D: Decoder + 'a> Lane<'a, D> {
     }
 
     /// Leaves a task for the next chunk of `region`, and one for the rest.
-    fn cut(self: Arc<Self>, mut region: Region<'a>, place: Place, len: usize, zero_copy: bool, out: &mut Output<'a>) {
+    fn schedule_chunks(
+        self: Arc<Self>,
+        mut region: Region<'a>,
+        position: ChunkPosition,
+        len: usize,
+        zero_copy: bool,
+        out: &mut Output<'a>,
+    ) {
         if self.is_stopped() {
             return;
         }
         // Chunks end on multiples of their size, where large pages and blocks end too.
-        let front = region.split_off_front(len as u64 - place.offset % len as u64);
-        let (next, is_last) = (place.after(front.len() as usize), region.len() == 0);
+        let front = region.split_off_front(len as u64 - position.offset % len as u64);
+        let (next, is_last) = (position.after(front.len() as usize), region.len() == 0);
         let weight = if zero_copy && !self.context.options.switches.planes && self.chunk_budget.is_none() {
             len / 16
         } else {
             self.copied_weight(len)
         };
-        let lane = self.clone();
+        let decoding = self.clone();
         out.then(Task::new(weight, move |out| match front.load(zero_copy) {
-            Ok(chunk) => lane.work_ahead(chunk, place, is_last.then_some(Ok(())), out),
-            Err(error) => lane.work_ahead(Chunk::Borrowed(&[]), place, Some(Err(error)), out),
+            Ok(chunk) => decoding.look_ahead(chunk, position, is_last.then_some(Ok(())), out),
+            Err(error) => decoding.look_ahead(Chunk::Borrowed(&[]), position, Some(Err(error)), out),
         }));
         if !is_last {
-            out.then(Task::new(0, move |out| self.cut(region, next, len, zero_copy, out)));
+            out.then(Task::new(0, move |out| self.schedule_chunks(region, next, len, zero_copy, out)));
         }
     }
 
     /// A task that reads the next chunk of `stream`, and leaves one for it and one for the rest.
-    fn reading_task(self: Arc<Self>, mut stream: Stream<'a>, place: Place) -> Task<'a> {
+    fn reading_task(self: Arc<Self>, mut stream: Stream<'a>, position: ChunkPosition) -> Task<'a> {
         let len = self.chunk_bytes(None);
         // The stream may be a decompressor, with buffers of its own.
         let task = Task::new(len + (1 << 20), move |out| {
@@ -141,10 +148,10 @@ impl<'a, D: Decoder + 'a> Lane<'a, D> {
             }
             let mut buffer = self.context.buffers.take(len);
             let result = fill(&mut stream, &mut buffer);
-            let (next, is_last) = (place.after(len), buffer.len() < len);
-            let lane = self.clone();
+            let (next, is_last) = (position.after(len), buffer.len() < len);
+            let decoding = self.clone();
             out.then(Task::new(self.copied_weight(len), move |out| {
-                lane.work_ahead(Chunk::Read(buffer), place, is_last.then_some(result), out)
+                decoding.look_ahead(Chunk::Read(buffer), position, is_last.then_some(result), out)
             }));
             if !is_last {
                 out.then(self.reading_task(stream, next));
@@ -153,24 +160,30 @@ impl<'a, D: Decoder + 'a> Lane<'a, D> {
         task.critical()
     }
 
-    fn work_ahead(self: Arc<Self>, chunk: Chunk<'a>, place: Place, end: Option<io::Result<()>>, out: &mut Output<'a>) {
+    fn look_ahead(
+        self: Arc<Self>,
+        chunk: Chunk<'a>,
+        position: ChunkPosition,
+        end: Option<io::Result<()>>,
+        out: &mut Output<'a>,
+    ) {
         let hint = lock(&self.hint).clone().filter(|_| !self.is_stopped());
-        let guess = hint.and_then(|hint| D::look_ahead(&hint, place.offset, &chunk));
+        let guess = hint.and_then(|hint| D::look_ahead(&hint, position.offset, &chunk));
         let pending = Pending { chunk, fed: 0, guess, end };
-        if self.turn.has_reached(place.index) {
-            return self.join(pending, out);
+        if self.turn.has_reached(position.index) {
+            return self.decode_in_order(pending, out);
         }
         let turn = self.turn.clone();
-        out.then(self.joining_task(pending).at_turn(&turn, place.index));
+        out.then(self.in_order_task(pending).at_turn(&turn, position.index));
     }
 
-    fn joining_task(self: Arc<Self>, pending: Pending<'a, D::Ahead>) -> Task<'a> {
+    fn in_order_task(self: Arc<Self>, pending: Pending<'a, D::Ahead>) -> Task<'a> {
         let weight = pending.chunk.weight() + pending.guess.as_ref().map_or(0, |guess| guess.heap_bytes);
-        Task::new(weight, move |out| self.join(pending, out))
+        Task::new(weight, move |out| self.decode_in_order(pending, out))
     }
 
     /// Takes the decoder through a chunk whose turn it is.
-    fn join(self: Arc<Self>, mut pending: Pending<'a, D::Ahead>, out: &mut Output<'a>) {
+    fn decode_in_order(self: Arc<Self>, mut pending: Pending<'a, D::Ahead>, out: &mut Output<'a>) {
         if self.is_stopped() {
             return self.turn.advance();
         }
@@ -208,7 +221,7 @@ impl<'a, D: Decoder + 'a> Lane<'a, D> {
             self.stopped.store(true, Ordering::Relaxed);
         } else if !done {
             drop(decoder);
-            return out.then(self.joining_task(pending));
+            return out.then(self.in_order_task(pending));
         }
         drop(decoder);
         self.turn.advance();

@@ -1,42 +1,40 @@
 //! Turns paths, memory and readers into tasks for the pipeline.
+//!
+//! `sources` supplies bytes, `containers` lists the members of folders and archives, `open` chooses
+//! the reader for each file, and `chunked` runs that reader on all cores.
 
 mod array;
 mod cancel;
 mod chunked;
-#[cfg(feature = "compression")]
-mod decompress;
+mod containers;
+mod context;
 pub(crate) mod detect;
-mod folder;
 mod inventory;
+mod location;
 mod open;
-mod pipe;
-mod source;
-#[cfg(feature = "archives")]
-mod tar;
-#[cfg(feature = "archives")]
-mod zip;
+mod sources;
 
 use std::fs::File;
 use std::io::{self, Read};
 use std::ops::Range;
 use std::os::fd::AsFd;
 use std::path::PathBuf;
-use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
-use std::sync::{Arc, Mutex, MutexGuard};
+use std::sync::Arc;
 
 pub(crate) use cancel::Cancel;
-pub(crate) use folder::list as list_folder;
+use containers::folder;
+pub(crate) use containers::folder::list as list_folder;
+pub(crate) use context::Context;
 pub(crate) use inventory::Inventory;
-use open::{OPENING_WEIGHT, Place};
-use source::{Source, Stream};
+use location::{Location, OPENING_WEIGHT};
+use sources::{Source, Stream};
 
 use crate::batch::Batch;
 use crate::error::{Error, Result, plural};
 use crate::formats::Resume;
 #[cfg(feature = "python")]
 use crate::formats::npy::header::Header;
-use crate::pipeline::{self, BufferPool, Flow, Output, Piece, Task, lock};
-use crate::settings::Options;
+use crate::pipeline::{self, Flow, Output, Piece, Task};
 
 /// Something to count. Its format is recognised by its content.
 pub struct Input<'a> {
@@ -118,12 +116,12 @@ impl<'a> Input<'a> {
     }
 
     fn read(self, context: &'a Context, out: &mut Output<'a>) {
-        let place = Place::new(context, self.name, self.in_folder);
+        let location = Location::new(context, self.name, self.in_folder);
         let source = match self.kind {
-            Kind::Path(path, None) if path.is_dir() => return folder::read(&place, path, out),
+            Kind::Path(path, None) if path.is_dir() => return folder::read(&location, path, open::read, out),
             Kind::Path(path, range) => Source::from_path(context, &path).map(|source| source.narrow(range)),
             #[cfg(feature = "python")]
-            Kind::Array(header, data) => return array::read_memory(&place, &header, data, out),
+            Kind::Array(header, data) => return array::read_memory(&location, &header, data, out),
             Kind::File(file) => Source::from_file(context, file),
             Kind::Stdin => {
                 io::stdin().as_fd().try_clone_to_owned().and_then(|fd| Source::from_inherited(context, fd.into()))
@@ -132,9 +130,9 @@ impl<'a> Input<'a> {
             Kind::Reader(reader) => Ok(Source::Stream(reader)),
         };
         match (source, self.resume) {
-            (Ok(source), None) => place.read(source, out),
-            (Ok(source), Some(resume)) => place.resume(source, &resume, out),
-            (Err(error), _) => place.fail(error, out),
+            (Ok(source), None) => open::read(&location, source, out),
+            (Ok(source), Some(resume)) => open::resume(&location, source, &resume, out),
+            (Err(error), _) => location.fail(error, out),
         }
     }
 }
@@ -145,26 +143,7 @@ impl std::fmt::Debug for Input<'_> {
     }
 }
 
-/// What the tasks of one run share.
-#[derive(Default)]
-pub(crate) struct Context {
-    pub options: Options,
-    buffers: BufferPool,
-    ended: AtomicBool,
-    cancel: Cancel,
-    bytes_read: AtomicU64,
-    inventory: Mutex<Inventory>,
-}
-
 impl Context {
-    pub fn new(options: Options) -> Context {
-        Context { options, ..Context::default() }
-    }
-
-    pub fn with_cancel(options: Options, cancel: &Cancel) -> Context {
-        Context { options, cancel: cancel.clone(), ..Context::default() }
-    }
-
     /// Reads `inputs` as one run of cases. Batches are rendered in parallel and written in order.
     pub fn run<'a, P: Piece>(
         &'a self,
@@ -190,15 +169,6 @@ impl Context {
         }
     }
 
-    /// The bytes taken from files and pipes so far.
-    pub fn bytes_read(&self) -> u64 {
-        self.bytes_read.load(Ordering::Relaxed)
-    }
-
-    pub fn inventory(&self) -> MutexGuard<'_, Inventory> {
-        lock(&self.inventory)
-    }
-
     fn task_for<'a>(&'a self, mut inputs: std::vec::IntoIter<Input<'a>>) -> Task<'a> {
         Task::new(0, move |out| {
             let Some(input) = inputs.next() else { return };
@@ -209,13 +179,5 @@ impl Context {
                 out.then(self.task_for(inputs));
             }
         })
-    }
-
-    fn advance(&self, bytes: usize) {
-        self.bytes_read.fetch_add(bytes as u64, Ordering::Relaxed);
-    }
-
-    fn has_ended(&self) -> bool {
-        self.ended.load(Ordering::Relaxed) || self.cancel.is_requested()
     }
 }

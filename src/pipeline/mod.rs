@@ -82,7 +82,7 @@ struct Shared<'a, P> {
     outcome: Option<Result<()>>,
 }
 
-struct Crew<'a, 'w, P> {
+struct Workers<'a, 'w, P> {
     shared: Mutex<Shared<'a, P>>,
     wake: Condvar,
     ended: &'w AtomicBool,
@@ -101,35 +101,35 @@ pub(crate) fn run<P: Piece>(
 ) -> Result<()> {
     let queue = Queue::new(root, Numbering::new(options));
     let shared = Mutex::new(Shared { queue, idle: 0, outcome: None });
-    let crew = Crew { shared, wake: Condvar::new(), ended, render, write: Mutex::new(write) };
+    let workers = Workers { shared, wake: Condvar::new(), ended, render, write: Mutex::new(write) };
     // Starting threads costs more than a small input does, so they start once two jobs are ready.
-    if crew.work(true) == Shift::NeedsHelp {
-        let helpers = options.settings.thread_count() - 1;
-        match (helpers > 0).then(|| rayon::ThreadPoolBuilder::new().num_threads(helpers).build()) {
+    if workers.work(true) == Exit::NeedsThreads {
+        let extra_threads = options.settings.thread_count() - 1;
+        match (extra_threads > 0).then(|| rayon::ThreadPoolBuilder::new().num_threads(extra_threads).build()) {
             Some(Ok(pool)) => pool.in_place_scope(|scope| {
-                scope.spawn_broadcast(|_, _| _ = crew.work(false));
-                crew.work(false)
+                scope.spawn_broadcast(|_, _| _ = workers.work(false));
+                workers.work(false)
             }),
             // Where the system grants no threads, one does the job.
-            _ => crew.work(false),
+            _ => workers.work(false),
         };
     }
-    lock(&crew.shared).outcome.take().unwrap_or(Ok(()))
+    lock(&workers.shared).outcome.take().unwrap_or(Ok(()))
 }
 
 #[derive(PartialEq)]
-enum Shift {
-    Over,
-    NeedsHelp,
+enum Exit {
+    RunEnded,
+    NeedsThreads,
 }
 
-impl<'a, P: Piece> Crew<'a, '_, P> {
-    fn work(&self, alone: bool) -> Shift {
+impl<'a, P: Piece> Workers<'a, '_, P> {
+    fn work(&self, alone: bool) -> Exit {
         let _guard = EndOnPanic(self);
         let mut shared = lock(&self.shared);
         loop {
             if shared.outcome.is_some() {
-                return Shift::Over;
+                return Exit::RunEnded;
             }
             if let Some(outcome) = shared.queue.outcome() {
                 self.end(&mut shared, outcome);
@@ -146,7 +146,7 @@ impl<'a, P: Piece> Crew<'a, '_, P> {
             let more = (alone || shared.idle > 0) && shared.queue.find(false).is_some();
             if more && alone {
                 shared.queue.put_back(id, job);
-                return Shift::NeedsHelp;
+                return Exit::NeedsThreads;
             }
             drop(shared);
             if more {
@@ -190,7 +190,7 @@ impl<'a, P: Piece> Crew<'a, '_, P> {
 }
 
 /// Keeps the other threads from waiting for ever for a job whose thread has panicked.
-struct EndOnPanic<'c, 'a, 'w, P: Piece>(&'c Crew<'a, 'w, P>);
+struct EndOnPanic<'c, 'a, 'w, P: Piece>(&'c Workers<'a, 'w, P>);
 
 impl<P: Piece> Drop for EndOnPanic<'_, '_, '_, P> {
     fn drop(&mut self) {

@@ -4,9 +4,9 @@ use std::io::{self, BufRead, BufReader, Read};
 
 use flate2::bufread::{DeflateDecoder, GzDecoder};
 
-use super::detect::{Codec, Format};
 use super::source::Stream;
 use crate::error::Error;
+use crate::input::detect::{Codec, Format};
 
 /// A decoder may keep a window of 128 MiB, which is what `zstd --ultra -22` and `--long` need.
 const WINDOW_LOG: u32 = 27;
@@ -14,7 +14,7 @@ const INPUT_BYTES: usize = 64 << 10;
 
 type Compressed<'a> = BufReader<Underlying<'a>>;
 
-pub(super) fn decoder<'a>(codec: Codec, input: Stream<'a>) -> io::Result<Stream<'a>> {
+pub(in crate::input) fn decoder<'a>(codec: Codec, input: Stream<'a>) -> io::Result<Stream<'a>> {
     let input = buffered(input);
     let decoder: Stream = match codec {
         Codec::Gzip => Box::new(GzipMembers(Some(GzDecoder::new(input)))),
@@ -36,7 +36,7 @@ pub(super) fn decoder<'a>(codec: Codec, input: Stream<'a>) -> io::Result<Stream<
 }
 
 /// The raw deflate of a zip member.
-pub(super) fn inflate(input: Stream<'_>) -> Stream<'_> {
+pub(in crate::input) fn inflate(input: Stream<'_>) -> Stream<'_> {
     Box::new(Explained { decoder: Box::new(DeflateDecoder::new(buffered(input))), name: "deflate" })
 }
 

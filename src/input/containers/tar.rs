@@ -8,10 +8,11 @@ use std::sync::{Arc, Mutex};
 
 use ::tar::{EntryType, Header, PaxExtensions};
 
-use super::detect::is_tar_header;
-use super::open::{OPENING_WEIGHT, Place, read_members};
-use super::source::Source;
+use super::members::{ReadFile, read_members};
 use crate::error::{Error, Result};
+use crate::input::detect::is_tar_header;
+use crate::input::location::{Location, OPENING_WEIGHT};
+use crate::input::sources::Source;
 use crate::pipeline::{Output, Task, Turn, lock};
 
 const RECORD: u64 = 512;
@@ -21,18 +22,24 @@ const BYTES_A_TASK: u64 = 256 << 10;
 const MAX_EXTENDED_HEADER: u64 = 1 << 20;
 
 struct Archive<'a> {
-    place: Place<'a>,
+    location: Location<'a>,
     source: Source<'a>,
+    read_file: ReadFile<'a>,
     /// The bytes of the last member, and its padding, that have yet to be passed.
     unread: u64,
     /// The last member, to say where damage lies.
-    last: Option<Place<'a>>,
+    last: Option<Location<'a>>,
     /// A member's reader has reported that the archive is unreadable.
     broken: bool,
 }
 
-pub(super) fn read<'a>(place: Place<'a>, source: Source<'a>, out: &mut Output<'a>) {
-    Archive { place, source, unread: 0, last: None, broken: false }.deal(out);
+pub(in crate::input) fn read<'a>(
+    location: Location<'a>,
+    source: Source<'a>,
+    read_file: ReadFile<'a>,
+    out: &mut Output<'a>,
+) {
+    Archive { location, source, read_file, unread: 0, last: None, broken: false }.schedule(out);
 }
 
 fn cut_off() -> Error {
@@ -40,59 +47,72 @@ fn cut_off() -> Error {
 }
 
 impl<'a> Archive<'a> {
-    /// Leaves a task for the next few members, and one for the rest.
-    fn deal(mut self, out: &mut Output<'a>) {
+    /// Schedules a task for the next few members, and one for the rest.
+    fn schedule(mut self, out: &mut Output<'a>) {
         let (mut members, mut bytes) = (Vec::new(), 0);
-        let next = self.gather(&mut members, &mut bytes);
+        let next = self.collect_small_members(&mut members, &mut bytes);
         let weight = if matches!(self.source, Source::Stream(_)) { bytes as usize } else { 0 };
-        read_members(members.into_iter(), weight, |(place, source): (Place, _), out| place.read(source, out), out);
+        let read_file = self.read_file;
+        read_members(
+            members.into_iter(),
+            weight,
+            move |(location, source), out| read_file(&location, source, out),
+            out,
+        );
         match next {
             Ok(Next::End) => {}
-            Ok(Next::More) => out.then(Task::new(OPENING_WEIGHT, |out| self.deal(out)).critical()),
+            Ok(Next::More) => out.then(Task::new(OPENING_WEIGHT, |out| self.schedule(out)).critical()),
             Ok(Next::Link(link)) => {
                 link.skip_link(out);
-                out.then(Task::new(OPENING_WEIGHT, |out| self.deal(out)));
+                out.then(Task::new(OPENING_WEIGHT, |out| self.schedule(out)));
             }
-            Ok(Next::Large(place, len)) => self.lend(place, len, out),
-            Err(error) => self.place.fail(error, out),
+            Ok(Next::Large(location, len)) => self.stream_member(location, len, out),
+            Err(error) => self.location.fail(error, out),
         }
     }
 
-    fn gather(&mut self, members: &mut Vec<(Place<'a>, Source<'a>)>, bytes: &mut u64) -> Result<Next<'a>> {
+    fn collect_small_members(
+        &mut self,
+        members: &mut Vec<(Location<'a>, Source<'a>)>,
+        bytes: &mut u64,
+    ) -> Result<Next<'a>> {
         while *bytes < BYTES_A_TASK {
-            let (place, len) = match self.next_member()? {
-                Some((place, Some(len))) => (place, len),
+            let (location, len) = match self.next_member()? {
+                Some((location, Some(len))) => (location, len),
                 Some((link, None)) => return Ok(Next::Link(link)),
                 None => return Ok(Next::End),
             };
             let source = match &mut self.source {
                 Source::Stored(region) if region.len() < len => Err(cut_off()),
                 Source::Stored(region) => Ok(Source::Stored(region.clone().split_off_front(len))),
-                Source::Stream(_) if len > MAX_HELD_MEMBER => return Ok(Next::Large(place, len)),
-                Source::Stream(_) => self.read_bytes(len).map(|bytes| Source::from_owned(place.context, bytes)),
+                Source::Stream(_) if len > MAX_HELD_MEMBER => return Ok(Next::Large(location, len)),
+                Source::Stream(_) => self.read_bytes(len).map(|bytes| Source::from_owned(location.context, bytes)),
             };
-            let source = source.map_err(|error| error.in_file(&place.name))?;
-            members.push((place, source));
+            let source = source.map_err(|error| error.in_file(&location.name))?;
+            members.push((location, source));
             *bytes += len + RECORD;
         }
         Ok(Next::More)
     }
 
     /// Lets a large member read from the archive's stream, and goes on once it is done.
-    fn lend(self, place: Place<'a>, len: u64, out: &mut Output<'a>) {
-        let (shared, returned) = (Arc::new(Mutex::new(Some(self))), Turn::default());
-        let member = Lent { archive: shared.clone(), remaining: len, returned: returned.clone() };
-        out.then(Task::new(OPENING_WEIGHT, move |out| place.with_len(len).read(Source::Stream(Box::new(member)), out)));
-        let go_on = move |out: &mut Output<'a>| {
+    fn stream_member(self, location: Location<'a>, len: u64, out: &mut Output<'a>) {
+        let read_file = self.read_file;
+        let (shared, finished) = (Arc::new(Mutex::new(Some(self))), Turn::default());
+        let member = StreamedMember { archive: shared.clone(), remaining: len, finished: finished.clone() };
+        out.then(Task::new(OPENING_WEIGHT, move |out| {
+            read_file(&location.with_len(len), Source::Stream(Box::new(member)), out)
+        }));
+        let resume = move |out: &mut Output<'a>| {
             if let Some(archive) = lock(&shared).take().filter(|archive| !archive.broken) {
-                archive.deal(out);
+                archive.schedule(out);
             }
         };
-        out.then(Task::new(OPENING_WEIGHT, go_on).at_turn(&returned, 1));
+        out.then(Task::new(OPENING_WEIGHT, resume).at_turn(&finished, 1));
     }
 
     /// The next regular file and its length, or the next link. The source is then at its first byte.
-    fn next_member(&mut self) -> Result<Option<(Place<'a>, Option<u64>)>> {
+    fn next_member(&mut self) -> Result<Option<(Location<'a>, Option<u64>)>> {
         let (mut long_name, mut long_len) = (None, None);
         while let Some(record) = self.next_header()? {
             let header = Header::from_byte_slice(&record);
@@ -119,17 +139,17 @@ impl<'a> Archive<'a> {
                 continue;
             }
             let name = long_name.take().unwrap_or_else(|| header.path_bytes().into_owned());
-            let place = self.last.insert(self.place.member(&String::from_utf8_lossy(&name)));
+            let location = self.last.insert(self.location.member(&String::from_utf8_lossy(&name)));
             match kind {
                 _ if kind.is_dir() || name.ends_with(b"/") => {}
-                EntryType::Regular | EntryType::Continuous => return Ok(Some((place.clone(), Some(len)))),
-                EntryType::Link | EntryType::Symlink => return Ok(Some((place.clone(), None))),
+                EntryType::Regular | EntryType::Continuous => return Ok(Some((location.clone(), Some(len)))),
+                EntryType::Link | EntryType::Symlink => return Ok(Some((location.clone(), None))),
                 EntryType::GNUSparse => {
                     return Err(
-                        Error::data("sparse tar members cannot be read; unpack the archive").in_file(&place.name)
+                        Error::data("sparse tar members cannot be read; unpack the archive").in_file(&location.name)
                     );
                 }
-                _ => place.skip(),
+                _ => location.skip(),
             }
         }
         Ok(None)
@@ -141,7 +161,7 @@ impl<'a> Archive<'a> {
             Source::Stored(region) => Ok(region.split_off_front(self.unread).len()),
             Source::Stream(stream) => io::copy(&mut stream.take(self.unread), &mut io::sink()),
         };
-        let name = self.last.as_ref().map_or(&self.place.name, |last| &last.name);
+        let name = self.last.as_ref().map_or(&self.location.name, |last| &last.name);
         if passed.map_err(|error| Error::from(error).in_file(name))? < std::mem::take(&mut self.unread) {
             return Err(cut_off().in_file(name));
         }
@@ -177,19 +197,19 @@ impl<'a> Archive<'a> {
 /// What follows a group of members.
 enum Next<'a> {
     More,
-    Link(Place<'a>),
-    Large(Place<'a>, u64),
+    Link(Location<'a>),
+    Large(Location<'a>, u64),
     End,
 }
 
 /// A member that reads from the archive's own stream.
-struct Lent<'a> {
+struct StreamedMember<'a> {
     archive: Arc<Mutex<Option<Archive<'a>>>>,
     remaining: u64,
-    returned: Turn,
+    finished: Turn,
 }
 
-impl Read for Lent<'_> {
+impl Read for StreamedMember<'_> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         let mut archive = lock(&self.archive);
         let Some(archive) = archive.as_mut().filter(|_| self.remaining > 0 && !buffer.is_empty()) else { return Ok(0) };
@@ -204,8 +224,8 @@ impl Read for Lent<'_> {
     }
 }
 
-impl Drop for Lent<'_> {
+impl Drop for StreamedMember<'_> {
     fn drop(&mut self) {
-        self.returned.advance();
+        self.finished.advance();
     }
 }

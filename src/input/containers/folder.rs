@@ -8,10 +8,11 @@ use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::detect::Format;
-use super::open::{Place, read_members};
-use super::source::Source;
+use super::members::{ReadFile, read_members};
 use crate::error::{Error, Result};
+use crate::input::detect::Format;
+use crate::input::location::Location;
+use crate::input::sources::Source;
 use crate::pipeline::{Output, Task};
 
 /// A larger folder is listed again for each this many names, so that memory does not grow with it.
@@ -21,24 +22,36 @@ const FILES_A_TASK: usize = 128;
 const VERSION_CONTROL: [&str; 3] = [".git", ".hg", ".svn"];
 
 struct Folder<'a> {
-    place: Place<'a>,
+    location: Location<'a>,
     path: PathBuf,
+    read_file: ReadFile<'a>,
     /// The device and inode of this folder and those around it, to notice loops of links.
-    lineage: Vec<(u64, u64)>,
+    ancestors: Vec<(u64, u64)>,
 }
 
 /// A name, and whether it is known to be a regular file's.
 type Entry = (Box<std::ffi::OsStr>, bool);
 
-pub(super) fn read<'a>(place: &Place<'a>, path: PathBuf, out: &mut Output<'a>) {
-    place.enter(Format::Folder, out, |place, out| open(place, path, &[], out));
+pub(in crate::input) fn read<'a>(
+    location: &Location<'a>,
+    path: PathBuf,
+    read_file: ReadFile<'a>,
+    out: &mut Output<'a>,
+) {
+    location.enter(Format::Folder, out, |location, out| open(location, path, &[], read_file, out));
 }
 
-fn open<'a>(place: Place<'a>, path: PathBuf, outer: &[(u64, u64)], out: &mut Output<'a>) {
+fn open<'a>(
+    location: Location<'a>,
+    path: PathBuf,
+    outer: &[(u64, u64)],
+    read_file: ReadFile<'a>,
+    out: &mut Output<'a>,
+) {
     match identity(&path) {
-        Ok(id) if outer.contains(&id) => place.skip(),
-        Ok(id) => Arc::new(Folder { place, path, lineage: [outer, &[id]].concat() }).list(None, out),
-        Err(error) => place.fail(error, out),
+        Ok(id) if outer.contains(&id) => location.skip(),
+        Ok(id) => Arc::new(Folder { location, path, read_file, ancestors: [outer, &[id]].concat() }).list(None, out),
+        Err(error) => location.fail(error, out),
     }
 }
 
@@ -47,9 +60,9 @@ impl<'a> Folder<'a> {
         match self.page(after) {
             Ok(page) => {
                 let more_after = page.last().filter(|_| page.len() == PAGE).map(|(name, _)| name.to_os_string());
-                self.deal(page.into_iter(), more_after, out);
+                self.schedule(page.into_iter(), more_after, out);
             }
-            Err(error) => self.place.fail(error, out),
+            Err(error) => self.location.fail(error, out),
         }
     }
 
@@ -71,14 +84,19 @@ impl<'a> Folder<'a> {
         Ok(page)
     }
 
-    /// Leaves a task for the next few entries, and one for the rest.
-    fn deal(self: Arc<Self>, mut page: std::vec::IntoIter<Entry>, more_after: Option<OsString>, out: &mut Output<'a>) {
+    /// Schedules a task for the next few entries, and one for the rest.
+    fn schedule(
+        self: Arc<Self>,
+        mut page: std::vec::IntoIter<Entry>,
+        more_after: Option<OsString>,
+        out: &mut Output<'a>,
+    ) {
         // Few files may be large ones, which should not queue up behind one thread.
         let len = (page.len() / 16).clamp(1, FILES_A_TASK);
         let (group, folder) = (page.by_ref().take(len).collect::<Vec<_>>(), self.clone());
         read_members(group.into_iter(), 0, move |entry, out| folder.read_entry(entry, out), out);
         if page.len() > 0 {
-            out.then(Task::new(page.len() * 64, move |out| self.deal(page, more_after, out)));
+            out.then(Task::new(page.len() * 64, move |out| self.schedule(page, more_after, out)));
         } else if more_after.is_some() {
             out.then(Task::new(0, move |out| self.list(more_after, out)));
         }
@@ -89,19 +107,19 @@ impl<'a> Folder<'a> {
         let mut path = PathBuf::with_capacity(self.path.as_os_str().len() + 1 + name.len());
         path.extend([self.path.as_os_str(), &name]);
         let name = name.to_string_lossy();
-        let place = self.place.member(&name);
+        let location = self.location.member(&name);
         match if is_file { Ok(EntryKind::File) } else { classify(&path) } {
-            Ok(EntryKind::File) => match File::open(path).and_then(|file| Source::from_file(place.context, file)) {
-                Ok(source) => place.read(source, out),
-                Err(error) => place.fail(error, out),
+            Ok(EntryKind::File) => match File::open(path).and_then(|file| Source::from_file(location.context, file)) {
+                Ok(source) => (self.read_file)(&location, source, out),
+                Err(error) => location.fail(error, out),
             },
             Ok(EntryKind::Folder) => {
                 // In a task of its own, so that the depth of the folders is not that of the stack.
-                let lineage = self.lineage.clone();
-                out.then(Task::new(0, move |out| open(place, path, &lineage, out)));
+                let (ancestors, read_file) = (self.ancestors.clone(), self.read_file);
+                out.then(Task::new(0, move |out| open(location, path, &ancestors, read_file, out)));
             }
-            Ok(EntryKind::Other) => place.skip(),
-            Err(error) => place.fail(error, out),
+            Ok(EntryKind::Other) => location.skip(),
+            Err(error) => location.fail(error, out),
         }
     }
 }
@@ -130,16 +148,16 @@ fn identity(path: &Path) -> io::Result<(u64, u64)> {
 /// All files that reading the folder would open, in that order.
 pub(crate) fn list(folder: &Path) -> Result<Vec<PathBuf>> {
     let (mut files, mut pending) = (Vec::new(), vec![(folder.to_path_buf(), Vec::new())]);
-    while let Some((path, mut lineage)) = pending.pop() {
+    while let Some((path, mut ancestors)) = pending.pop() {
         let mut visit = || {
-            match if lineage.is_empty() { EntryKind::Folder } else { classify(&path)? } {
+            match if ancestors.is_empty() { EntryKind::Folder } else { classify(&path)? } {
                 EntryKind::File => files.push(path.clone()),
-                EntryKind::Folder if !lineage.contains(&identity(&path)?) => {
-                    lineage.push(identity(&path)?);
+                EntryKind::Folder if !ancestors.contains(&identity(&path)?) => {
+                    ancestors.push(identity(&path)?);
                     let mut names =
                         fs::read_dir(&path)?.map(|entry| Ok(entry?.file_name())).collect::<io::Result<Vec<_>>>()?;
                     names.sort_unstable();
-                    pending.extend(names.iter().rev().map(|name| (path.join(name), lineage.clone())));
+                    pending.extend(names.iter().rev().map(|name| (path.join(name), ancestors.clone())));
                 }
                 EntryKind::Folder | EntryKind::Other => {}
             }

@@ -5,12 +5,13 @@ use std::sync::Arc;
 
 use rawzip::{CompressionMethod, ReaderAt, ZipArchive, ZipArchiveEntryWayfinder, ZipLocator};
 
-use super::array::{self, is_katago_array};
-use super::decompress;
-use super::detect::{Codec, Format};
-use super::open::{Place, read_members};
-use super::source::{Region, Source, Stream};
+use super::members::{ReadFile, read_members};
 use crate::error::{Error, Result};
+use crate::input::array::{self, is_katago_array};
+use crate::input::detect::{Codec, Format};
+use crate::input::location::Location;
+use crate::input::sources::decompress;
+use crate::input::sources::{Region, Source, Stream};
 use crate::pipeline::{Output, Task};
 
 /// A longer directory is read again for each this many members, so that memory does not grow with it.
@@ -20,11 +21,12 @@ const MEMBERS_A_TASK: usize = 128;
 struct Archive<'a> {
     region: Region<'a>,
     zip: ZipArchive<Region<'a>>,
+    read_file: ReadFile<'a>,
 }
 
 struct Member {
     name: Box<str>,
-    location: ZipArchiveEntryWayfinder,
+    wayfinder: ZipArchiveEntryWayfinder,
     method: CompressionMethod,
     crc: u32,
     encrypted: bool,
@@ -45,28 +47,33 @@ fn damaged(error: rawzip::Error) -> Error {
     }
 }
 
-pub(super) fn read<'a>(place: &Place<'a>, source: Source<'a>, out: &mut Output<'a>) -> Result<()> {
+pub(in crate::input) fn read<'a>(
+    location: &Location<'a>,
+    source: Source<'a>,
+    read_file: ReadFile<'a>,
+    out: &mut Output<'a>,
+) -> Result<()> {
     // The directory is at the end.
-    let region = source.into_region(place.context)?;
-    let mut buffer = place.context.buffers.take(rawzip::RECOMMENDED_BUFFER_SIZE);
+    let region = source.into_region(location.context)?;
+    let mut buffer = location.context.buffers.take(rawzip::RECOMMENDED_BUFFER_SIZE);
     let zip = ZipLocator::new()
         .locate_in_reader(region.clone(), &mut buffer, region.len())
         .map_err(|(_, error)| damaged(error))?;
-    let archive = Arc::new(Archive { region, zip });
-    let (page, more) = archive.page(place, 0)?;
+    let archive = Arc::new(Archive { region, zip, read_file });
+    let (page, more) = archive.page(location, 0)?;
     // KataGo's other arrays are targets, not boards, and its rows go by the name of the whole file.
     if let Some(rows) = page.iter().find(|member| is_katago_array(&member.name) && !member.name.contains('/')) {
-        let place = place.clone().with_len(rows.location.uncompressed_size_hint());
-        return array::read_katago(&place, Source::Stream(archive.open(rows)?), out);
+        let location = location.clone().with_len(rows.wayfinder.uncompressed_size_hint());
+        return array::read_katago(&location, Source::Stream(archive.open(rows)?), out);
     }
-    place.enter(Format::Zip, out, |place, out| archive.deal(place, page.into_iter(), more, out));
+    location.enter(Format::Zip, out, |location, out| archive.schedule(location, page.into_iter(), more, out));
     Ok(())
 }
 
 impl<'a> Archive<'a> {
     /// The files from entry `first` on, and the entry at which the next page starts.
-    fn page(&self, place: &Place, first: usize) -> Result<(Vec<Member>, Option<usize>)> {
-        let mut buffer = place.context.buffers.take(rawzip::MAX_CENTRAL_DIRECTORY_RECORD_SIZE);
+    fn page(&self, location: &Location, first: usize) -> Result<(Vec<Member>, Option<usize>)> {
+        let mut buffer = location.context.buffers.take(rawzip::MAX_CENTRAL_DIRECTORY_RECORD_SIZE);
         let mut entries = self.zip.entries(&mut buffer);
         let (mut page, mut index, mut stored, mut name_bytes) = (Vec::new(), 0, 0u64, 0);
         let mut first_offset = u64::MAX;
@@ -85,7 +92,7 @@ impl<'a> Archive<'a> {
                 let (encrypted, is_link) = (entry.flags().is_encrypted(), entry.mode().is_symlink());
                 page.push(Member {
                     name,
-                    location: entry.wayfinder(),
+                    wayfinder: entry.wayfinder(),
                     method: entry.compression_method(),
                     crc: entry.crc32(),
                     encrypted,
@@ -109,31 +116,31 @@ impl<'a> Archive<'a> {
         Ok((page, None))
     }
 
-    /// Leaves a task for the next few members, and one for the rest.
-    fn deal(
+    /// Schedules a task for the next few members, and one for the rest.
+    fn schedule(
         self: Arc<Self>,
-        place: Place<'a>,
+        location: Location<'a>,
         mut page: std::vec::IntoIter<Member>,
         more: Option<usize>,
         out: &mut Output<'a>,
     ) {
         let len = (page.len() / 16).clamp(1, MEMBERS_A_TASK);
-        let (group, archive, outer) = (page.by_ref().take(len).collect::<Vec<_>>(), self.clone(), place.clone());
+        let (group, archive, outer) = (page.by_ref().take(len).collect::<Vec<_>>(), self.clone(), location.clone());
         let read = move |member: Member, out: &mut Output<'a>| {
-            let place = outer.member(&member.name).with_len(member.location.uncompressed_size_hint());
+            let location = outer.member(&member.name).with_len(member.wayfinder.uncompressed_size_hint());
             match archive.open(&member) {
-                _ if member.is_link => place.skip_link(out),
-                Ok(stream) => place.read(Source::Stream(stream), out),
-                Err(error) => place.fail(error, out),
+                _ if member.is_link => location.skip_link(out),
+                Ok(stream) => (archive.read_file)(&location, Source::Stream(stream), out),
+                Err(error) => location.fail(error, out),
             }
         };
         read_members(group.into_iter(), 0, read, out);
         if page.len() > 0 {
-            out.then(Task::new(page.len() * 128, move |out| self.deal(place, page, more, out)));
+            out.then(Task::new(page.len() * 128, move |out| self.schedule(location, page, more, out)));
         } else if let Some(first) = more {
-            out.then(Task::new(0, move |out| match self.page(&place, first) {
-                Ok((page, more)) => self.deal(place, page.into_iter(), more, out),
-                Err(error) => place.fail(error, out),
+            out.then(Task::new(0, move |out| match self.page(&location, first) {
+                Ok((page, more)) => self.schedule(location, page.into_iter(), more, out),
+                Err(error) => location.fail(error, out),
             }));
         }
     }
@@ -142,7 +149,7 @@ impl<'a> Archive<'a> {
         if member.encrypted {
             return Err(Error::data("the zip member is encrypted; unpack the archive"));
         }
-        let (start, end) = self.zip.get_entry(member.location).map_err(damaged)?.compressed_data_range();
+        let (start, end) = self.zip.get_entry(member.wayfinder).map_err(damaged)?.compressed_data_range();
         let mut rest = self.region.clone();
         rest.split_off_front(start);
         let stored: Stream = Box::new(rest.split_off_front(end - start));
@@ -160,7 +167,7 @@ impl<'a> Archive<'a> {
             content,
             hasher: crc32fast::Hasher::new(),
             crc: member.crc,
-            remaining: member.location.uncompressed_size_hint(),
+            remaining: member.wayfinder.uncompressed_size_hint(),
         }))
     }
 }

@@ -1,0 +1,8 @@
+//! Folders and archives, which hold other files.
+
+pub(super) mod folder;
+mod members;
+#[cfg(feature = "archives")]
+pub(super) mod tar;
+#[cfg(feature = "archives")]
+pub(super) mod zip;

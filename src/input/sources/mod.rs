@@ -1,0 +1,12 @@
+//! Where bytes come from: files, memory, pipes and decompressors.
+
+#[cfg(feature = "compression")]
+pub(super) mod decompress;
+mod opened;
+mod pipe;
+mod region;
+mod source;
+
+pub(super) use opened::{HEAD_BYTES, Opened, fill};
+pub(super) use region::{Chunk, Region};
+pub(super) use source::{Source, Stream};

@@ -1,0 +1,83 @@
+//! An input's bytes, with random access or as a stream.
+
+use std::fs::File;
+use std::io::{self, Read, Seek, SeekFrom};
+use std::ops::Range;
+use std::os::unix::fs::OpenOptionsExt;
+use std::path::Path;
+
+use super::pipe::Pipe;
+use super::region::Region;
+use crate::error::Result;
+use crate::input::context::Context;
+
+pub(crate) type Stream<'a> = Box<dyn Read + Send + 'a>;
+
+/// An input, from some point to its end.
+pub(in crate::input) enum Source<'a> {
+    Stored(Region<'a>),
+    Stream(Stream<'a>),
+}
+
+impl<'a> Source<'a> {
+    /// Reads the rest of a file whose offset is shared with another process, as that of stdin is.
+    pub fn from_inherited(context: &'a Context, mut file: File) -> io::Result<Self> {
+        let metadata = file.metadata()?;
+        if metadata.is_file() && metadata.len() > 0 && file.stream_position()? == 0 {
+            // The other process then finds the offset at the end, as it would after `cat`.
+            file.seek(SeekFrom::End(0))?;
+            return Self::from_file(context, file);
+        }
+        Ok(Source::Stream(Box::new(Pipe::new(context, file))))
+    }
+
+    pub fn from_path(context: &'a Context, path: &Path) -> io::Result<Self> {
+        // Opening a FIFO blocks until it has a writer, and cannot be cancelled. On Linux, `poll` waits instead.
+        let flags = if cfg!(target_os = "linux") { libc::O_NONBLOCK } else { 0 };
+        Source::from_file(context, File::options().read(true).custom_flags(flags).open(path)?)
+    }
+
+    /// Keeps only a range of a file.
+    pub fn narrow(mut self, range: Option<Range<u64>>) -> Self {
+        if let (Source::Stored(region), Some(range)) = (&mut self, range) {
+            region.range = range;
+        }
+        self
+    }
+
+    pub fn from_file(context: &'a Context, file: File) -> io::Result<Self> {
+        let metadata = file.metadata()?;
+        // Files under /proc and the like have content and report no size.
+        Ok(if metadata.is_file() && metadata.len() > 0 {
+            Source::Stored(Region::of_file(context, file, metadata.len()))
+        } else {
+            Source::Stream(Box::new(Pipe::new(context, file)))
+        })
+    }
+
+    pub fn from_memory(context: &'a Context, bytes: &'a [u8]) -> Self {
+        Source::Stored(Region::of_memory(context, bytes))
+    }
+
+    #[cfg(feature = "archives")]
+    pub fn from_owned(context: &'a Context, bytes: Vec<u8>) -> Self {
+        Source::Stored(Region::owned(context, bytes))
+    }
+
+    /// Returns the same bytes with random access, for which a stream is copied.
+    pub fn into_region(self, context: &'a Context) -> Result<Region<'a>> {
+        match self {
+            Source::Stored(region) => Ok(region),
+            Source::Stream(stream) => Region::copy_of(context, stream),
+        }
+    }
+}
+
+impl Read for Source<'_> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        match self {
+            Source::Stored(region) => region.read(buffer),
+            Source::Stream(stream) => stream.read(buffer),
+        }
+    }
+}
