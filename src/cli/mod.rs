@@ -9,6 +9,8 @@ mod generate;
 #[cfg(feature = "go")]
 mod go;
 mod info;
+#[cfg(any(feature = "go", feature = "ewn"))]
+mod interrupt;
 mod manual;
 mod progress;
 mod reading;

@@ -4,6 +4,6 @@ mod program;
 mod random;
 mod win_rate;
 
-pub use program::Program;
+pub use program::{NoAnswer, Program, kill_all_programs};
 pub use random::Random;
 pub use win_rate::WinRate;

@@ -1,3 +1,5 @@
 //! System calls that the standard library does not offer.
 
 pub(crate) mod map;
+#[cfg(all(feature = "cli", any(feature = "go", feature = "ewn")))]
+pub(crate) mod signals;

@@ -4,7 +4,7 @@ use serde_json::json;
 
 use super::drawing::{percent, row, table};
 use super::options::{FieldArgs, Format};
-use crate::cli::{Status, deliver, progress, say};
+use crate::cli::{Status, deliver, interrupt, progress, say};
 use crate::error::{Result, plural, printable};
 use crate::ewn::tournament::accuracy::{self, Accuracy};
 use crate::output::Destination;
@@ -22,14 +22,15 @@ pub(super) struct Args {
 }
 
 pub(super) fn run(args: &Args) -> Result<Status> {
-    let (entrants, terms, seed) = (args.field.entrants()?, args.field.terms(true)?, args.field.seed);
+    let (entrants, conditions, seed) = (args.field.entrants()?, args.field.conditions(true)?, args.field.seed);
+    interrupt::kill_programs_on_signal()?;
     let measured: Vec<(&str, Accuracy)> = args.field.threads.run(|| {
         let bar = progress::steps("solving", args.positions.into());
         let problems = accuracy::problems(args.positions as usize, seed, || bar.inc(1));
         drop(bar);
         let bar = progress::steps("answering", (problems.len() * entrants.len()) as u64);
-        let measure = |entrant| accuracy::measure(entrant, &terms, &problems, seed, || bar.inc(1));
-        Ok(entrants.iter().map(|entrant| (&*entrant.name, measure(entrant))).collect())
+        let measure = |entrant| accuracy::measure(entrant, &conditions, &problems, seed, || bar.inc(1));
+        entrants.iter().map(|entrant| Ok((&*entrant.name, measure(entrant)?))).collect()
     })?;
     for (name, Accuracy { faults, .. }) in measured.iter().filter(|(_, accuracy)| !accuracy.faults.is_empty()) {
         let count = plural(faults.len() as u64, "fault");

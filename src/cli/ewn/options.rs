@@ -12,7 +12,7 @@ use crate::ewn::networks::Networks;
 use crate::ewn::player::{Design, Knowledge};
 use crate::ewn::rules::Pairing;
 use crate::ewn::tablebase::Tablebase;
-use crate::ewn::tournament::{Entrant, Terms};
+use crate::ewn::tournament::{Conditions, Entrant};
 use crate::ewn::{Limit, Player, Position, Side};
 
 /// A day.
@@ -160,8 +160,8 @@ impl FieldArgs {
         Ok(entrants)
     }
 
-    pub fn terms(&self, keep_running: bool) -> Result<Terms> {
-        Ok(Terms {
+    pub fn conditions(&self, keep_running: bool) -> Result<Conditions> {
+        Ok(Conditions {
             limit: self.thinking.limit(),
             knowledge: self.thinking.knowledge.load()?,
             timeout: Duration::from_millis(self.timeout_ms.unwrap_or(2 * self.thinking.move_ms + 1000)),

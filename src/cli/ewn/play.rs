@@ -6,6 +6,7 @@ use std::path::PathBuf;
 use super::drawing::{board, percent};
 use super::engine::next_line;
 use super::options::{self, PlayerArgs};
+use crate::cli::interrupt::GameSaver;
 use crate::cli::{Status, deliver};
 use crate::contest::Random;
 use crate::error::{Error, Result};
@@ -48,7 +49,7 @@ pub(super) fn run(args: &Args) -> Result<Status> {
     record.start().check_unfinished()?;
     let mut side = args.first.unwrap_or(Side::BOTH[dice.below(2)]);
     let mut opponent = args.opponent.player(Random::stream(seed, 1))?;
-    let saved = crate::cli::new_record(args.output.as_deref())?;
+    let saver = GameSaver::new(crate::cli::new_record(args.output.as_deref())?, format!("{record}\n"))?;
     let mut out = Destination::open(None)?;
     let (name, goal) = (args.opponent.player.name(), ["e1", "a5"][args.side as usize]);
     let greeting = format!("You are {} and head for {goal}, against {name}. The seed is {seed}.\n", args.side);
@@ -64,13 +65,14 @@ pub(super) fn run(args: &Args) -> Result<Status> {
             played
         };
         record.push(side, die, played)?;
+        saver.update(format!("{record}\n"));
         side = side.opponent();
     }
     let ending = record.outcome().map_or("The game is unfinished.".into(), |(winner, how)| {
         let verdict = if winner == args.side { "You win" } else { "You lose" };
         format!("{}{verdict}: {winner} wins by {how}.", board(&record.position(), &[]))
     });
-    saved.map(|saved| deliver(saved, format!("{record}\n"))).transpose()?;
+    saver.finish()?;
     deliver(out, format!("\n{ending}\n{record}\n"))
 }
 

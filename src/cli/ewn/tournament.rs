@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 
 use super::drawing::{row, table};
 use super::options::{self, FieldArgs, Format};
-use crate::cli::{Status, deliver, progress, say};
+use crate::cli::{Status, deliver, interrupt, progress, say};
 use crate::contest::WinRate;
 use crate::error::{Error, Result, printable};
 use crate::ewn::tournament::{Entrant, Game, Standings, Tournament};
@@ -37,9 +37,9 @@ pub(super) struct Args {
 }
 
 pub(super) fn run(args: &Args) -> Result<Status> {
-    let (entrants, terms) = (&args.field.entrants()?, &args.field.terms(args.keep_running)?);
+    let (entrants, conditions) = (&args.field.entrants()?, &args.field.conditions(args.keep_running)?);
     let pairing = options::pairing(args.reflect);
-    let tournament = Tournament { entrants, terms, starts: args.games / 2, pairing, seed: args.field.seed };
+    let tournament = Tournament { entrants, conditions, starts: args.games / 2, pairing, seed: args.field.seed };
     if args.games % 2 == 1 {
         return Err(Error::usage("--games must be even, as each start is played twice"));
     } else if entrants.len() < 2 {
@@ -51,12 +51,13 @@ pub(super) fn run(args: &Args) -> Result<Status> {
     let path = args.output.clone().or_else(|| names.find(|path| !path.exists()));
     let records = Destination::open(path.as_deref())?;
     crate::cli::spare([&args.field.thinking.knowledge.tablebase], &records)?;
+    interrupt::kill_programs_on_signal()?;
     let games = args.field.threads.run(|| {
         let bar = progress::steps("games", tournament.games());
-        Ok(tournament.play(|game| {
+        tournament.play(|game| {
             game.fault.iter().for_each(|_| bar.suspend(|| say(title(game, entrants))));
             bar.inc(1);
-        }))
+        })
     })?;
     let (standings, saved) = (Standings::new(entrants.len(), &games), records.name().to_owned());
     let text: String = games.iter().map(|game| format!("# {}\n{}\n", title(game, entrants), game.record)).collect();

@@ -2,8 +2,10 @@
 
 use rayon::prelude::*;
 
-use super::entrant::{Entrant, Idle, Seat, Terms};
+use super::contestant::{Conditions, Contestant, IdlePrograms};
+use super::entrant::Entrant;
 use crate::contest::Random;
+use crate::error::Result;
 use crate::ewn::analysis::ROUNDING;
 use crate::ewn::rules::{Die, Move, Pairing, Position, Side, State};
 use crate::ewn::search::{Evaluate, Race, Sweep, chance};
@@ -76,27 +78,27 @@ pub(crate) struct Accuracy {
 /// `on_answer` hears of each answer.
 pub(crate) fn measure(
     entrant: &Entrant,
-    terms: &Terms,
+    conditions: &Conditions,
     problems: &[Problem],
     seed: u64,
     on_answer: impl Fn() + Sync,
-) -> Accuracy {
-    let idle = Idle::default();
+) -> Result<Accuracy> {
+    let idle = IdlePrograms::default();
     let answer = |(index, problem @ Problem { position, side, die, losses }): (usize, &Problem)| {
-        let played =
-            Seat::new(entrant, terms, &idle, Random::stream(!seed, index as u64)).choose(position, *side, *die);
+        let played = Contestant::new(entrant, conditions, &idle, Random::stream(!seed, index as u64))
+            .choose(position, *side, *die)?;
         let loss = losses.iter().find(|(legal, _)| played.as_ref() == Ok(legal));
         on_answer();
-        (loss.map_or(problem.worst_loss(), |loss| loss.1), played.err())
+        Ok((loss.map_or(problem.worst_loss(), |loss| loss.1), played.err()))
     };
-    let (losses, faults): (Vec<f64>, Vec<_>) = problems.par_iter().enumerate().map(answer).unzip();
+    let (losses, faults): (Vec<f64>, Vec<_>) = problems.par_iter().enumerate().map(answer).collect::<Result<_>>()?;
     let count = losses.len() as f64;
     let mean_loss = losses.iter().sum::<f64>() / count;
     let variance = losses.iter().map(|loss| (loss - mean_loss).powi(2)).sum::<f64>() / (count - 1.0).max(1.0);
-    Accuracy {
+    Ok(Accuracy {
         mean_loss,
         margin: 1.96 * (variance / count).sqrt(),
         best_share: losses.iter().filter(|&&loss| loss <= ROUNDING).count() as f64 / count,
         faults: faults.into_iter().flatten().collect(),
-    }
+    })
 }

@@ -1,21 +1,24 @@
 //! Round robins, and the accuracy of players on solved positions.
 
 pub(crate) mod accuracy;
+mod contestant;
 mod entrant;
 mod standings;
 
-pub(crate) use entrant::{Entrant, Terms};
-use entrant::{Idle, Seat};
+pub(crate) use contestant::Conditions;
+use contestant::{Contestant, IdlePrograms};
+pub(crate) use entrant::Entrant;
 use rayon::prelude::*;
 pub(crate) use standings::Standings;
 
 use super::record::Record;
 use super::rules::{Die, Pairing, Position, Side};
 use crate::contest::Random;
+use crate::error::Result;
 
 pub(crate) struct Tournament<'a> {
     pub entrants: &'a [Entrant],
-    pub terms: &'a Terms,
+    pub conditions: &'a Conditions,
     /// Each is played twice by each pair.
     pub starts: u64,
     pub pairing: Pairing,
@@ -42,33 +45,35 @@ impl Tournament<'_> {
     }
 
     /// Plays on the current thread pool. `on_game` hears of each game as it ends.
-    pub fn play(&self, on_game: impl Fn(&Game) + Sync) -> Vec<Game> {
-        let idle: Vec<Idle> = self.entrants.iter().map(|_| Idle::default()).collect();
+    pub fn play(&self, on_game: impl Fn(&Game) + Sync) -> Result<Vec<Game>> {
+        let idle: Vec<IdlePrograms> = self.entrants.iter().map(|_| IdlePrograms::default()).collect();
         let games = |pair| (0..self.starts).flat_map(move |start| Side::BOTH.map(|first| (pair, start, first)));
         let schedule: Vec<_> = self.pairs().flat_map(games).collect();
         let games = schedule.into_par_iter().with_max_len(1).map(|([one, other], start, first)| {
             self.game(if start % 2 == 0 { [one, other] } else { [other, one] }, start, first, &idle)
         });
-        games.inspect(&on_game).collect()
+        games.inspect(|game| game.iter().for_each(&on_game)).collect()
     }
 
     /// Both games of a start have the same rolls, so luck falls to each player in turn.
-    fn game(&self, players: [usize; 2], start: u64, first: Side, idle: &[Idle]) -> Game {
+    fn game(&self, players: [usize; 2], start: u64, first: Side, idle: &[IdlePrograms]) -> Result<Game> {
         let mut dice = Random::stream(self.seed, start);
         let mut record = Record::new(Position::start(self.pairing, &mut dice));
         let seed = dice.word();
-        let mut seats = Side::BOTH.map(|side| {
+        let mut contestants = Side::BOTH.map(|side| {
             let (player, random) = (players[side as usize], Random::stream(seed, 2 * first as u64 + side as u64));
-            Seat::new(&self.entrants[player], self.terms, &idle[player], random)
+            Contestant::new(&self.entrants[player], self.conditions, &idle[player], random)
         });
         let mut side = first;
         loop {
             let die = Die::ALL[dice.below(6)];
-            let played = seats[side as usize].choose(&record.position(), side, die);
-            let fault =
-                played.and_then(|played| record.push(side, die, played).map_err(|error| error.to_string())).err();
+            let played = contestants[side as usize].choose(&record.position(), side, die)?;
+            if let Ok(played) = played {
+                record.push(side, die, played)?;
+            }
+            let fault = played.err();
             if let Some(winner) = fault.as_ref().map(|_| side.opponent()).or(record.position().winner()) {
-                return Game { players, first, record, winner, fault };
+                return Ok(Game { players, first, record, winner, fault });
             }
             side = side.opponent();
         }

@@ -1,5 +1,6 @@
 //! `stonecount ewn`.
 
+mod nothing_lost;
 mod playing;
 mod records;
 mod stored;
