@@ -30,31 +30,37 @@ pub fn format_cases(counts: &[Counts], first: u64, mut write: impl FnMut(&[u8]))
 pub mod go {
     use std::path::Path;
 
-    use crate::go::player::resign::Resignation;
-    pub use crate::go::reading::Method;
-    use crate::go::reading::{Effort, Reader};
-    use crate::go::record::{Assumed, Record};
-    use crate::go::{Analyst, Level, Library, Params, Player, gtp};
+    use crate::go::classic::player::resign::Resignation;
+    pub use crate::go::classic::reading::Method;
+    use crate::go::classic::reading::{Effort, Reader};
+    use crate::go::protocols::gtp;
+    use crate::go::rules::{Assumed, game_after};
+    use crate::go::{Analyst, Level, Library, Params, Player};
     use crate::input::{Context, Input};
+    use crate::record::GameRecord;
     use crate::settings::{GameDetail, Options};
     use crate::{Error, Result};
 
-    fn last_record(input: Input) -> Result<Record> {
+    fn last_record(input: Input) -> Result<GameRecord> {
         let mut found = None;
         Context::new(Options::default().switch(|switches| switches.games = GameDetail::Record)).run(
             vec![input],
             &|batch| batch,
             &mut |batch| {
-                found = batch.runs().filter_map(|run| Record::of(run.origin)).last().or(found.take());
+                found = batch
+                    .runs()
+                    .filter_map(|run| run.origin.game.as_ref()?.record.as_deref().cloned())
+                    .last()
+                    .or(found.take());
                 crate::pipeline::CONTINUE
             },
         )?;
-        found.unwrap_or_else(|| Err(Error::data("no record")))
+        found.ok_or_else(|| Error::data("no record"))
     }
 
     /// The code that `attack VERTEX` or `defend VERTEX` gets and the nodes that it took, if `nodes` were enough.
     pub fn read(path: &Path, question: &str, method: Method, depth: u8, nodes: u64) -> Result<Option<(u8, u64)>> {
-        let position = last_record(Input::path(path))?.game_after(usize::MAX, Assumed::default()).position;
+        let position = game_after(&last_record(Input::path(path))?, usize::MAX, Assumed::default()).position;
         let target = question
             .rsplit(' ')
             .next()

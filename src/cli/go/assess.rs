@@ -7,8 +7,8 @@ use super::settings::PlayerArgs;
 use crate::cli::Status;
 use crate::cli::reading::conclude;
 use crate::error::Result;
-use crate::go::assess::{self, Calibration};
-use crate::go::player::training::foresight;
+use crate::go::classic::assess::{self, Calibration};
+use crate::go::classic::player::training::foresight;
 
 #[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
 enum Subject {

@@ -2,13 +2,13 @@
 
 use std::sync::Arc;
 
+use super::records::record_of;
 use super::settings::USUAL_KOMI;
 use crate::batch::Run;
 use crate::board::{Board, Color, Sides};
 use crate::cli::say;
 use crate::error::{Error, Result};
-use crate::go::Game;
-use crate::go::record::{Assumed, Record};
+use crate::go::rules::{Assumed, Game, Replay};
 
 pub(super) struct Found {
     pub game: Game,
@@ -36,8 +36,8 @@ impl Unknowns {
     pub fn boards(&self, run: Run, mut take: impl FnMut(Found) -> Result<()>) -> Result<()> {
         let warn =
             |error: &Error| say(format_args!("warning: {error}; its boards are judged as if they had no record"));
-        let record = Record::of(run.origin).and_then(|record| record.inspect_err(warn).ok());
-        let mut replay = record.as_ref().map(|record| record.replay(self.assumed));
+        let record = record_of(run.origin).and_then(|record| record.inspect_err(warn).ok());
+        let mut replay = record.as_ref().map(|record| Replay::new(record, self.assumed));
         for index in 0..run.len() {
             let (in_game, to_move) = (run.origin.game.as_ref().zip(run.move_number(index)), run.side_to_move(index));
             let game = match (&mut replay, in_game) {
@@ -61,6 +61,6 @@ impl Unknowns {
             planes.rotate_left(size.plane_bytes());
         }
         Game::from_board(&Board::from_planes(size, &planes), to_move, self.assumed.komi.unwrap_or(USUAL_KOMI))
-            .with_rules(self.assumed.rules)
+            .with_rule_set(self.assumed.rules)
     }
 }

@@ -7,8 +7,8 @@ use super::settings::{load_params, parse_level};
 use crate::cli::reading::conclude;
 use crate::cli::{Status, say};
 use crate::error::Result;
-use crate::go::Level;
-use crate::go::fit::{self, Scope};
+use crate::go::classic::Level;
+use crate::go::classic::fit::{self, Scope};
 
 #[derive(clap::Args)]
 pub(in crate::cli) struct Args {

@@ -7,7 +7,7 @@ use super::settings::{PlayerArgs, ResignArgs, SeedArgs, TermsArgs};
 use crate::cli::Status;
 use crate::cli::reading::is_stdin;
 use crate::error::{Error, Result};
-use crate::go::gtp::Engine;
+use crate::go::protocols::gtp::Engine;
 use crate::output::Destination;
 
 #[derive(clap::Args)]

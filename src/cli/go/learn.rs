@@ -7,7 +7,7 @@ use super::settings::load_params;
 use crate::cli::reading::conclude;
 use crate::cli::{Status, say};
 use crate::error::{Result, plural};
-use crate::go::player::training::learn_library;
+use crate::go::classic::player::training::learn_library;
 
 #[derive(clap::Args)]
 pub(in crate::cli) struct Args {

@@ -11,8 +11,8 @@ use crate::cli::{Status, deliver, progress};
 use crate::contest::Random;
 use crate::contest::WinRate;
 use crate::error::{Error, Result, plural, printable};
-use crate::go::referee::{Ending, Played, Terms};
-use crate::go::{Analyst, Library};
+use crate::go::classic::{Analyst, Library};
+use crate::go::play::referee::{Ending, Played, Terms};
 use crate::output::Destination;
 use crate::pipeline::lock;
 

@@ -6,9 +6,9 @@ use super::settings::{BoardArgs, PlayerArgs, ResignArgs, SeedArgs, parse_color};
 use crate::board::Color;
 use crate::cli::{Status, deliver};
 use crate::error::{Error, Result};
-use crate::go::dialogue::Dialogue;
-use crate::go::handicap;
-use crate::go::sgf::Sgf;
+use crate::go::play::dialogue::Dialogue;
+use crate::go::protocols::sgf::Sgf;
+use crate::go::rules::handicap;
 use crate::output::Destination;
 
 #[derive(clap::Args)]

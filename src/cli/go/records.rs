@@ -8,19 +8,28 @@ use indicatif::ProgressBar;
 
 use super::boards::{Found, Unknowns};
 use super::settings::SeedArgs;
-use crate::batch::{Batch, Run};
+use crate::batch::{Batch, Origin, Run};
 use crate::cli::reading::{Reading, is_stdin};
 use crate::cli::{Status, progress};
 use crate::error::{Error, Result, plural};
-use crate::go::record::Record;
-use crate::go::work::{Watcher, Work};
+use crate::go::classic::work::{Watcher, Work};
+use crate::go::rules::refuse_long_record;
 use crate::input::{Context, Input};
 use crate::output::Destination;
 use crate::pipeline::{CONTINUE, lock};
+use crate::record::GameRecord;
 use crate::settings::{GameDetail, Options, Settings, Switches};
 
 pub(super) fn with_moves(options: Options) -> Options {
     options.switch(|switches| switches.games = GameDetail::Record)
+}
+
+/// Returns the record that boards come from, or `None` if they are from no game.
+pub(super) fn record_of(origin: &Origin) -> Option<Result<GameRecord>> {
+    let game = origin.game.as_ref()?;
+    let record = game.record.as_deref()?;
+    let checked = refuse_long_record(record).map_err(|error| error.in_game(game.number, None).in_file(&origin.file));
+    Some(checked.map(|()| record.clone()))
 }
 
 fn not_records(run: &Run) -> Error {
@@ -67,8 +76,8 @@ impl GameArgs {
         })
     }
 
-    pub fn record(&self) -> Result<Record> {
-        self.find(|run| Record::of(run.origin).unwrap_or_else(|| Err(not_records(&run))))
+    pub fn record(&self) -> Result<GameRecord> {
+        self.find(|run| record_of(run.origin).unwrap_or_else(|| Err(not_records(&run))))
     }
 
     /// The position before move `number` of a record, or else the last.
@@ -153,11 +162,11 @@ impl StudyArgs {
     }
 
     /// Reads all games and hands them to `study`. Bad ones are reported and left out, with status 1.
-    pub fn run<T: Send>(&self, study: impl FnOnce(&[Record], &Work) -> Result<T> + Send) -> Result<(T, Status)> {
+    pub fn run<T: Send>(&self, study: impl FnOnce(&[GameRecord], &Work) -> Result<T> + Send) -> Result<(T, Status)> {
         let (mut records, mut own_status) = (Vec::new(), Status::Done);
         let status = self.reading().run(&|batch| batch, &mut |batch: Batch| {
             for run in batch.runs() {
-                match Record::of(run.origin) {
+                match record_of(run.origin) {
                     Some(Ok(record)) => records.push(record),
                     Some(Err(error)) => {
                         crate::cli::say(error.with_note("the game is skipped"));

@@ -7,7 +7,8 @@ use super::settings::{PlayerArgs, SeedArgs, TermsArgs};
 use crate::cli::{Status, by_ending, deliver};
 use crate::error::Result;
 use crate::go::review::Review;
-use crate::go::views::review as view;
+use crate::go::review::views as view;
+use crate::go::rules::game_after;
 
 #[derive(Clone, Copy, clap::ValueEnum)]
 enum Format {
@@ -48,7 +49,7 @@ pub(super) fn run(args: &Args) -> Result<Status> {
         Format::Text => view::to_text(&review, &record),
         Format::Json => format!("{}\n", view::to_json(&review, &record)),
         Format::Svg => view::to_svg(&review, &record),
-        Format::Sgf => view::to_sgf(&review, &record, &record.game_after(0, assumed)),
+        Format::Sgf => view::to_sgf(&review, &record, &game_after(&record, 0, assumed)),
     };
     deliver(destination, text)
 }

@@ -6,11 +6,12 @@ use std::path::{Path, PathBuf};
 
 use crate::board::{Color, Size};
 use crate::error::{Error, Result};
-use crate::go::gtp::MAX_SIDE;
-use crate::go::player::Part;
-use crate::go::player::resign::Resignation;
-use crate::go::record::Assumed;
-use crate::go::{Analyst, Game, Level, Library, Params, Player, Rules};
+use crate::go::classic::player::Part;
+use crate::go::classic::player::resign::Resignation;
+use crate::go::protocols::gtp::MAX_SIDE;
+use crate::go::rules::Assumed;
+use crate::go::{Analyst, Game, Level, Library, Params, Player};
+use crate::record::RuleSet;
 
 pub(super) const USUAL_KOMI: f32 = 6.5;
 
@@ -87,14 +88,14 @@ pub(super) struct BoardArgs {
     /// The points that White gets [default: 6.5, or 0.5 with a handicap]
     #[arg(long, value_name = "POINTS", allow_negative_numbers = true, value_parser = parse_komi)]
     komi: Option<f32>,
-    /// The way of counting
-    #[arg(long, value_enum, default_value_t)]
-    rules: Rules,
+    /// The rules: japanese, chinese, aga, new-zealand, tromp-taylor, or KataGo's notation
+    #[arg(long, default_value = "japanese", value_parser = parse_rules)]
+    rules: RuleSet,
 }
 
 impl BoardArgs {
     pub fn game(&self, has_handicap: bool) -> Game {
-        Game::new(self.size, self.komi.unwrap_or(if has_handicap { 0.5 } else { USUAL_KOMI })).with_rules(self.rules)
+        Game::new(self.size, self.komi.unwrap_or(if has_handicap { 0.5 } else { USUAL_KOMI })).with_rule_set(self.rules)
     }
 }
 
@@ -103,9 +104,9 @@ pub(super) struct TermsArgs {
     /// The komi where the input gives none [default: 0 for a record or in GTP, else 6.5]
     #[arg(long, value_name = "POINTS", allow_negative_numbers = true, value_parser = parse_komi)]
     komi: Option<f32>,
-    /// The way of counting where the input names none
-    #[arg(long, value_enum, default_value_t)]
-    rules: Rules,
+    /// The rules where the input names none: japanese, chinese, aga, new-zealand, tromp-taylor, or KataGo's notation
+    #[arg(long, default_value = "japanese", value_parser = parse_rules)]
+    rules: RuleSet,
 }
 
 impl TermsArgs {
@@ -119,7 +120,13 @@ pub(super) fn parse_level(text: &str) -> Result<Level> {
 }
 
 pub(super) fn parse_color(text: &str) -> Result<Color> {
-    crate::go::game::color_named(text).ok_or_else(|| Error::usage("expected black or white"))
+    crate::go::rules::color_named(text).ok_or_else(|| Error::usage("expected black or white"))
+}
+
+fn parse_rules(text: &str) -> Result<RuleSet> {
+    RuleSet::parse(text).ok_or_else(|| {
+        Error::usage("expected japanese, korean, chinese, aga, new-zealand, tromp-taylor, or KataGo's notation")
+    })
 }
 
 fn parse_size(text: &str) -> Result<Size> {

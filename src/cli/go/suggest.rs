@@ -8,7 +8,7 @@ use super::settings::{PlayerArgs, SeedArgs, TermsArgs, parse_color};
 use crate::board::Color;
 use crate::cli::{Status, by_ending, deliver};
 use crate::error::Result;
-use crate::go::views::advice as view;
+use crate::go::classic::views::advice as view;
 
 #[derive(Clone, Copy, clap::ValueEnum)]
 enum Format {

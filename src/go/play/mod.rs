@@ -1,0 +1,4 @@
+//! Whole games: a person against an engine, or two programs against each other.
+
+pub mod dialogue;
+pub mod referee;

@@ -1,0 +1,94 @@
+//! The commands of a game against the engine: its moves, handicaps and time.
+
+use std::time::Instant;
+
+use super::Engine;
+use super::arguments::{color, exactly, number, vertex};
+use super::clock::Settings;
+use super::protocol::Reply;
+use crate::go::rules::{Game, PASS, Point, handicap};
+
+fn seconds(word: &str) -> Result<f64, String> {
+    // Some controllers report time that has run out as less than none.
+    number(word)
+        .and_then(|seconds: f64| if seconds.is_finite() { Ok(seconds.max(0.0)) } else { Err("syntax error".into()) })
+}
+
+impl Engine<'_> {
+    /// `genmove` plays the move, and `reg_genmove` does not.
+    pub(super) fn generate(&mut self, words: &[String], plays: bool) -> Reply {
+        let (side, start) = (color(exactly::<1>(words)?[0])?, Instant::now());
+        let mut game = self.game.clone();
+        game.to_move = side;
+        let empty = game.position.empty_count();
+        let advice =
+            self.player.advise(&game, self.clock.allowance(side, empty).filter(|_| plays).map(|time| start + time));
+        if plays {
+            self.clock.spend(side, start.elapsed());
+            if self.resignation.is_due(&game, &advice.analysis, &self.player.analyst) {
+                return Ok("resign".into());
+            }
+            self.game.force(advice.best(), side);
+        }
+        Ok(game.grid().name(advice.best()))
+    }
+
+    fn place_handicap(&mut self, stones: Option<Vec<Point>>) -> Reply {
+        let grid = self.game.grid();
+        if self.game.position.strings().next().is_some() {
+            return Err("board not empty".into());
+        }
+        let stones = stones
+            .filter(|stones| (2..grid.size.points()).contains(&stones.len()))
+            .ok_or("invalid number of stones")?;
+        self.game = Game::with_handicap(&self.game, &stones);
+        Ok(grid.names(stones))
+    }
+
+    pub(super) fn fixed_handicap(&mut self, words: &[String]) -> Reply {
+        self.place_handicap(handicap::fixed(self.game.grid(), number(exactly::<1>(words)?[0])?))
+    }
+
+    pub(super) fn place_free_handicap(&mut self, words: &[String]) -> Reply {
+        let (grid, count) = (self.game.grid(), number(exactly::<1>(words)?[0])?);
+        self.place_handicap((count < grid.size.points()).then(|| handicap::free(grid, count)))
+    }
+
+    pub(super) fn set_free_handicap(&mut self, words: &[String]) -> Reply {
+        let mut stones = words.iter().map(|word| vertex(self.game.grid(), word)).collect::<Result<Vec<_>, _>>()?;
+        stones.sort_unstable();
+        stones.dedup();
+        if stones.len() < words.len().max(2) || stones.contains(&PASS) {
+            return Err("bad vertex list".into());
+        }
+        self.place_handicap(Some(stones)).map(|_| String::new())
+    }
+
+    pub(super) fn time_settings(&mut self, words: &[String]) -> Reply {
+        let [main, period, stones] = exactly(words)?;
+        self.clock.set(Some(Settings { main: seconds(main)?, period: seconds(period)?, stones: number(stones)? }));
+        Ok(String::new())
+    }
+
+    pub(super) fn kgs_time_settings(&mut self, words: &[String]) -> Reply {
+        let settings = match words.iter().map(String::as_str).collect::<Vec<_>>()[..] {
+            ["none"] => None,
+            ["absolute", main] => Some(Settings { main: seconds(main)?, period: 0.0, stones: 0 }),
+            ["byoyomi", main, period, periods] => Some(Settings {
+                main: seconds(main)?,
+                period: seconds(period)?,
+                stones: number::<u32>(periods)?.min(1),
+            }),
+            ["canadian", ..] => return self.time_settings(&words[1..]),
+            _ => return Err("syntax error".into()),
+        };
+        self.clock.set(settings);
+        Ok(String::new())
+    }
+
+    pub(super) fn time_left(&mut self, words: &[String]) -> Reply {
+        let [side, time, stones] = exactly(words)?;
+        self.clock.tell(color(side)?, seconds(time)?, number(stones)?);
+        Ok(String::new())
+    }
+}

@@ -1,0 +1,70 @@
+//! The commands that ask about the position and change nothing.
+
+use super::Engine;
+use super::arguments::{exactly, vertex};
+use super::protocol::Reply;
+use crate::go::classic::Care;
+use crate::go::classic::judgment::count::Count;
+use crate::go::classic::reading::{Effort, Verdict};
+use crate::go::rules::{Point, result_text};
+use crate::output::plots::diagram;
+
+impl Engine<'_> {
+    fn string(&self, words: &[String]) -> Result<Point, String> {
+        let point = vertex(self.game.grid(), exactly::<1>(words)?[0])?;
+        point
+            .placed()
+            .filter(|&point| !self.game.position.is_empty(point))
+            .ok_or_else(|| "vertex must not be empty".into())
+    }
+
+    pub(super) fn fight(&mut self, words: &[String], attacks: bool) -> Reply {
+        let target = self.string(words)?;
+        let reading = self.player.analyst.reader.read(&self.game.position, target, attacks, Effort::FULL);
+        Ok(match reading.verdict {
+            Verdict::Fails => "0".into(),
+            verdict => format!("{} {}", verdict as u8, self.game.grid().name(reading.point)),
+        })
+    }
+
+    pub(super) fn string_status(&mut self, words: &[String]) -> Reply {
+        let target = self.string(words)?;
+        Ok(self.player.analyst.reader.status(&self.game.position, target, Effort::FULL).name().into())
+    }
+
+    pub(super) fn estimate_score(&mut self) -> Reply {
+        Ok(result_text(self.player.analyst.verdict(&self.game, Care::USUAL).lead))
+    }
+
+    pub(super) fn final_score(&mut self) -> Reply {
+        Ok(result_text(self.player.analyst.count(&self.game).lead))
+    }
+
+    /// A line for each string, or one line of empty points.
+    pub(super) fn final_status_list(&mut self, words: &[String]) -> Reply {
+        let [status] = exactly(words)?;
+        let has_status: fn(&Count, Point) -> bool = match &*status.to_ascii_lowercase() {
+            "dead" => |count, point| count.dead.contains(&point),
+            "seki" => |count, point| count.seki.contains(&point),
+            "alive" => |count, point| !count.dead.contains(&point) && !count.seki.contains(&point),
+            "black_territory" => return self.empty_points(1.0),
+            "white_territory" => return self.empty_points(-1.0),
+            "dame" => return self.empty_points(0.0),
+            _ => return Err("invalid status".into()),
+        };
+        let (count, position) = (self.player.analyst.count(&self.game), &self.game.position);
+        let strings = position.strings().filter(|&string| has_status(&count, string));
+        Ok(strings.map(|string| position.grid.names(position.stones(string))).collect::<Vec<_>>().join("\n"))
+    }
+
+    fn empty_points(&mut self, owner: f32) -> Reply {
+        let (count, position) = (self.player.analyst.count(&self.game), &self.game.position);
+        Ok(position
+            .grid
+            .names(position.grid.points().filter(|&point| position.is_empty(point) && count.owners[point] == owner)))
+    }
+
+    pub(super) fn showboard(&self) -> Reply {
+        Ok(diagram::stones(&self.game.board(), ""))
+    }
+}

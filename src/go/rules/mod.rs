@@ -1,0 +1,20 @@
+//! The rules of Go: points, positions, legal moves, and a game with its history.
+
+mod game;
+mod grid;
+pub mod handicap;
+mod notation;
+mod point;
+mod position;
+mod replay;
+mod small_set;
+#[cfg(test)]
+pub mod tests;
+
+pub use game::{Game, Move, Rules};
+pub use grid::{Grid, round_distance};
+pub use notation::{color_letter, color_name, color_named, result_text, rounded};
+pub use point::{PASS, Point};
+pub use position::{Position, Stone, scramble, sign};
+pub use replay::{Assumed, Replay, game_after, move_of, refuse_long_record};
+pub use small_set::SmallSet;

@@ -1,0 +1,121 @@
+//! Plays through a game record.
+
+use super::game::Game;
+use super::grid::Grid;
+use super::point::{PASS, Point};
+use crate::board::Color;
+use crate::error::{Error, Result};
+use crate::record::{GameRecord, RuleSet, Step};
+
+/// The most moves and setup properties in one record. Real games have under a thousand.
+const MAX_STEPS: usize = 20_000;
+
+/// The komi and rules to assume where the input gives none.
+#[derive(Clone, Copy, Debug)]
+pub struct Assumed {
+    pub komi: Option<f32>,
+    pub rules: RuleSet,
+}
+
+impl Default for Assumed {
+    fn default() -> Assumed {
+        Assumed { komi: None, rules: RuleSet::JAPANESE }
+    }
+}
+
+/// Fails for a record that would take an engine unreasonably long.
+pub fn refuse_long_record(record: &GameRecord) -> Result<()> {
+    if record.steps.len() > MAX_STEPS {
+        return Err(Error::data(format!("the engine takes records of up to {MAX_STEPS} moves and setup stones")));
+    }
+    Ok(())
+}
+
+/// Returns the game after that many moves, or after all of them.
+pub fn game_after(record: &GameRecord, moves: usize, assumed: Assumed) -> Game {
+    let mut replay = Replay::new(record, assumed);
+    replay.go_to(moves);
+    replay.game
+}
+
+/// A cursor in a record. It stands before a move, after any setup that precedes that move.
+pub struct Replay<'a> {
+    pub game: Game,
+    pub played: usize,
+    rest: &'a [Step],
+    knows_mover: bool,
+}
+
+impl<'a> Replay<'a> {
+    pub fn new(record: &'a GameRecord, assumed: Assumed) -> Replay<'a> {
+        let komi = record.info.komi.map(|komi| komi as f32).or(assumed.komi).unwrap_or(0.0);
+        let mut game = Game::new(record.size, komi).with_rule_set(record.info.rules().unwrap_or(assumed.rules));
+        game.stated_handicap = record
+            .info
+            .handicap
+            .map(|stones| stones as usize)
+            .filter(|stones| (2..record.size.points()).contains(stones));
+        let mut replay = Replay { game, rest: &record.steps, played: 0, knows_mover: false };
+        replay.prepare();
+        replay
+    }
+
+    pub fn next_move(&self) -> Option<(Color, Point)> {
+        move_of(self.game.grid(), *self.rest.first()?)
+    }
+
+    /// False for a diagram that names no side to move.
+    pub fn knows_mover(&self) -> bool {
+        self.knows_mover
+    }
+
+    pub fn go_to(&mut self, moves: usize) {
+        while self.played < moves && self.advance() {}
+    }
+
+    /// Plays the next move, if there is one. As in counting, nothing is illegal.
+    pub fn advance(&mut self) -> bool {
+        let Some((color, point)) = self.next_move() else { return false };
+        if point != PASS && !self.game.position.is_empty(point) {
+            let (column, row) = self.game.grid().place(point);
+            self.game.set_up(|board| board.set(column, row, None));
+        }
+        self.game.force(point, color);
+        (self.rest, self.played) = (&self.rest[1..], self.played + 1);
+        self.prepare();
+        true
+    }
+
+    fn prepare(&mut self) {
+        let grid = self.game.grid();
+        let (setup, rest) =
+            self.rest.split_at(self.rest.iter().take_while(|step| move_of(grid, **step).is_none()).count());
+        if setup.iter().any(|step| matches!(step, Step::Setup(..))) {
+            self.game.set_up(|board| {
+                for &step in setup {
+                    let Step::Setup(stone, [left, top], [right, bottom]) = step else { continue };
+                    for (column, row) in (top..=bottom).flat_map(|row| (left..=right).map(move |column| (column, row)))
+                    {
+                        board.set(column.into(), row.into(), stone);
+                    }
+                }
+            });
+            let counts = self.game.board().counts();
+            if self.played == 0 && counts.white == 0 && counts.black > 1 {
+                (self.game.to_move, self.knows_mover) = (Color::White, true);
+            }
+        }
+        self.rest = rest;
+        let named = rest.first().into_iter().chain(setup.iter().rev()).find_map(|step| step.mover());
+        self.knows_mover |= named.is_some();
+        self.game.to_move = named.unwrap_or(self.game.to_move);
+    }
+}
+
+pub fn move_of(grid: Grid, step: Step) -> Option<(Color, Point)> {
+    match step {
+        Step::Move(color, [column, row]) => Some((color, grid.point(column.into(), row.into()))),
+        Step::Pass(color) => Some((color, PASS)),
+        Step::Setup(..) | Step::Turn(_) => None,
+    }
+}
