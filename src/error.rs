@@ -61,6 +61,15 @@ impl Error {
         Error::new(ErrorKind::Usage, message.into(), None)
     }
 
+    /// The error for a case that was asked for and not found. `boards` is the number in the input,
+    /// or `None` if some could not be read.
+    pub(crate) fn no_such_case(case: u64, boards: Option<u64>) -> Error {
+        match boards {
+            Some(boards) => Error::usage(format!("there is no case {case}: the input has {}", plural(boards, "board"))),
+            None => Error::data(format!("there is no case {case} among the boards that could be read")),
+        }
+    }
+
     /// Names the file, unless one is named already.
     pub(crate) fn in_file(mut self, file: impl fmt::Display) -> Error {
         self.0.file.get_or_insert_with(|| file.to_string());

@@ -10,9 +10,9 @@ use crate::batch::{Batch, Collector, Run};
 use crate::dataset::{Chooser, Criteria, Filter, Repeats, Sink, Target};
 use crate::error::{Error, Result, plural};
 use crate::input::Cancel;
-use crate::output::Destination;
 use crate::output::tables::columns::{Column, Rows};
 use crate::output::tables::table::{Table, TableFormat, TableWriter};
+use crate::output::{Guard, Overlap};
 use crate::pipeline::CONTINUE;
 use crate::settings::GameDetail;
 
@@ -69,7 +69,8 @@ impl Args {
 
 pub(super) fn run(args: &Args) -> Result<Status> {
     let target = Target::choose(args.to.as_deref(), args.output.as_deref())?;
-    let destination = Destination::open(args.output.as_deref())?;
+    let guard = Guard::new().reads(&args.files);
+    let (destination, overlap) = guard.open_for_boards(args.output.as_deref())?;
     if target.is_binary() && destination.is_terminal() {
         return Err(Error::usage("this format is not for a terminal; give -o FILE or a pipe"));
     }
@@ -79,23 +80,10 @@ pub(super) fn run(args: &Args) -> Result<Status> {
         .switch(|switches| (switches.planes, switches.games) = (true, GameDetail::info_if(args.meta)));
     let show_progress = !destination.is_terminal();
     let reading = Reading { show_progress, ..Reading::new(&args.files, options.clone()) };
-    let mut index_file = args.index.as_deref().map(|path| reading.side_output(Some(path))).transpose()?;
-    destination.check_apart(index_file.as_ref())?;
-    let in_place = reading.is_input(&destination);
-    if in_place && !destination.replaces_file() {
-        return Err(Error::usage("stdout is one of the inputs; give it with -o to convert in place"));
-    }
-    let earlier = args.output.as_deref().and_then(|path| path.canonicalize().ok());
-    let holds_earlier = |folder: &&PathBuf| {
-        folder.is_dir()
-            && earlier
-                .as_ref()
-                .zip(folder.canonicalize().ok())
-                .is_some_and(|(earlier, folder)| earlier.starts_with(folder))
-    };
-    if let Some(folder) = args.files.iter().find(holds_earlier) {
+    let mut index_file = guard.open_optional(args.index.as_deref())?;
+    if let Some(Overlap::InFolder(path)) = &overlap {
         say(Error::usage("the output is in this folder already, so its boards are read with the others")
-            .in_file(format_args!("warning: {}", folder.display())));
+            .in_file(format_args!("warning: {}", path.parent().unwrap_or(path).display())));
     }
     let format = choose_format(None, args.index.as_deref()).filter(|format| *format != TableFormat::Cases);
     let table = Table::new(format.unwrap_or(TableFormat::Csv), Column::list(true, args.meta));
@@ -127,9 +115,6 @@ pub(super) fn run(args: &Args) -> Result<Status> {
     let destination = sink.finish(&options, &Cancel::default(), |done, total| {
         progress.get_or_insert_with(|| Progress::new(|| Some(total), show_progress)).set(done)
     })?;
-    if in_place {
-        destination.sync()?;
-    }
     conclude([destination].into_iter().chain(index_file), status)
 }
 

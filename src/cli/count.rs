@@ -65,9 +65,10 @@ pub(super) fn run(args: &Args) -> Result<Status> {
     {
         return Err(Error::usage("the split is not of these files; it names its own, so none need be given"));
     }
-    let mut destination = reading.side_output(args.output.as_deref())?;
+    let guard = reading.guard();
+    let mut destination = guard.open(args.output.as_deref())?;
     if summarizes {
-        let plot = args.plot.as_deref().map(|path| reading.side_output(Some(path))).transpose()?;
+        let plot = guard.open_optional(args.plot.as_deref())?;
         let (writer, tally) = (SummaryWriter::new(format, destination, plot)?, Tally::default());
         let Findings { status, inventory, skipped_games } =
             reading.run_with_findings(&|batch| tally.add(&batch), &mut |()| CONTINUE)?;
@@ -106,7 +107,6 @@ pub(super) struct SummaryWriter {
 
 impl SummaryWriter {
     pub fn new(format: TableFormat, destination: Destination, plot: Option<Destination>) -> Result<SummaryWriter> {
-        destination.check_apart(plot.as_ref())?;
         #[cfg(feature = "parquet")]
         if format == TableFormat::Parquet {
             return Err(Error::usage("a summary is text, csv or json, not parquet"));

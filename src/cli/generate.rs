@@ -8,7 +8,7 @@ use super::progress::Progress;
 use crate::board::Size;
 use crate::dataset::generate;
 use crate::error::Result;
-use crate::output::Destination;
+use crate::output::{Destination, Guard};
 
 #[derive(clap::Args)]
 pub(super) struct Args {
@@ -28,7 +28,7 @@ pub(super) struct Args {
 
 pub(super) fn run(args: &Args) -> Result<Status> {
     let size = Size::for_text(args.size)?;
-    let destination = Destination::open(args.output.as_deref())?;
+    let destination = Guard::new().open(args.output.as_deref())?;
     let total = || args.boards.checked_mul((size.points() + size.height()) as u64);
     let mut out = Watched { progress: Progress::new(total, !destination.is_terminal()), destination, written: 0 };
     generate(args.boards, size, args.seed, &mut out)?;

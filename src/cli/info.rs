@@ -11,7 +11,7 @@ use super::{Status, deliver};
 use crate::batch::Batch;
 use crate::board::Sides;
 use crate::error::{Result, printable};
-use crate::output::Destination;
+use crate::output::Guard;
 use crate::pipeline::CONTINUE;
 
 #[derive(clap::Args)]
@@ -27,6 +27,7 @@ pub(super) struct Args {
 }
 
 pub(super) fn run(args: &Args) -> Result<Status> {
+    let guard = Guard::new().reads(&args.files);
     let (stdin, mut status) = (["-".into()], Status::Done);
     for (index, path) in if args.files.is_empty() { &stdin } else { &args.files[..] }.iter().enumerate() {
         let options = args.read.options().switch(|switches| switches.mixed_sides = true);
@@ -34,7 +35,7 @@ pub(super) fn run(args: &Args) -> Result<Status> {
         status = status.max(own_status);
         let gap = if index > 0 { "\n" } else { "" };
         deliver(
-            Destination::open(None)?,
+            guard.stdout()?,
             if args.format == "text" { gap.to_owned() + &to_text(&facts) } else { format!("{}\n", Value::from(facts)) },
         )?;
     }

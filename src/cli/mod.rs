@@ -16,6 +16,7 @@ mod progress;
 mod reading;
 mod show;
 mod splits;
+mod threads;
 
 use std::ffi::OsString;
 use std::fmt::Display;

@@ -1,19 +1,16 @@
 //! What all commands that read boards share: their flags, and the reporting of faults.
 
-use std::fs::File;
-use std::io;
-use std::os::fd::AsFd;
 use std::path::{Path, PathBuf};
 
 use super::progress::Progress;
+use super::threads::ThreadArgs;
 use super::{Status, is_closed_pipe, say};
 use crate::batch::{Batch, Fault, Severity};
 use crate::board::{Color, Sides};
-use crate::error::{Error, Result, printable};
-use crate::input::detect::COMPRESSED_ENDINGS;
+use crate::error::{Result, printable};
 use crate::input::{Context, Input, Inventory};
 use crate::kernels::Kernel;
-use crate::output::Destination;
+use crate::output::{Destination, Guard};
 use crate::pipeline::{Flow, Piece, WithFaults};
 use crate::settings::{self, ArrayLayout, ArrayOptions, Options, PlaneAxis, Positions, Settings};
 use crate::splits::{Disk, Split};
@@ -45,9 +42,8 @@ pub(super) struct ReadArgs {
     /// A plane that is all ones when this colour is to move, as in 16:black
     #[arg(long, value_name = "PLANE:COLOR", value_parser = settings::parse_color_plane)]
     color_plane: Option<(usize, Color)>,
-    /// The number of threads [default: all cores]
-    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
-    threads: Option<u32>,
+    #[command(flatten)]
+    pub threads: ThreadArgs,
     /// avx512, avx2, sse2, neon, portable or scalar [default: the fastest that the CPU has]
     #[arg(long, value_name = "NAME")]
     kernel: Option<Kernel>,
@@ -60,7 +56,7 @@ impl ReadArgs {
     pub fn options(&self) -> Options {
         let settings = Settings {
             kernel: self.kernel.unwrap_or_default(),
-            threads: self.threads.unwrap_or(0) as usize,
+            threads: self.threads.count(),
             mmap: !self.no_mmap,
             keep_going: self.keep_going,
             side: self.size,
@@ -104,27 +100,14 @@ impl<'a> Reading<'a> {
         Reading { paths, options, show_progress: true, split: None }
     }
 
-    /// Whether `destination` is, or would replace, one of the inputs.
-    pub fn is_input(&self, destination: &Destination) -> bool {
-        let stdin = || io::stdin().as_fd().try_clone_to_owned().and_then(|fd| File::from(fd).metadata());
-        let is_input =
-            |path: &PathBuf| destination.is_same_file(if is_stdin(path) { stdin() } else { path.metadata() });
-        self.paths.iter().any(is_input) || self.paths.is_empty() && destination.is_same_file(stdin())
+    /// A guard that knows these inputs.
+    pub fn guard(&self) -> Guard {
+        Guard::new().reads(self.paths)
     }
 
     /// Opens an output that does not hold the boards, and so must not replace an input.
     pub fn side_output(&self, path: Option<&Path>) -> Result<Destination> {
-        if let Some(path) = path.filter(|path| {
-            path.extension().is_some_and(|ending| COMPRESSED_ENDINGS.iter().any(|known| ending == *known))
-        }) {
-            return Err(Error::usage("only boards are written compressed; pipe this output into a compressor")
-                .in_file(path.display()));
-        }
-        let destination = Destination::open(path)?;
-        if self.is_input(&destination) {
-            return Err(Error::usage("the results would overwrite an input").in_file(destination.name()));
-        }
-        Ok(destination)
+        self.guard().open(path)
     }
 
     /// Runs the pipeline and reports the faults that it passes. The status is that of the worst.

@@ -8,7 +8,7 @@ use super::reading::{ReadArgs, Reading, conclude};
 use crate::api::PackedFile;
 use crate::batch::Batch;
 use crate::board::{Board, Sides};
-use crate::error::{Error, Result, plural};
+use crate::error::{Error, Result};
 use crate::output::plots::diagram;
 use crate::pipeline::CONTINUE;
 
@@ -36,10 +36,11 @@ struct Found {
 pub(super) fn run(args: &Args) -> Result<Status> {
     let options = args.read.options().switch(|switches| (switches.planes, switches.mixed_sides) = (true, true));
     let reading = Reading::new(&args.files, options);
-    let mut destination = reading.side_output(args.output.as_deref())?;
+    let mut destination = reading.guard().open(args.output.as_deref())?;
     // Whatever does not open, a packed file with a damaged end too, is read from its start.
     let packed = if let [path] = &args.files[..] { PackedFile::open(path).ok() } else { None };
     let (Found { board, sides, source }, status) = match packed {
+        Some(packed) if args.case > packed.len() => return Err(Error::no_such_case(args.case, Some(packed.len()))),
         Some(packed) => (
             Found {
                 board: packed.board(args.case - 1)?,
@@ -79,11 +80,6 @@ fn scan(reading: Reading, case: u64) -> Result<(Found, Status)> {
         }
         CONTINUE
     })?;
-    match found {
-        Some(found) => Ok((found, status)),
-        None if status != Status::Done => {
-            Err(Error::data(format!("there is no case {case} among the boards that could be read")))
-        }
-        None => Err(Error::usage(format!("there is no case {case}: the input has {}", plural(last, "board")))),
-    }
+    let found = found.ok_or_else(|| Error::no_such_case(case, (status == Status::Done).then_some(last)))?;
+    Ok((found, status))
 }

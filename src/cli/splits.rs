@@ -11,7 +11,7 @@ use super::reading::{ReadArgs, is_stdin};
 use super::{Status, deliver, say};
 use crate::error::{Error, Result, plural};
 use crate::input::Cancel;
-use crate::output::Destination;
+use crate::output::Guard;
 use crate::output::tables::table::TableFormat;
 use crate::splits::{self, Disk, Planner, SplitSummary};
 
@@ -50,10 +50,7 @@ pub(super) fn splits(args: &SplitsArgs) -> Result<Status> {
     if options.settings.keep_going {
         return Err(Error::usage("splits cannot number their cases past damage, so --keep-going does not apply"));
     }
-    let destination = Destination::open(args.output.as_deref())?;
-    if args.files.iter().any(|path| destination.is_same_file(path.metadata())) {
-        return Err(Error::usage("the results would overwrite an input").in_file(destination.name()));
-    }
+    let destination = Guard::new().reads(&args.files).open(args.output.as_deref())?;
     let files = args.files.iter().map(|path| Disk::list(path)).collect::<Result<Vec<_>>>()?.concat();
     let (bytes, numbered, scan) = (args.bytes, !args.no_numbers, args.scan);
     let planner =
@@ -79,8 +76,9 @@ pub(super) struct MergeArgs {
 
 pub(super) fn merge(args: &MergeArgs) -> Result<Status> {
     let format = choose_format(args.format, args.output.as_deref()).unwrap_or(TableFormat::Json);
-    let plot = args.plot.as_deref().map(|path| Destination::open(Some(path))).transpose()?;
-    let writer = SummaryWriter::new(format, Destination::open(args.output.as_deref())?, plot)?;
+    let guard = Guard::new().reads(&args.files);
+    let writer =
+        SummaryWriter::new(format, guard.open(args.output.as_deref())?, guard.open_optional(args.plot.as_deref())?)?;
     let stdin = ["-".into()];
     let paths = if args.files.is_empty() { &stdin } else { &args.files[..] };
     let merged = splits::merge(paths.iter().flat_map(|path| read_summaries(path)), &Disk)?;

@@ -1,9 +1,10 @@
 //! Output files that appear whole or not at all.
 
-use std::fs::{self, File, OpenOptions, Permissions};
+use std::ffi::OsString;
+use std::fs::{self, File, OpenOptions};
 use std::io::{self, Write};
-use std::os::fd::AsFd;
-use std::os::unix::fs::{MetadataExt, PermissionsExt};
+use std::os::fd::{AsFd, AsRawFd};
+use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 
 use tempfile::TempPath;
@@ -21,6 +22,51 @@ struct Pending {
     target: PathBuf,
     /// `None` for a file with no name, which not even a kill leaves behind.
     temporary: Option<TempPath>,
+    /// The empty file that holds the name of an output that must be new. Dropping this removes it.
+    placeholder: Option<TempPath>,
+    sync: bool,
+}
+
+/// A file's device and inode, which all its names share.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) struct FileId(u64, u64);
+
+impl FileId {
+    pub fn of(metadata: &fs::Metadata) -> FileId {
+        FileId(metadata.dev(), metadata.ino())
+    }
+
+    fn at(path: &Path) -> Option<FileId> {
+        path.metadata().ok().as_ref().map(FileId::of)
+    }
+}
+
+/// Where an output ends up, for comparing it with the other outputs.
+pub(super) enum Location {
+    /// A name in a folder, and the file that has this name now.
+    Entry {
+        folder: Option<FileId>,
+        name: OsString,
+        replaced: Option<FileId>,
+    },
+    Stream(Option<FileId>),
+    /// A stream that other outputs may write to as well.
+    SharedStream(Option<FileId>),
+}
+
+impl Location {
+    pub fn collides_with(&self, other: &Location) -> bool {
+        use Location::*;
+        match (self, other) {
+            (Entry { folder, name, .. }, Entry { folder: other_folder, name: other_name, .. }) => {
+                (folder, name) == (other_folder, other_name)
+            }
+            (Entry { replaced, .. }, Stream(file) | SharedStream(file))
+            | (Stream(file) | SharedStream(file), Entry { replaced, .. }) => file.is_some() && file == replaced,
+            (Stream(one), Stream(other)) => one == other && *one != FileId::at(Path::new("/dev/null")),
+            (SharedStream(_), _) | (_, SharedStream(_)) => false,
+        }
+    }
 }
 
 impl Destination {
@@ -39,11 +85,24 @@ impl Destination {
         }
     }
 
+    /// Like `open`, but returns `None` if a regular file has this name, and else takes the name at once.
+    pub(super) fn create_new(path: &Path) -> Result<Option<Destination>> {
+        let mut destination = Destination::open(Some(path))?;
+        if let Some(pending) = &mut destination.pending {
+            match File::create_new(&pending.target).and_then(|_| TempPath::try_from_path(&pending.target)) {
+                Ok(placeholder) => pending.placeholder = Some(placeholder),
+                Err(error) if error.kind() == io::ErrorKind::AlreadyExists => return Ok(None),
+                Err(error) => return Err(Error::from(error).in_file(path.display())),
+            }
+        }
+        Ok(Some(destination))
+    }
+
     /// A temporary file with no name, on the same disk if this is a file.
     pub fn scratch(&self) -> Result<Destination> {
         let folder = self.pending.as_ref().map_or_else(std::env::temp_dir, |pending| folder_of(&pending.target).into());
         let name = format!("a temporary file in {}", folder.display());
-        let file = tempfile::tempfile_in(folder).map_err(|error| Error::from(error).in_file(&name))?;
+        let file = tempfile::tempfile_in(folder).map_err(|error| Error::from(without_path(error)).in_file(&name))?;
         Ok(Destination { file, name, pending: None })
     }
 
@@ -65,9 +124,42 @@ impl Destination {
         Ok(())
     }
 
-    /// Waits until the content is on the disk, for when the file that it replaces is the only other copy.
-    pub fn sync(&self) -> Result<()> {
-        self.file.sync_data().map_err(|error| Error::from(error).in_file(&self.name))
+    /// Makes `commit` wait until the content is on the disk, for when the file that it replaces is the only other copy.
+    pub fn sync_on_commit(&mut self) {
+        if let Some(pending) = &mut self.pending {
+            pending.sync = true;
+        }
+    }
+
+    /// A path to the file that is written to or replaced.
+    pub(super) fn current_path(&self) -> PathBuf {
+        self.pending
+            .as_ref()
+            .map_or_else(|| format!("/dev/fd/{}", self.file.as_raw_fd()).into(), |pending| pending.target.clone())
+    }
+
+    fn metadata(&self) -> Option<fs::Metadata> {
+        self.pending.as_ref().map_or_else(|| self.file.metadata(), |pending| pending.target.metadata()).ok()
+    }
+
+    pub(super) fn file_id(&self) -> Option<FileId> {
+        self.metadata().as_ref().map(FileId::of)
+    }
+
+    /// The file that is written to or replaced, unless it is a pipe or a device, which has no content to lose.
+    pub(super) fn regular_file_id(&self) -> Option<FileId> {
+        self.metadata().filter(fs::Metadata::is_file).as_ref().map(FileId::of)
+    }
+
+    pub(super) fn location(&self) -> Location {
+        match &self.pending {
+            Some(Pending { target, .. }) => Location::Entry {
+                folder: FileId::at(folder_of(target)),
+                name: target.file_name().unwrap_or_default().into(),
+                replaced: self.file_id(),
+            },
+            None => Location::Stream(self.file_id()),
+        }
     }
 
     pub fn name(&self) -> &str {
@@ -78,9 +170,9 @@ impl Destination {
         io::IsTerminal::is_terminal(&self.file)
     }
 
-    /// Whether committing would put an end to an existing file.
+    /// Whether committing would replace an existing file.
     pub fn replaces_file(&self) -> bool {
-        self.pending.as_ref().is_some_and(|pending| pending.target.exists())
+        self.pending.as_ref().is_some_and(|pending| pending.placeholder.is_none() && pending.target.exists())
     }
 
     /// Whether the file that is written or replaced is `other`.
@@ -95,11 +187,21 @@ impl Destination {
 
     /// Gives the file its name.
     pub fn commit(self) -> Result<()> {
-        let Some(Pending { target, temporary }) = self.pending else { return Ok(()) };
-        let temporary = temporary.map_or_else(|| give_name(&self.file, &target), Ok);
-        temporary
-            .and_then(|temporary| Ok(temporary.persist(target)?))
-            .map_err(|error| Error::from(error).in_file(self.name))
+        let Some(pending) = self.pending else { return Ok(()) };
+        pending.commit(&self.file).map_err(|error| Error::from(error).in_file(self.name))
+    }
+}
+
+impl Pending {
+    fn commit(self, file: &File) -> io::Result<()> {
+        if self.sync {
+            file.sync_data()?;
+        }
+        self.temporary.map_or_else(|| give_name(file, &self.target), Ok)?.persist(&self.target)?;
+        if let Some(placeholder) = self.placeholder {
+            placeholder.keep()?;
+        }
+        Ok(())
     }
 }
 
@@ -140,7 +242,9 @@ fn open_file(path: &Path) -> io::Result<(File, Option<Pending>)> {
     let (file, temporary) = match unnamed_file(folder_of(&target)) {
         Some(file) => (file, None),
         None => {
-            let named = temporary_names().permissions(Permissions::from_mode(0o666)).tempfile_in(folder_of(&target))?;
+            let named = temporary_names().make_in(folder_of(&target), |name| {
+                OpenOptions::new().read(true).write(true).create_new(true).open(name)
+            })?;
             let (file, path) = named.into_parts();
             (file, Some(path))
         }
@@ -148,7 +252,7 @@ fn open_file(path: &Path) -> io::Result<(File, Option<Pending>)> {
     if let Some(existing) = existing {
         file.set_permissions(existing.permissions())?;
     }
-    Ok((file, Some(Pending { target, temporary })))
+    Ok((file, Some(Pending { target, temporary, placeholder: None, sync: false })))
 }
 
 /// The file that a chain of symbolic links ends in, whether or not it exists.
@@ -163,6 +267,11 @@ fn follow_links(path: &Path) -> io::Result<PathBuf> {
 
 fn folder_of(path: &Path) -> &Path {
     path.parent().filter(|parent| !parent.as_os_str().is_empty()).unwrap_or(Path::new("."))
+}
+
+/// `tempfile` adds the random name of its file to an error, and that name means nothing to the user.
+fn without_path(error: io::Error) -> io::Error {
+    if error.raw_os_error().is_some() { error } else { error.kind().into() }
 }
 
 fn temporary_names() -> tempfile::Builder<'static, 'static> {
@@ -187,7 +296,7 @@ fn unnamed_file(_folder: &Path) -> Option<File> {
 
 fn give_name(file: &File, target: &Path) -> io::Result<TempPath> {
     use rustix::fs::{AtFlags, CWD, linkat};
-    let descriptor = format!("/proc/self/fd/{}", std::os::fd::AsRawFd::as_raw_fd(file));
+    let descriptor = format!("/proc/self/fd/{}", file.as_raw_fd());
     let link = |name: &Path| Ok(linkat(CWD, &descriptor, CWD, name, AtFlags::SYMLINK_FOLLOW)?);
     Ok(temporary_names().make_in(folder_of(target), link)?.into_temp_path())
 }

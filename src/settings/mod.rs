@@ -45,9 +45,6 @@ impl Default for Settings {
 }
 
 impl Settings {
-    /// More threads than this only wait for memory.
-    const MAX_THREADS: usize = 256;
-
     pub fn check(&self) -> Result<()> {
         self.arrays.check()?;
         self.side.map_or(Ok(()), |side| Size::for_text(side).map(drop))
@@ -58,12 +55,25 @@ impl Settings {
     }
 
     pub fn thread_count(&self) -> usize {
-        match self.threads {
-            0 => std::thread::available_parallelism().map_or(1, usize::from),
-            threads => threads,
-        }
-        .min(Self::MAX_THREADS)
+        thread_count(self.threads)
     }
+}
+
+/// Further threads would only wait for memory.
+pub(crate) const MAX_THREADS: usize = 256;
+
+/// The number of threads to use when `asked` are asked for. 0 stands for all cores.
+pub(crate) fn thread_count(asked: usize) -> usize {
+    match asked {
+        0 => std::thread::available_parallelism().map_or(1, usize::from),
+        threads => threads,
+    }
+    .min(MAX_THREADS)
+}
+
+/// Starts a pool of [`thread_count`] threads.
+pub(crate) fn thread_pool(asked: usize) -> Result<rayon::ThreadPool> {
+    Ok(rayon::ThreadPoolBuilder::new().num_threads(thread_count(asked)).build().map_err(std::io::Error::other)?)
 }
 
 /// All that a run depends on besides its inputs.
