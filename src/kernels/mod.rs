@@ -20,7 +20,7 @@ use std::fmt;
 use std::str::FromStr;
 
 pub(crate) use layout::Layout;
-#[cfg(feature = "python")]
+#[cfg(any(feature = "python", feature = "go"))]
 pub(crate) use prefetch::prefetch;
 
 use crate::batch::Boards;

@@ -25,6 +25,12 @@ pub fn format_cases(counts: &[Counts], first: u64, mut write: impl FnMut(&[u8]))
     }
 }
 
+/// Inference with KataGo's networks.
+#[cfg(feature = "go")]
+pub mod network {
+    pub use crate::go::network::*;
+}
+
 /// Ways into the Go engine.
 #[cfg(feature = "go")]
 pub mod go {

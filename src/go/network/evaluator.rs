@@ -1,0 +1,67 @@
+//! Evaluates batches of positions on the calling thread.
+
+use std::sync::Arc;
+
+use super::evaluation::Evaluation;
+use super::features::Features;
+use super::kernels::Kernel;
+use super::model::{Network, Workspace};
+use crate::board::Size;
+use crate::error::{Error, Result};
+
+/// A network with the working memory of one thread.
+///
+/// A position's evaluation is the same to the last bit, whatever else is in its batch and whatever came before.
+pub struct Evaluator {
+    network: Arc<Network>,
+    kernel: Kernel,
+    workspace: Workspace,
+}
+
+impl Evaluator {
+    /// The optimism that KataGo uses at the root of a search and for `kata-raw-nn`. Below the root it uses 1.
+    pub const ROOT_OPTIMISM: f32 = 0.2;
+
+    /// An evaluator with the fastest kernel of this CPU. Its memory is allocated on first use.
+    pub fn new(network: Arc<Network>) -> Evaluator {
+        Evaluator::with_kernel(network, Kernel::fastest())
+    }
+
+    /// An evaluator with the given kernel.
+    pub fn with_kernel(network: Arc<Network>, kernel: Kernel) -> Evaluator {
+        Evaluator { network, kernel, workspace: Workspace::default() }
+    }
+
+    /// The network that it runs.
+    pub fn network(&self) -> &Arc<Network> {
+        &self.network
+    }
+
+    /// The number of boards that go through the network together. Larger batches are split, and gain no more speed.
+    pub fn best_batch(&self, size: Size) -> usize {
+        // A larger batch spreads the cost of fetching the weights, until its own values no longer fit in the cache.
+        // Wide networks have too many weights for any cache, so they gain for longer.
+        let points = if self.network.channels() > 192 { 1500 } else { 730 };
+        (points / size.points()).clamp(1, 16)
+    }
+
+    /// Evaluates positions of any sizes, and returns the results in the same order.
+    ///
+    /// `optimism`, from 0 to 1, mixes in the optimistic policy of networks from version 12 on. It is an error if
+    /// an output is not finite, which only a damaged network causes.
+    pub fn evaluate(&mut self, batch: &[Features], optimism: f32) -> Result<Vec<Evaluation>> {
+        let mut evaluations = Vec::with_capacity(batch.len());
+        for same_size in batch.chunk_by(|a, b| a.size() == b.size()) {
+            let groups = same_size.len().div_ceil(self.best_batch(same_size[0].size()));
+            for group in same_size.chunks(same_size.len().div_ceil(groups)) {
+                let outputs = self.network.run(self.kernel, group, &mut self.workspace);
+                let evaluate = |(features, raw)| Evaluation::new(&self.network, features, &raw, optimism);
+                evaluations.extend(group.iter().zip(outputs).map(evaluate));
+            }
+        }
+        if !evaluations.iter().all(Evaluation::is_finite) {
+            return Err(Error::data(format!("the network {} gave a number that is not finite", self.network.name())));
+        }
+        Ok(evaluations)
+    }
+}

@@ -1,0 +1,90 @@
+//! Floats aligned to cache lines.
+
+use std::alloc::{Layout, handle_alloc_error};
+use std::ops::{Deref, DerefMut};
+
+use memmap2::MmapMut;
+
+/// The channels in a [`Line`].
+pub const LINE: usize = 16;
+
+/// One cache line of channels. Channels past a layer's last are zero.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[repr(C, align(64))]
+pub struct Line(pub [f32; LINE]);
+
+/// The lines that hold `channels`.
+pub fn lines_for(channels: usize) -> usize {
+    channels.div_ceil(LINE)
+}
+
+#[inline(always)]
+pub fn floats(lines: &[Line]) -> &[f32] {
+    // SAFETY: a line is `LINE` floats without padding.
+    unsafe { std::slice::from_raw_parts(lines.as_ptr().cast(), lines.len() * LINE) }
+}
+
+#[inline(always)]
+pub fn floats_mut(lines: &mut [Line]) -> &mut [f32] {
+    // SAFETY: a line is `LINE` floats without padding.
+    unsafe { std::slice::from_raw_parts_mut(lines.as_mut_ptr().cast(), lines.len() * LINE) }
+}
+
+/// Lines that start as zeros. Large buffers ask for huge pages, since a convolution walks many pages at once.
+pub enum Buffer {
+    Small(Vec<Line>),
+    Large(MmapMut, usize),
+}
+
+const HUGE_PAGE: usize = 2 << 20;
+
+impl Buffer {
+    pub fn zeros(lines: usize) -> Buffer {
+        let bytes = lines * size_of::<Line>();
+        if bytes < HUGE_PAGE / 4 {
+            return Buffer::Small(vec![Line::default(); lines]);
+        }
+        let pages = MmapMut::map_anon(bytes.next_multiple_of(HUGE_PAGE))
+            .unwrap_or_else(|_| handle_alloc_error(Layout::array::<Line>(lines).unwrap_or(Layout::new::<Line>())));
+        // The advice affects only speed, so a refusal is ignored.
+        #[cfg(target_os = "linux")]
+        let _ = pages.advise(memmap2::Advice::HugePage);
+        Buffer::Large(pages, lines)
+    }
+
+    /// The first `lines` lines, with whatever earlier use left in them. The buffer grows to hold them.
+    pub fn take(&mut self, lines: usize) -> &mut [Line] {
+        if self.len() < lines {
+            *self = Buffer::zeros(lines);
+        }
+        &mut self[..lines]
+    }
+}
+
+impl Default for Buffer {
+    fn default() -> Buffer {
+        Buffer::Small(Vec::new())
+    }
+}
+
+impl Deref for Buffer {
+    type Target = [Line];
+
+    fn deref(&self) -> &[Line] {
+        match self {
+            Buffer::Small(lines) => lines,
+            // SAFETY: the mapping is private, aligned to a page and that long, and any bits are a valid line.
+            Buffer::Large(pages, lines) => unsafe { std::slice::from_raw_parts(pages.as_ptr().cast(), *lines) },
+        }
+    }
+}
+
+impl DerefMut for Buffer {
+    fn deref_mut(&mut self) -> &mut [Line] {
+        match self {
+            Buffer::Small(lines) => lines,
+            // SAFETY: as in `deref`, and `self` is borrowed exclusively.
+            Buffer::Large(pages, lines) => unsafe { std::slice::from_raw_parts_mut(pages.as_mut_ptr().cast(), *lines) },
+        }
+    }
+}

@@ -1,0 +1,107 @@
+//! The arithmetic of a network's layers, written once for every vector width, and the choice among CPUs.
+//!
+//! Values are stored point by point, with a point's channels together in whole [`Line`]s. No result depends on
+//! the other boards of a batch, since every sum is taken in one fixed order.
+#![allow(unsafe_code)]
+
+mod convolution;
+mod matmul;
+mod memory;
+#[cfg(all(target_arch = "aarch64", target_feature = "neon"))]
+mod neon;
+mod pointwise;
+mod portable;
+mod simd;
+#[cfg(test)]
+mod tests;
+mod winograd;
+#[cfg(target_arch = "x86_64")]
+mod x86;
+
+pub use convolution::{Convolution, Filter, Scratch, Write};
+pub use memory::{Buffer, Line, floats, floats_mut, lines_for};
+pub use pointwise::{Activated, Activation, Pool, Stamp};
+use simd::Job;
+
+/// Loops that this CPU can run. Their results differ only by rounding.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Kernel(Choice);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Choice {
+    #[cfg(target_arch = "x86_64")]
+    Avx512(x86::Avx512),
+    #[cfg(target_arch = "x86_64")]
+    Avx2(x86::Avx2),
+    #[cfg(all(target_arch = "aarch64", target_feature = "neon"))]
+    Neon(neon::Neon),
+    Portable,
+    /// The loops of AVX-512 on plain arrays, which tests them on any CPU.
+    #[cfg(test)]
+    Portable16,
+}
+
+impl Kernel {
+    /// The kernels that this CPU can run, fastest first.
+    pub fn available() -> Vec<Kernel> {
+        let ranked = [
+            #[cfg(target_arch = "x86_64")]
+            x86::Avx512::detect().map(Choice::Avx512),
+            #[cfg(target_arch = "x86_64")]
+            x86::Avx2::detect().map(Choice::Avx2),
+            #[cfg(all(target_arch = "aarch64", target_feature = "neon"))]
+            Some(Choice::Neon(neon::Neon)),
+            Some(Choice::Portable),
+            #[cfg(test)]
+            Some(Choice::Portable16),
+        ];
+        ranked.into_iter().flatten().map(Kernel).collect()
+    }
+
+    /// The fastest kernel of this CPU.
+    pub fn fastest() -> Kernel {
+        Kernel::available()[0]
+    }
+
+    /// `avx512`, `avx2`, `neon` or `portable`.
+    pub fn name(self) -> &'static str {
+        match self.0 {
+            #[cfg(target_arch = "x86_64")]
+            Choice::Avx512(_) => "avx512",
+            #[cfg(target_arch = "x86_64")]
+            Choice::Avx2(_) => "avx2",
+            #[cfg(all(target_arch = "aarch64", target_feature = "neon"))]
+            Choice::Neon(_) => "neon",
+            Choice::Portable => "portable",
+            #[cfg(test)]
+            Choice::Portable16 => "portable16",
+        }
+    }
+
+    pub(super) fn convolve(self, convolution: Convolution) {
+        self.run(convolution);
+    }
+
+    pub(super) fn pool(self, pool: Pool) {
+        self.run(pool);
+    }
+
+    pub(super) fn stamp(self, stamp: Stamp) {
+        self.run(stamp);
+    }
+
+    fn run(self, job: impl Job) {
+        use simd::Simd;
+        match self.0 {
+            #[cfg(target_arch = "x86_64")]
+            Choice::Avx512(simd) => simd.run(job),
+            #[cfg(target_arch = "x86_64")]
+            Choice::Avx2(simd) => simd.run(job),
+            #[cfg(all(target_arch = "aarch64", target_feature = "neon"))]
+            Choice::Neon(simd) => simd.run(job),
+            Choice::Portable => portable::Portable::<4>.run(job),
+            #[cfg(test)]
+            Choice::Portable16 => portable::Portable::<16>.run(job),
+        }
+    }
+}

@@ -1,0 +1,19 @@
+//! Runs KataGo's neural networks on the CPU. It knows the rules of Go, and no search.
+//!
+//! Load one [`Network`] and give each thread an [`Evaluator`] of it. Encode games as [`Features`], which need no
+//! network, and evaluate any number of them at once into [`Evaluation`]s.
+
+mod evaluation;
+mod evaluator;
+mod features;
+mod kernels;
+mod layers;
+mod model;
+#[cfg(test)]
+mod tests;
+
+pub use evaluation::{Evaluation, Uncertainty};
+pub use evaluator::Evaluator;
+pub use features::{Area, Features, FinalPass, GLOBALS, PLANES, Symmetry};
+pub use kernels::Kernel;
+pub use model::{Network, RandomNetwork};
