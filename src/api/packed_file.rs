@@ -35,6 +35,9 @@ impl PackedFile {
     fn open_unnamed(path: &Path, name: &str) -> Result<PackedFile> {
         let not_packed =
             || Error::data("not an uncompressed packed file; `stonecount convert IN -o OUT.stones` makes one");
+        if crate::input::enclosing_archive(path).is_some() {
+            return Err(Error::usage("random access needs a file of its own; convert this member to a .stones file"));
+        }
         let metadata = path.metadata()?;
         if !metadata.is_file() {
             return Err(not_packed());
@@ -81,6 +84,7 @@ impl PackedFile {
 
     /// The board at `index`, counted from 0.
     pub fn board(&self, index: u64) -> Result<Board> {
+        map::ensure_guarded();
         self.with_board(index, Board::from_planes)
     }
 

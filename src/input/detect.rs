@@ -12,6 +12,7 @@ pub(crate) enum Codec {
     Zstd,
     Xz,
     Bzip2,
+    Lz4,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -20,9 +21,7 @@ pub(crate) enum Format {
     Compressed(Codec),
     Tar,
     Zip,
-    Utf16 {
-        big_endian: bool,
-    },
+    Utf16,
     Packed,
     Npy,
     KataGo,
@@ -40,9 +39,10 @@ impl Format {
             Format::Compressed(Codec::Zstd) => "zstd",
             Format::Compressed(Codec::Xz) => "xz",
             Format::Compressed(Codec::Bzip2) => "bzip2",
+            Format::Compressed(Codec::Lz4) => "LZ4",
             Format::Tar => "tar",
             Format::Zip => "zip",
-            Format::Utf16 { .. } => "UTF-16",
+            Format::Utf16 => "UTF-16",
             Format::Packed => "packed (.stones version 1)",
             Format::Npy => "NumPy array",
             Format::KataGo => "KataGo training rows",
@@ -60,6 +60,14 @@ impl Format {
     pub fn of(head: &[u8]) -> Format {
         match head {
             [0x1F, 0x8B, ..] => Format::Compressed(Codec::Gzip),
+            // The second is LZ4's legacy format.
+            _ if matches!(
+                after_skippable_frames(head),
+                [0x04, 0x22, 0x4D, 0x18, ..] | [0x02, 0x21, 0x4C, 0x18, ..]
+            ) =>
+            {
+                Format::Compressed(Codec::Lz4)
+            }
             // The second is a skippable frame, which parallel compressors put first.
             [0x28, 0xB5, 0x2F, 0xFD, ..] | [0x50..=0x5F, 0x2A, 0x4D, 0x18, ..] => Format::Compressed(Codec::Zstd),
             [0xFD, b'7', b'z', b'X', b'Z', 0, ..] => Format::Compressed(Codec::Xz),
@@ -79,9 +87,17 @@ impl Format {
             }
             _ if sgf::starts_with_record(head) => Format::Sgf,
             _ if leela::is_chunk(head) => Format::Leela,
-            _ => utf16(head).unwrap_or(Format::Text),
+            _ => utf16_encoding(head).map_or(Format::Text, |_| Format::Utf16),
         }
     }
+}
+
+/// Passes the skippable frames at the start of `head`, which are the same in zstd and LZ4.
+fn after_skippable_frames(mut head: &[u8]) -> &[u8] {
+    while let &[0x50..=0x5F, 0x2A, 0x4D, 0x18, a, b, c, d, ref rest @ ..] = head {
+        head = rest.get(u32::from_le_bytes([a, b, c, d]) as usize..).unwrap_or_default();
+    }
+    head
 }
 
 /// Whether a tar header's checksum is right.
@@ -93,27 +109,22 @@ pub(super) fn is_tar_header(header: &[u8; 512]) -> bool {
         && header.contains(&0)
 }
 
-/// UTF-16 shows by its byte order mark, or by the zero byte of each ASCII character.
-fn utf16(head: &[u8]) -> Option<Format> {
+/// Recognises UTF-16 by its byte order mark, or by the zero byte of each ASCII character.
+pub(crate) fn utf16_encoding(head: &[u8]) -> Option<&'static Encoding> {
     let pairs = head[..head.len().min(128)].as_chunks::<2>().0;
     let mostly_ascii = |low: usize| {
         let ascii = pairs.iter().filter(|pair| pair[1 - low] == 0 && matches!(pair[low], b'\t'..=b'~'));
         4 * ascii.count() > 3 * pairs.len()
     };
     match head {
-        [0xFF, 0xFE, ..] => Some(false),
-        [0xFE, 0xFF, ..] => Some(true),
-        _ if mostly_ascii(0) => Some(false),
-        _ => mostly_ascii(1).then_some(true),
+        [0xFF, 0xFE, ..] => Some(UTF_16LE),
+        [0xFE, 0xFF, ..] => Some(UTF_16BE),
+        _ if mostly_ascii(0) => Some(UTF_16LE),
+        _ => mostly_ascii(1).then_some(UTF_16BE),
     }
-    .map(|big_endian| Format::Utf16 { big_endian })
 }
 
-pub(super) fn utf16_encoding(big_endian: bool) -> &'static Encoding {
-    if big_endian { UTF_16BE } else { UTF_16LE }
-}
-
-pub(crate) const COMPRESSED_ENDINGS: [&str; 4] = ["gz", "zst", "xz", "bz2"];
+pub(crate) const COMPRESSED_ENDINGS: [&str; 5] = ["gz", "zst", "xz", "bz2", "lz4"];
 const BINARY_ENDINGS: [&str; 9] = ["stones", "npy", "npz", "tar", "zip", "tgz", "tzst", "txz", "tbz2"];
 const DOCUMENT_NAMES: [&str; 7] = ["readme", "license", "licence", "copying", "notice", "changelog", "authors"];
 const DOCUMENT_ENDINGS: [&str; 14] =

@@ -7,6 +7,7 @@ use super::context::Context;
 use super::detect::Format;
 #[cfg(feature = "archives")]
 use super::detect::Naming;
+use super::member_path::{Match, MemberSearch};
 use crate::batch::Severity;
 use crate::error::Error;
 use crate::pipeline::{Output, Task};
@@ -27,6 +28,8 @@ pub(super) struct Location<'a> {
     pub decompressed: bool,
     /// For a member of a folder or archive: whether any member so far was in a known format.
     any_data: Option<Arc<AtomicBool>>,
+    /// Set while the input is a path that goes on into this file.
+    pub search: Option<MemberSearch>,
 }
 
 impl<'a> Location<'a> {
@@ -38,12 +41,34 @@ impl<'a> Location<'a> {
             nesting: 0,
             decompressed: false,
             any_data: is_member.then(Arc::default),
+            search: None,
         }
     }
 
     pub fn member(&self, name: &str) -> Self {
         let name = [self.name.trim_end_matches('/'), "/", name.trim_start_matches("./")].concat().into();
-        Location { name, declared_len: None, decompressed: false, any_data: self.any_data.clone(), ..*self }
+        Location {
+            name,
+            declared_len: None,
+            decompressed: false,
+            any_data: self.any_data.clone(),
+            search: None,
+            ..*self
+        }
+    }
+
+    /// Returns the location of a member of this archive, or `None` if the input's path names another one.
+    #[cfg_attr(not(feature = "archives"), expect(dead_code))]
+    pub fn wanted_member(&self, name: &str) -> Option<Self> {
+        let Some(search) = &self.search else { return Some(self.member(name)) };
+        let named = Location { name: search.outcome.name.clone(), ..self.member(name) };
+        Some(match search.compare(name)? {
+            Match::Exact => named,
+            Match::InFolder(name) => {
+                Location { any_data: Some(search.outcome.any_data.clone()), ..named }.member(&name)
+            }
+            Match::Nested(search) => Location { search: Some(search), ..self.member(name) },
+        })
     }
 
     /// Returns the location of the content of this archive or compressed stream.
@@ -103,6 +128,9 @@ impl<'a> Location<'a> {
     /// the outermost one holds boards.
     pub fn enter(&self, format: Format, out: &mut Output<'a>, list: impl FnOnce(Location<'a>, &mut Output<'a>)) {
         self.note(format);
+        if self.search.is_some() {
+            return list(self.clone(), out);
+        }
         let any_data = self.any_data.clone().unwrap_or_default();
         list(Location { any_data: Some(any_data.clone()), ..self.clone() }, out);
         if self.any_data.is_none() {

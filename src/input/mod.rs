@@ -11,6 +11,7 @@ mod context;
 pub(crate) mod detect;
 mod inventory;
 mod location;
+mod member_path;
 mod open;
 mod sources;
 
@@ -27,6 +28,8 @@ pub(crate) use containers::folder::list as list_folder;
 pub(crate) use context::Context;
 pub(crate) use inventory::Inventory;
 use location::{Location, OPENING_WEIGHT};
+pub(crate) use member_path::enclosing_archive;
+pub(crate) use sources::text::decode_text;
 use sources::{Source, Stream};
 
 use crate::batch::Batch;
@@ -62,6 +65,8 @@ impl<'a> Input<'a> {
     }
 
     /// A file or a folder. Regular files are memory-mapped and others are streamed.
+    ///
+    /// The path may go on into an archive, as in `games.tar.zst/train/a.sgf`, to name a member or a folder there.
     pub fn path(path: impl Into<PathBuf>) -> Self {
         Input::path_range(path.into(), None)
     }
@@ -119,6 +124,9 @@ impl<'a> Input<'a> {
         let location = Location::new(context, self.name, self.in_folder);
         let source = match self.kind {
             Kind::Path(path, None) if path.is_dir() => return folder::read(&location, path, open::read, out),
+            Kind::Path(path, None) if enclosing_archive(&path).is_some() => {
+                return open::read_member_path(&location, &path, out);
+            }
             Kind::Path(path, range) => Source::from_path(context, &path).map(|source| source.narrow(range)),
             #[cfg(feature = "python")]
             Kind::Array(header, data) => return array::read_memory(&location, &header, data, out),

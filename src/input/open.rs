@@ -1,11 +1,14 @@
 //! Chooses the reader for a file, after removing any compression and opening any archive.
 
-use encoding_rs_io::DecodeReaderBytesBuilder;
+use std::io;
+use std::path::Path;
 
 #[cfg(feature = "archives")]
 use super::containers::{tar, zip};
 use super::detect::{self, Format, Naming};
 use super::location::Location;
+use super::member_path::{MemberSearch, enclosing_archive};
+use super::sources::text::decode_text;
 use super::sources::{HEAD_BYTES, Opened, Source};
 use super::{array, chunked};
 use crate::error::{Error, Result, excerpt};
@@ -15,7 +18,7 @@ use crate::formats::sgf::{self, SgfReader};
 use crate::formats::text::TextReader;
 use crate::formats::text::sniff::{Likeness, likeness};
 use crate::formats::{Decoder, Resume};
-use crate::pipeline::Output;
+use crate::pipeline::{Output, Task};
 
 /// The most archives and compressed streams that may lie within each other.
 const MAX_NESTING: u8 = 8;
@@ -25,6 +28,21 @@ pub(super) fn read<'a>(location: &Location<'a>, source: Source<'a>, out: &mut Ou
     if let Err(error) = try_read(location, source, out) {
         location.fail(error, out);
     }
+}
+
+/// Reads the members that `path` names within an archive.
+pub(super) fn read_member_path<'a>(location: &Location<'a>, path: &Path, out: &mut Output<'a>) {
+    let archive_path = enclosing_archive(path).unwrap_or(path);
+    let search = MemberSearch::new(location.name.clone(), path.strip_prefix(archive_path).unwrap_or(path));
+    let mut archive = Location::new(location.context, archive_path.to_string_lossy().into(), false);
+    archive.search = Some(search.clone());
+    match Source::from_path(location.context, archive_path) {
+        Ok(source) => read(&archive, source, out),
+        Err(error) => return archive.fail(error, out),
+    }
+    let location = location.clone();
+    let report = move |out: &mut Output| search.outcome.error().into_iter().for_each(|error| location.fail(error, out));
+    out.then(Task::new(0, report).when_first());
 }
 
 /// Reads a range of a file whose format is known.
@@ -52,12 +70,16 @@ fn try_read<'a>(location: &Location<'a>, source: Source<'a>, out: &mut Output<'a
     if location.nesting >= MAX_NESTING && !format.holds_boards() {
         return Err(Error::data(format!("archives and compression are nested more than {MAX_NESTING} deep")));
     }
+    if let Some(search) = location.search.as_ref().filter(|_| format.holds_boards()) {
+        input.end.transpose()?;
+        let message = format!("{} is neither a folder nor an archive", location.name);
+        return Err(Error::from(io::Error::new(io::ErrorKind::NotADirectory, message)).in_file(&search.outcome.name));
+    }
     match format {
-        Format::Utf16 { big_endian } => {
+        Format::Utf16 => {
+            let encoding = detect::utf16_encoding(&input.head);
             location.note(format);
-            let utf8 = DecodeReaderBytesBuilder::new()
-                .encoding(Some(detect::utf16_encoding(big_endian)))
-                .build(input.into_stream());
+            let utf8 = decode_text(input.into_stream(), encoding);
             read(&location.nested(), Source::Stream(Box::new(utf8)), out);
         }
         #[cfg(feature = "compression")]

@@ -57,7 +57,8 @@ impl Planner<'_> {
         if file.bytes <= self.bytes && !self.numbered {
             return Ok(vec![Part::whole(file)]);
         }
-        let head = self.storage.read(&file.path, 0..file.bytes.min(HEAD_BYTES))?;
+        let is_member = self.storage.is_archive_member(&file.path);
+        let head = if is_member { Vec::new() } else { self.storage.read(&file.path, 0..file.bytes.min(HEAD_BYTES))? };
         let parts = match Format::of(&head) {
             Format::Packed => self.packed(file, &head)?,
             Format::Text if detect::is_surely_dump(&head, &file.file, file.in_folder) => {

@@ -10,7 +10,7 @@ use super::Storage;
 use crate::board::Sides;
 use crate::error::{Error, ErrorKind, Result};
 use crate::formats::Resume;
-use crate::input::Input;
+use crate::input::{Input, enclosing_archive};
 use crate::settings::{ArrayOptions, Options, Positions, Settings, Switches};
 
 /// The version of splits and of their summaries.
@@ -106,7 +106,7 @@ impl Split {
 
     /// Whether one of its files is the one at `path`, or in the folder there.
     pub(crate) fn lies_in(&self, path: &Path) -> bool {
-        path.canonicalize().is_ok_and(|path| {
+        enclosing_archive(path).unwrap_or(path).canonicalize().is_ok_and(|path| {
             self.paths().iter().any(|own| own.ancestors().any(|own| own.canonicalize().is_ok_and(|own| own == path)))
         })
     }

@@ -7,13 +7,18 @@ use std::path::Path;
 
 use super::FileRef;
 use crate::error::{Error, Result};
-use crate::input::{Input, list_folder};
+use crate::input::{Input, enclosing_archive, list_folder};
 
 pub(crate) trait Storage: Sync {
     /// A file's length, and a stamp that changes when the file does.
     fn stat(&self, path: &str) -> Result<(u64, String)>;
 
     fn read(&self, path: &str, range: Range<u64>) -> Result<Vec<u8>>;
+
+    /// Whether the path names a member of an archive. Its length and stamp are then the archive's, and it cannot be cut.
+    fn is_archive_member(&self, _path: &str) -> bool {
+        false
+    }
 
     /// The file, or a range of it, to be counted.
     fn input<'a>(&'a self, file: &FileRef, range: Option<Range<u64>>) -> Input<'a>;
@@ -42,7 +47,7 @@ impl Disk {
 
 impl Storage for Disk {
     fn stat(&self, path: &str) -> Result<(u64, String)> {
-        let metadata = Path::new(path).metadata()?;
+        let metadata = enclosing_archive(path.as_ref()).unwrap_or(path.as_ref()).metadata()?;
         if !metadata.is_file() {
             return Err(Error::usage("only regular files can be split"));
         }
@@ -53,6 +58,10 @@ impl Storage for Disk {
         let mut bytes = vec![0; (range.end - range.start) as usize];
         File::open(path)?.read_exact_at(&mut bytes, range.start)?;
         Ok(bytes)
+    }
+
+    fn is_archive_member(&self, path: &str) -> bool {
+        enclosing_archive(path.as_ref()).is_some()
     }
 
     fn input<'a>(&'a self, file: &FileRef, range: Option<Range<u64>>) -> Input<'a> {

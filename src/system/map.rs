@@ -1,16 +1,17 @@
 //! Maps parts of files, and survives their truncation.
 //!
-//! Touching a mapped page that the file no longer has raises SIGBUS. The handler here puts zeros in
+//! Touching a mapped page that the file no longer has raises SIGBUS. Our handler puts zeros in
 //! place of the whole mapping and marks it, so the reader runs on and its caller reports the loss.
 #![allow(unsafe_code)]
 
-use std::ffi::{c_int, c_void};
+use std::ffi::c_void;
 use std::fs::File;
 use std::ops::Deref;
-use std::sync::OnceLock;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::SeqCst};
 
 use memmap2::{Mmap, MmapOptions};
+
+use super::sigbus;
 
 /// The addresses of one live mapping. `end` is 0 while they are not valid.
 struct Entry {
@@ -29,9 +30,6 @@ static ENTRIES: [Entry; 512] = [const {
     }
 }; 512];
 
-/// The action for SIGBUS that ours replaced, or `None` if ours could not be set.
-static PREVIOUS: OnceLock<Option<libc::sigaction>> = OnceLock::new();
-
 /// A read-only mapping of part of a file.
 pub struct Mapping {
     map: Mmap,
@@ -41,7 +39,7 @@ pub struct Mapping {
 impl Mapping {
     /// Maps `len` bytes from `offset`, or gives `None`, and then the caller reads them.
     pub fn new(file: &File, offset: u64, len: usize) -> Option<Mapping> {
-        PREVIOUS.get_or_init(install_handler).as_ref()?;
+        ensure_guarded().then_some(())?;
         // SAFETY: another process may change the file under the mapping. Readers use the bytes only
         // as data behind bounds checks, and the handler deals with pages that vanish.
         let map = unsafe { MmapOptions::new().offset(offset).len(len).map(file) }.ok()?;
@@ -80,20 +78,14 @@ pub(crate) fn address_space_allows(len: u64) -> bool {
     limit.is_none_or(|limit| limit > len.saturating_add(1 << 30))
 }
 
-fn install_handler() -> Option<libc::sigaction> {
-    // SAFETY: all zeros is a valid `sigaction`, both pointers are to live values, and the handler
-    // has the signature that SA_SIGINFO asks for.
-    unsafe {
-        let (mut action, mut previous): (libc::sigaction, libc::sigaction) = std::mem::zeroed();
-        action.sa_sigaction = on_bus_error as *const () as usize;
-        action.sa_flags = libc::SA_SIGINFO | libc::SA_ONSTACK;
-        (libc::sigaction(libc::SIGBUS, &action, &mut previous) == 0).then_some(previous)
-    }
+/// Makes sure that our SIGBUS handler runs first, and returns whether it does. Other code, such as Python's
+/// `faulthandler`, may have replaced it since a mapping was made. This costs one system call.
+pub(crate) fn ensure_guarded() -> bool {
+    sigbus::install(replace_with_zeros)
 }
 
-extern "C" fn on_bus_error(signal: c_int, info: *mut libc::siginfo_t, _context: *mut c_void) {
-    // SAFETY: with SA_SIGINFO the kernel passes a valid `siginfo_t`.
-    let address = unsafe { (*info).si_addr() } as usize;
+/// Replaces the mapping that holds `address`. Returns false if there is none. It runs in a signal handler.
+fn replace_with_zeros(address: usize) -> bool {
     for entry in &ENTRIES {
         let (end, start) = (entry.end.load(SeqCst), entry.start.load(SeqCst));
         // Reading `end` again rules out a pair taken from two mappings that used the entry in turn.
@@ -105,16 +97,9 @@ extern "C" fn on_bus_error(signal: c_int, info: *mut libc::siginfo_t, _context: 
             if unsafe { libc::mmap(start as *mut c_void, end - start, libc::PROT_READ, flags, -1, 0) }
                 != libc::MAP_FAILED
             {
-                return;
+                return true;
             }
         }
     }
-    // SAFETY: both calls are async-signal-safe. The fault is not ours, so it goes to the earlier action.
-    unsafe {
-        match PREVIOUS.get() {
-            Some(Some(previous)) => _ = libc::sigaction(signal, previous, std::ptr::null_mut()),
-            _ => _ = libc::signal(signal, libc::SIG_DFL),
-        }
-        libc::raise(signal);
-    }
+    false
 }

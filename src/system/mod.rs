@@ -3,3 +3,4 @@
 pub(crate) mod map;
 #[cfg(all(feature = "cli", any(feature = "go", feature = "ewn")))]
 pub(crate) mod signals;
+mod sigbus;

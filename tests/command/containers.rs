@@ -29,12 +29,12 @@ fn folder() -> (Scratch, String) {
 
 #[test]
 fn compression_is_recognised_by_content_and_its_damage_is_reported() {
-    if !have("gzip zstd xz bzip2") {
+    if !have("gzip zstd xz bzip2 lz4") {
         return;
     }
     let dump = Dump::random(2000, 19, 4);
     let scratch = Scratch::with("a", dump.text());
-    for tool in ["gzip", "zstd -q", "xz -1", "bzip2"] {
+    for tool in ["gzip", "zstd -q", "xz -1", "bzip2", "lz4 -B4", "lz4 -BD"] {
         assert_eq!(scratch.ok(&format!("{tool} < a > z; stonecount z")), dump.cases(), "{tool}");
         let members = format!("(head -c 99999 a | {tool}; tail -c +100000 a | {tool}) | gzip | stonecount");
         assert_eq!(scratch.ok(&members), dump.cases(), "{tool}");
@@ -47,9 +47,72 @@ fn compression_is_recognised_by_content_and_its_damage_is_reported() {
         }
         scratch.says("printf XXXX | dd of=z bs=1 seek=70000 conv=notrunc status=none; stonecount z", 1, &["z:"]);
     }
-    assert_eq!(scratch.ok("(gzip < a; head -c 900 /dev/zero) | stonecount"), dump.cases());
+    for tool in ["gzip", "bzip2"] {
+        assert_eq!(scratch.ok(&format!("({tool} < a; head -c 901 /dev/zero) | stonecount")), dump.cases());
+        scratch.says(&format!("({tool} < a; head -c 9 /dev/zero; echo more text) | stonecount"), 1, &["data is"]);
+    }
     scratch.says("zstd -q --long=30 < a > z; stonecount z", 1, &["window of over 128 MiB"]);
     scratch.says("for i in $(seq 9); do gzip < a > b; mv b a; done; stonecount a", 1, &["nested more than 8"]);
+}
+
+#[test]
+fn lz4_is_read_in_all_its_forms_and_a_cut_between_blocks_is_noticed() {
+    if !have("lz4") {
+        return;
+    }
+    let dump = Dump::random(2000, 19, 6);
+    let scratch = Scratch::with("a", dump.text());
+    scratch.write("skippable", b"\x50\x2A\x4D\x18\x03\0\0\0abc");
+    for make in [
+        "lz4 -l < a",
+        "lz4 --content-size -BX -c a",
+        "head -c 999 a | lz4 -l; tail -c +1000 a | head -c 1000 | lz4 -l; tail -c +2000 a | lz4",
+        "cat skippable; head -c 999 a | lz4; lz4 < /dev/null; cat skippable; tail -c +1000 a | lz4",
+    ] {
+        assert_eq!(scratch.ok(&format!("({make}) > z; stonecount z")), dump.cases(), "{make}");
+    }
+    // Only the end mark is missing.
+    scratch.says("lz4 --no-frame-crc < a | head -c -4 | stonecount", 1, &["the LZ4 data is cut off"]);
+    scratch.says("lz4 -l < a | head -c -4 | stonecount", 1, &["the LZ4 data is cut off"]);
+    scratch.ok("mkdir d; echo '(;SZ[9];B[aa];W[bb];B[cc])' | lz4 > d/a.sgf.lz4");
+    assert_eq!(scratch.json("stonecount d --summary --format json")["black_stones"], 2);
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_volume_label_is_ignored_and_a_sparse_member_is_named() {
+    let dump = Dump::random(3, 19, 7);
+    let scratch = Scratch::with("a.txt", dump.text());
+    scratch.ok("cp a.txt holes.txt; truncate -s 1M holes.txt");
+    for format in ["gnu", "pax", "pax --sparse-version=0.0", "pax --sparse-version=0.1"] {
+        assert_eq!(scratch.ok(&format!("tar c --format={format} -V 'My label' a.txt | stonecount")), dump.cases());
+        let script = format!("tar cSf x --format={format} a.txt holes.txt; stonecount x");
+        assert_eq!(scratch.says(&script, 1, &["x/holes.txt: sparse tar members cannot be read"]), dump.cases());
+    }
+}
+
+#[test]
+fn the_name_of_a_member_is_an_input() {
+    if !have("tar zip zstd") {
+        return;
+    }
+    let (scratch, _) = folder();
+    scratch.ok("tar cf - ./d | zstd -q > x.tar.zst; zip -qr y.zip d x.tar.zst; tar cf z.tar y.zip");
+    let long = format!("d/b/{}", "long".repeat(40));
+    for archive in ["x.tar.zst", "y.zip", "y.zip/x.tar.zst", "z.tar/y.zip/x.tar.zst"] {
+        for member in ["d/a.txt", "d/c.stones", &long] {
+            let expected = scratch.ok(&format!("stonecount {member} --format csv"));
+            let found = scratch.ok(&format!("stonecount {archive}/{member} --format csv"));
+            assert!(found == expected.replace(member, &format!("{archive}/{member}")), "{archive}/{member}");
+        }
+        let in_folder = scratch.says(&format!("stonecount {archive}/d/b/ --format csv"), 0, &["skipped 1"]);
+        assert_eq!(in_folder.matches(&format!(",{archive}/{long},")).count(), 3);
+        scratch.says(&format!("stonecount {archive}/d/a"), 2, &["d/a: the archive has no such member"]);
+        scratch.says(&format!("stonecount {archive}/d/a.txt/b"), 2, &["a.txt is neither a folder nor an archive"]);
+        scratch.says(&format!("stonecount {archive}/d/notes.txt"), 1, &["d/notes.txt:"]);
+    }
+    let through_splits = scratch.ok("stonecount --split \"$(stonecount splits y.zip/d/c.stones)\"");
+    assert_eq!(through_splits, scratch.ok("stonecount d/c.stones"));
 }
 
 #[test]

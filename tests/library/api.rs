@@ -91,6 +91,26 @@ fn a_file_truncated_during_the_run_is_an_error() {
 }
 
 #[test]
+#[cfg(target_os = "linux")]
+fn an_unrelated_bus_error_leaves_mappings_guarded() {
+    use std::process::Command;
+    // The signal goes to a process in which no other test runs.
+    if std::env::var_os("RUNS_ALONE").is_none() {
+        let mut alone = Command::new(std::env::current_exe().unwrap());
+        let output = alone.arg("an_unrelated_bus_error").env("RUNS_ALONE", "1").output().unwrap();
+        return assert!(output.status.success() && String::from_utf8_lossy(&output.stdout).contains("1 passed"));
+    }
+    let packed = tempfile::NamedTempFile::new().unwrap();
+    fs::write(&packed, crate::support::pack(&Dump::random(5000, 19, 7))).unwrap();
+    let boards = stonecount::PackedFile::open(&packed).unwrap();
+    let send = || Command::new("sh").args(["-c", "kill -BUS $PPID"]).status().unwrap();
+    // The default action would end the process at the second signal.
+    assert!(send().success() && send().success() && send().success());
+    packed.as_file().set_len(0).unwrap();
+    assert!(boards.board(2500).unwrap_err().to_string().contains("truncated"));
+}
+
+#[test]
 fn a_panic_in_the_visitor_reaches_the_caller() {
     let text = Dump::random(5000, 19, 6).text();
     let run = || {

@@ -16,6 +16,7 @@ use crate::input::sources::Source;
 use crate::pipeline::{Output, Task, Turn, lock};
 
 const RECORD: u64 = 512;
+const VOLUME_LABEL: u8 = b'V';
 /// Members of a stream up to this size are held in memory, so that several can be read at once.
 const MAX_HELD_MEMBER: u64 = 2 << 20;
 const BYTES_A_TASK: u64 = 256 << 10;
@@ -27,8 +28,8 @@ struct Archive<'a> {
     read_file: ReadFile<'a>,
     /// The bytes of the last member, and its padding, that have yet to be passed.
     unread: u64,
-    /// The last member, to say where damage lies.
-    last: Option<Location<'a>>,
+    /// The name of the last member, to say where damage lies.
+    last: Option<Arc<str>>,
     /// A member's reader has reported that the archive is unreadable.
     broken: bool,
 }
@@ -113,10 +114,13 @@ impl<'a> Archive<'a> {
 
     /// The next regular file and its length, or the next link. The source is then at its first byte.
     fn next_member(&mut self) -> Result<Option<(Location<'a>, Option<u64>)>> {
-        let (mut long_name, mut long_len) = (None, None);
+        let (mut long_name, mut long_len, mut sparse_name, mut is_sparse) = (None, None, None, false);
         while let Some(record) = self.next_header()? {
             let header = Header::from_byte_slice(&record);
-            let (kind, len) = (header.entry_type(), header.entry_size().map_err(|_| self.damaged_header())?);
+            let kind = header.entry_type();
+            // GNU tar leaves the size of a volume label empty.
+            let is_label = kind.as_byte() == VOLUME_LABEL;
+            let len = header.entry_size().or_else(|_| if is_label { Ok(0) } else { Err(self.damaged_header()) })?;
             let extends = matches!(
                 kind,
                 EntryType::GNULongName | EntryType::GNULongLink | EntryType::XHeader | EntryType::XGlobalHeader
@@ -133,22 +137,28 @@ impl<'a> Archive<'a> {
                     match field.key_bytes() {
                         b"path" => long_name = Some(field.value_bytes().to_vec()),
                         b"size" => long_len = field.value().ok().and_then(|len| len.parse().ok()),
+                        b"GNU.sparse.name" => sparse_name = Some(field.value_bytes().to_vec()),
                         _ => {}
                     }
+                    is_sparse |= field.key_bytes().starts_with(b"GNU.sparse.");
                 }
                 continue;
             }
-            let name = long_name.take().unwrap_or_else(|| header.path_bytes().into_owned());
-            let location = self.last.insert(self.location.member(&String::from_utf8_lossy(&name)));
+            let name = sparse_name.take().or(long_name.take()).unwrap_or_else(|| header.path_bytes().into_owned());
+            let (name, is_sparse) = (String::from_utf8_lossy(&name), std::mem::take(&mut is_sparse));
+            self.last = Some(self.location.member(&name).name);
+            if is_label || kind.is_dir() || name.ends_with('/') {
+                continue;
+            }
+            let Some(location) = self.location.wanted_member(&name) else { continue };
             match kind {
-                _ if kind.is_dir() || name.ends_with(b"/") => {}
-                EntryType::Regular | EntryType::Continuous => return Ok(Some((location.clone(), Some(len)))),
-                EntryType::Link | EntryType::Symlink => return Ok(Some((location.clone(), None))),
-                EntryType::GNUSparse => {
+                _ if is_sparse || kind.is_gnu_sparse() => {
                     return Err(
                         Error::data("sparse tar members cannot be read; unpack the archive").in_file(&location.name)
                     );
                 }
+                EntryType::Regular | EntryType::Continuous => return Ok(Some((location, Some(len)))),
+                EntryType::Link | EntryType::Symlink => return Ok(Some((location, None))),
                 _ => location.skip(),
             }
         }
@@ -161,7 +171,7 @@ impl<'a> Archive<'a> {
             Source::Stored(region) => Ok(region.split_off_front(self.unread).len()),
             Source::Stream(stream) => io::copy(&mut stream.take(self.unread), &mut io::sink()),
         };
-        let name = self.last.as_ref().map_or(&self.location.name, |last| &last.name);
+        let name = self.last.as_ref().unwrap_or(&self.location.name);
         if passed.map_err(|error| Error::from(error).in_file(name))? < std::mem::take(&mut self.unread) {
             return Err(cut_off().in_file(name));
         }
@@ -186,7 +196,7 @@ impl<'a> Archive<'a> {
     }
 
     fn position(&self) -> String {
-        self.last.as_ref().map_or("at its start".into(), |last| format!("after {}", last.name))
+        self.last.as_ref().map_or("at its start".into(), |last| format!("after {last}"))
     }
 
     fn damaged_header(&self) -> Error {

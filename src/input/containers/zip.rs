@@ -62,7 +62,10 @@ pub(in crate::input) fn read<'a>(
     let archive = Arc::new(Archive { region, zip, read_file });
     let (page, more) = archive.page(location, 0)?;
     // KataGo's other arrays are targets, not boards, and its rows go by the name of the whole file.
-    if let Some(rows) = page.iter().find(|member| is_katago_array(&member.name) && !member.name.contains('/')) {
+    if let Some(rows) = page
+        .iter()
+        .find(|member| is_katago_array(&member.name) && !member.name.contains('/') && location.search.is_none())
+    {
         let location = location.clone().with_len(rows.wayfinder.uncompressed_size_hint());
         return array::read_katago(&location, Source::Stream(archive.open(rows)?), out);
     }
@@ -127,7 +130,8 @@ impl<'a> Archive<'a> {
         let len = (page.len() / 16).clamp(1, MEMBERS_A_TASK);
         let (group, archive, outer) = (page.by_ref().take(len).collect::<Vec<_>>(), self.clone(), location.clone());
         let read = move |member: Member, out: &mut Output<'a>| {
-            let location = outer.member(&member.name).with_len(member.wayfinder.uncompressed_size_hint());
+            let Some(location) = outer.wanted_member(&member.name) else { return };
+            let location = location.with_len(member.wayfinder.uncompressed_size_hint());
             match archive.open(&member) {
                 _ if member.is_link => location.skip_link(out),
                 Ok(stream) => (archive.read_file)(&location, Source::Stream(stream), out),

@@ -2,8 +2,10 @@
 
 use std::io::{self, BufRead, BufReader, Read};
 
+use bzip2::bufread::BzDecoder;
 use flate2::bufread::{DeflateDecoder, GzDecoder};
 
+use super::lz4::Lz4Decoder;
 use super::source::Stream;
 use crate::error::Error;
 use crate::input::detect::{Codec, Format};
@@ -17,8 +19,9 @@ type Compressed<'a> = BufReader<Underlying<'a>>;
 pub(in crate::input) fn decoder<'a>(codec: Codec, input: Stream<'a>) -> io::Result<Stream<'a>> {
     let input = buffered(input);
     let decoder: Stream = match codec {
-        Codec::Gzip => Box::new(GzipMembers(Some(GzDecoder::new(input)))),
-        Codec::Bzip2 => Box::new(bzip2::bufread::MultiBzDecoder::new(input)),
+        Codec::Gzip => Box::new(Members(Some(GzDecoder::new(input)))),
+        Codec::Bzip2 => Box::new(Members(Some(BzDecoder::new(input)))),
+        Codec::Lz4 => Box::new(Lz4Decoder::new(input)),
         Codec::Zstd => {
             let mut decoder = zstd::Decoder::with_buffer(input)?;
             decoder.window_log_max(WINDOW_LOG)?;
@@ -82,22 +85,50 @@ impl Read for Explained<'_> {
     }
 }
 
-/// All members of a gzip file. Unlike `MultiGzDecoder` it allows zeros after one, as `gzip` does.
-struct GzipMembers<'a>(Option<GzDecoder<Compressed<'a>>>);
+/// A decoder that stops at the end of one gzip member or bzip2 stream.
+trait Member: Read {
+    fn input(&mut self) -> &mut dyn BufRead;
 
-impl Read for GzipMembers<'_> {
+    fn into_next(self) -> Self;
+}
+
+impl<R: BufRead> Member for GzDecoder<R> {
+    fn input(&mut self) -> &mut dyn BufRead {
+        self.get_mut()
+    }
+
+    fn into_next(self) -> Self {
+        GzDecoder::new(self.into_inner())
+    }
+}
+
+impl<R: BufRead> Member for BzDecoder<R> {
+    fn input(&mut self) -> &mut dyn BufRead {
+        self.get_mut()
+    }
+
+    fn into_next(self) -> Self {
+        BzDecoder::new(self.into_inner())
+    }
+}
+
+/// Decodes all members of a file. Unlike the libraries' own such decoders it allows zeros after a member,
+/// which tapes and block devices add.
+struct Members<M>(Option<M>);
+
+impl<M: Member> Read for Members<M> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         while let Some(member) = &mut self.0 {
             let len = member.read(buffer)?;
             if len > 0 || buffer.is_empty() {
                 return Ok(len);
             }
-            let input = member.get_mut();
+            let input = member.input();
             while let zeros @ 1.. = input.fill_buf()?.iter().take_while(|&&byte| byte == 0).count() {
                 input.consume(zeros);
             }
             let more = !input.fill_buf()?.is_empty();
-            self.0 = self.0.take().filter(|_| more).map(|member| GzDecoder::new(member.into_inner()));
+            self.0 = self.0.take().filter(|_| more).map(Member::into_next);
         }
         Ok(0)
     }

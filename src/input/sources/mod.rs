@@ -2,10 +2,13 @@
 
 #[cfg(feature = "compression")]
 pub(super) mod decompress;
+#[cfg(feature = "compression")]
+mod lz4;
 mod opened;
 mod pipe;
 mod region;
 mod source;
+pub(super) mod text;
 
 pub(super) use opened::{HEAD_BYTES, Opened, fill};
 pub(super) use region::{Chunk, Region};
