@@ -18,7 +18,8 @@
 //! # Files that change
 //!
 //! Regular files are memory-mapped. The first mapping installs a SIGBUS handler, so that a file
-//! truncated during a run gives an [`Error`]; other bus errors go on to the earlier handler.
+//! truncated during a run gives an [`Error`]; other bus errors go on to the earlier handler. If other
+//! code replaces the handler, it is put in front again before the next mapping is used.
 //! [`Counter::mmap`] turns both off.
 
 // Parts of the core serve only the command or one format, and the full build checks them all.

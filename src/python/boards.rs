@@ -50,6 +50,7 @@ impl Packed {
         frame: Option<(usize, usize)>,
     ) -> PyResult<(Bound<'py, PyArray1<u8>>, usize, usize)> {
         let indices = indices.as_slice()?;
+        crate::system::map::ensure_guarded();
         let size = match frame {
             Some((height, width)) => {
                 Size::new(width, height).ok_or_else(|| Error::usage("pad_to takes sides of 1 to 52"))?

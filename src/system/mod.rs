@@ -1,6 +1,6 @@
 //! System calls that the standard library does not offer.
 
 pub(crate) mod map;
+mod sigbus;
 #[cfg(all(feature = "cli", any(feature = "go", feature = "ewn")))]
 pub(crate) mod signals;
-mod sigbus;

@@ -6,6 +6,8 @@ use std::iter::Peekable;
 use super::Record;
 use crate::error::{Error, Result};
 use crate::ewn::rules::{Move, Placing, Square, unexpected};
+use crate::input::decode_text;
+use crate::input::detect::utf16_encoding;
 
 /// Room for about 200,000 games.
 const MAX_BYTES: u64 = 64 << 20;
@@ -26,13 +28,9 @@ pub(crate) fn decode(input: impl Read) -> Result<String> {
     if bytes.len() as u64 > MAX_BYTES {
         return Err(Error::usage("a file of records may have 64 MiB at most"));
     }
-    let encoding = match bytes[..] {
-        [1..=255, 0, _, 0, ..] => encoding_rs::UTF_16LE,
-        [0, 1..=255, 0, ..] => encoding_rs::UTF_16BE,
-        _ if str::from_utf8(&bytes).is_ok() => encoding_rs::UTF_8,
-        _ => encoding_rs::WINDOWS_1252,
-    };
-    Ok(encoding.decode(&bytes).0.replace("\r\n", "\n").replace('\r', "\n"))
+    let mut text = Vec::new();
+    decode_text(&bytes[..], utf16_encoding(&bytes)).read_to_end(&mut text)?;
+    Ok(String::from_utf8_lossy(&text).replace("\r\n", "\n").replace('\r', "\n"))
 }
 
 /// The records of a text. One that is faulty does not hide those after it.
