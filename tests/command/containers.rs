@@ -34,7 +34,7 @@ fn compression_is_recognised_by_content_and_its_damage_is_reported() {
     }
     let dump = Dump::random(2000, 19, 4);
     let scratch = Scratch::with("a", dump.text());
-    for tool in ["gzip", "zstd -q", "xz -1", "bzip2", "lz4 -B4", "lz4 -BD"] {
+    for tool in ["gzip", "zstd -q", "xz -1", "bzip2", "lz4 -q -B4", "lz4 -BD"] {
         assert_eq!(scratch.ok(&format!("{tool} < a > z; stonecount z")), dump.cases(), "{tool}");
         let members = format!("(head -c 99999 a | {tool}; tail -c +100000 a | {tool}) | gzip | stonecount");
         assert_eq!(scratch.ok(&members), dump.cases(), "{tool}");
@@ -109,7 +109,7 @@ fn the_name_of_a_member_is_an_input() {
         assert_eq!(in_folder.matches(&format!(",{archive}/{long},")).count(), 3);
         scratch.says(&format!("stonecount {archive}/d/a"), 2, &["d/a: the archive has no such member"]);
         scratch.says(&format!("stonecount {archive}/d/a.txt/b"), 2, &["a.txt is neither a folder nor an archive"]);
-        scratch.says(&format!("stonecount {archive}/d/notes.txt"), 1, &["d/notes.txt:"]);
+        scratch.says(&format!("stonecount {archive}/d/_SUCCESS"), 1, &["d/_SUCCESS:"]);
     }
     let through_splits = scratch.ok("stonecount --split \"$(stonecount splits y.zip/d/c.stones)\"");
     assert_eq!(through_splits, scratch.ok("stonecount d/c.stones"));
