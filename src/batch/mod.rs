@@ -144,6 +144,22 @@ impl Collector {
         }
     }
 
+    /// Adds a run of no boards, which says that a game begins.
+    pub fn announce(&mut self, origin: &Origin) {
+        let batch = self.open_batch();
+        batch.output_bytes += origin.text_bytes() + origin.record().map_or(0, |record| size_of_val(&*record.steps));
+        batch.fill_from(Run::new(origin, &Boards::default()));
+    }
+
+    /// Adds the batches of another collector, without copying their boards.
+    pub fn append(&mut self, mut other: Collector) {
+        self.batches.append(&mut other.batches);
+    }
+
+    pub fn heap_bytes(&self) -> usize {
+        self.batches.iter().map(Batch::heap_bytes).sum()
+    }
+
     pub fn fault(&mut self, error: Error, severity: Severity, lost: u64) {
         let batch = self.open_batch();
         batch.output_bytes += 512;

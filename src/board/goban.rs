@@ -17,6 +17,22 @@ pub(crate) struct Goban {
     group: Rows,
 }
 
+/// What a move did to the board.
+#[derive(Clone, Copy)]
+pub(crate) struct Played {
+    pub was_empty: bool,
+    pub captured: u16,
+    /// The size of the group that the move left without liberties, if it was a suicide.
+    pub own_stones_lost: u16,
+}
+
+impl Played {
+    /// Whether the move added one stone to its side.
+    pub fn is_ordinary(self) -> bool {
+        self.was_empty && self.own_stones_lost == 0
+    }
+}
+
 /// The index of a row's word. The remainder changes nothing and spares the bounds check.
 #[inline(always)]
 fn word(row: usize) -> usize {
@@ -50,6 +66,25 @@ impl Goban {
         }
     }
 
+    /// Overwrites the rectangle between two corners, each a column and a row.
+    pub fn set_rectangle(&mut self, [left, top]: [u8; 2], [right, bottom]: [u8; 2], stone: Option<Color>) {
+        let columns = ((2u64 << right) - 1) & (u64::MAX << left);
+        (top..=bottom).for_each(|row| self.set(row.into(), columns, stone));
+    }
+
+    /// Whether a point is on the board and has no stone. The column and row must be below 64.
+    #[inline]
+    pub fn is_empty(&self, column: usize, row: usize) -> bool {
+        self.empty[word(row + 1)] >> column & 1 != 0
+    }
+
+    /// Puts a stone on an empty point, for a move that is known to capture nothing.
+    #[inline]
+    pub fn place(&mut self, column: usize, row: usize, color: Color) {
+        self.toggle(color as usize, row + 1, 1 << column);
+        self.counts[color as usize] += 1;
+    }
+
     /// Puts a stone down, removes the enemy groups beside it that have no liberty, and then its own
     /// group if that has none. Returns whether the point was empty.
     #[inline]
@@ -75,6 +110,15 @@ impl Goban {
             self.remove_if_dead(own, at, point);
         }
         was_empty
+    }
+
+    /// Plays as [`play`](Self::play) does, and says what the move did.
+    #[inline]
+    pub fn play_and_count(&mut self, column: usize, row: usize, color: Color) -> Played {
+        let (own, enemy) = (self.counts[color as usize], self.counts[1 - color as usize]);
+        let was_empty = self.play(column, row, color);
+        let own_stones_lost = if was_empty { own + 1 - self.counts[color as usize] } else { 0 };
+        Played { was_empty, captured: enemy - self.counts[1 - color as usize], own_stones_lost }
     }
 
     /// The points of a row that have an empty neighbour.

@@ -1,8 +1,12 @@
 //! Readers and writers of the file formats. They see bytes, never files or threads.
 
+mod draft;
+pub(crate) mod games;
 pub(crate) mod leela;
 pub(crate) mod npy;
 pub(crate) mod packed;
+pub(crate) mod records;
+mod servers;
 pub(crate) mod sgf;
 pub(crate) mod text;
 
@@ -68,6 +72,10 @@ pub(crate) enum Resume {
         boards_before: u64,
         last: bool,
     },
+    Games {
+        before: games::Progress,
+        last: bool,
+    },
 }
 
 impl Resume {
@@ -81,6 +89,7 @@ impl Resume {
             Resume::Packed { block, boards_before, .. } => {
                 *block < max / packed::block::BLOCK_BYTES as u64 && *boards_before < max
             }
+            Resume::Games { before, .. } => before.is_sound(),
         }
     }
 }

@@ -3,8 +3,9 @@
 use encoding_rs::{Encoding, UTF_16BE, UTF_16LE};
 
 use crate::formats::packed::block;
+use crate::formats::records::RecordFormat;
 use crate::formats::text::sniff::{Likeness, likeness};
-use crate::formats::{leela, npy, sgf};
+use crate::formats::{games, leela, npy, sgf};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Codec {
@@ -26,7 +27,8 @@ pub(crate) enum Format {
     Npy,
     KataGo,
     Leela,
-    Sgf,
+    Games,
+    Records(RecordFormat),
     /// Whatever is nothing else is read as judge text.
     Text,
 }
@@ -47,7 +49,8 @@ impl Format {
             Format::Npy => "NumPy array",
             Format::KataGo => "KataGo training rows",
             Format::Leela => "Leela Zero chunk",
-            Format::Sgf => "SGF",
+            Format::Games => "stored games (.games version 1)",
+            Format::Records(format) => format.name(),
             Format::Text => "judge text",
         }
     }
@@ -85,9 +88,12 @@ impl Format {
             {
                 Format::Packed
             }
-            _ if sgf::starts_with_record(head) => Format::Sgf,
-            _ if leela::is_chunk(head) => Format::Leela,
-            _ => utf16_encoding(head).map_or(Format::Text, |_| Format::Utf16),
+            _ if games::has_magic(head) => Format::Games,
+            _ => match RecordFormat::of(head) {
+                Some(format) => Format::Records(format),
+                None if leela::is_chunk(head) => Format::Leela,
+                None => utf16_encoding(head).map_or(Format::Text, |_| Format::Utf16),
+            },
         }
     }
 }
@@ -125,7 +131,7 @@ pub(crate) fn utf16_encoding(head: &[u8]) -> Option<&'static Encoding> {
 }
 
 pub(crate) const COMPRESSED_ENDINGS: [&str; 5] = ["gz", "zst", "xz", "bz2", "lz4"];
-const BINARY_ENDINGS: [&str; 9] = ["stones", "npy", "npz", "tar", "zip", "tgz", "tzst", "txz", "tbz2"];
+const BINARY_ENDINGS: [&str; 10] = ["stones", "games", "npy", "npz", "tar", "zip", "tgz", "tzst", "txz", "tbz2"];
 const DOCUMENT_NAMES: [&str; 7] = ["readme", "license", "licence", "copying", "notice", "changelog", "authors"];
 const DOCUMENT_ENDINGS: [&str; 14] =
     ["md", "rst", "html", "htm", "tex", "py", "ipynb", "sh", "c", "cpp", "rs", "js", "json", "svg"];
@@ -133,7 +139,7 @@ const DOCUMENT_ENDINGS: [&str; 14] =
 /// What a file's name says of it. That matters only where its content is not clear.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Naming {
-    Sgf,
+    Records(RecordFormat),
     /// A binary format.
     Format,
     Dump,
@@ -153,8 +159,8 @@ impl Naming {
         let stem = name.split(['.', '-', '_']).next().unwrap_or_default();
         if name.starts_with('.') {
             Naming::Document
-        } else if matches!(ending, "sgf" | "sgfs") {
-            Naming::Sgf
+        } else if let Some(format) = RecordFormat::by_ending(ending) {
+            Naming::Records(format)
         } else if BINARY_ENDINGS.contains(&ending) || COMPRESSED_ENDINGS.contains(&ending) {
             Naming::Format
         } else if DOCUMENT_ENDINGS.contains(&ending) || DOCUMENT_NAMES.contains(&stem) || name == "version" {
@@ -172,7 +178,7 @@ pub(super) fn is_dump(head: &[u8], naming: Naming) -> bool {
     match (likeness(head), naming) {
         (Likeness::Clear, _) => true,
         (_, Naming::Document) => false,
-        (Likeness::Some, _) | (_, Naming::Format | Naming::Sgf) => true,
+        (Likeness::Some, _) | (_, Naming::Format | Naming::Records(_)) => true,
         // A failed copy leaves a file empty, or full of zeros.
         (Likeness::None, Naming::Dump) => head.is_empty() || head.contains(&0),
         (Likeness::None, Naming::Nothing) => false,

@@ -12,9 +12,11 @@ use super::sources::text::decode_text;
 use super::sources::{HEAD_BYTES, Opened, Source};
 use super::{array, chunked};
 use crate::error::{Error, Result, excerpt};
+use crate::formats::games::GamesReader;
 use crate::formats::leela::LeelaReader;
 use crate::formats::packed::PackedReader;
-use crate::formats::sgf::{self, SgfReader};
+use crate::formats::records::{RecordFormat, RecordReader};
+use crate::formats::sgf;
 use crate::formats::text::TextReader;
 use crate::formats::text::sniff::{Likeness, likeness};
 use crate::formats::{Decoder, Resume};
@@ -52,6 +54,9 @@ pub(super) fn resume<'a>(location: &Location<'a>, source: Source<'a>, resume: &R
     match *resume {
         Resume::Text { ref at, last } => {
             decode(location, Format::Text, TextReader::resume(options, file, at.as_ref(), last), input, out)
+        }
+        Resume::Games { before, last } => {
+            decode(location, Format::Games, GamesReader::resume(options, file, before, last), input, out)
         }
         Resume::Packed { block, boards_before, last } => decode(
             location,
@@ -95,7 +100,8 @@ fn try_read<'a>(location: &Location<'a>, source: Source<'a>, out: &mut Output<'a
         #[cfg(feature = "archives")]
         Format::Zip => zip::read(&location.nested(), input.rewind(), read, out)?,
         Format::Packed => decode(location, format, PackedReader::new(options, file), input, out),
-        Format::Sgf => decode(location, format, SgfReader::new(options, file), input, out),
+        Format::Games => decode(location, format, GamesReader::new(options, file), input, out),
+        Format::Records(syntax) => decode(location, format, RecordReader::new(syntax, options, file), input, out),
         Format::Leela => decode(location, format, LeelaReader::new(options, file), input, out),
         Format::Npy => array::read(location, input, out)?,
         Format::Text => return read_text(location, input, out),
@@ -121,8 +127,11 @@ fn read_text<'a>(location: &Location<'a>, mut input: Opened<'a>, out: &mut Outpu
     // A record may follow a mail's header, say. In a README or within a sentence it is only an example.
     let has_record =
         !(location.is_member() && naming == Naming::Document) && sgf::has_record(&input.head, location.is_member());
-    if (has_record || naming == Naming::Sgf) && likeness(&input.head) != Likeness::Clear {
-        decode(location, Format::Sgf, SgfReader::new(options, file), input, out);
+    let named_format = if let Naming::Records(format) = naming { Some(format) } else { None };
+    if let Some(format) = has_record.then_some(RecordFormat::Sgf).or(named_format)
+        && likeness(&input.head) != Likeness::Clear
+    {
+        decode(location, Format::Records(format), RecordReader::new(format, options, file), input, out);
         return Ok(());
     }
     if location.is_member() && !detect::is_dump(&input.head, naming) {

@@ -2,6 +2,7 @@
 
 use super::date::{self, GameDate};
 use super::komi;
+use super::note::Note;
 use super::outcome::Outcome;
 use super::rank::Rank;
 use super::rules::RuleSet;
@@ -97,8 +98,14 @@ impl GameInfo {
         self.komi.is_none() && self.text(Field::Komi).is_some()
     }
 
+    /// Returns the doubts about the komi and, where they are used, about the rules.
+    pub fn warnings(&self, with_rules: bool) -> impl Iterator<Item = Note> {
+        let on_rules = if with_rules { self.rules_warning() } else { None };
+        self.komi_warning().into_iter().chain(on_rules).map(|message| Note { at_move: None, message })
+    }
+
     /// Returns a warning if the komi is unreadable, absurd or ambiguous.
-    pub fn komi_warning(&self) -> Option<String> {
+    fn komi_warning(&self) -> Option<String> {
         let written = self.text(Field::Komi)?;
         let doubt = match self.komi {
             None => format!("is not a number of points up to {}; it is taken as unknown", komi::MAX_POINTS),
@@ -109,7 +116,7 @@ impl GameInfo {
     }
 
     /// Returns a warning if the record names rules that are not known.
-    pub fn rules_warning(&self) -> Option<String> {
+    fn rules_warning(&self) -> Option<String> {
         let written = self.text(Field::Rules).filter(|_| self.rules().is_none())?;
         Some(format!("the rules {} are not known; the game is treated as naming none", excerpt(written.as_bytes())))
     }

@@ -10,6 +10,15 @@ pub(crate) fn letters(point: Coordinates) -> String {
     point.iter().map(|&at| char::from(if at < 26 { b'a' + at } else { b'A' + at - 26 })).collect()
 }
 
+/// Returns the column or row that one of those letters stands for.
+pub(crate) fn coordinate(letter: u8) -> Option<u8> {
+    match letter {
+        b'a'..=b'z' => Some(letter - b'a'),
+        b'A'..=b'Z' => Some(letter - b'A' + 26),
+        _ => None,
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Step {
     Move(Color, Coordinates),

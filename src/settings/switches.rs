@@ -10,6 +10,8 @@ pub(crate) enum GameDetail {
     Info,
     /// Its whole record.
     Record,
+    /// Each game is also announced by a run of no boards, so that skipped games and games without boards are seen.
+    EveryRecord,
 }
 
 impl GameDetail {

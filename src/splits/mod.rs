@@ -1,5 +1,6 @@
 //! Cuts a run into splits that machines count apart, and joins their summaries.
 
+mod games;
 mod merge;
 mod plan;
 mod split;

@@ -3,7 +3,7 @@
 use std::ops::ControlFlow;
 
 use super::split::{Meaning, VERSION};
-use super::{FileRef, Part, Split, Storage, text};
+use super::{FileRef, Part, Split, Storage, games, text};
 use crate::batch::Batch;
 use crate::error::{Error, Result};
 use crate::formats::Resume;
@@ -61,6 +61,7 @@ impl Planner<'_> {
         let head = if is_member { Vec::new() } else { self.storage.read(&file.path, 0..file.bytes.min(HEAD_BYTES))? };
         let parts = match Format::of(&head) {
             Format::Packed => self.packed(file, &head)?,
+            Format::Games => self.games(file)?,
             Format::Text if detect::is_surely_dump(&head, &file.file, file.in_folder) => {
                 Some(text::parts(self, file, &head)?)
             }
@@ -103,6 +104,14 @@ impl Planner<'_> {
             before = until;
         }
         Ok(Some(parts))
+    }
+
+    /// Cuts a `.games` file at its blocks. Parts whose boards the headers do not tell are counted, if numbers are wanted.
+    fn games(&self, file: &FileRef) -> Result<Option<Vec<Part>>> {
+        let parts = games::parts(self.storage, file, self.bytes, self.options.settings.positions)?;
+        let complete =
+            |part: Part| if self.numbered && part.boards.is_none() { self.counted(part, false) } else { Ok(part) };
+        parts.map(|parts| parts.into_iter().map(complete).collect()).transpose()
     }
 
     /// Finds a whole file's sides and, unless nothing comes after it, its boards.

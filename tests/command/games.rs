@@ -136,12 +136,13 @@ fn meta_is_decoded_by_charset_or_by_detection() {
         "a",
         "(;PB[=cmd|x]PW[a,\"b\"\x1b]BR[9p]WR[-1]DT[2020-01-02]KM[375]AP[foxwq]RE[B+R])(;KM[-6,5])(;KM[375]PB[])(;KM[x])",
     );
-    let table = scratch.ok("stonecount a --meta | cut -d, -f8-");
+    let table =
+        scratch.says("stonecount a --meta | cut -d, -f8-", 0, &["warning: a: game 4: the komi 'x' is not a number"]);
     let expected = [
         "black_player,white_player,black_rank,white_rank,date,komi,result",
         "'=cmd|x,\"a,\"\"b\"\"\\u{1b}\",9p,'-1,2020-01-02,7.5,B+R",
         ",,,,,-6.5,",
-        ",,,,,375.0,",
+        ",,,,,7.5,",
         ",,,,,,",
     ];
     assert_eq!(table.lines().collect::<Vec<_>>(), expected);

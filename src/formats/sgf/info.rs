@@ -2,9 +2,9 @@
 
 use std::borrow::Cow;
 
-use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
-use encoding_rs::{Encoding, SHIFT_JIS, UTF_8};
+use encoding_rs::{Encoding, UTF_8};
 
+use crate::formats::draft::charset;
 use crate::record::{Field, GameInfo};
 
 /// Detection gains little from more text than this.
@@ -28,7 +28,7 @@ impl<'a> RawInfo<'a> {
             self.values[field].get_or_insert(value);
         }
         match &property {
-            b"CA" => self.charset = self.charset.or_else(|| charset(value)),
+            b"CA" => self.charset = self.charset.or_else(|| charset::named(value)),
             b"KO" if !value.is_empty() => self.other_komi = self.other_komi.or(Some(value)),
             b"AP" => {
                 self.written_by_fox |=
@@ -46,7 +46,7 @@ impl<'a> RawInfo<'a> {
     }
 
     pub fn decode(&self, handicap: Option<u32>) -> GameInfo {
-        let (encoding, mut info) = (self.encoding(), GameInfo::default());
+        let (encoding, mut info) = (charset::choose(self.charset, &self.sample), GameInfo::default());
         info.handicap = handicap;
         for (field, value) in Field::ALL.into_iter().zip(self.values) {
             if let Some(value) = value.filter(|_| field != Field::Komi) {
@@ -59,47 +59,6 @@ impl<'a> RawInfo<'a> {
         }
         info
     }
-
-    /// `CA`, unless the bytes speak against it: tools convert files and leave it as it was.
-    fn encoding(&self) -> &'static Encoding {
-        let declared = self
-            .charset
-            .filter(|charset| charset.decode_without_bom_handling_and_without_replacement(&self.sample).is_some());
-        let is_utf8 = UTF_8.decode_without_bom_handling_and_without_replacement(&self.sample).is_some()
-            && !self.sample.contains(&0x1B);
-        // Two bytes of GBK or EUC-KR can be UTF-8 by chance; longer sequences hardly are.
-        let by_chance =
-            declared.is_some_and(|charset| !charset.is_single_byte()) && self.sample.iter().all(|&byte| byte < 0xE0);
-        if is_utf8 && !by_chance {
-            return UTF_8;
-        }
-        // A name cut off in mid-character spoils the sample, but is no reason to doubt `CA`.
-        let errors = |charset: &'static Encoding| {
-            charset.decode_without_bom_handling(&self.sample).0.matches('\u{fffd}').count()
-        };
-        declared
-            .or(self.charset.filter(|&charset| {
-                errors(charset) == 1 && self.sample.iter().filter(|byte| !byte.is_ascii()).count() > 4
-            }))
-            .unwrap_or_else(|| {
-                let mut detector = EncodingDetector::new(Iso2022JpDetection::Allow);
-                detector.feed(&self.sample, true);
-                detector.guess(None, Utf8Detection::Allow)
-            })
-    }
-}
-
-fn charset(label: &[u8]) -> Option<&'static Encoding> {
-    let label = String::from_utf8_lossy(label).trim().to_ascii_lowercase();
-    let label = match &*label {
-        "cp932" | "shiftjis" => return Some(SHIFT_JIS),
-        "cp936" => "gbk",
-        "cp949" | "euckr" => "euc-kr",
-        "cp950" => "big5",
-        label => label,
-    };
-    // UTF-16 has been turned into UTF-8 by now.
-    Encoding::for_label_no_replacement(label.as_bytes()).filter(|charset| charset.output_encoding() == *charset)
 }
 
 /// Decodes a value, resolves its escapes, and puts it on one line.

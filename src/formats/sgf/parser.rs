@@ -2,12 +2,12 @@
 
 use std::ops::Range;
 
-use super::draft::{Draft, Point, coordinate};
 use super::info::RawInfo;
-use super::syntax::{NeedMore, Text, ValueEnd, game_info_bit};
+use super::syntax::{Text, ValueEnd, game_info_bit};
 use crate::board::{Color, Size};
 use crate::error::excerpt;
-use crate::record::Step;
+use crate::formats::draft::{Draft, NeedMore};
+use crate::record::{Coordinates, Step, coordinate};
 
 /// A record that has not closed after this many nested roots was cut off at the first of them.
 const MAX_NESTED_ROOTS: u32 = 64;
@@ -88,10 +88,7 @@ struct Parser<'a> {
 
 impl<'a> Parser<'a> {
     fn new(text: Text<'a>, at: usize, with_info: bool, record: &'a mut Draft) -> Self {
-        record.steps.clear();
-        // Enough for most games. Growing a small block has threads queue up in the allocator.
-        record.steps.reserve(512);
-        *record = Draft { steps: std::mem::take(&mut record.steps), ..Draft::default() };
+        record.clear();
         let info = with_info.then(RawInfo::default);
         Parser {
             text,
@@ -162,13 +159,18 @@ impl<'a> Parser<'a> {
     #[inline]
     fn read_plain_moves(&mut self) {
         let (mut rest, steps) = (&self.text.bytes[self.at..], &mut self.record.steps);
-        let before = steps.len();
+        let (before, mut last_node) = (steps.len(), rest);
         // The byte after the node must be there, since a second value could follow.
         while let [b';', side @ (b'B' | b'W'), b'[', column @ b'a'..=b'z', row @ b'a'..=b'z', b']', next, ..] = *rest
             && next != b'['
         {
             steps.push(Step::Move(if side == b'B' { Color::Black } else { Color::White }, [column - b'a', row - b'a']));
-            rest = &rest[6 + usize::from(next == b'\n')..];
+            (last_node, rest) = (rest, &rest[6 + usize::from(next == b'\n')..]);
+        }
+        // A second value may also follow after blanks. The general path reads such a node.
+        if steps.len() > before && rest.trim_ascii_start().starts_with(b"[") {
+            steps.pop();
+            rest = last_node;
         }
         if steps.len() > before {
             self.record.moves += (steps.len() - before) as u64;
@@ -282,13 +284,16 @@ impl<'a> Parser<'a> {
         match property {
             Property::Move(color) => match squeeze(value).as_slice() {
                 [] if index > 0 => {}
+                letters if index > 0 && self.take_further_point(color, letters, index).is_some() => {}
                 _ if index > 0 => self.record.fail(
                     Some(self.record.moves),
                     format!("found a second value, {}, expected one point a move", excerpt(value)),
                 ),
-                pass if pass.is_empty() || pass.eq_ignore_ascii_case(b"pass") => self.push_move(Step::Pass(color)),
+                pass if pass.is_empty() || pass.eq_ignore_ascii_case(b"pass") => {
+                    self.record.push_move(Step::Pass(color))
+                }
                 letters => match point(letters) {
-                    Some(point) => self.push_move(Step::Move(color, point)),
+                    Some(point) => self.record.push_move(Step::Move(color, point)),
                     None => self.fail(property, wrong("a point or a pass")),
                 },
             },
@@ -332,9 +337,15 @@ impl<'a> Parser<'a> {
         }
     }
 
-    fn push_move(&mut self, step: Step) {
-        self.record.steps.push(step);
-        self.record.moves += 1;
+    /// OGS has written setup stones as one move with many points, before the first real move.
+    fn take_further_point(&mut self, color: Color, letters: &[u8], index: usize) -> Option<()> {
+        let stone = point(letters)?;
+        if let (1, 1, Some(first_step)) = (index, self.record.moves, self.record.steps.last_mut())
+            && let Step::Move(_, first) = *first_step
+        {
+            (*first_step, self.record.moves) = (Step::Setup(Some(color), first, first), 0);
+        }
+        (self.record.moves == 0).then(|| self.record.steps.push(Step::Setup(Some(color), stone, stone)))
     }
 
     fn push_before_move(&mut self, step: Step) {
@@ -356,7 +367,7 @@ impl<'a> Parser<'a> {
         } else if self.depth > 0 {
             self.record.warn(None, "the record is cut off after the end of its main line".into());
         }
-        self.record.settle();
+        self.record.validate();
         self.record.info = self.info.map(|info| info.decode(self.record.handicap).into());
         self.at
     }
@@ -367,13 +378,13 @@ fn squeeze(value: &[u8]) -> Vec<u8> {
     value.iter().copied().filter(|&byte| !byte.is_ascii_whitespace() && byte != b'\\').collect()
 }
 
-fn point(letters: &[u8]) -> Option<Point> {
+fn point(letters: &[u8]) -> Option<Coordinates> {
     let &[column, row] = letters else { return None };
     Some([coordinate(column)?, coordinate(row)?])
 }
 
 /// The top left and bottom right corners.
-fn rectangle(letters: &[u8]) -> Option<[Point; 2]> {
+fn rectangle(letters: &[u8]) -> Option<[Coordinates; 2]> {
     let mut corners = letters.splitn(2, |&byte| byte == b':').map(point);
     let first = corners.next()??;
     let last = corners.next().unwrap_or(Some(first))?;

@@ -4,13 +4,11 @@
 
 use memchr::{memchr, memchr2, memrchr};
 
+use crate::formats::draft::{NeedMore, without_bom};
+
 const ESCAPE: u8 = 0x1B;
 /// How many pairs of brackets are passed in search of what a doubtful one means.
 const MAX_BRACKETS_AHEAD: usize = 32;
-
-/// The answer depends on bytes that have not come yet.
-#[derive(Debug)]
-pub(super) struct NeedMore;
 
 /// Some of a file, and whether the file ends there.
 #[derive(Clone, Copy)]
@@ -37,7 +35,7 @@ pub(super) enum ValueEnd {
 
 /// Whether the first thing in `head` is a record.
 pub(crate) fn starts_with_record(head: &[u8]) -> bool {
-    let head = head.strip_prefix("\u{feff}".as_bytes()).unwrap_or(head).trim_ascii_start();
+    let head = without_bom(head).trim_ascii_start();
     Text { bytes: head, complete: true }.is_record_start(0).unwrap_or(false)
 }
 

@@ -1,16 +1,18 @@
 //! Plays a record's steps and yields the positions that were asked for.
 
-use super::draft::{Draft, move_name};
-use crate::batch::Boards;
-use crate::board::{Color, Goban};
-use crate::record::Step;
-use crate::settings::{Options, Positions};
+use std::sync::Arc;
 
-pub(super) struct Replay {
+use super::game::{Draft, move_name};
+use crate::batch::{Boards, Collector, Origin, Run, Severity};
+use crate::board::{Color, Goban, Sides};
+use crate::record::Step;
+use crate::settings::{GameDetail, Options, Positions};
+
+pub(crate) struct Replay {
     goban: Goban,
     positions: Positions,
-    /// Whether positions carry their side to move.
-    traced: bool,
+    /// Whether positions carry their stones and their side to move.
+    with_planes: bool,
     step: usize,
     moves: u64,
     last_mover: Option<Color>,
@@ -23,7 +25,7 @@ impl Replay {
         Replay {
             goban,
             positions: options.settings.positions,
-            traced: options.switches.planes,
+            with_planes: options.switches.planes,
             step: 0,
             moves: 0,
             last_mover: None,
@@ -59,9 +61,8 @@ impl Replay {
                     Some(color)
                 }
                 Step::Pass(color) => Some(color),
-                Step::Setup(stone, [left, top], [right, bottom]) => {
-                    let columns = ((2u64 << right) - 1) & (u64::MAX << left);
-                    (top..=bottom).for_each(|row| self.goban.set(row.into(), columns, stone));
+                Step::Setup(stone, first, last) => {
+                    self.goban.set_rectangle(first, last, stone);
                     None
                 }
                 Step::Turn(_) => None,
@@ -92,7 +93,7 @@ impl Replay {
     #[inline]
     fn emit(&self, record: &Draft, out: &mut Boards) {
         out.counts.push(self.goban.counts());
-        if self.traced {
+        if self.with_planes {
             out.planes.extend_from_slice(self.goban.planes());
             out.to_move.push(self.side_to_move(record));
         }
@@ -107,5 +108,48 @@ impl Replay {
             since_move.copied().find_map(Step::mover)
         };
         to_come.iter().copied().find_map(Step::mover).or_else(named).or(self.last_mover.map(Color::opposite))
+    }
+}
+
+/// The positions that a long game yields before the pipeline gets a turn.
+const POSITIONS_A_STEP: usize = 1024;
+
+/// The replay of one numbered game into a collector, in steps of bounded size.
+pub(crate) struct Playback {
+    origin: Origin,
+    replay: Replay,
+    detail: GameDetail,
+}
+
+impl Playback {
+    /// Returns `None` for a game that is skipped, which is then listed in `out` if the run lists those.
+    pub fn start(
+        draft: &Draft,
+        file: &Arc<str>,
+        number: u64,
+        options: &Options,
+        out: &mut Collector,
+    ) -> Option<Playback> {
+        let detail = options.switches.games;
+        let origin = Origin { game: Some(draft.tag(number, detail)), ..Origin::new(file, draft.size(), Sides::Colors) };
+        if detail == GameDetail::EveryRecord {
+            out.announce(&origin);
+        }
+        draft.fault.is_none().then(|| Playback { origin, replay: Replay::new(draft, options), detail })
+    }
+
+    /// Hands on the next positions, and leaves a copy in `scratch`. Returns whether the game is over.
+    pub fn step(&mut self, draft: &mut Draft, scratch: &mut Boards, out: &mut Collector) -> bool {
+        let first_move = self.replay.next_move(draft);
+        scratch.clear();
+        self.replay.advance(draft, POSITIONS_A_STEP, scratch);
+        out.push(Run { first_move, ..Run::new(&self.origin, scratch) });
+        if self.replay.is_done() {
+            let number = self.origin.game.as_ref().map_or(0, |game| game.number);
+            for note in draft.take_warnings(self.detail) {
+                out.fault(note.to_error(&self.origin.file, number), Severity::Warning, 0);
+            }
+        }
+        self.replay.is_done()
     }
 }

@@ -2,44 +2,29 @@
 
 use std::sync::Arc;
 
+use crate::batch::GameTag;
 use crate::board::{Color, Size};
-use crate::record::{Coordinates, GameInfo, GameRecord, Step, letters};
-
-/// Until the record is settled, it may lie off the board.
-pub(super) type Point = Coordinates;
+use crate::record::{Coordinates, GameInfo, GameRecord, Note, Step, letters};
+use crate::settings::GameDetail;
 
 /// `tt`, which is a pass on boards of up to 19x19.
-const OLD_PASS: Point = [19, 19];
+const OLD_PASS: Coordinates = [19, 19];
 
-/// A remark on a game, and the move that it concerns.
-#[derive(Clone, Debug)]
-pub(super) struct Note {
-    pub at_move: Option<u64>,
-    pub message: String,
-}
-
+/// A game that is being read. Until it is [validated](Self::validate), its points may lie off the board.
 #[derive(Debug, Default)]
-pub(super) struct Draft {
+pub(crate) struct Draft {
     pub size: Option<Size>,
     pub steps: Vec<Step>,
     pub moves: u64,
     pub handicap: Option<u32>,
     pub info: Option<Arc<GameInfo>>,
-    /// Why the record has no one meaning.
+    /// Why the game must be skipped.
     pub fault: Option<Note>,
-    /// The first doubt about it.
+    /// The first doubt about its moves.
     pub warning: Option<Note>,
 }
 
-pub(super) fn coordinate(letter: u8) -> Option<u8> {
-    match letter {
-        b'a'..=b'z' => Some(letter - b'a'),
-        b'A'..=b'Z' => Some(letter - b'A' + 26),
-        _ => None,
-    }
-}
-
-pub(super) fn move_name(color: Color, point: Point) -> String {
+pub(crate) fn move_name(color: Color, point: Coordinates) -> String {
     format!("{}[{}]", if color == Color::Black { 'B' } else { 'W' }, letters(point))
 }
 
@@ -48,12 +33,44 @@ impl Draft {
         self.size.unwrap_or(Size::STANDARD)
     }
 
+    /// Makes the draft empty, and keeps its memory.
+    pub fn clear(&mut self) {
+        self.steps.clear();
+        // This is enough for most games. Growing a small block makes threads wait for the allocator.
+        self.steps.reserve(512);
+        *self = Draft { steps: std::mem::take(&mut self.steps), ..Draft::default() };
+    }
+
+    pub fn push_move(&mut self, step: Step) {
+        self.steps.push(step);
+        self.moves += 1;
+    }
+
+    /// A skipped game keeps its information and loses its steps.
     pub fn to_record(&self) -> GameRecord {
+        let is_skipped = self.fault.is_some();
         GameRecord {
             size: self.size(),
-            steps: self.steps.as_slice().into(),
+            steps: if is_skipped { Box::default() } else { self.steps.as_slice().into() },
             info: self.info.clone().unwrap_or_default(),
+            flaw: self.fault.as_ref().or(self.warning.as_ref()).cloned(),
+            is_skipped,
         }
+    }
+
+    /// What the boards of this game carry of it.
+    pub fn tag(&self, number: u64, detail: GameDetail) -> GameTag {
+        GameTag {
+            number,
+            info: self.info.clone(),
+            record: (detail >= GameDetail::Record).then(|| self.to_record().into()),
+        }
+    }
+
+    /// Returns the first doubt about the moves, and those about the information that the run uses.
+    pub fn take_warnings(&mut self, detail: GameDetail) -> Vec<Note> {
+        let on_info = self.info.iter().flat_map(|info| info.warnings(detail >= GameDetail::Record));
+        self.warning.take().into_iter().chain(on_info).collect()
     }
 
     pub fn fail(&mut self, at_move: Option<u64>, message: String) {
@@ -64,11 +81,11 @@ impl Draft {
         self.warning.get_or_insert(Note { at_move, message });
     }
 
-    /// Brings all points onto the board, or fails. Only now is the size certain.
-    pub fn settle(&mut self) {
+    /// Checks that all points are on the board. It comes last, because the size may follow the stones.
+    pub fn validate(&mut self) {
         let size = self.size();
         let last = [size.width() as u8 - 1, size.height() as u8 - 1];
-        let (is_on_board, mut moves) = (|point: Point| point[0] <= last[0] && point[1] <= last[1], 0);
+        let (is_on_board, mut moves) = (|point: Coordinates| point[0] <= last[0] && point[1] <= last[1], 0);
         for step in &mut self.steps {
             let culprit = match *step {
                 Step::Move(color, point) => {

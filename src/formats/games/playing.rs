@@ -1,0 +1,91 @@
+//! Turns the games of a block into boards, from their stored captures where counts are enough.
+
+use std::sync::Arc;
+
+use super::block::{Block, StoredGame};
+use super::entry::Kind;
+use crate::batch::{Boards, Collector, Origin, Run, Severity};
+use crate::board::{Counts, Sides};
+use crate::formats::draft::{Draft, Playback, Replay};
+use crate::settings::{GameDetail, Options, Positions};
+
+/// The progress through one block, and memory that is used again for each game.
+#[derive(Default)]
+pub(super) struct BlockPlayer {
+    next_game: usize,
+    /// The replay of an irregular game, while it has positions left.
+    playback: Option<Playback>,
+    draft: Draft,
+    path: String,
+    file: Arc<str>,
+    changes: Vec<u32>,
+    counts: Vec<Counts>,
+    replayed: Boards,
+}
+
+impl BlockPlayer {
+    /// Hands on one game, or a part of a long one. Returns whether the block is done, or `None` if the game is unsound.
+    /// After either, the player is ready for another block.
+    pub fn step(&mut self, block: &Block, options: &Options, out: &mut Collector) -> Option<bool> {
+        if self.playback.is_none() && self.next_game < block.header.entries {
+            let index = std::mem::take(&mut self.next_game);
+            self.start(&block.game(index)?, options, out)?;
+            self.next_game = index + 1;
+        }
+        self.playback.take_if(|playback| playback.step(&mut self.draft, &mut self.replayed, out));
+        let is_done = self.playback.is_none() && self.next_game == block.header.entries;
+        if is_done {
+            self.next_game = 0;
+        }
+        Some(is_done)
+    }
+
+    fn start(&mut self, game: &StoredGame, options: &Options, out: &mut Collector) -> Option<()> {
+        self.path.clear();
+        self.path.extend(game.path()?);
+        if *self.file != self.path {
+            self.file = self.path.as_str().into();
+        }
+        let (detail, is_regular) = (options.switches.games, game.entry.kind == Kind::Regular);
+        let replays = !is_regular || options.switches.planes || options.settings.kernel.is_scalar();
+        game.fill(&mut self.draft, replays || detail >= GameDetail::Record, detail >= GameDetail::Info)?;
+        if is_regular {
+            return self.count_regular(game, replays, options, out);
+        }
+        // A skipped game was reported when the file was written, so it is no fault here.
+        self.playback = Playback::start(&self.draft, &self.file, game.entry.number, options, out);
+        Some(())
+    }
+
+    fn count_regular(
+        &mut self,
+        game: &StoredGame,
+        replays: bool,
+        options: &Options,
+        out: &mut Collector,
+    ) -> Option<()> {
+        let (moves, number, detail) = (game.line.moves, game.entry.number, options.switches.games);
+        game.line.count(&mut self.changes, &mut self.counts)?;
+        let wanted = match options.settings.positions {
+            Positions::All => 1..moves + 1,
+            Positions::Final => moves..moves + 1,
+            Positions::After(after) if after <= moves as u64 => after as usize..after as usize + 1,
+            Positions::After(_) => 0..0,
+        };
+        let (first_move, counts, tag) = (wanted.start as u64, &self.counts[wanted], self.draft.tag(number, detail));
+        self.replayed.clear();
+        if replays {
+            Replay::new(&self.draft, options).advance(&mut self.draft, usize::MAX, &mut self.replayed);
+            (self.replayed.counts == counts).then_some(())?;
+        }
+        let origin = Origin { game: Some(tag), ..Origin::new(&self.file, game.line.size, Sides::Colors) };
+        if detail == GameDetail::EveryRecord {
+            out.announce(&origin);
+        }
+        out.push(Run { first_move, counts, ..Run::new(&origin, &self.replayed) });
+        for note in self.draft.take_warnings(detail) {
+            out.fault(note.to_error(&self.file, number), Severity::Warning, 0);
+        }
+        Some(())
+    }
+}

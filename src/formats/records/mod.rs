@@ -1,0 +1,9 @@
+//! Game records in any text format.
+
+mod format;
+mod reader;
+mod single;
+
+pub(crate) use format::RecordFormat;
+pub(crate) use reader::{MAX_RECORD_BYTES, RecordReader};
+pub(crate) use single::{LoadedGame, find_game};

@@ -1,0 +1,230 @@
+//! Finds the records of a file, numbers their games and replays them.
+
+use std::sync::Arc;
+
+use super::format::RecordFormat;
+use crate::batch::{Boards, Collector, GameTag, Origin, Run, Severity};
+use crate::board::{Sides, Size};
+use crate::error::Error;
+use crate::formats::draft::{Draft, NeedMore, Playback, Replay, Scanned};
+use crate::formats::{ChunkBudget, Decoder, Guess};
+use crate::record::Note;
+use crate::settings::{GameDetail, Options, Positions};
+
+/// A record is parsed from memory in one piece.
+pub(crate) const MAX_RECORD_BYTES: usize = 32 << 20;
+const CHUNK_BYTES: usize = 128 << 10;
+/// The most that working ahead on one chunk may yield. A chunk of bare 19x19 moves yields this much.
+const MAX_BYTES_AHEAD: usize = CHUNK_BYTES * 18;
+
+/// A game that was replayed ahead, whose number is not known yet.
+struct Played {
+    size: Size,
+    tag: GameTag,
+    first_move: u64,
+    positions: usize,
+    warnings: Vec<Note>,
+}
+
+#[derive(Default)]
+pub(crate) struct Ahead {
+    games: Vec<Played>,
+    boards: Boards,
+}
+
+pub(crate) struct RecordReader<'a> {
+    format: RecordFormat,
+    options: &'a Options,
+    file: Arc<str>,
+    /// Input that has been fed, and how much of it has been read.
+    buffer: Vec<u8>,
+    read: usize,
+    /// The unread length at which to try again. It doubles, so that a long record costs linear time.
+    retry_at: usize,
+    complete: bool,
+    games: u64,
+    draft: Draft,
+    /// The replay of `draft`, while it has positions left.
+    playback: Option<Playback>,
+    warned_of_stray_move: bool,
+    scratch: Boards,
+    stopped: bool,
+}
+
+fn wants_info(options: &Options) -> bool {
+    options.switches.games >= GameDetail::Info
+}
+
+impl<'a> RecordReader<'a> {
+    pub fn new(format: RecordFormat, options: &'a Options, file: Arc<str>) -> Self {
+        RecordReader {
+            format,
+            options,
+            file,
+            buffer: Vec::new(),
+            read: 0,
+            retry_at: 1,
+            complete: false,
+            games: 0,
+            draft: Draft::default(),
+            playback: None,
+            warned_of_stray_move: false,
+            scratch: Boards::default(),
+            stopped: false,
+        }
+    }
+
+    fn unread(&self) -> usize {
+        self.buffer.len() - self.read
+    }
+
+    fn read_record(&mut self, out: &mut Collector) {
+        let within_limit = self.unread() <= MAX_RECORD_BYTES;
+        let bytes = &self.buffer[self.read..][..self.unread().min(MAX_RECORD_BYTES)];
+        let len =
+            match self.format.scan(bytes, self.complete && within_limit, wants_info(self.options), &mut self.draft) {
+                Ok(Scanned::Game(len)) => {
+                    self.begin_game("the game is skipped", out);
+                    len
+                }
+                Ok(Scanned::StrayMoves(len)) => {
+                    if !std::mem::replace(&mut self.warned_of_stray_move, true) {
+                        let message =
+                            format!("moves stand outside any record after {} games; they are not played", self.games);
+                        out.fault(Error::data(message).in_file(&self.file), Severity::Warning, 0);
+                    }
+                    len
+                }
+                Ok(Scanned::Other(len)) => len,
+                Err(NeedMore) if within_limit => return self.retry_at = (2 * self.unread()).min(MAX_RECORD_BYTES) + 1,
+                Err(NeedMore) => {
+                    self.draft.clear();
+                    self.draft
+                        .fail(None, format!("the record is over {} MiB long or never closes", MAX_RECORD_BYTES >> 20));
+                    self.begin_game("the rest of the file is not read", out);
+                    return self.stopped = true;
+                }
+            };
+        (self.read, self.retry_at) = (self.read + len, 1);
+    }
+
+    /// Starts the replay of the draft, or reports its fault with the `consequence`.
+    fn begin_game(&mut self, consequence: &str, out: &mut Collector) {
+        (self.games, self.warned_of_stray_move) = (self.games + 1, false);
+        self.playback = Playback::start(&self.draft, &self.file, self.games, self.options, out);
+        if let Some(fault) = &self.draft.fault {
+            out.fault(fault.to_error(&self.file, self.games).with_note(consequence), Severity::Skipped, 0);
+        }
+    }
+
+    /// Whether the file has ended without a game, and that is still to be reported.
+    fn lacks_games(&self) -> bool {
+        self.complete && self.games == 0 && !self.stopped
+    }
+}
+
+impl<'a> Decoder for RecordReader<'a> {
+    type Hint = (RecordFormat, &'a Options);
+    type Ahead = Ahead;
+
+    fn feed(&mut self, bytes: &[u8], _: &mut Collector) {
+        self.buffer.drain(..std::mem::take(&mut self.read));
+        self.buffer.extend_from_slice(bytes);
+    }
+
+    fn finish(&mut self, _: &mut Collector) {
+        (self.complete, self.retry_at) = (true, 1);
+    }
+
+    fn has_backlog(&self) -> bool {
+        self.playback.is_some() || self.unread() >= self.retry_at || self.lacks_games()
+    }
+
+    fn drain_backlog(&mut self, out: &mut Collector) {
+        if self.playback.is_none() && self.unread() >= self.retry_at {
+            self.read_record(out);
+        } else if self.lacks_games() {
+            let message = format!("found no game record, expected {}", self.format.opening());
+            out.fault(Error::data(message).in_file(&self.file), Severity::Skipped, 0);
+            self.stopped = true;
+        }
+        self.playback.take_if(|playback| playback.step(&mut self.draft, &mut self.scratch, out));
+    }
+
+    fn prepare_for_guess(&mut self) {
+        // Trying early would make a record of many chunks cost quadratic time.
+        if self.unread() < 4 * CHUNK_BYTES {
+            self.retry_at = 1;
+        }
+    }
+
+    fn stopped(&self) -> bool {
+        self.stopped
+    }
+
+    fn chunk_budget(&self) -> Option<ChunkBudget> {
+        let expands = self.options.settings.positions == Positions::All && self.options.switches.planes;
+        let chunk_bytes = if expands { CHUNK_BYTES } else { 8 * CHUNK_BYTES };
+        Some(ChunkBudget { chunk_bytes, weight: MAX_BYTES_AHEAD })
+    }
+
+    fn hint(&self) -> Option<Self::Hint> {
+        Some((self.format, self.options))
+    }
+
+    fn look_ahead(&(format, options): &Self::Hint, _offset: u64, chunk: &[u8]) -> Option<Guess<Ahead>> {
+        let (start, detail) = (format.guess_start(chunk)?, options.switches.games);
+        let (mut ahead, mut draft, mut at, mut end) = (Ahead::default(), Draft::default(), start, start);
+        if options.switches.planes && options.settings.positions == Positions::All {
+            ahead.boards = Boards::with_capacity(chunk.len() / ";B[aa]".len(), Size::STANDARD, true);
+        }
+        let (game_bytes, mut heap_bytes) = (size_of::<Played>() + if wants_info(options) { 512 } else { 0 }, 0);
+        // Whatever is out of the ordinary is left to the reader itself.
+        loop {
+            match format.scan(&chunk[at..], false, wants_info(options), &mut draft) {
+                Ok(Scanned::Other(len @ 1..)) => at += len,
+                Ok(Scanned::Game(len))
+                    if draft.fault.is_none()
+                        && heap_bytes + draft.moves as usize * draft.size().board_bytes() < MAX_BYTES_AHEAD =>
+                {
+                    let (mut replay, tag) = (Replay::new(&draft, options), draft.tag(0, detail));
+                    let (first_move, before) = (replay.next_move(&draft), ahead.boards.counts.len());
+                    replay.advance(&mut draft, usize::MAX, &mut ahead.boards);
+                    let (size, positions) = (draft.size(), ahead.boards.counts.len() - before);
+                    let board_bytes = 5 + if options.switches.planes { size.board_bytes() } else { 0 };
+                    let step_bytes = tag.record.as_ref().map_or(0, |record| size_of_val(&*record.steps));
+                    heap_bytes += game_bytes + step_bytes + positions * board_bytes;
+                    ahead.games.push(Played {
+                        size,
+                        tag,
+                        first_move,
+                        positions,
+                        warnings: draft.take_warnings(detail),
+                    });
+                    at += len;
+                    end = at;
+                }
+                _ => break,
+            }
+        }
+        (end > start).then_some(Guess { range: start..end, heap_bytes, ahead })
+    }
+
+    fn accept(&mut self, ahead: Ahead, _len: usize, out: &mut Collector) -> bool {
+        if self.unread() > 0 {
+            return false;
+        }
+        let any_origin = Origin::new(&self.file, Size::STANDARD, Sides::Colors);
+        let mut rest = Run::new(&any_origin, &ahead.boards);
+        for Played { size, tag, first_move, positions, warnings } in ahead.games {
+            (self.games, self.warned_of_stray_move) = (self.games + 1, false);
+            let origin = Origin { game: Some(GameTag { number: self.games, ..tag }), size, ..any_origin.clone() };
+            if self.options.switches.games == GameDetail::EveryRecord {
+                out.announce(&origin);
+            }
+            out.push(Run { origin: &origin, first_move, ..rest.split_off_front(positions, size) });
+            warnings.iter().for_each(|note| out.fault(note.to_error(&self.file, self.games), Severity::Warning, 0));
+        }
+        true
+    }
+}
