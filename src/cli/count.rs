@@ -43,7 +43,7 @@ pub(super) struct Args {
 
 /// The format asked for, or else the one that the output's name suggests.
 pub(super) fn choose_format(asked: Option<TableFormat>, output: Option<&Path>) -> Option<TableFormat> {
-    asked.or_else(|| super::by_ending(output))
+    TableFormat::choose(asked, output)
 }
 
 pub(super) fn run(args: &Args) -> Result<Status> {
@@ -85,10 +85,7 @@ pub(super) fn run(args: &Args) -> Result<Status> {
     if args.meta && format == TableFormat::Cases {
         return Err(Error::usage("--meta adds columns to a table; pass --format csv, jsonl or parquet"));
     }
-    #[cfg(feature = "parquet")]
-    if format == TableFormat::Parquet && destination.is_terminal() {
-        return Err(Error::usage("Parquet is not for a terminal; give -o FILE or a pipe"));
-    }
+    format.check_destination(&destination)?;
     let reading = Reading { show_progress: !destination.is_terminal(), ..reading };
     let table = Table::new(format, Column::list(false, args.meta));
     let mut writer = table.writer(&mut destination);

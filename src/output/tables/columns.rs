@@ -1,5 +1,8 @@
 //! The columns of a table of boards, the same for CSV, JSON and Parquet.
 
+#[cfg(feature = "go")]
+pub(crate) use super::cell::ColumnType as Kind;
+use super::cell::{Cell, ColumnType};
 use crate::batch::Run;
 use crate::board::{Color, Sides};
 use crate::record::Field;
@@ -14,23 +17,6 @@ pub(crate) enum Column {
     /// The case number in the input of `convert`, where `case` is that in its output.
     InputCase,
     Meta(Field),
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Kind {
-    Integer,
-    Real,
-    Text,
-}
-
-#[derive(Clone, Copy, Debug)]
-pub(crate) enum Value<'a> {
-    Null,
-    Integer(u64),
-    Float(f64),
-    /// In decimal notation.
-    Real(&'a str),
-    Text(&'a str),
 }
 
 /// The names of the first four columns.
@@ -59,11 +45,11 @@ impl Column {
         }
     }
 
-    pub fn kind(self) -> Kind {
+    pub fn column_type(self) -> ColumnType {
         match self {
-            Column::Game | Column::Move | Column::InputCase => Kind::Integer,
-            Column::Meta(Field::Komi) => Kind::Real,
-            Column::File | Column::ToMove | Column::Meta(_) => Kind::Text,
+            Column::Game | Column::Move | Column::InputCase => ColumnType::Integer,
+            Column::Meta(Field::Komi) => ColumnType::Real,
+            Column::File | Column::ToMove | Column::Meta(_) => ColumnType::Text,
         }
     }
 
@@ -77,19 +63,18 @@ impl Column {
         }
     }
 
-    pub fn value<'a>(self, run: &Run<'a>, index: usize) -> Value<'a> {
-        let value = match self {
-            Column::File => Some(Value::Text(&run.origin.file)),
-            Column::Game => run.origin.game.as_ref().map(|game| Value::Integer(game.number)),
-            Column::Move => run.move_number(index).map(Value::Integer),
+    pub fn value<'a>(self, run: &Run<'a>, index: usize) -> Cell<'a> {
+        match self {
+            Column::File => Cell::from(&*run.origin.file),
+            Column::Game => run.origin.game.as_ref().map(|game| game.number).into(),
+            Column::Move => run.move_number(index).into(),
             Column::ToMove => {
-                run.side_to_move(index).map(|color| Value::Text(if color == Color::Black { "Black" } else { "White" }))
+                run.side_to_move(index).map(|color| if color == Color::Black { "Black" } else { "White" }).into()
             }
-            Column::InputCase => Some(Value::Integer(run.first_case + index as u64)),
-            Column::Meta(Field::Komi) => run.origin.info().and_then(|info| info.komi).map(Value::Float),
-            Column::Meta(field) => run.origin.info().and_then(|info| info.text(field)).map(Value::Text),
-        };
-        value.unwrap_or(Value::Null)
+            Column::InputCase => (run.first_case + index as u64).into(),
+            Column::Meta(Field::Komi) => run.origin.info().and_then(|info| info.komi).into(),
+            Column::Meta(field) => run.origin.info().and_then(|info| info.text(field)).into(),
+        }
     }
 }
 

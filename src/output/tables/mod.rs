@@ -1,13 +1,22 @@
-//! Tables as judge cases, CSV, JSON and Parquet.
+//! Tables as CSV, JSON and Parquet, and the judge's cases.
+//!
+//! [`TableWriter`] writes every table. [`table::Table`] feeds it with whole batches of boards, which
+//! it formats on all threads.
 
+mod board_text;
 pub(crate) mod cases;
+mod cell;
 pub(crate) mod columns;
+mod format;
 #[cfg(feature = "parquet")]
 mod parquet;
-#[cfg(all(feature = "parquet", feature = "go"))]
-mod parquet_sheet;
-mod rows;
 #[cfg(feature = "go")]
 pub(crate) mod sheet;
+mod syntax;
 pub(crate) mod table;
 mod text_cursor;
+mod writer;
+
+pub(crate) use cell::{Cell, ColumnType};
+pub(crate) use format::TableFormat;
+pub(crate) use writer::TableWriter;

@@ -1,10 +1,8 @@
-//! Tables of any columns, for results that take far longer to work out than to write.
+//! Rows of owned cells, passed on to [`TableWriter`].
 
 use std::io::Write;
 
-use super::columns::{Kind, Value};
-use super::rows::Syntax;
-use super::table::TableFormat;
+use super::{ColumnType, TableFormat, TableWriter};
 use crate::error::Result;
 
 pub(crate) enum Cell {
@@ -15,84 +13,26 @@ pub(crate) enum Cell {
     Text(String),
 }
 
-impl Cell {
-    pub(super) fn value(&self) -> Value<'_> {
-        match self {
-            Cell::Null => Value::Null,
-            Cell::Integer(number) => Value::Integer(*number),
-            Cell::Real(digits) => Value::Real(digits),
-            Cell::Text(text) => Value::Text(text),
-        }
-    }
-}
+pub(crate) type Columns = &'static [(&'static str, ColumnType)];
 
-pub(crate) type Columns = &'static [(&'static str, Kind)];
-
-enum Sink<'a> {
-    Text {
-        syntax: Syntax,
-        out: &'a mut (dyn Write + Send),
-        rows: u64,
-    },
-    #[cfg(feature = "parquet")]
-    Parquet(Box<super::parquet_sheet::SheetWriter<'a>>),
-}
-
-pub(crate) struct Sheet<'a> {
-    columns: Columns,
-    sink: Sink<'a>,
-}
+pub(crate) struct Sheet<'a>(TableWriter<'a>);
 
 impl<'a> Sheet<'a> {
     pub fn new(format: TableFormat, columns: Columns, out: &'a mut (dyn Write + Send)) -> Result<Sheet<'a>> {
-        let (syntax, header) = match format {
-            #[cfg(feature = "parquet")]
-            TableFormat::Parquet => {
-                return Ok(Sheet {
-                    columns,
-                    sink: Sink::Parquet(Box::new(super::parquet_sheet::SheetWriter::new(columns, out)?)),
-                });
-            }
-            TableFormat::Json => (Syntax::Json, "[".into()),
-            TableFormat::Jsonl => (Syntax::Jsonl, String::new()),
-            TableFormat::Csv | TableFormat::Cases => {
-                (Syntax::Csv, columns.iter().map(|(name, _)| *name).collect::<Vec<_>>().join(",") + "\n")
-            }
-        };
-        out.write_all(header.as_bytes())?;
-        Ok(Sheet { columns, sink: Sink::Text { syntax, out, rows: 0 } })
+        TableWriter::new(format, columns, out).map(Sheet)
     }
 
     pub fn push(&mut self, row: Vec<Cell>) -> Result<()> {
-        match &mut self.sink {
-            Sink::Text { syntax, out, rows } => {
-                let (start, end) = match syntax {
-                    Syntax::Csv => ("", "\n"),
-                    Syntax::Jsonl => ("{", "}\n"),
-                    Syntax::Json => (if *rows == 0 { "\n{" } else { ",\n{" }, "}"),
-                };
-                let mut text = start.as_bytes().to_vec();
-                for (index, ((name, _), cell)) in self.columns.iter().zip(&row).enumerate() {
-                    text.extend((index > 0).then_some(b','));
-                    if *syntax != Syntax::Csv {
-                        write!(text, "\"{name}\":")?;
-                    }
-                    syntax.write(cell.value(), &mut text);
-                }
-                text.extend(end.bytes());
-                *rows += 1;
-                Ok(out.write_all(&text)?)
-            }
-            #[cfg(feature = "parquet")]
-            Sink::Parquet(writer) => writer.push(row),
-        }
+        let typed = |cell| match cell {
+            Cell::Null => super::Cell::Null,
+            Cell::Integer(number) => number.into(),
+            Cell::Real(digits) => digits.parse::<f64>().ok().into(),
+            Cell::Text(text) => text.into(),
+        };
+        self.0.push(&row.into_iter().map(typed).collect::<Vec<_>>())
     }
 
     pub fn finish(self) -> Result<()> {
-        match self.sink {
-            Sink::Text { syntax, out, .. } => Ok(out.write_all(syntax.footer().as_bytes())?),
-            #[cfg(feature = "parquet")]
-            Sink::Parquet(writer) => writer.finish(),
-        }
+        self.0.finish()
     }
 }

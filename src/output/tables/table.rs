@@ -2,24 +2,17 @@
 
 use std::io::Write;
 
+use super::board_text::render_rows;
 use super::cases::render_cases;
-use super::columns::{Column, Rows};
-use super::rows::Syntax;
+use super::columns::{Column, Rows, count_columns};
+pub(crate) use super::format::TableFormat;
+#[cfg(feature = "parquet")]
+use super::parquet::{self, ParquetWriter};
+use super::syntax::Syntax;
+use super::writer::TextWriter;
 use crate::board::Sides;
 use crate::error::Result;
 use crate::pipeline::{Buffer, BufferPool, Piece};
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
-pub(crate) enum TableFormat {
-    #[cfg_attr(feature = "cli", value(alias = "text"))]
-    Cases,
-    Csv,
-    Jsonl,
-    Json,
-    #[cfg(feature = "parquet")]
-    Parquet,
-}
 
 pub(crate) struct Table {
     format: TableFormat,
@@ -30,7 +23,7 @@ pub(crate) struct Table {
 pub(crate) enum Rendered<'a> {
     /// The text, and the sides of its boards if it has any.
     Text(Buffer<'a>, Option<Sides>),
-    /// Columns are written many batches at a time.
+    /// Parquet is encoded in order, because its pages must not depend on the batches.
     #[cfg(feature = "parquet")]
     Rows(Rows),
 }
@@ -51,8 +44,8 @@ impl Table {
     }
 
     pub fn render(&self, rows: Rows) -> Rendered<'_> {
-        let text = match self.syntax() {
-            Some(syntax) => syntax.render(&rows, &self.columns, &self.buffers),
+        let text = match Syntax::of(self.format) {
+            Some(syntax) => render_rows(syntax, &rows, &self.columns, &self.buffers),
             #[cfg(feature = "parquet")]
             None if self.format == TableFormat::Parquet => return Rendered::Rows(rows),
             None => render_cases(&rows.batch, &self.buffers),
@@ -60,62 +53,75 @@ impl Table {
         Rendered::Text(text, rows.batch.sides())
     }
 
-    pub fn writer<'a>(&'a self, out: &'a mut (dyn Write + Send)) -> TableWriter<'a> {
-        #[cfg(feature = "parquet")]
-        if self.format == TableFormat::Parquet {
-            return TableWriter::Parquet(Box::new(super::parquet::ParquetWriter::new(&self.columns, out)));
-        }
-        TableWriter::Text { table: self, out, started: false }
+    pub fn writer<'a>(&'a self, out: &'a mut (dyn Write + Send)) -> BoardTableWriter<'a> {
+        BoardTableWriter { table: self, out: Some(out), encoder: None }
     }
 
-    fn syntax(&self) -> Option<Syntax> {
-        match self.format {
-            TableFormat::Csv => Some(Syntax::Csv),
-            TableFormat::Jsonl => Some(Syntax::Jsonl),
-            TableFormat::Json => Some(Syntax::Json),
-            _ => None,
-        }
-    }
-
-    fn header(&self, sides: Sides) -> String {
-        self.syntax().map(|syntax| syntax.header(sides, &self.columns)).unwrap_or_default()
+    fn begin<'a>(&self, sides: Sides, out: &'a mut (dyn Write + Send)) -> Result<Encoder<'a>> {
+        let names: Vec<_> =
+            count_columns(sides).into_iter().chain(self.columns.iter().map(|column| column.name())).collect();
+        Ok(match Syntax::of(self.format) {
+            Some(syntax) => Encoder::Text(TextWriter::new(syntax, &names, out)?),
+            #[cfg(feature = "parquet")]
+            None if self.format == TableFormat::Parquet => {
+                Encoder::Parquet(Box::new(parquet::begin_boards(sides, &self.columns, out)?))
+            }
+            None => Encoder::Cases(out),
+        })
     }
 }
 
-pub(crate) enum TableWriter<'a> {
-    /// The header names the sides, so it waits for the first board.
-    Text { table: &'a Table, out: &'a mut (dyn Write + Send), started: bool },
+pub(crate) type TableWriter<'a> = BoardTableWriter<'a>;
+
+/// Writes what a [`Table`] has rendered. The columns are named after the sides, so the header waits for the first board.
+pub(crate) struct BoardTableWriter<'a> {
+    table: &'a Table,
+    /// Moves into the encoder with the first board.
+    out: Option<&'a mut (dyn Write + Send)>,
+    encoder: Option<Encoder<'a>>,
+}
+
+enum Encoder<'a> {
+    Cases(&'a mut (dyn Write + Send)),
+    Text(TextWriter<'a>),
     #[cfg(feature = "parquet")]
-    Parquet(Box<super::parquet::ParquetWriter<'a>>),
+    Parquet(Box<ParquetWriter<'a>>),
 }
 
-impl TableWriter<'_> {
+impl BoardTableWriter<'_> {
+    fn begin(&mut self, sides: Sides) -> Result<()> {
+        if let Some(out) = self.out.take() {
+            self.encoder = Some(self.table.begin(sides, out)?);
+        }
+        Ok(())
+    }
+
     pub fn write(&mut self, rendered: Rendered) -> Result<()> {
-        match (self, rendered) {
-            (TableWriter::Text { table, out, started }, Rendered::Text(text, Some(sides))) => {
-                let mut text = &text[..];
-                if !std::mem::replace(started, true) {
-                    out.write_all(table.header(sides).as_bytes())?;
-                    text = text.strip_prefix(b",").unwrap_or(text);
-                }
-                Ok(out.write_all(text)?)
-            }
+        let sides = match &rendered {
+            Rendered::Text(_, sides) => *sides,
             #[cfg(feature = "parquet")]
-            (TableWriter::Parquet(writer), Rendered::Rows(rows)) => writer.push(rows),
-            _ => Ok(()),
+            Rendered::Rows(rows) => rows.batch.sides(),
+        };
+        let Some(sides) = sides else { return Ok(()) };
+        self.begin(sides)?;
+        match (&mut self.encoder, rendered) {
+            (Some(Encoder::Cases(out)), Rendered::Text(text, _)) => Ok(out.write_all(&text)?),
+            (Some(Encoder::Text(writer)), Rendered::Text(text, _)) => writer.push_formatted(&text),
+            #[cfg(feature = "parquet")]
+            (Some(Encoder::Parquet(writer)), Rendered::Rows(rows)) => {
+                parquet::push_boards(writer, &self.table.columns, &rows)
+            }
+            _ => unreachable!("the rows were rendered by another table"),
         }
     }
 
-    pub fn finish(self) -> Result<()> {
-        match self {
-            TableWriter::Text { table, out, started } => {
-                if !started {
-                    out.write_all(table.header(Sides::Colors).as_bytes())?;
-                }
-                Ok(out.write_all(table.syntax().map_or("", Syntax::footer).as_bytes())?)
-            }
+    pub fn finish(mut self) -> Result<()> {
+        self.begin(Sides::Colors)?;
+        match self.encoder {
+            Some(Encoder::Text(writer)) => writer.finish(),
             #[cfg(feature = "parquet")]
-            TableWriter::Parquet(writer) => writer.finish(),
+            Some(Encoder::Parquet(writer)) => writer.finish(),
+            Some(Encoder::Cases(_)) | None => Ok(()),
         }
     }
 }

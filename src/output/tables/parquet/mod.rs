@@ -1,0 +1,20 @@
+//! Tables as Parquet, compressed with zstd.
+//!
+//! The `parquet` crate writes the page headers and the footer. The pages are encoded here, because the
+//! crate's column writers hash every value, which takes several times as long as counting a board (the
+//! `parquet` group of `cargo bench`).
+//!
+//! Where pages and row groups end depends on the rows alone, so the bytes do not depend on how the rows
+//! were divided into batches.
+
+mod boards;
+mod column;
+mod dictionary;
+mod encodings;
+mod file;
+#[cfg(test)]
+mod tests;
+
+pub(super) use boards::{begin_boards, push_boards};
+pub(super) use column::ColumnEncoder;
+pub(super) use file::ParquetWriter;
