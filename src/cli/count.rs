@@ -54,7 +54,7 @@ pub(super) fn run(args: &Args) -> Result<Status> {
         _ if args.meta => TableFormat::Csv,
         _ => TableFormat::Cases,
     };
-    let format = choose_format(args.format, args.output.as_deref()).unwrap_or(default);
+    let format = TableFormat::choose(args.format, args.output.as_deref()).unwrap_or(default);
     // A split names its files itself, and those are the ones to keep the output away from.
     let paths = split.as_ref().map_or_else(|| args.files.clone(), Split::paths);
     let reading = Reading {
@@ -104,11 +104,12 @@ pub(super) struct SummaryWriter {
 
 impl SummaryWriter {
     pub fn new(format: TableFormat, destination: Destination, plot: Option<Destination>) -> Result<SummaryWriter> {
-        #[cfg(feature = "parquet")]
-        if format == TableFormat::Parquet {
-            return Err(Error::usage("a summary is text, csv or json, not parquet"));
-        }
+        SummaryWriter::check_format(format)?;
         Ok(SummaryWriter { format, destination, plot })
+    }
+
+    pub fn check_format(format: TableFormat) -> Result<()> {
+        if format.is_text() { Ok(()) } else { Err(Error::usage("a summary is text, csv or json, not parquet")) }
     }
 
     pub fn write(mut self, summary: &Summary, of_split: Option<&SplitSummary>, status: Status) -> Result<Status> {

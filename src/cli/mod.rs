@@ -12,6 +12,7 @@ mod info;
 #[cfg(any(feature = "go", feature = "ewn"))]
 mod interrupt;
 mod manual;
+mod merge;
 mod progress;
 mod reading;
 mod show;
@@ -25,7 +26,7 @@ use std::sync::Arc;
 
 use clap::{Parser, Subcommand};
 
-use crate::error::{Error, ErrorKind, Result};
+use crate::error::{Error, ErrorKind, Interface, Result};
 use crate::output::Destination;
 
 const AFTER_HELP: &str = "Exit status: 0 done, 1 bad data, 2 usage or I/O.";
@@ -52,9 +53,9 @@ enum Command {
     /// Say what a file is and holds
     Info(info::Args),
     /// List the splits of a run, as lines of JSON, for counting on many machines
-    Splits(splits::SplitsArgs),
+    Splits(splits::Args),
     /// Join the summaries of all splits
-    Merge(splits::MergeArgs),
+    Merge(merge::Args),
     /// Judge and play Go: dead stones, lead, win probability, GTP
     #[cfg(feature = "go")]
     #[command(subcommand)]
@@ -102,7 +103,7 @@ pub fn main(args: impl IntoIterator<Item = OsString>) -> u8 {
         Ok(status) => status,
         Err(error) if is_closed_pipe(&error) => Status::Done,
         Err(error) => {
-            say(&error);
+            say(error.text_for(Interface::Command));
             Status::of(&error)
         }
     };
@@ -115,8 +116,8 @@ fn run(command: Command) -> Result<Status> {
         Command::Convert(args) => convert::run(&args),
         Command::Show(args) => show::run(&args),
         Command::Info(args) => info::run(&args),
-        Command::Splits(args) => splits::splits(&args),
-        Command::Merge(args) => splits::merge(&args),
+        Command::Splits(args) => splits::run(&args),
+        Command::Merge(args) => merge::run(&args),
         #[cfg(feature = "go")]
         Command::Go(command) => go::run(&command),
         Command::Gen(args) => generate::run(&args),

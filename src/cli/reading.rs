@@ -7,7 +7,7 @@ use super::threads::ThreadArgs;
 use super::{Status, is_closed_pipe, say};
 use crate::batch::{Batch, Fault, Severity};
 use crate::board::{Color, Sides};
-use crate::error::{Result, printable};
+use crate::error::{Interface, Result, printable};
 use crate::input::{Context, Input, Inventory};
 use crate::kernels::Kernel;
 use crate::output::{Destination, Guard};
@@ -139,10 +139,11 @@ impl<'a> Reading<'a> {
                 ended_early = flow.is_break();
                 // Faults after the board that was looked for are no concern.
                 for Fault { error, severity, .. } in faults.iter().filter(|_| !ended_early) {
+                    let text = error.text_for(Interface::Command);
                     if *severity == Severity::Warning {
-                        progress.say(format_args!("warning: {error}"));
+                        progress.say(format_args!("warning: {text}"));
                     } else {
-                        progress.say(error);
+                        progress.say(text);
                         skipped_games += u64::from(*severity == Severity::Skipped);
                         status = status.max(Status::of(error));
                     }

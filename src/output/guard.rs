@@ -8,9 +8,9 @@ use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 
 use super::file::{Destination, FileId, Location};
-use crate::error::{Error, Result};
+use crate::error::{Error, Result, message, setting};
 use crate::input::detect::COMPRESSED_ENDINGS;
-use crate::input::{Context, Input};
+use crate::input::{Context, Input, enclosing_archive};
 use crate::pipeline::lock;
 use crate::settings::{Options, Settings};
 
@@ -99,6 +99,10 @@ impl Guard {
     /// If it does, the overlap says how, and committing waits until the new content is on the disk.
     pub fn open_for_boards(&self, path: Option<&Path>) -> Result<(Destination, Option<Overlap>)> {
         let mut destination = Destination::open(path)?;
+        // An archive holds more than the members that are read.
+        Guard::new()
+            .reads_files(self.inputs.iter().filter_map(|(path, _)| enclosing_archive(path)))
+            .refuse_inputs(&destination)?;
         if destination.replaces_file() {
             let overlap = self.overlap(&destination);
             if overlap.is_some() {
@@ -108,10 +112,12 @@ impl Guard {
         }
         // A redirected stdout may be empty now, but the run would come to read the boards that it writes there.
         if self.find(&destination, || true).is_some() {
-            return Err(Error::usage(
-                "this stream is one of the inputs; name the file as the output to convert in place",
-            )
-            .in_file(destination.name()));
+            let message = message![
+                "the stream is one of the inputs; give the file with ",
+                setting("output"),
+                " to convert in place"
+            ];
+            return Err(Error::usage(message).in_file(destination.name()));
         }
         Ok((self.register(destination)?, None))
     }
@@ -151,8 +157,7 @@ impl Guard {
         let id = destination.regular_file_id()?;
         let is_output = |metadata: fs::Metadata| FileId::of(&metadata) == id;
         let stdin = || io::stdin().as_fd().try_clone_to_owned().and_then(|fd| File::from(fd).metadata());
-        // The path of a member of an archive has the archive among its ancestors.
-        let file_of = |path: &Path| path.ancestors().find_map(|path| path.metadata().ok());
+        let file_of = |path: &Path| enclosing_archive(path).unwrap_or(path).metadata().ok();
         if self.reads_stdin && stdin().is_ok_and(is_output)
             || self.inputs.iter().any(|(path, _)| file_of(path).is_some_and(is_output))
         {
@@ -168,10 +173,11 @@ impl Guard {
             .map(|entry| Overlap::InFolder(entry.into_path()))
     }
 
-    fn refuse_inputs(&self, destination: &Destination) -> Result<()> {
+    /// Fails if `destination` is one of the inputs. For inputs that become known only after the outputs were opened.
+    pub fn refuse_inputs(&self, destination: &Destination) -> Result<()> {
         let message = match self.overlap(destination) {
             None => return Ok(()),
-            Some(Overlap::Named) => "the results would overwrite an input".into(),
+            Some(Overlap::Named) => "the results would overwrite an input".to_owned(),
             Some(Overlap::InFolder(path)) => {
                 format!("the results would overwrite an input: {} lies in a folder that is read", path.display())
             }

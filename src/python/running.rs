@@ -7,7 +7,7 @@ use pyo3::exceptions::PyOSError;
 use pyo3::prelude::*;
 
 use crate::batch::{Batch, Severity};
-use crate::error::{Error, ErrorKind, Result};
+use crate::error::{Error, ErrorKind, Interface, Result};
 use crate::input::{Cancel, Context, Input};
 use crate::pipeline::{Flow, Piece, WithFaults};
 use crate::settings::Options;
@@ -35,7 +35,7 @@ impl From<Error> for PyErr {
                 (_, None) => return PyOSError::new_err(error.to_string()),
             };
             let position = (
-                error.to_string(),
+                error.text_for(Interface::Python),
                 error.file(),
                 error.line(),
                 error.column(),
@@ -97,7 +97,7 @@ impl Remarks {
             for fault in faults {
                 self.skipped_games += u64::from(fault.severity == Severity::Skipped);
                 if self.warnings.len() < MAX_WARNINGS {
-                    self.warnings.push(fault.error.to_string())
+                    self.warnings.push(fault.error.text_for(Interface::Python))
                 } else {
                     self.unreported += 1
                 }

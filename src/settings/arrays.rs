@@ -3,7 +3,7 @@
 use std::str::FromStr;
 
 use crate::board::{Color, Sides};
-use crate::error::{Error, Result};
+use crate::error::{Error, Result, message, setting};
 
 /// A convention for what the planes of a NumPy array hold.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
@@ -63,7 +63,7 @@ impl FromStr for PlaneAxis {
 fn by_name<T: Copy>(what: &str, text: &str, names: &[(&str, T)]) -> Result<T> {
     names.iter().find(|(name, _)| name.eq_ignore_ascii_case(text)).map(|&(_, value)| value).ok_or_else(|| {
         Error::usage(format!(
-            "'{text}' is no {what}; expected one of {}",
+            "'{text}' is not a {what}; expected one of {}",
             names.iter().map(|(name, _)| *name).collect::<Vec<_>>().join(", ")
         ))
     })
@@ -105,11 +105,21 @@ impl ArrayOptions {
     pub(super) fn check(&self) -> Result<()> {
         let named = self.layout.is_some_and(|layout| layout != ArrayLayout::Boards);
         let problem = match self.planes {
-            Some(_) if self.layout.is_some() => "--planes describes a layout, so it cannot go with --layout",
-            Some([first, second]) if first == second => "--planes takes two different planes",
-            None if self.color_plane.is_some() => "--color-plane needs --planes",
+            Some(_) if self.layout.is_some() => {
+                message![setting("planes"), " describes a layout, so it cannot go with ", setting("layout")]
+            }
+            Some([first, second]) if first == second => message![setting("planes"), " takes two different planes"],
+            None if self.color_plane.is_some() => message![setting("color_plane"), " needs ", setting("planes")],
             None if named && self.sides.is_some() => {
-                "this --layout settles the sides; use --planes with --sides instead"
+                message![
+                    "this ",
+                    setting("layout"),
+                    " determines the sides; use ",
+                    setting("planes"),
+                    " with ",
+                    setting("sides"),
+                    " instead"
+                ]
             }
             _ => return Ok(()),
         };

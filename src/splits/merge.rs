@@ -8,7 +8,7 @@ use serde_json::Value;
 
 use super::{Disk, Part, Split, Storage};
 use crate::board::Totals;
-use crate::error::{Error, ErrorKind, Result, plural};
+use crate::error::{Error, ErrorKind, Interface, Result, message, plural, setting};
 use crate::output::summary::Summary;
 
 /// The result of counting one [`Split`].
@@ -33,9 +33,11 @@ impl SplitSummary {
     }
 
     pub(crate) fn from_json(json: &Value) -> Result<SplitSummary> {
-        let split = json
-            .get("split")
-            .ok_or_else(|| Error::data("found JSON without a `split`, expected what `--split ... --summary` prints"))?;
+        let split = json.get("split").ok_or_else(|| {
+            let source = message![", as ", setting("split"), " with ", setting("summary"), " prints it"]
+                .only_in(Interface::Command);
+            Error::data(message!["found JSON without a `split`, expected the summary of a split", source])
+        })?;
         let split = Split::deserialize(split)
             .map_err(|error| Error::data(format!("the summary's split is damaged: {error}")))?
             .validate()?;

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use super::Storage;
 use crate::board::Sides;
-use crate::error::{Error, ErrorKind, Result};
+use crate::error::{Error, ErrorKind, Interface, Result, message, setting};
 use crate::formats::Resume;
 use crate::input::{Input, enclosing_archive};
 use crate::settings::{ArrayOptions, Options, Positions, Settings, Switches};
@@ -119,9 +119,10 @@ impl Split {
     pub(crate) fn open<'a>(&self, storage: &'a dyn Storage, base: &Options) -> Result<(Vec<Input<'a>>, Options)> {
         let Meaning { size: side, positions, arrays } = self.options;
         if !Meaning::of(base).is_default() && Meaning::of(base) != self.options || base.settings.keep_going {
-            return Err(Error::usage(
-                "a split is read with the flags that `splits` was given, and without --keep-going",
-            ));
+            return Err(Error::usage(message![
+                "a split is read with the settings that it was made with, and without ",
+                setting("keep_going")
+            ]));
         }
         let inputs =
             self.parts().map(|part| part.source.check(storage).map(|()| part.input(storage))).collect::<Result<_>>()?;
@@ -136,7 +137,9 @@ impl Split {
     /// Fails unless results can show case numbers.
     pub(crate) fn require_numbers(&self) -> Result<u64> {
         self.first_case.ok_or_else(|| {
-            Error::usage("this split has no case numbers; pass --summary, or make the splits without --no-numbers")
+            let advice =
+                message!["; pass ", setting("summary"), ", or make the splits without ", setting("no_numbers")];
+            Error::usage(message!["this split has no case numbers", advice.only_in(Interface::Command)])
         })
     }
 
@@ -145,9 +148,10 @@ impl Split {
         let assumed = self.parts().any(|part| part.assumed) && error.kind() == ErrorKind::Data;
         let error = error.in_file(&self.first.source.file);
         if assumed {
-            error.with_note(
-                "the split took this text to be regular; if it is only untidy, make the splits again with --scan",
-            )
+            error.with_note(message![
+                "the split took this text to be regular; if it is only untidy, make the splits again with ",
+                setting("scan")
+            ])
         } else {
             error
         }

@@ -135,7 +135,7 @@ fn each_named_layout_gives_the_same_boards() {
 }
 
 #[test]
-fn an_array_that_could_mean_two_things_asks_for_a_flag() {
+fn an_array_that_could_mean_two_things_asks_for_a_setting() {
     let dump = Dump::random(2, 17, 4);
     let asks = |counter: Counter, bytes: &[u8], flag| {
         let error = boards(&counter, bytes).unwrap_err();
@@ -144,8 +144,8 @@ fn an_array_that_could_mean_two_things_asks_for_a_flag() {
     let cube = stacks(&dump, 17, PlaneAxis::First, "|u1", false, |plane, _, cell| {
         plane == 5 && cell == 1 || plane == 2 && cell == -1
     });
-    asks(Counter::new(), &cube, "--layout");
-    asks(Counter::new().layout(ArrayLayout::Minigo), &cube, "--plane-axis");
+    asks(Counter::new(), &cube, "`layout`");
+    asks(Counter::new().layout(ArrayLayout::Minigo), &cube, "`plane_axis` first");
     asks(Counter::new().layout(ArrayLayout::Openspiel), &cube, "4 planes");
     let described = Counter::new().planes([5, 2], Sides::Movers).plane_axis(PlaneAxis::First);
     assert_eq!(boards(&described, &cube).unwrap(), (dump.rows(), Sides::Movers));
@@ -156,7 +156,7 @@ fn an_array_that_could_mean_two_things_asks_for_a_flag() {
             &shape,
             &(0..shape.iter().product()).map(|index: usize| (index == 3).into()).collect::<Vec<_>>(),
         );
-        asks(Counter::new(), &bytes, "--layout boards");
+        asks(Counter::new(), &bytes, "`layout` boards");
         assert!(boards(&Counter::new().layout(ArrayLayout::Boards), &bytes).is_ok());
     }
     let overlapping = stacks(&dump, 4, PlaneAxis::First, "|u1", false, |_, _, _| true);

@@ -1,14 +1,17 @@
-//! Decides what an array means, or says which flag would.
+//! Decides what an array means, or says which setting would.
 
 use super::dtype::{Dtype, MINUS_ONE};
 use super::header::Header;
 use crate::board::{Color, Sides, Size};
-use crate::error::{Error, Result};
+use crate::error::{Error, Interface, Message, Result, message, setting, setting_with};
 use crate::settings::{ArrayLayout, ArrayOptions, PlaneAxis};
 
 /// Far more than any network takes as input.
 const MAX_PLANES: u64 = 512;
-const NAMED_LAYOUTS: &str = "--layout openspiel, minigo, pgx or pettingzoo";
+
+fn named_layouts() -> Message {
+    message![setting_with("layout", "openspiel"), ", minigo, pgx or pettingzoo"]
+}
 
 /// What one record of an array holds.
 #[derive(Clone, Copy, Debug)]
@@ -71,7 +74,8 @@ impl Plan {
                 "found an array of shape {shape}, expected boards of up to 52x52, or stacks of their planes"
             )))
         };
-        let unclear = |why: &str| Refusal::Unclear(Error::usage(format!("an array of shape {shape} {why}")));
+        let unclear =
+            |why: Message| Refusal::Unclear(Error::usage(message![format!("an array of shape {shape} "), why]));
         let dtype = header.dtype.clone().map_err(|descr| {
             let is_real_type = descr
                 .trim_start_matches(['<', '>', '|', '='])
@@ -108,7 +112,7 @@ impl Plan {
                 if !can_be_stack(record) {
                     return Err(no_boards());
                 }
-                let (stack, size, sides) = stack(record, options).map_err(|why| unclear(&why))?;
+                let (stack, size, sides) = stack(record, options).map_err(unclear)?;
                 Ok(plan(
                     Content::Planes(stack),
                     size,
@@ -120,15 +124,25 @@ impl Plan {
             [boards, 1, height, width] | [boards, height, width, 1] => {
                 cells(size_of(height, width), boards, &header.shape[1..])
             }
-            [_, first, middle, last] if can_be_stack([first, middle, last]) => Err(unclear(&format!(
-                "is a stack of planes, whose conventions conflict: pass {NAMED_LAYOUTS}, or --planes A,B with --sides"
-            ))),
+            [_, first, middle, last] if can_be_stack([first, middle, last]) => Err(unclear(message![
+                "is a stack of planes, whose conventions conflict: pass ",
+                named_layouts(),
+                ", or ",
+                setting("planes"),
+                message![" A,B"].only_in(Interface::Command),
+                " with ",
+                setting("sides")
+            ])),
             [boards, height, width] => {
                 let size = size_of(height, width);
                 if size.is_some() && options.layout.is_none() && could_be_planes(dtype, [boards, height, width], data) {
-                    return Err(unclear(&format!(
-                        "and these values could be boards or planes: pass --layout boards, or for planes {NAMED_LAYOUTS} or katago"
-                    )));
+                    return Err(unclear(message![
+                        "and these values could be boards or planes: pass ",
+                        setting_with("layout", "boards"),
+                        ", or for planes ",
+                        named_layouts(),
+                        " or katago"
+                    ]));
                 }
                 cells(size, boards, &[height, width])
             }
@@ -186,7 +200,7 @@ fn can_be_stack(record: [u64; 3]) -> bool {
 }
 
 /// Fails with the end of a sentence about the array.
-fn stack(record: [u64; 3], options: &ArrayOptions) -> Result<(Stack, Size, Sides), String> {
+fn stack(record: [u64; 3], options: &ArrayOptions) -> Result<(Stack, Size, Sides), Message> {
     let relative = |ones, colors_mover| Stack {
         planes: 17,
         axis: PlaneAxis::Last,
@@ -213,11 +227,10 @@ fn stack(record: [u64; 3], options: &ArrayOptions) -> Result<(Stack, Size, Sides
             (Stack { stones: [1, 0], color_plane: None, ..relative(Color::White, false) }, Sides::Movers)
         }
         (_, stones) => {
-            let sides = options
-                .color_plane
-                .map(|_| Sides::Colors)
-                .or(options.sides)
-                .ok_or("needs --sides colors or --sides movers to say what the two planes are")?;
+            let sides = options.color_plane.map(|_| Sides::Colors).or(options.sides).ok_or_else(|| {
+                let [colors, movers] = ["colors", "movers"].map(|sides| setting_with("sides", sides));
+                message!["needs ", colors, " or ", movers, " to say what the two planes are"]
+            })?;
             let colors_stones = options.sides != Some(Sides::Colors);
             (
                 Stack {
@@ -242,9 +255,9 @@ fn stack(record: [u64; 3], options: &ArrayOptions) -> Result<(Stack, Size, Sides
     let size;
     (stack.axis, stack.planes, size) = match [PlaneAxis::First, PlaneAxis::Last].map(fits) {
         [None, None] if stack.planes > 0 => {
-            return Err(format!("does not have the {} planes of this layout", stack.planes));
+            return Err(format!("does not have the {} planes of this layout", stack.planes).into());
         }
-        [None, None] => return Err(format!("has no plane {highest}")),
+        [None, None] => return Err(format!("has no plane {highest}").into()),
         [Some(only), None] | [None, Some(only)] => only,
         [Some(first), Some(last)] if !either => {
             if stack.axis == PlaneAxis::First {
@@ -260,7 +273,10 @@ fn stack(record: [u64; 3], options: &ArrayOptions) -> Result<(Stack, Size, Sides
                 last
             }
         }
-        _ => return Err("could have its planes first or last: pass --plane-axis first or --plane-axis last".into()),
+        _ => {
+            let [first, last] = ["first", "last"].map(|axis| setting_with("plane_axis", axis));
+            return Err(message!["could have its planes first or last: pass ", first, " or ", last]);
+        }
     };
     Ok((stack, size, sides))
 }

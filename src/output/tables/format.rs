@@ -1,6 +1,6 @@
 //! The formats of a table.
 
-use crate::error::Result;
+use crate::error::{Error, Result, message, setting_with};
 use crate::output::Destination;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -22,11 +22,18 @@ impl TableFormat {
         asked.or_else(|| clap::ValueEnum::from_str(output?.extension()?.to_str()?, true).ok())
     }
 
+    pub fn is_text(self) -> bool {
+        matches!(self, TableFormat::Cases | TableFormat::Csv | TableFormat::Jsonl | TableFormat::Json)
+    }
+
     /// Refuses to write a binary format to a terminal.
     pub fn check_destination(self, destination: &Destination) -> Result<()> {
-        let is_text = matches!(self, TableFormat::Cases | TableFormat::Csv | TableFormat::Jsonl | TableFormat::Json);
-        if !is_text && destination.is_terminal() {
-            return Err(crate::Error::usage("Parquet is not for a terminal; write it to a file or a pipe"));
+        if !self.is_text() && destination.is_terminal() {
+            return Err(Error::usage(message![
+                "Parquet is not for a terminal; give ",
+                setting_with("output", "FILE"),
+                " or a pipe"
+            ]));
         }
         Ok(())
     }

@@ -1,18 +1,22 @@
 //! The error type, which says what went wrong and where.
 
+mod message;
+
 use std::borrow::Cow;
 use std::{fmt, io};
+
+pub(crate) use message::{Interface, Message, message, setting, setting_with};
 
 /// The result of a fallible call.
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
-/// Whose fault an [`Error`] is.
+/// The kind of cause that an [`Error`] has.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum ErrorKind {
     /// The input is damaged or in no known format.
     Data,
-    /// The request cannot be met as it stands.
+    /// The request cannot be met, such as one with conflicting settings.
     Usage,
     /// Reading or writing failed.
     Io,
@@ -26,7 +30,7 @@ pub struct Error(Box<Details>);
 #[derive(Debug, thiserror::Error)]
 struct Details {
     kind: ErrorKind,
-    message: String,
+    message: Message,
     file: Option<String>,
     line: Option<u64>,
     column: Option<u64>,
@@ -38,7 +42,7 @@ struct Details {
 }
 
 impl Error {
-    fn new(kind: ErrorKind, message: String, source: Option<io::Error>) -> Error {
+    fn new(kind: ErrorKind, message: Message, source: Option<io::Error>) -> Error {
         Error(Box::new(Details {
             kind,
             message,
@@ -53,11 +57,11 @@ impl Error {
         }))
     }
 
-    pub(crate) fn data(message: impl Into<String>) -> Error {
+    pub(crate) fn data(message: impl Into<Message>) -> Error {
         Error::new(ErrorKind::Data, message.into(), None)
     }
 
-    pub(crate) fn usage(message: impl Into<String>) -> Error {
+    pub(crate) fn usage(message: impl Into<Message>) -> Error {
         Error::new(ErrorKind::Usage, message.into(), None)
     }
 
@@ -76,8 +80,8 @@ impl Error {
         self
     }
 
-    pub(crate) fn with_note(mut self, note: &str) -> Error {
-        self.0.message += &format!("; {note}");
+    pub(crate) fn with_note(mut self, note: impl Into<Message>) -> Error {
+        self.0.message = message![std::mem::take(&mut self.0.message), "; ", note];
         self
     }
 
@@ -101,7 +105,12 @@ impl Error {
         self.0.case = Some(case);
     }
 
-    /// Whose fault it is.
+    /// The whole message, with settings spelt as in `interface`. `Display` spells them for Rust.
+    pub(crate) fn text_for(&self, interface: Interface) -> String {
+        fmt::from_fn(|f| self.0.write(f, interface)).to_string()
+    }
+
+    /// Whether the cause is the data, the request or the system.
     pub fn kind(&self) -> ErrorKind {
         self.0.kind
     }
@@ -145,7 +154,9 @@ impl Error {
 impl From<io::Error> for Error {
     fn from(error: io::Error) -> Error {
         // Readers stacked on other readers pass their own errors through `io::Error`.
-        error.downcast().unwrap_or_else(|error: io::Error| Error::new(ErrorKind::Io, error.to_string(), Some(error)))
+        error
+            .downcast()
+            .unwrap_or_else(|error: io::Error| Error::new(ErrorKind::Io, error.to_string().into(), Some(error)))
     }
 }
 
@@ -157,6 +168,12 @@ impl From<Error> for io::Error {
 
 impl fmt::Display for Details {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.write(f, Interface::Rust)
+    }
+}
+
+impl Details {
+    fn write(&self, f: &mut fmt::Formatter<'_>, interface: Interface) -> fmt::Result {
         if let Some(file) = &self.file {
             write!(f, "{}:", printable(file))?;
             if let (Some(line), Some(column)) = (self.line, self.column) {
@@ -174,17 +191,17 @@ impl fmt::Display for Details {
             (Some(game), None) => write!(f, "game {game}: ")?,
             (None, _) => {}
         }
-        f.write_str(&printable(&self.message))
+        f.write_str(&printable(&self.message.text_for(interface)))
     }
 }
 
-/// `text` with the characters that would steer a terminal written as escapes.
+/// Returns `text` with control characters and bidirectional overrides escaped, so that a terminal shows them.
 pub(crate) fn printable(text: &str) -> Cow<'_, str> {
-    let steers = |c: char| c.is_control() || matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
-    if !text.contains(steers) {
+    let is_unsafe = |c: char| c.is_control() || matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
+    if !text.contains(is_unsafe) {
         return text.into();
     }
-    text.chars().map(|c| if steers(c) { c.escape_default().to_string() } else { c.to_string() }).collect()
+    text.chars().map(|c| if is_unsafe(c) { c.escape_default().to_string() } else { c.to_string() }).collect()
 }
 
 /// The start of some input, quoted for a message.
