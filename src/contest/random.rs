@@ -11,29 +11,31 @@ impl Random {
         Random(Xoshiro256PlusPlus::seed_from_u64(seed))
     }
 
-    /// One of many independent streams of a seed, so that work may go to any thread.
+    /// Returns one of many independent streams of a seed, so that results do not depend on which thread does the work.
     pub fn stream(seed: u64, stream: u64) -> Random {
         Random::new(xxhash_rust::xxh3::xxh3_64_with_seed(&stream.to_le_bytes(), seed))
     }
 
+    /// Returns 64 random bits.
     #[inline]
     pub fn word(&mut self) -> u64 {
         self.0.next_u64()
     }
 
-    /// From 0 to `bound - 1`.
+    /// Returns a uniform integer from 0 to `bound - 1`.
     #[inline]
     pub fn below(&mut self, bound: usize) -> usize {
         ((u128::from(self.word()) * bound as u128) >> 64) as usize
     }
 
-    /// From 0 up to 1.
+    /// Returns a uniform number that is at least 0 and below 1.
     #[inline]
     pub fn unit(&mut self) -> f64 {
         (self.word() >> 11) as f64 / (1u64 << 53) as f64
     }
 
-    /// Close to normal, with mean 0 and deviation 1. A sum needs no function that differs between systems.
+    /// Returns a roughly standard normal number, as a sum of twelve uniform ones (Irwin-Hall). That needs no logarithm
+    /// or cosine, whose rounding differs between systems.
     pub fn bell(&mut self) -> f64 {
         (0..12).map(|_| self.unit()).sum::<f64>() - 6.0
     }

@@ -1,10 +1,10 @@
-//! A share of wins, with its uncertainty.
+//! A win rate with its confidence interval.
 
 use std::fmt;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct WinRate {
-    /// A draw counts half.
+    /// The number of wins, in which a draw counts as half.
     pub wins: f64,
     pub games: u64,
 }

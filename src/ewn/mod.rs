@@ -13,21 +13,21 @@
 //! # Ok::<(), stonecount::Error>(())
 //! ```
 
+#[cfg(feature = "cli")]
 pub(crate) mod analysis;
-mod limit;
-mod mcts;
+mod file_header;
 pub(crate) mod networks;
-pub(crate) mod player;
+pub(crate) mod players;
 pub(crate) mod record;
 pub(crate) mod rules;
 pub(crate) mod search;
-mod stored;
 pub(crate) mod tablebase;
+#[cfg(feature = "cli")]
 pub(crate) mod tournament;
+#[cfg(feature = "cli")]
 pub(crate) mod train;
 
-pub use limit::Limit;
-pub use player::Player;
+pub use players::Player;
 pub use record::{Record, Turn};
 pub use rules::{Die, Move, Position, Side, Square};
-pub use search::{Solution, solve};
+pub use search::{Limit, Solution, solve};

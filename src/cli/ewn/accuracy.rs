@@ -3,7 +3,7 @@
 use serde_json::json;
 
 use super::drawing::{percent, row, table};
-use super::options::{FieldArgs, Format};
+use super::options::{EntrantArgs, Format};
 use crate::cli::{Status, deliver, interrupt, progress, say};
 use crate::error::{Result, plural, printable};
 use crate::ewn::tournament::accuracy::{self, Accuracy};
@@ -18,7 +18,7 @@ pub(super) struct Args {
     #[arg(long, value_enum, default_value_t = Format::Text)]
     format: Format,
     #[command(flatten)]
-    field: FieldArgs,
+    field: EntrantArgs,
 }
 
 pub(super) fn run(args: &Args) -> Result<Status> {

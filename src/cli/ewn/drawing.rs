@@ -3,14 +3,15 @@
 use crate::error::printable;
 use crate::ewn::{Position, Side, Square};
 
-/// The board, with the shares of die faces and then `notes` beside it.
+/// Draws the board. Beside it stand the number of die faces that move each piece, and then `notes`.
 pub(super) fn board(position: &Position, notes: &[String]) -> String {
-    let shares = Side::BOTH.map(|side| {
-        let pieces = (1..).zip(position.shares(side)).filter(|&(_, share)| share > 0);
-        let shares: Vec<_> = pieces.map(|(number, share)| format!("{}{number} {share}/6", side.letter())).collect();
-        shares.join("  ")
+    let face_counts = Side::BOTH.map(|side| {
+        let pieces = (1..).zip(position.face_counts(side)).filter(|&(_, share)| share > 0);
+        let face_counts: Vec<_> =
+            pieces.map(|(number, share)| format!("{}{number} {share}/6", side.letter())).collect();
+        face_counts.join("  ")
     });
-    let mut beside = shares.iter().chain(notes);
+    let mut beside = face_counts.iter().chain(notes);
     let mut text = String::new();
     for rank in (0..5).rev() {
         let pieces = (0..5).map(|file| position.piece_on(Square::new(file, rank)?));

@@ -15,7 +15,7 @@ const MAX_LINE_BYTES: u64 = 4096;
 pub(super) struct Args {
     #[command(flatten)]
     player: PlayerArgs,
-    /// The seed of whatever the player does at random
+    /// The seed of the player's random choices
     #[arg(long, value_name = "S", default_value_t = 0)]
     seed: u64,
 }

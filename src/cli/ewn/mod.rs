@@ -24,21 +24,21 @@ pub(super) struct Args {
 
 #[derive(clap::Subcommand)]
 enum Command {
-    /// Check records and annotate each move
+    /// Check game records and annotate each move
     Replay(replay::Args),
-    /// Give the exact chance of a position, and the best move for each die
+    /// Compute the exact win probability of a position, and the best move for each roll
     Solve(solve::Args),
-    /// Build or check a table of all endgames with few pieces
+    /// Build or check an endgame tablebase
     Tablebase(tablebase::Args),
-    /// Answer each line `POSITION SIDE DIE` of stdin with a line `FROM TO`
+    /// Act as an engine: answer each line `POSITION SIDE DIE` of stdin with a line `FROM TO`
     Engine(engine::Args),
     /// Play a game in the terminal
     Play(play::Args),
     /// Play a round robin of built-in players and outside commands
     Tournament(tournament::Args),
-    /// Measure what players lose a move on exactly solved positions
+    /// Measure the win probability that players lose per move on solved positions
     Accuracy(accuracy::Args),
-    /// Make the networks from a seed
+    /// Train the players' networks by self-play
     Train(train::Args),
     /// Count the sequences of rolls and moves from a position
     Perft(speed::PerftArgs),

@@ -9,14 +9,16 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 use crate::contest::Random;
 use crate::error::{Error, Result};
 use crate::ewn::networks::Networks;
-use crate::ewn::player::{Design, Knowledge};
+use crate::ewn::players::{PlayerKind, Resources};
 use crate::ewn::rules::Pairing;
 use crate::ewn::tablebase::Tablebase;
 use crate::ewn::tournament::{Conditions, Entrant};
 use crate::ewn::{Limit, Player, Position, Side};
 
-/// A day.
+/// The longest time that a flag may give, which is a day.
 const MAX_MS: u64 = 86_400_000;
+/// By default an outside program has twice the time of a built-in player, and this much more.
+const TIMEOUT_MARGIN_MS: u64 = 1000;
 
 #[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
 pub(super) enum Format {
@@ -40,7 +42,7 @@ impl PositionArgs {
     }
 }
 
-/// A faulty position is bad data, and so is not left to the parser of arguments.
+/// Parses `--position`. This is not left to clap, because a faulty position is bad data and not a usage error.
 pub(super) fn position(text: &str) -> Result<Position> {
     text.parse().map_err(|error: Error| error.in_file("--position"))
 }
@@ -64,7 +66,7 @@ impl Threads {
 }
 
 #[derive(clap::Args)]
-pub(super) struct KnowledgeArgs {
+pub(super) struct ResourceArgs {
     /// Look endgames up in a table from `ewn tablebase`
     #[arg(long, value_name = "FILE")]
     pub tablebase: Option<PathBuf>,
@@ -73,10 +75,10 @@ pub(super) struct KnowledgeArgs {
     weights: Option<PathBuf>,
 }
 
-impl KnowledgeArgs {
-    pub fn load(&self) -> Result<Knowledge> {
+impl ResourceArgs {
+    pub fn load(&self) -> Result<Resources> {
         let networks = self.weights.as_deref().map(Networks::open).transpose()?.unwrap_or_default();
-        Ok(Knowledge { networks, tablebase: open_tablebase(self.tablebase.as_deref())? })
+        Ok(Resources { networks, tablebase: open_tablebase(self.tablebase.as_deref())? })
     }
 }
 
@@ -85,18 +87,18 @@ pub(super) fn open_tablebase(path: Option<&Path>) -> Result<Option<Arc<Tablebase
 }
 
 #[derive(clap::Args)]
-pub(super) struct Thinking {
+pub(super) struct SearchArgs {
     /// The milliseconds that a built-in player takes for a move
     #[arg(long, value_name = "N", default_value_t = 10, value_parser = clap::value_parser!(u64).range(..=MAX_MS))]
     move_ms: u64,
-    /// Limit a move by nodes or iterations instead, which makes play repeatable
+    /// Limit each move to N search nodes or tree-search iterations instead, which makes play repeatable
     #[arg(long, value_name = "N", conflicts_with = "move_ms")]
     nodes: Option<u64>,
     #[command(flatten)]
-    pub knowledge: KnowledgeArgs,
+    pub resources: ResourceArgs,
 }
 
-impl Thinking {
+impl SearchArgs {
     fn limit(&self) -> Limit {
         self.nodes.map_or(Limit::Time(Duration::from_millis(self.move_ms)), Limit::Nodes)
     }
@@ -106,43 +108,43 @@ impl Thinking {
 pub(super) struct PlayerArgs {
     /// The built-in player
     #[arg(long, value_name = "NAME", default_value = "best", ignore_case = true)]
-    #[arg(value_parser = PossibleValuesParser::new(Player::NAMES).try_map(|name| name.parse::<Design>()))]
-    pub player: Design,
+    #[arg(value_parser = PossibleValuesParser::new(Player::NAMES).try_map(|name| name.parse::<PlayerKind>()))]
+    pub player: PlayerKind,
     #[command(flatten)]
-    pub thinking: Thinking,
+    pub search: SearchArgs,
 }
 
 impl PlayerArgs {
     pub fn player(&self, random: Random) -> Result<Player> {
-        Ok(Player::with(self.player, self.thinking.limit(), random, &self.thinking.knowledge.load()?))
+        Ok(Player::with(self.player, self.search.limit(), random, &self.search.resources.load()?))
     }
 }
 
 #[derive(clap::Args)]
-pub(super) struct FieldArgs {
+pub(super) struct EntrantArgs {
     /// Built-in players (random, expectiminimax, mcts, ntuple, cnn, mcts-cnn, best), or NAME=COMMAND for an outside
-    /// program that speaks as `ewn engine` does [default: all built-in players]
+    /// program that uses the protocol of `ewn engine` [default: all built-in players]
     #[arg(value_name = "PLAYER")]
     entrants: Vec<String>,
-    /// The same as a PLAYER; built-in ones may be joined by commas
+    /// Another way to give a PLAYER; built-in ones may be joined by commas
     #[arg(long, visible_alias = "player", value_name = "PLAYER")]
     players: Vec<String>,
     #[command(flatten)]
-    pub thinking: Thinking,
-    /// The milliseconds that an outside program has for an answer [default: twice --move-ms, and 1000]
+    pub search: SearchArgs,
+    /// The milliseconds that an outside program has for an answer [default: twice --move-ms, plus 1000]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..=MAX_MS))]
     timeout_ms: Option<u64>,
-    /// The milliseconds that it has on top for its first answer
+    /// The extra milliseconds that an outside program has for its first answer
     #[arg(long, value_name = "N", default_value_t = 2000, value_parser = clap::value_parser!(u64).range(..=MAX_MS))]
     startup_ms: u64,
-    /// The seed of the starts, the dice and the players
+    /// The seed of the starting positions, the dice and the players' random choices
     #[arg(long, value_name = "S", default_value_t = 0)]
     pub seed: u64,
     #[command(flatten)]
     pub threads: Threads,
 }
 
-impl FieldArgs {
+impl EntrantArgs {
     pub fn entrants(&self) -> Result<Vec<Entrant>> {
         let mut entrants = Vec::new();
         for mut text in self.entrants.iter().chain(&self.players).map(String::as_str) {
@@ -154,17 +156,17 @@ impl FieldArgs {
             entrants.push(text.parse()?);
         }
         if entrants.is_empty() {
-            entrants.extend(Design::ALL.map(Entrant::from));
+            entrants.extend(PlayerKind::ALL.map(Entrant::from));
         }
-        Entrant::tell_apart(&mut entrants);
+        Entrant::make_names_unique(&mut entrants);
         Ok(entrants)
     }
 
     pub fn conditions(&self, keep_running: bool) -> Result<Conditions> {
         Ok(Conditions {
-            limit: self.thinking.limit(),
-            knowledge: self.thinking.knowledge.load()?,
-            timeout: Duration::from_millis(self.timeout_ms.unwrap_or(2 * self.thinking.move_ms + 1000)),
+            limit: self.search.limit(),
+            resources: self.search.resources.load()?,
+            timeout: Duration::from_millis(self.timeout_ms.unwrap_or(2 * self.search.move_ms + TIMEOUT_MARGIN_MS)),
             startup: Duration::from_millis(self.startup_ms),
             keep_running,
         })

@@ -10,39 +10,42 @@ use crate::cli::interrupt::GameSaver;
 use crate::cli::{Status, deliver};
 use crate::contest::Random;
 use crate::error::{Error, Result};
-use crate::ewn::analysis::{Analyst, Best};
-use crate::ewn::player::Knowledge;
+use crate::ewn::analysis::{Analyst, BestMove};
+use crate::ewn::players::Resources;
 use crate::ewn::{Die, Move, Position, Record, Side};
 use crate::output::Destination;
 
+/// The node limit of the search for a hint.
 const HINT_NODES: u64 = 50_000;
+/// A seed that we choose is below this, so that it is easy to type again.
+const RANDOM_SEED_BOUND: u64 = 1_000_000;
 
 #[derive(clap::Args)]
 pub(super) struct Args {
     /// Your side
     #[arg(long, visible_aliases = ["color", "colour"], value_name = "R|B", default_value = "R")]
     side: Side,
-    /// The side that moves first [default: by lot]
+    /// The side that moves first [default: chosen at random]
     #[arg(long, visible_alias = "to-move", value_name = "R|B")]
     first: Option<Side>,
-    /// Start from P instead of a start made by dice
+    /// Start from position P instead of a random starting position
     #[arg(long, value_name = "P", allow_hyphen_values = true)]
     position: Option<String>,
-    /// Make Blue's start a reflection of Red's, not a half turn
+    /// Derive Blue's starting arrangement from Red's by reflection instead of a 180-degree rotation
     #[arg(long, conflicts_with = "position")]
     reflect: bool,
     #[command(flatten)]
     opponent: PlayerArgs,
-    /// The seed of the start and the dice [default: a new one]
+    /// The seed of the starting position and the dice [default: a random one]
     #[arg(long, value_name = "S")]
     seed: Option<u64>,
-    /// Save the record to FILE, which must not exist yet
+    /// Save the record to FILE when the game ends or is interrupted; FILE must not exist yet
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
 }
 
 pub(super) fn run(args: &Args) -> Result<Status> {
-    let seed = args.seed.unwrap_or_else(|| RandomState::new().hash_one(()) % 1_000_000);
+    let seed = args.seed.unwrap_or_else(|| RandomState::new().hash_one(()) % RANDOM_SEED_BOUND);
     let mut dice = Random::new(seed);
     let start = args.position.as_deref().map(options::position).transpose()?;
     let mut record = Record::new(start.unwrap_or_else(|| Position::start(options::pairing(args.reflect), &mut dice)));
@@ -76,7 +79,7 @@ pub(super) fn run(args: &Args) -> Result<Status> {
     deliver(out, format!("\n{ending}\n{record}\n"))
 }
 
-/// The person's move, unless they leave.
+/// Asks the person for a move. Returns `None` if they quit.
 fn ask(out: &mut Destination, position: &Position, side: Side, die: Die) -> Result<Option<Move>> {
     let moves = position.moves(side, die);
     let listed: Vec<_> = (1..).zip(&moves).map(|(number, legal)| format!("{number}) {legal}")).collect();
@@ -89,7 +92,7 @@ fn ask(out: &mut Destination, position: &Position, side: Side, die: Die) -> Resu
             "hint" | "h" => hint(position, side, die, moves[0]),
             "" if moves.len() == 1 => return Ok(Some(moves[0])),
             line => {
-                match understand(line, &moves).and_then(|played| position.play(side, die, played).map(|_| played)) {
+                match parse_answer(line, &moves).and_then(|played| position.play(side, die, played).map(|_| played)) {
                     Ok(played) => return Ok(Some(played)),
                     Err(error) => format!("Try again: {error}."),
                 }
@@ -99,15 +102,15 @@ fn ask(out: &mut Destination, position: &Position, side: Side, die: Die) -> Resu
     }
 }
 
-fn understand(line: &str, moves: &[Move]) -> Result<Move> {
+fn parse_answer(line: &str, moves: &[Move]) -> Result<Move> {
     let Ok(number) = line.parse::<usize>() else { return line.parse() };
     let fault = || Error::data(format!("the moves are numbered from 1 to {}", moves.len()));
     moves.get(number.wrapping_sub(1)).copied().ok_or_else(fault)
 }
 
-fn hint(position: &Position, side: Side, die: Die, any: Move) -> String {
-    let Best { choice, chance, .. } =
-        Analyst::new(HINT_NODES, &Knowledge::default()).judge(position, side, die, any).best;
-    let yours = if side == Side::Red { chance.red_wins } else { 1.0 - chance.red_wins };
-    format!("Play {choice}: you then win {} ({}).", percent(yours), chance.basis())
+fn hint(position: &Position, side: Side, die: Die, any_legal_move: Move) -> String {
+    let BestMove { choice, evaluation, .. } =
+        Analyst::new(HINT_NODES, &Resources::default()).analyse_move(position, side, die, any_legal_move).best;
+    let yours = if side == Side::Red { evaluation.red_wins } else { 1.0 - evaluation.red_wins };
+    format!("Play {choice}: you then win {} ({}).", percent(yours), evaluation.basis())
 }

@@ -10,7 +10,7 @@ use super::options::{Format, PositionArgs, open_tablebase};
 use crate::cli::{Status, deliver, say};
 use crate::error::Result;
 use crate::ewn::Die;
-use crate::ewn::search::{Effort, solve_with};
+use crate::ewn::search::{SolveOptions, solve_with};
 use crate::output::Destination;
 
 #[derive(clap::Args)]
@@ -20,7 +20,7 @@ pub(super) struct Args {
     /// Text, or one line of JSON
     #[arg(long, value_enum, default_value_t = Format::Text)]
     format: Format,
-    /// Give a search up after N nodes [default: 40 million, or 3 million where the position is far too large]
+    /// Give up a search after N nodes [default: 40 million, or 3 million if the position is far too large]
     #[arg(long, value_name = "N")]
     max_nodes: Option<u64>,
     /// Look endgames up in a table from `ewn tablebase`
@@ -30,13 +30,14 @@ pub(super) struct Args {
 
 pub(super) fn run(args: &Args) -> Result<Status> {
     let (position, side) = (args.at.position()?, args.at.to_move);
-    let effort = Effort { max_nodes: args.max_nodes, tablebase: open_tablebase(args.tablebase.as_deref())? };
-    let on_long = || {
+    let solve_options =
+        SolveOptions { max_nodes: args.max_nodes, tablebase: open_tablebase(args.tablebase.as_deref())? };
+    let on_slow = || {
         if std::io::stderr().is_terminal() {
             say("this is a large position, and may take some seconds");
         }
     };
-    let solution = solve_with(&position, side, &effort, on_long)
+    let solution = solve_with(&position, side, &solve_options, on_slow)
         .map_err(|error| error.with_note("--max-nodes allows more, and `ewn replay` gives estimates"))?;
     let best = Die::ALL.into_iter().filter_map(|die| Some((die, solution.best_move(die)?)));
     let text = if args.format == Format::Json {

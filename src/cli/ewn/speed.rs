@@ -16,7 +16,7 @@ use crate::output::Destination;
 pub(super) struct PerftArgs {
     #[command(flatten)]
     at: PositionArgs,
-    /// Count up to N moves, 9 at most
+    /// Count sequences of 1 to N moves; N is 9 at most
     #[arg(long, value_name = "N", default_value_t = 4, value_parser = clap::value_parser!(u32).range(1..=9))]
     depth: u32,
 }

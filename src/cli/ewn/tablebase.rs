@@ -11,7 +11,7 @@ use crate::output::Destination;
 
 #[derive(clap::Args)]
 pub(super) struct Args {
-    /// The most pieces a side, such as 2, or on each side, such as 3v2
+    /// The most pieces on each side: N for both, or NvM, such as 3v2, for N against M
     #[arg(long, value_name = "N|NvM", default_value = "2")]
     pieces: Extent,
     /// Write to FILE, which is replaced only on success [default: ewn-2v2.table, or as --pieces says]
@@ -23,7 +23,7 @@ pub(super) struct Args {
     /// List the sizes of tables instead
     #[arg(long, conflicts_with_all = ["pieces", "output", "check"])]
     sizes: bool,
-    /// The positions to check against a plain solver
+    /// The number of random positions to check against a slow reference solver
     #[arg(long, value_name = "N", default_value_t = 200, value_parser = clap::value_parser!(u64).range(1..=1_000_000))]
     samples: u64,
     /// The seed of those positions
@@ -72,7 +72,7 @@ fn checked(table: &Tablebase, args: &Args) -> Result<String> {
         extent.entries(),
         extent.file_bytes(),
         args.samples,
-        args.samples * Tablebase::STEPS_PER_SOLVE,
+        args.samples * Tablebase::SUCCESSOR_CHECKS_PER_SOLVE,
     ))
 }
 

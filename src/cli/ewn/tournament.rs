@@ -5,22 +5,22 @@ use std::path::PathBuf;
 use serde_json::{Value, json};
 
 use super::drawing::{row, table};
-use super::options::{self, FieldArgs, Format};
+use super::options::{self, EntrantArgs, Format};
 use crate::cli::{Status, deliver, interrupt, progress, say};
 use crate::contest::WinRate;
 use crate::error::{Error, Result, printable};
 use crate::ewn::tournament::{Entrant, Game, Standings, Tournament};
 use crate::output::Destination;
 
-/// All records are kept in memory.
+/// The most games in a tournament, whose records are all kept in memory.
 const MAX_GAMES: u64 = 1_000_000;
 
 #[derive(clap::Args)]
 pub(super) struct Args {
-    /// The games of each pair, an even number
+    /// The number of games that each pair plays, which must be even
     #[arg(long, value_name = "N", default_value_t = 8, value_parser = clap::value_parser!(u64).range(1..=MAX_GAMES))]
     games: u64,
-    /// Make Blue's start a reflection of Red's, not a half turn
+    /// Derive Blue's starting arrangement from Red's by reflection instead of a 180-degree rotation
     #[arg(long, alias = "reflection")]
     reflect: bool,
     /// Save the records to FILE [default: ewn-tournament-N.txt, with the first N that is free]
@@ -29,11 +29,11 @@ pub(super) struct Args {
     /// Text, or one line of JSON
     #[arg(long, value_enum, default_value_t = Format::Text)]
     format: Format,
-    /// Start an outside program again only after a fault, not for every game
+    /// Reuse an outside program for further games, and restart it only after a fault
     #[arg(long)]
     keep_running: bool,
     #[command(flatten)]
-    field: FieldArgs,
+    field: EntrantArgs,
 }
 
 pub(super) fn run(args: &Args) -> Result<Status> {
@@ -50,7 +50,7 @@ pub(super) fn run(args: &Args) -> Result<Status> {
     let mut names = (1..).map(|number| PathBuf::from(format!("ewn-tournament-{number}.txt")));
     let path = args.output.clone().or_else(|| names.find(|path| !path.exists()));
     let records = Destination::open(path.as_deref())?;
-    crate::cli::spare([&args.field.thinking.knowledge.tablebase], &records)?;
+    crate::cli::spare([&args.field.search.resources.tablebase], &records)?;
     interrupt::kill_programs_on_signal()?;
     let games = args.field.threads.run(|| {
         let bar = progress::steps("games", tournament.games());

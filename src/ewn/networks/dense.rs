@@ -1,34 +1,43 @@
 //! A small fully connected network over the pieces, quick enough for the leaves of a search.
 //!
-//! Each piece is one input: its side, its spot and its *role*, which is its number with the nearest numbers left below
-//! and above it. The role fixes the faces that move it now, and where they go when it is captured.
+//! Each piece sets one input, chosen by its side, its spot and its *role*. The role is the piece's number together with
+//! the nearest surviving numbers below and above it. It determines the faces that move the piece now, and which pieces
+//! get them when it is captured.
 
 use std::sync::LazyLock;
 
+use super::layers::{add_scaled, dot, layer, logistic, relu};
 use super::weights::Network;
-use super::{add_scaled, dot, layer, logistic, rectified};
 use crate::contest::Random;
+use crate::ewn::file_header::Content;
 use crate::ewn::rules::{Pieces, State};
 use crate::ewn::search::Evaluate;
-use crate::ewn::stored::Content;
 
 const ROLES: usize = 56;
 const INPUTS: usize = 2 * ROLES * 25;
-const FIRST: usize = 64;
-const SECOND: usize = 32;
-/// Where the second and the last layer start among the weights.
-const SECOND_AT: usize = (INPUTS + 1) * FIRST;
-const LAST_AT: usize = SECOND_AT + (FIRST + 1) * SECOND;
+const FIRST_UNITS: usize = 64;
+const SECOND_UNITS: usize = 32;
+/// The offsets of the second and the last layer among the weights.
+const SECOND_OFFSET: usize = (INPUTS + 1) * FIRST_UNITS;
+const LAST_OFFSET: usize = SECOND_OFFSET + (FIRST_UNITS + 1) * SECOND_UNITS;
 
-/// The role of each piece of each set. A set takes the roles of its reversal if that is lower, and lone pieces share one.
+/// The standard deviation of the initial weights of the first layer.
+const INITIAL_INPUT_DEVIATION: f64 = 0.02;
+/// The standard deviation of the other initial weights.
+const INITIAL_HIDDEN_DEVIATION: f64 = 0.15;
+/// An input is seldom set, so its weights learn at this multiple of the rate.
+const INPUT_RATE_FACTOR: f32 = 4.0;
+
+/// The role of each piece in each set of pieces. A set and its reversal share their roles, and all lone pieces have
+/// role 0.
 static ROLE: LazyLock<[[u8; 8]; 64]> = LazyLock::new(|| {
     let triples = |piece: u8| (0..=piece).flat_map(move |below| (piece..6).map(move |above| (piece, [below, above])));
     let roles: Vec<_> = (0..6).flat_map(triples).collect();
     let mut table = [[0; 8]; 64];
     for set in Pieces::all().filter(|set| !set.is_lone()) {
         for piece in set.iter() {
-            let (like, as_piece) = if set.reversed() < set { (set.reversed(), 5 - piece) } else { (set, piece) };
-            let role = roles.partition_point(|&role| role < (as_piece, like.faces(as_piece).neighbors));
+            let (canonical, as_piece) = if set.reversed() < set { (set.reversed(), 5 - piece) } else { (set, piece) };
+            let role = roles.partition_point(|&role| role < (as_piece, canonical.faces(as_piece).neighbors));
             table[set.index()][usize::from(piece)] = role as u8;
         }
     }
@@ -38,9 +47,9 @@ static ROLE: LazyLock<[[u8; 8]; 64]> = LazyLock::new(|| {
 pub(crate) struct Dense(Vec<f32>);
 
 struct Activations {
-    first: [f32; FIRST],
-    second: [f32; SECOND],
-    chance: f32,
+    first: [f32; FIRST_UNITS],
+    second: [f32; SECOND_UNITS],
+    win_probability: f32,
 }
 
 #[inline(always)]
@@ -57,58 +66,57 @@ fn each_input(state: State, mut visit: impl FnMut(usize)) {
 impl Dense {
     /// The weights that training starts from.
     pub fn untrained(random: &mut Random) -> Dense {
-        let deviation = |index| if index < SECOND_AT { 0.02 } else { 0.15 };
+        let deviation = |index| if index < SECOND_OFFSET { INITIAL_INPUT_DEVIATION } else { INITIAL_HIDDEN_DEVIATION };
         Dense((0..Dense::WEIGHTS).map(|index| (random.bell() * deviation(index)) as f32).collect())
     }
 
     #[inline]
     fn forward(&self, state: State) -> Activations {
-        let rows = self.0[..SECOND_AT].as_chunks::<FIRST>().0;
+        let rows = self.0[..SECOND_OFFSET].as_chunks::<FIRST_UNITS>().0;
         let mut first = rows[INPUTS];
         each_input(state, |input| add_scaled(&mut first, 1.0, &rows[input]));
-        let first = rectified(first);
-        let second = rectified(layer(&first, &self.0[SECOND_AT..LAST_AT]));
-        let (last, bias) = self.0[LAST_AT..].as_chunks();
-        Activations { first, second, chance: logistic(dot(&second, &last[0]) + bias[0]) }
+        let first = relu(first);
+        let second = relu(layer(&first, &self.0[SECOND_OFFSET..LAST_OFFSET]));
+        let (last, bias) = self.0[LAST_OFFSET..].as_chunks();
+        Activations { first, second, win_probability: logistic(dot(&second, &last[0]) + bias[0]) }
     }
 
-    /// One step of gradient descent on the cross entropy. Gives the error before it.
+    /// Takes one step of gradient descent on the cross entropy, and returns the error before that step.
     pub fn learn(&mut self, state: State, target: f32, rate: f32) -> f32 {
-        let Activations { first, second, chance } = self.forward(state);
-        let (early, last) = self.0.split_at_mut(LAST_AT);
-        let (inputs, hidden) = early.split_at_mut(SECOND_AT);
-        let (inputs, hidden) = (inputs.as_chunks_mut::<FIRST>().0, hidden.as_chunks_mut::<SECOND>().0);
-        let (last, bias) = last.as_chunks_mut::<SECOND>();
+        let Activations { first, second, win_probability } = self.forward(state);
+        let (early, last) = self.0.split_at_mut(LAST_OFFSET);
+        let (inputs, hidden) = early.split_at_mut(SECOND_OFFSET);
+        let (inputs, hidden) = (inputs.as_chunks_mut::<FIRST_UNITS>().0, hidden.as_chunks_mut::<SECOND_UNITS>().0);
+        let (last, bias) = last.as_chunks_mut::<SECOND_UNITS>();
 
-        let change = rate * (target - chance);
+        let change = rate * (target - win_probability);
         let second_change = std::array::from_fn(|unit| f32::from(second[unit] > 0.0) * change * last[0][unit]);
         add_scaled(&mut last[0], change, &second);
         bias[0] += change;
 
-        let mut first_change = [0.0; FIRST];
-        for unit in (0..FIRST).filter(|&unit| first[unit] > 0.0) {
+        let mut first_change = [0.0; FIRST_UNITS];
+        for unit in (0..FIRST_UNITS).filter(|&unit| first[unit] > 0.0) {
             first_change[unit] = dot(&hidden[unit], &second_change);
             add_scaled(&mut hidden[unit], first[unit], &second_change);
         }
-        add_scaled(&mut hidden[FIRST], 1.0, &second_change);
-        // An input is seldom active, and so takes larger steps.
-        each_input(state, |input| add_scaled(&mut inputs[input], 4.0, &first_change));
+        add_scaled(&mut hidden[FIRST_UNITS], 1.0, &second_change);
+        each_input(state, |input| add_scaled(&mut inputs[input], INPUT_RATE_FACTOR, &first_change));
         add_scaled(&mut inputs[INPUTS], 1.0, &first_change);
-        target - chance
+        target - win_probability
     }
 }
 
 impl Evaluate for Dense {
-    fn chance(&self, state: State) -> f32 {
-        self.forward(state).chance
+    fn win_probability(&self, state: State) -> f32 {
+        self.forward(state).win_probability
     }
 }
 
 impl Network for Dense {
     const CONTENT: Content = Content::Dense;
     const FILE: &str = "dense.weights";
-    const WEIGHTS: usize = LAST_AT + SECOND + 1;
-    const STEPS: f32 = 2048.0;
+    const WEIGHTS: usize = LAST_OFFSET + SECOND_UNITS + 1;
+    const QUANTIZATION_SCALE: f32 = 2048.0;
 
     fn from_weights(weights: Vec<f32>) -> Dense {
         Dense(weights)

@@ -1,19 +1,19 @@
 //! An n-tuple network: a weight for each content of each of the 24 windows of 2x3 and 3x2 squares.
 //!
-//! A square is empty, or has a piece of either side in one of four classes by the faces that move it. With the
-//! numbers themselves a window would have 13^6 contents, too many to learn or to ship. A 3x2 window shares the
+//! A square is empty or holds a piece of either side. Pieces fall into four classes by how many faces move them. With
+//! the piece numbers instead, a window would have 13^6 contents, too many to learn or to ship. A 3x2 window shares the
 //! weights of its mirror image.
 
 use std::sync::LazyLock;
 
-use super::logistic;
+use super::layers::logistic;
 use super::weights::Network;
+use crate::ewn::file_header::Content;
 use crate::ewn::rules::{SPOTS, State, mirrored, opposite, steps_left};
 use crate::ewn::search::Evaluate;
-use crate::ewn::stored::Content;
 
 const WINDOWS: usize = 24;
-const CLASS_OF_SHARE: [u8; 7] = [0, 1, 2, 3, 3, 4, 4];
+const CLASS_OF_FACE_COUNT: [u8; 7] = [0, 1, 2, 3, 3, 4, 4];
 const CLASSES: u8 = 4;
 const SQUARE_STATES: usize = 1 + 2 * CLASSES as usize;
 const CONTENTS: usize = SQUARE_STATES.pow(6);
@@ -37,7 +37,7 @@ fn indices(state: State) -> [u32; WINDOWS] {
     let (digits, mut indices) = (&*DIGITS, std::array::from_fn(|window| (window / 2 * CONTENTS) as u32));
     for (side, army) in [state.own, state.other].into_iter().enumerate() {
         for (piece, spot) in army.pieces() {
-            let class = CLASS_OF_SHARE[usize::from(army.alive().share(piece))];
+            let class = CLASS_OF_FACE_COUNT[usize::from(army.alive().face_count(piece))];
             let (spot, class) = if side == 0 { (spot, class) } else { (opposite(spot), CLASSES + class) };
             let digits = &digits[usize::from(spot)][usize::from(class)];
             for window in 0..WINDOWS {
@@ -54,14 +54,14 @@ impl Ntuple {
     }
 
     #[inline]
-    fn chance_at(&self, indices: &[u32; WINDOWS]) -> f32 {
+    fn win_probability_at(&self, indices: &[u32; WINDOWS]) -> f32 {
         logistic(indices.iter().map(|&index| self.0[index as usize]).sum())
     }
 
-    /// One step of gradient descent on the cross entropy. Gives the error before it.
+    /// Takes one step of gradient descent on the cross entropy, and returns the error before that step.
     pub fn learn(&mut self, state: State, target: f32, rate: f32) -> f32 {
         let indices = indices(state);
-        let error = target - self.chance_at(&indices);
+        let error = target - self.win_probability_at(&indices);
         indices.iter().for_each(|&index| self.0[index as usize] += rate * error);
         error
     }
@@ -69,8 +69,8 @@ impl Ntuple {
 
 impl Evaluate for Ntuple {
     #[inline]
-    fn chance(&self, state: State) -> f32 {
-        self.chance_at(&indices(state))
+    fn win_probability(&self, state: State) -> f32 {
+        self.win_probability_at(&indices(state))
     }
 }
 
@@ -78,7 +78,7 @@ impl Network for Ntuple {
     const CONTENT: Content = Content::Ntuple;
     const FILE: &str = "ntuple.weights";
     const WEIGHTS: usize = WINDOWS / 2 * CONTENTS;
-    const STEPS: f32 = 128.0;
+    const QUANTIZATION_SCALE: f32 = 128.0;
 
     fn from_weights(weights: Vec<f32>) -> Ntuple {
         Ntuple(weights)

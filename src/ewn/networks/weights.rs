@@ -1,20 +1,20 @@
-//! Weights as a file: multiples of a small step, in as few bytes as each needs.
+//! The file format of weights, which are quantized and stored as LEB128 numbers. See `docs/ewn-formats.md`.
 
 use std::io::Read;
 
 use crate::error::{Error, Result};
-use crate::ewn::stored::{self, Content, Header};
+use crate::ewn::file_header::{self, Content, Header};
 
-/// A number takes 28 bits at most.
+/// The longest LEB128 number, which holds 28 bits.
 const MAX_NUMBER_BYTES: usize = 4;
 
-/// A network that is one list of weights.
+/// A network whose parameters are one list of weights.
 pub(crate) trait Network: Sized {
     const CONTENT: Content;
     const FILE: &str;
     const WEIGHTS: usize;
-    /// Weights are stored as multiples of one over this.
-    const STEPS: f32;
+    /// A weight is multiplied by this and rounded before it is stored.
+    const QUANTIZATION_SCALE: f32;
 
     fn from_weights(weights: Vec<f32>) -> Self;
     fn weights(&self) -> &[f32];
@@ -22,7 +22,8 @@ pub(crate) trait Network: Sized {
 
 pub(crate) fn to_file<N: Network>(network: &N) -> Vec<u8> {
     const LARGEST: i32 = (1 << (7 * MAX_NUMBER_BYTES - 2)) - 1;
-    let steps: Vec<i32> = network.weights().iter().map(|weight| (weight * N::STEPS).round() as i32).collect();
+    let steps: Vec<i32> =
+        network.weights().iter().map(|weight| (weight * N::QUANTIZATION_SCALE).round() as i32).collect();
     let mut body = Vec::new();
     for run in steps.chunk_by(|&one, &other| one == 0 && other == 0) {
         let mut number = match run[0].clamp(-LARGEST, LARGEST) {
@@ -35,7 +36,7 @@ pub(crate) fn to_file<N: Network>(network: &N) -> Vec<u8> {
         }
         body.push(number as u8);
     }
-    [stored::header_for(N::CONTENT, N::WEIGHTS as u32, &body), body].concat()
+    [file_header::header_for(N::CONTENT, N::WEIGHTS as u32, &body), body].concat()
 }
 
 pub(crate) fn read<N: Network>(mut input: impl Read) -> Result<N> {
@@ -56,7 +57,8 @@ fn decode<N: Network>(body: &[u8]) -> Option<Vec<f32>> {
         if number & 1 == 0 {
             next += number >> 1;
         } else {
-            *weights.get_mut(next)? = (number >> 2) as f32 / if number & 2 == 0 { N::STEPS } else { -N::STEPS };
+            *weights.get_mut(next)? =
+                (number >> 2) as f32 / if number & 2 == 0 { N::QUANTIZATION_SCALE } else { -N::QUANTIZATION_SCALE };
             next += 1;
         }
     }

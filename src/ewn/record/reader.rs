@@ -2,19 +2,20 @@
 
 use std::io::Read;
 use std::iter::Peekable;
+use std::str::FromStr;
 
-use super::Record;
+use super::game::Record;
 use crate::error::{Error, Result};
-use crate::ewn::rules::{Move, Placing, Square, unexpected};
 use crate::input::decode_text;
 use crate::input::detect::utf16_encoding;
+use crate::ewn::rules::{Move, PositionBuilder, Square, unexpected};
 
 /// Room for about 200,000 games.
 const MAX_BYTES: u64 = 64 << 20;
 
 /// A record of a file.
 pub(crate) struct Entry {
-    /// From 1.
+    /// The record's number in its file, from 1.
     pub number: u64,
     /// The comment on the line before it.
     pub title: Option<String>,
@@ -33,7 +34,7 @@ pub(crate) fn decode(input: impl Read) -> Result<String> {
     Ok(String::from_utf8_lossy(&text).replace("\r\n", "\n").replace('\r', "\n"))
 }
 
-/// The records of a text. One that is faulty does not hide those after it.
+/// Returns the records of a text. After a faulty record, reading goes on with the next one.
 pub(crate) fn entries(text: &str) -> impl Iterator<Item = Result<Entry>> {
     let mut words = Words { text, offset: 0, line: 1, column: 1, starts_line: true, comment: None }.peekable();
     (1..).map_while(move |number| {
@@ -70,15 +71,16 @@ struct Words<'a> {
     comment: Option<&'a str>,
 }
 
-/// Spreadsheets add quotes and semicolons, and joined files have byte order marks within.
-fn is_gap(c: char) -> bool {
+/// Whether a character separates words. Spreadsheets add quotes and semicolons, and concatenated files have byte order
+/// marks in the middle.
+fn is_separator(c: char) -> bool {
     c.is_whitespace() || matches!(c, '"' | ';' | '\u{feff}' | '\u{200b}' | '\u{1a}')
 }
 
 fn opens_position(text: &str) -> bool {
     let line = text.split('\n').next().unwrap_or_default();
-    let words = line.split(|c| is_gap(c) || c == ',').filter(|word| !word.is_empty());
-    words.take(3).filter(|word| Placing::is_dash(word) || word.parse::<Square>().is_ok()).count() == 3
+    let words = line.split(|c| is_separator(c) || c == ',').filter(|word| !word.is_empty());
+    words.take(3).filter(|word| PositionBuilder::is_dash(word) || word.parse::<Square>().is_ok()).count() == 3
 }
 
 impl<'a> Iterator for Words<'a> {
@@ -91,8 +93,8 @@ impl<'a> Iterator for Words<'a> {
             let first = rest.chars().next()?;
             let len = match first {
                 '#' => rest.find('\n').unwrap_or(rest.len()),
-                _ if first == ',' || is_gap(first) => first.len_utf8(),
-                _ => match rest.find(|c| is_gap(c) || matches!(c, ',' | '#' | '.')) {
+                _ if first == ',' || is_separator(first) => first.len_utf8(),
+                _ => match rest.find(|c| is_separator(c) || matches!(c, ',' | '#' | '.')) {
                     Some(end) => end + usize::from(rest[end..].starts_with('.')),
                     None => rest.len(),
                 },
@@ -106,7 +108,7 @@ impl<'a> Iterator for Words<'a> {
             } else if first == '#' {
                 self.comment =
                     Some(text.trim_start_matches('#').trim()).filter(|text| self.starts_line && !text.is_empty());
-            } else if !is_gap(first) {
+            } else if !is_separator(first) {
                 let opens_position = std::mem::take(&mut self.starts_line) && opens_position(rest);
                 return Some(Word {
                     text,
@@ -124,10 +126,11 @@ impl<'a> Iterator for Words<'a> {
 /// Reads one record.
 struct Reader<'a, 'w> {
     words: &'w mut Peekable<Words<'a>>,
-    /// Where an error is.
+    /// The last word read, at which an error is reported.
     last: Word<'a>,
     has_squares: bool,
-    /// From then on, a line that opens a position is the next record.
+    /// Whether the starting position has been read. From then on, a line that begins with a position is the next
+    /// record.
     past_position: bool,
     move_number: Option<u64>,
 }
@@ -142,22 +145,24 @@ impl<'a> Reader<'a, '_> {
         Some(self.last.text)
     }
 
-    fn next_but_commas(&mut self) -> Option<&'a str> {
+    fn next_skipping_commas(&mut self) -> Option<&'a str> {
         std::iter::from_fn(|| self.next()).find(|&word| word != ",")
     }
 
-    fn field<T: std::str::FromStr<Err = Error>>(&mut self, name: &str) -> Result<T> {
-        self.next_but_commas().ok_or_else(|| Error::data(format!("the record ends before the move's {name}")))?.parse()
+    fn field<T: FromStr<Err = Error>>(&mut self, name: &str) -> Result<T> {
+        self.next_skipping_commas()
+            .ok_or_else(|| Error::data(format!("the record ends before the move's {name}")))?
+            .parse()
     }
 
     fn record(&mut self) -> Result<Record> {
-        let mut placing = Placing::default();
-        while !placing.is_full()
-            && let Some(word) = self.next_but_commas().filter(|word| !is_move_number(word))
+        let mut builder = PositionBuilder::default();
+        while !builder.is_full()
+            && let Some(word) = self.next_skipping_commas().filter(|word| !is_move_number(word))
         {
-            placing.place(word)?;
+            builder.place(word)?;
         }
-        let mut record = Record::new(placing.finish()?);
+        let mut record = Record::new(builder.finish()?);
         self.past_position = true;
         if !self.words.peek().is_some_and(|word| word.starts_cell && is_move_number(word.text)) {
             match self.next() {
@@ -166,8 +171,8 @@ impl<'a> Reader<'a, '_> {
                 None => return Err(Error::data("the record ends before the comma that follows its position")),
             }
         }
-        while let Some(word) = self.next_but_commas() {
-            let (number, start) = (record.turns.len() as u64 + 1, self.last);
+        while let Some(word) = self.next_skipping_commas() {
+            let (number, start) = (record.turns().len() as u64 + 1, self.last);
             self.move_number = Some(number);
             if word.strip_suffix('.').and_then(|digits| digits.parse().ok()) != Some(number) {
                 return Err(unexpected(&format!("the move number '{number}.'"), word));
@@ -183,4 +188,18 @@ impl<'a> Reader<'a, '_> {
 
 fn is_move_number(word: &str) -> bool {
     word.strip_suffix('.').is_some_and(|digits| digits.parse::<u64>().is_ok())
+}
+
+impl FromStr for Record {
+    type Err = Error;
+
+    /// Reads text that holds exactly one record.
+    fn from_str(text: &str) -> Result<Record> {
+        let mut entries = entries(text);
+        match (entries.next(), entries.next()) {
+            (Some(entry), None) => entry.map(|entry| entry.record),
+            (Some(entry), Some(_)) => entry.and(Err(Error::data("there is more than one record"))),
+            (None, _) => Err(Error::data("there is no record")),
+        }
+    }
 }

@@ -1,4 +1,4 @@
-//! Records, tidy and not.
+//! Checks the reader on clean, untidy and faulty records.
 
 use proptest::prelude::*;
 
@@ -39,7 +39,7 @@ fn untidy_records_are_read_as_tidy_ones() {
 }
 
 #[test]
-fn a_fault_names_its_move_and_rule_and_spares_the_next_record() {
+fn a_fault_names_its_move_and_rule_and_the_next_record_is_still_read() {
     for (moves, message) in [
         ("1. R 2 c5 d4", "f:1:38: game 1, move 1: a die of 2 moves Red's piece 2, not piece 3 on c5"),
         ("1. R 2 b5 b4 2. B 1 e1 d1 3. R 5 a5 b5", "move 3: a die of 5 moves Red's piece 4 or 6, not piece 1 on a5"),

@@ -1,4 +1,4 @@
-//! One side's pieces in a word.
+//! One side's pieces, packed into 64 bits.
 //!
 //! A square is a *spot* as its owner sees it: `1 + files + 5 * ranks`, counting the files and ranks
 //! left to the goal. So one set of tables serves both sides.
@@ -9,6 +9,7 @@ pub(crate) const GOAL: u8 = 1;
 /// Spots run from 1 to 25, and 0 is a captured piece.
 pub(crate) const SPOTS: usize = 26;
 
+/// A 1 in each of the six bytes that hold a piece.
 const ONES: u64 = 0x0101_0101_0101;
 const HIGH_BITS: u64 = 0x80 * ONES;
 
@@ -28,13 +29,13 @@ pub(crate) const fn opposite(spot: u8) -> u8 {
     26 - spot
 }
 
-/// The image across the a5-e1 diagonal.
+/// The spot's mirror image in the a5-e1 diagonal.
 pub(crate) const fn mirrored(spot: u8) -> u8 {
     let [files, ranks] = steps_left(spot);
     1 + ranks + 5 * files
 }
 
-/// The spots that each spot leads to, the diagonal one first, and their number.
+/// For each spot, the spots that a piece can move to (the diagonal one first) and how many there are.
 const TARGETS: [([u8; 3], u8); 32] = {
     let (mut table, mut spot) = ([([0; 3], 0); 32], GOAL + 1);
     while (spot as usize) < SPOTS {
@@ -57,21 +58,22 @@ pub(super) const fn targets(spot: u8) -> ([u8; 3], u8) {
 pub(crate) struct Step {
     /// The piece's number, less one.
     pub piece: u8,
-    /// Which of the piece's moves it is, from 0 to 2.
-    pub way: u8,
+    /// The index of the move among those of its piece, from 0 to 2.
+    pub direction: u8,
     pub to: u8,
 }
 
 impl Step {
+    /// The most moves that a position can have: three for each of six pieces.
     pub const SLOTS: usize = 18;
 
-    /// Its place among all moves of a position.
+    /// A number below [`Self::SLOTS`] that no other move of the position has.
     pub fn slot(self) -> usize {
-        usize::from(3 * self.piece + self.way)
+        usize::from(3 * self.piece + self.direction)
     }
 }
 
-/// The spot of each piece, a byte each.
+/// One side's pieces. Each of the low six bytes holds the spot of one piece.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) struct Army(u64);
 
@@ -93,11 +95,11 @@ impl Army {
 
     #[inline]
     pub fn alive(self) -> Pieces {
-        // The product gathers the high bit of each byte.
+        // The multiplication gathers the high bit of each byte in the top byte.
         Pieces::from_bits((nonzero_bytes(self.0).wrapping_mul(0x0002_0408_1020_4081) >> 56) as u8)
     }
 
-    /// Each piece that is left, with its spot.
+    /// Returns each piece that is not captured, with its spot.
     #[inline]
     pub fn pieces(self) -> impl Iterator<Item = (u8, u8)> {
         self.alive().iter().map(move |piece| (piece, self.spot(piece)))
@@ -108,7 +110,7 @@ impl Army {
         nonzero_bytes(self.0 ^ (ONES * u64::from(spot))) != HIGH_BITS
     }
 
-    /// Without whatever stands on `spot`.
+    /// Returns the army without the piece on `spot`, if it has one there.
     #[inline]
     pub fn cleared(self, spot: u8) -> Army {
         let others = nonzero_bytes(self.0 ^ (ONES * u64::from(spot)));
@@ -123,10 +125,10 @@ impl Army {
     #[inline]
     pub fn steps_of(self, piece: u8) -> impl Iterator<Item = Step> {
         let (spots, count) = targets(self.spot(piece));
-        (0..count).map(move |way| Step { piece, way, to: spots[usize::from(way)] })
+        (0..count).map(move |direction| Step { piece, direction, to: spots[usize::from(direction)] })
     }
 
-    /// Where the moves of each piece start in the list of all moves, and where that ends.
+    /// Returns the index of each piece's first move in the list of all moves, followed by the length of that list.
     #[inline]
     pub fn step_starts(self) -> [u8; 7] {
         let mut starts = [0; 7];
@@ -136,8 +138,8 @@ impl Army {
         starts
     }
 
-    /// An upper bound on the number of armies that it can become, short of the goal.
-    pub fn reach(self) -> f64 {
+    /// Returns an upper bound on the number of armies that this one can become before a piece reaches the goal.
+    pub fn reachable_placements(self) -> f64 {
         let places = |(_, spot)| f64::from(steps_left(spot).iter().map(|steps| steps + 1).product::<u8>());
         self.pieces().map(places).product()
     }
@@ -146,13 +148,13 @@ impl Army {
         self.pieces().fold(Army(0), |army, (piece, spot)| army.with(piece, mirrored(spot)))
     }
 
-    /// With each number n changed to 7 - n.
+    /// Returns the army with each piece number n changed to 7 - n.
     #[inline]
     pub fn reversed(self) -> Army {
         Army(self.0.swap_bytes() >> 16)
     }
 
-    /// One form for all numberings that play alike: reversed ones, and any of a lone piece.
+    /// Returns the canonical numbering. The die treats an army and its reversal alike, and always moves a lone piece.
     #[inline]
     pub fn renumbered(self) -> Army {
         let (alive, reversed) = (self.alive(), self.reversed());
@@ -162,7 +164,7 @@ impl Army {
         (alive, self).min((reversed.alive(), reversed)).1
     }
 
-    /// The spots in 30 bits.
+    /// Packs the six spots into 30 bits.
     #[inline]
     pub fn packed(self) -> u64 {
         let pairs = self.0 & 0x001f_001f_001f | self.0 >> 3 & 0x03e0_03e0_03e0;
@@ -170,7 +172,7 @@ impl Army {
     }
 }
 
-/// The high bit of each byte that is not zero. No byte may be above 128.
+/// Sets the high bit of each byte that is not zero, and clears all other bits. No byte may be above 128.
 #[inline]
 fn nonzero_bytes(word: u64) -> u64 {
     (word + (HIGH_BITS - ONES)) & HIGH_BITS

@@ -4,20 +4,22 @@
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct Pieces(u8);
 
-/// The faces that can move a piece.
+/// How many faces of the die can move a piece.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Faces {
-    /// Those that move no other piece.
+    /// The faces that can move only this piece.
     pub own: u8,
-    /// Those between it and the next piece below, which move either.
+    /// The faces between this piece and the next lower one, which can move either.
     pub below: u8,
+    /// The faces between this piece and the next higher one, which can move either.
     pub above: u8,
-    /// The next pieces below and above; itself where there is none.
+    /// The next lower and higher pieces. Where there is none, this piece stands in.
     pub neighbors: [u8; 2],
 }
 
-/// For each set and face, the nearest pieces at or below and at or above. Where one is missing, the other is twice.
-const NAMED: [[[u8; 2]; 8]; 64] = {
+/// For each set of pieces and each face, the nearest piece at or below the face and the nearest at or above it. If only
+/// one of them exists, it is listed twice.
+const MOVABLE: [[[u8; 2]; 8]; 64] = {
     let (mut table, mut index) = ([[[0; 2]; 8]; 64], 6);
     while index < 64 * 6 {
         let (set, face) = ((index / 6) as u8, index % 6);
@@ -30,6 +32,7 @@ const NAMED: [[[u8; 2]; 8]; 64] = {
     table
 };
 
+/// For each set of pieces, the [`Faces`] of each piece.
 const FACES: [[Faces; 8]; 64] = {
     let (mut table, mut index) = ([[Faces { own: 0, below: 0, above: 0, neighbors: [0; 2] }; 8]; 64], 0);
     while index < 64 * 6 {
@@ -38,7 +41,7 @@ const FACES: [[Faces; 8]; 64] = {
     }
     index = 6;
     while index < 64 * 6 {
-        let ([low, high], faces) = (NAMED[index / 6][index % 6], &mut table[index / 6]);
+        let ([low, high], faces) = (MOVABLE[index / 6][index % 6], &mut table[index / 6]);
         if low == high {
             faces[low as usize].own += 1;
         } else {
@@ -58,7 +61,7 @@ impl Pieces {
         Pieces(bits % 64)
     }
 
-    /// Every set but the empty one.
+    /// Returns every set but the empty one.
     pub fn all() -> impl Iterator<Item = Pieces> {
         (1..64).map(Pieces)
     }
@@ -91,10 +94,10 @@ impl Pieces {
         })
     }
 
-    /// The two pieces that a face, from 0, lets the player choose from. They may be the same.
+    /// Returns the two pieces that a face lets the player choose from. They may be the same piece.
     #[inline]
-    pub fn named_by(self, face: usize) -> [u8; 2] {
-        NAMED[self.index()][face % 8]
+    pub fn movable_by(self, face: usize) -> [u8; 2] {
+        MOVABLE[self.index()][face % 8]
     }
 
     #[inline]
@@ -104,16 +107,16 @@ impl Pieces {
 
     /// The number of faces that can move a piece.
     #[inline]
-    pub fn share(self, piece: u8) -> u8 {
+    pub fn face_count(self, piece: u8) -> u8 {
         let faces = self.faces(piece);
         faces.own + faces.below + faces.above
     }
 
-    /// The sum over the six faces of the best value that each allows, given the value of moving each piece.
+    /// Sums, over the six faces, the best value that each face allows. `values` has the value of moving each piece.
     #[inline]
     pub fn sum_over_faces<T: Copy + PartialOrd + std::iter::Sum>(self, values: &[T; 6]) -> T {
         let best = |face| {
-            let [low, high] = self.named_by(face).map(|piece| values[usize::from(piece)]);
+            let [low, high] = self.movable_by(face).map(|piece| values[usize::from(piece)]);
             if low > high { low } else { high }
         };
         (0..6).map(best).sum()

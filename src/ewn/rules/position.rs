@@ -16,11 +16,12 @@ const HOME: [u8; 6] = [25, 24, 23, 20, 19, 15];
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Position([Army; 2]);
 
-/// How Blue's start follows from Red's.
+/// How Blue's starting arrangement is derived from Red's.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Pairing {
+    /// Rotated by 180 degrees.
     HalfTurn,
-    /// Across the a1-e5 diagonal.
+    /// Reflected in the a1-e5 diagonal.
     Reflection,
 }
 
@@ -50,10 +51,10 @@ impl Position {
 
     /// The position after a move, or an error that names the rule it breaks.
     pub fn play(&self, side: Side, die: Die, played: Move) -> Result<Position> {
-        Ok(Position::of(self.state(side).after(self.step_of(side, die, played)?), side.opponent()))
+        Ok(Position::from_state(self.state(side).after(self.step_of(side, die, played)?), side.opponent()))
     }
 
-    /// A start in which both sides have the same random order.
+    /// Returns a starting position in which both sides have the same random arrangement.
     pub(crate) fn start(pairing: Pairing, random: &mut Random) -> Position {
         let mut home = HOME;
         random.shuffle(&mut home);
@@ -66,7 +67,7 @@ impl Position {
         self.0.iter().all(|army| HOME.iter().all(|&spot| army.holds(spot)))
     }
 
-    pub(crate) fn of(state: State, to_move: Side) -> Position {
+    pub(crate) fn from_state(state: State, to_move: Side) -> Position {
         Position(if to_move == Side::Red { [state.own, state.other] } else { [state.other, state.own] })
     }
 
@@ -75,8 +76,8 @@ impl Position {
     }
 
     /// For each piece, the number of faces that can move it.
-    pub(crate) fn shares(&self, side: Side) -> [u8; 6] {
-        std::array::from_fn(|piece| self.army(side).alive().share(piece as u8))
+    pub(crate) fn face_counts(&self, side: Side) -> [u8; 6] {
+        std::array::from_fn(|piece| self.army(side).alive().face_count(piece as u8))
     }
 
     pub(crate) fn move_of(&self, side: Side, step: Step) -> Move {
@@ -90,11 +91,11 @@ impl Position {
     pub(crate) fn step_of(&self, side: Side, die: Die, played: Move) -> Result<Step> {
         self.check_unfinished()?;
         let step = self.state(side).steps_for(die.face()).find(|&step| self.move_of(side, step) == played);
-        step.ok_or_else(|| Error::data(self.rule_broken(side, die, played)))
+        step.ok_or_else(|| Error::data(self.describe_illegal_move(side, die, played)))
     }
 
-    fn rule_broken(&self, side: Side, die: Die, Move { from, to }: Move) -> String {
-        let [low, high] = self.army(side).alive().named_by(die.face()).map(|piece| piece + 1);
+    fn describe_illegal_move(&self, side: Side, die: Die, Move { from, to }: Move) -> String {
+        let [low, high] = self.army(side).alive().movable_by(die.face()).map(|piece| piece + 1);
         match self.piece_on(from) {
             None => format!("there is no piece on {from}"),
             Some((owner, _)) if owner != side => format!("the piece on {from} is {owner}'s, not {side}'s"),
@@ -114,15 +115,15 @@ impl Position {
     }
 }
 
-/// A position being read, a word at a time.
+/// Builds a position from its twelve words.
 #[derive(Default)]
-pub(crate) struct Placing {
+pub(crate) struct PositionBuilder {
     armies: [Army; 2],
     placed: u8,
 }
 
-impl Placing {
-    /// Whether a word stands for a captured piece. Word processors turn hyphens into dashes.
+impl PositionBuilder {
+    /// Whether a word stands for a captured piece. Dashes count too, since word processors make them from hyphens.
     pub fn is_dash(word: &str) -> bool {
         matches!(word, "-" | "\u{2013}" | "\u{2014}" | "\u{2212}")
     }
@@ -137,7 +138,7 @@ impl Placing {
         }
         let (side, piece) = (Side::BOTH[usize::from(self.placed / 6)], self.placed % 6);
         self.placed += 1;
-        if Placing::is_dash(word) {
+        if PositionBuilder::is_dash(word) {
             return Ok(());
         }
         let name = || format!("{side} {}", piece + 1);
@@ -168,10 +169,10 @@ impl FromStr for Position {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Position> {
-        let mut placing = Placing::default();
+        let mut builder = PositionBuilder::default();
         let words = text.split(|c: char| c.is_whitespace() || c == ',').filter(|word| !word.is_empty());
-        words.into_iter().try_for_each(|word| placing.place(word))?;
-        placing.finish()
+        words.into_iter().try_for_each(|word| builder.place(word))?;
+        builder.finish()
     }
 }
 

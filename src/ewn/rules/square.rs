@@ -49,7 +49,7 @@ impl FromStr for Side {
 /// A square, from `a1` at the bottom left to `e5`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Square {
-    /// As Red sees it.
+    /// The square's spot from Red's point of view.
     spot: u8,
 }
 
@@ -59,12 +59,12 @@ impl Square {
         (file < 5 && rank < 5).then(|| Square { spot: 1 + (4 - file) + 5 * rank })
     }
 
-    /// From 0 for a to 4 for e.
+    /// The file, from 0 for a to 4 for e.
     pub fn file(self) -> u8 {
         4 - steps_left(self.spot)[0]
     }
 
-    /// From 0 for the bottom to 4 for the top.
+    /// The rank, from 0 for the bottom to 4 for the top.
     pub fn rank(self) -> u8 {
         steps_left(self.spot)[1]
     }
@@ -96,7 +96,7 @@ impl FromStr for Square {
     }
 }
 
-/// A roll.
+/// A roll of the die.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Die(u8);
 
@@ -109,12 +109,12 @@ impl Die {
         (1..=6).contains(&number).then_some(Die(number))
     }
 
-    /// From 1 to 6.
+    /// The number rolled, from 1 to 6.
     pub fn number(self) -> u8 {
         self.0
     }
 
-    /// From 0 to 5.
+    /// The number rolled less one, as the searches count faces.
     pub(crate) fn face(self) -> usize {
         usize::from(self.0 - 1)
     }

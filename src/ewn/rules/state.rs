@@ -4,7 +4,7 @@ use super::army::{Army, GOAL, Step, opposite};
 use super::dice::Pieces;
 use crate::contest::Random;
 
-/// A position before the roll. Its methods trust the moves that they are given.
+/// A position before the roll. Its methods do not check that moves are legal.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct State {
     pub own: Army,
@@ -12,8 +12,8 @@ pub(crate) struct State {
 }
 
 impl State {
-    /// An unfinished position with so many pieces a side, on any squares and with any numbers.
-    pub fn scattered(counts: [usize; 2], random: &mut Random) -> State {
+    /// Returns a random unfinished position in which the mover and its opponent have `counts` pieces.
+    pub fn random_position(counts: [usize; 2], random: &mut Random) -> State {
         loop {
             let mut spots: [u8; 25] = std::array::from_fn(|index| index as u8 + 1);
             random.shuffle(&mut spots);
@@ -51,7 +51,7 @@ impl State {
     /// The moves for one face of the die, from 0.
     #[inline]
     pub fn steps_for(self, face: usize) -> impl Iterator<Item = Step> {
-        let [low, high] = self.own.alive().named_by(face);
+        let [low, high] = self.own.alive().movable_by(face);
         self.steps_of(Pieces::from_bits(1 << low | 1 << high))
     }
 
@@ -60,30 +60,31 @@ impl State {
         pieces.iter().flat_map(move |piece| self.own.steps_of(piece))
     }
 
-    /// The move for a face with the highest value, and the first such.
+    /// Returns the move with the highest value among those that a face allows. The first wins a tie.
     pub fn best_step<T: PartialOrd>(self, face: usize, mut value: impl FnMut(Step) -> T) -> Step {
         let valued = self.steps_for(face).map(|step| (step, value(step)));
         valued.reduce(|best, next| if next.1 > best.1 { next } else { best }).map_or_else(Step::default, |best| best.0)
     }
 
-    /// 60 bits, the same for positions that differ only in numberings that play alike.
+    /// Returns a 60-bit key for the transposition table. Positions share it only if their canonical numberings are
+    /// equal.
     #[inline]
     pub fn key(self) -> u64 {
         self.own.renumbered().packed() << 30 | self.other.renumbered().packed()
     }
 
-    /// An upper bound on the number of placings that can follow.
-    pub fn reach(self) -> f64 {
-        self.own.reach() * self.other.reach()
+    /// Returns an upper bound on the number of piece placements that can follow this one.
+    pub fn reachable_placements(self) -> f64 {
+        self.own.reachable_placements() * self.other.reachable_placements()
     }
 
-    /// The number of sequences of `depth` rolls and moves.
+    /// Counts the sequences of `depth` rolls and moves.
     pub fn perft(self, depth: u32) -> u64 {
         if depth == 0 || self.is_lost() {
             return u64::from(depth == 0);
         }
         let alive = self.own.alive();
-        self.steps().map(|step| u64::from(alive.share(step.piece)) * self.after(step).perft(depth - 1)).sum()
+        self.steps().map(|step| u64::from(alive.face_count(step.piece)) * self.after(step).perft(depth - 1)).sum()
     }
 }
 

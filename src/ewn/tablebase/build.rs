@@ -2,15 +2,14 @@
 
 use rayon::prelude::*;
 
-use super::layout::{Block, Layout};
-use super::{CERTAIN, Entry};
+use super::layout::{Block, CERTAIN, Entry, Layout};
 use crate::ewn::rules::{Army, GOAL, State, Step, opposite};
 
-/// A task's rows. Their values after one move lie side by side, so each move is looked up once for all.
-const ROWS: usize = 64;
+/// The rows that one task fills. Their values after a move lie side by side, so each move is located once for all.
+const ROWS_PER_TASK: usize = 64;
 
-/// `advance` hears of entries as they are done, from any thread.
-pub(super) fn fill(layout: &Layout, entries: &mut [Entry], advance: &(dyn Fn(u64) + Sync)) {
+/// Fills `entries`. Any thread may call `on_progress` with the number of entries that it has just finished.
+pub(super) fn fill(layout: &Layout, entries: &mut [Entry], on_progress: &(dyn Fn(u64) + Sync)) {
     let mut filled = 0;
     for layer in layout.blocks.chunk_by(|one, other| one.potential == other.potential) {
         let (known, mut rest) = entries.split_at_mut(filled);
@@ -18,22 +17,22 @@ pub(super) fn fill(layout: &Layout, entries: &mut [Entry], advance: &(dyn Fn(u64
         for block in layer {
             let own;
             (own, rest) = rest.split_at_mut(block.entries);
-            let chunks = own.chunks_mut(ROWS * layout.groups[block.moving].armies.len());
-            tasks.extend(chunks.enumerate().map(|(chunk, entries)| (block, chunk * ROWS, entries)));
+            let chunks = own.chunks_mut(ROWS_PER_TASK * layout.groups[block.moving].armies.len());
+            tasks.extend(chunks.enumerate().map(|(chunk, entries)| (block, chunk * ROWS_PER_TASK, entries)));
             filled += block.entries;
         }
         tasks.into_par_iter().with_max_len(1).for_each(|(block, first_row, entries)| {
             fill_rows(layout, known, block, first_row, entries);
-            advance(entries.len() as u64);
+            on_progress(entries.len() as u64);
         });
     }
 }
 
 struct Row {
     army: Army,
-    /// Its rank in its group, and that of its image.
+    /// The army's index in its group, and that of its mirror image.
     ranks: [usize; 2],
-    /// Its spots as the mover sees them, as bits.
+    /// A bit for each of the army's spots, as the mover sees them.
     occupied: u32,
 }
 
@@ -51,8 +50,8 @@ fn fill_rows(layout: &Layout, known: &[Entry], block: &Block, first_row: usize, 
         if next.own.is_empty() { 0 } else { read(layout.index(next)) }
     };
     for (column, &own) in movers.iter().enumerate() {
-        // For each piece and row, the least that moving the piece leaves to the opponent.
-        let mut least = [[CERTAIN; ROWS]; 6];
+        // For each piece and row, the lowest value that a move of the piece leaves to the opponent.
+        let mut least = [[CERTAIN; ROWS_PER_TASK]; 6];
         for step in own.alive().iter().flat_map(|piece| own.steps_of(piece)) {
             let least = &mut least[usize::from(step.piece)];
             if step.to == GOAL {
@@ -67,9 +66,9 @@ fn fill_rows(layout: &Layout, known: &[Entry], block: &Block, first_row: usize, 
                 });
             }
         }
-        let mut sums = [0u64; ROWS];
+        let mut sums = [0u64; ROWS_PER_TASK];
         for face in 0..6 {
-            let [low, high] = own.alive().named_by(face).map(|piece| &least[usize::from(piece)]);
+            let [low, high] = own.alive().movable_by(face).map(|piece| &least[usize::from(piece)]);
             sums.iter_mut().zip(low.iter().zip(high)).for_each(|(sum, (low, high))| *sum += u64::from(*low.min(high)));
         }
         let occupied: u32 = own.pieces().map(|(_, spot)| 1 << spot).sum();

@@ -4,8 +4,8 @@ use std::fmt;
 use std::str::FromStr;
 
 use crate::error::{Error, Result};
+use crate::ewn::file_header::HEADER_BYTES;
 use crate::ewn::rules::{Pieces, State};
-use crate::ewn::stored::HEADER_BYTES;
 
 /// The most memory that building a table may take.
 const MAX_BYTES: u64 = 8 << 30;
@@ -48,7 +48,7 @@ impl Extent {
         HEADER_BYTES as u64 + 4 * self.entries()
     }
 
-    /// The table, with the index and the list of armies that building it takes.
+    /// The bytes that building takes: the table, its index and the list of armies.
     pub fn memory(self) -> u64 {
         let index = |count| 4 * numberings(count).count() as u64 * 24u64.pow(count as u32) + 8 * armies(count);
         4 * self.entries() + (1..=self.more).map(index).sum::<u64>()
@@ -65,7 +65,7 @@ impl Extent {
     }
 }
 
-/// The sets of `count` numbers that play differently.
+/// The sets of `count` piece numbers that are canonical; see `Army::renumbered`.
 pub(super) fn numberings(count: usize) -> impl Iterator<Item = Pieces> {
     let distinct = |set: &Pieces| if set.is_lone() { set.index() == 1 } else { *set <= set.reversed() };
     Pieces::all().filter(move |set| set.count() == count).filter(distinct)
@@ -80,8 +80,8 @@ fn armies(count: usize) -> u64 {
     numberings(count).map(|set| arrangements(24, count) / if set == set.reversed() { 2 } else { 1 }).sum()
 }
 
-/// The armies that are their own mirror image: those on the four free squares of the diagonal, and those whose
-/// image is their reversal, with each pair of pieces on one of the ten pairs of squares beside it.
+/// Counts the armies that equal their own mirror image. Either all pieces are on the four free squares of the diagonal,
+/// or the image is the army's reversal, with each pair of pieces on one of the ten mirrored pairs of squares.
 fn symmetric_armies(count: usize) -> u64 {
     let (on_diagonal, paired) = (arrangements(4, count), arrangements(10, count / 2) << (count / 2));
     numberings(count).map(|set| if set == set.reversed() { (on_diagonal + paired) / 2 } else { on_diagonal }).sum()

@@ -1,15 +1,22 @@
 //! The place of each position in a table.
 //!
-//! Armies are grouped by their number of pieces and their *potential*, the files and ranks that those have left to
-//! go. A block holds one group of waiting armies, as rows, against one group of movers, as columns. Every move lowers
-//! the sum of the two potentials, so blocks in the order of that sum depend only on earlier ones.
+//! Armies are grouped by their number of pieces and their *potential*, the sum of the files and ranks that their pieces
+//! have left to go. A block holds one group of waiting armies, as rows, against one group of movers, as columns. Every
+//! move lowers the sum of the two potentials, so a block depends only on blocks with a lower sum.
 
 use std::collections::BTreeMap;
 
 use super::extent::{Extent, numberings};
 use crate::ewn::rules::{Army, GOAL, State, steps_left};
 
-/// Armies of one size and potential. Mirror images stand in pairs, and then come the armies that are their own.
+/// The entry of a certain win. As a power of 6, it keeps games that end within 12 rolls free of rounding.
+pub(crate) const CERTAIN: u32 = 6u32.pow(12);
+
+/// The mover's win probability times [`CERTAIN`], little-endian.
+pub(super) type Entry = [u8; 4];
+
+/// The armies of one size and potential. Pairs of mirror images come first, and then the symmetric armies. An army's
+/// *rank* is its index here.
 pub(super) struct Group {
     pub armies: Vec<Army>,
     pairs: usize,
@@ -47,7 +54,7 @@ pub(super) struct Layout {
     block_starts: Vec<usize>,
     /// Where the codes of each set of numbers start.
     code_starts: [usize; 64],
-    /// By an army's code: its rank in its group, then 8 bits for the group.
+    /// For each army's code, its rank times 256 plus the index of its group.
     places: Vec<u32>,
 }
 
@@ -94,7 +101,8 @@ impl Layout {
         (place & 0xff, place >> 8)
     }
 
-    /// Where the row of a waiting army starts against a group of movers, and whether it is the row of its image.
+    /// Returns where the row of a waiting army starts against a group of movers, and whether that row belongs to the
+    /// army's mirror image.
     #[inline]
     pub fn row(&self, waiting: Army, moving: usize) -> (usize, bool) {
         let (group, rank) = self.place(waiting);
@@ -126,7 +134,7 @@ fn blocks(groups: &[Group], extent: Extent) -> Vec<Block> {
     blocks
 }
 
-/// Calls `visit` with every way to add `pieces` to an army, short of the goal.
+/// Calls `visit` with every way to add `pieces` to an army, on any spot but the goal.
 fn each_placing(army: Army, pieces: &[u8], visit: &mut impl FnMut(Army)) {
     let [piece, rest @ ..] = pieces else { return visit(army) };
     for spot in (GOAL + 1..=25).filter(|&spot| !army.holds(spot)) {

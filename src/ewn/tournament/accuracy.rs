@@ -1,4 +1,4 @@
-//! What players give away on positions whose moves have exact values. No dice blur this measure.
+//! Measures the win probability that players lose on solved positions. Unlike a match, this has no luck of the dice.
 
 use rayon::prelude::*;
 
@@ -6,23 +6,25 @@ use super::contestant::{Conditions, Contestant, IdlePrograms};
 use super::entrant::Entrant;
 use crate::contest::Random;
 use crate::error::Result;
-use crate::ewn::analysis::ROUNDING;
+use crate::ewn::analysis::ROUNDING_TOLERANCE;
 use crate::ewn::rules::{Die, Move, Pairing, Position, Side, State};
-use crate::ewn::search::{Evaluate, Race, Sweep, chance};
+use crate::ewn::search::{Evaluate, RaceHeuristic, RetrogradeAnalysis, to_probability};
 
-/// What solving one game's positions may take. It holds millions of them.
-const SWEEP_BYTES: usize = 128 << 20;
+/// The memory for solving the positions of one game, which is enough for millions of them.
+const RETROGRADE_BYTES: usize = 128 << 20;
 /// The share of random moves in the games that positions come from.
-const EXPLORING: f64 = 0.1;
-/// So many positions of a game are set, the earliest that can be solved.
-const PER_GAME: usize = 4;
+const RANDOM_MOVE_RATE: f64 = 0.1;
+/// The number of problems taken from one game. They are the earliest that can be solved.
+const PROBLEMS_PER_GAME: usize = 4;
+/// The half-width of a normal 95% interval, in standard errors.
+const Z_95: f64 = 1.96;
 
-/// A roll on which the moves differ in value.
+/// A position and a roll whose moves differ in value.
 pub(crate) struct Problem {
     position: Position,
     side: Side,
     die: Die,
-    /// What each move gives away.
+    /// The win probability that each move loses against the best one.
     losses: Vec<(Move, f64)>,
 }
 
@@ -32,11 +34,11 @@ impl Problem {
     }
 }
 
-/// Problems from seeded games. `on_found` hears of each.
+/// Collects problems from games that are played from `seed`, and calls `on_found` for each.
 pub(crate) fn problems(count: usize, seed: u64, on_found: impl Fn() + Sync) -> Vec<Problem> {
     let (mut problems, mut played) = (Vec::new(), 0);
     while problems.len() < count {
-        let games = played..played + (count - problems.len()).div_ceil(PER_GAME) as u64;
+        let games = played..played + (count - problems.len()).div_ceil(PROBLEMS_PER_GAME) as u64;
         played = games.end;
         let found = games.into_par_iter().flat_map_iter(|game| problems_of_game(&mut Random::stream(seed, game)));
         problems.par_extend(found.inspect(|_| on_found()));
@@ -45,24 +47,27 @@ pub(crate) fn problems(count: usize, seed: u64, on_found: impl Fn() + Sync) -> V
     problems
 }
 
-/// The game is played by the race estimate, so that no network is tested on positions of its own making.
+/// Both sides play by the race heuristic, so that no network is tested on positions from its own games.
 fn problems_of_game(random: &mut Random) -> Vec<Problem> {
     let (mut state, mut rolls) = (Position::start(Pairing::HalfTurn, random).state(Side::Red), Vec::new());
     while !state.is_lost() {
-        let (face, exploring) = (random.below(6), random.unit() < EXPLORING);
+        let (face, is_random) = (random.below(6), random.unit() < RANDOM_MOVE_RATE);
         rolls.push((state, Side::BOTH[rolls.len() % 2], Die::ALL[face]));
-        let value = |step| if exploring { random.unit() as f32 } else { Race.chance_after(state, step) };
+        let value =
+            |step| if is_random { random.unit() as f32 } else { RaceHeuristic.win_probability_after(state, step) };
         state = state.after(state.best_step(face, value));
     }
-    let sweep = |(index, roll): (usize, &(State, _, _))| Some((index, Sweep::new(roll.0, SWEEP_BYTES)?));
-    let Some((first, sweep)) = rolls.iter().enumerate().find_map(sweep) else { return Vec::new() };
+    let retrograde =
+        |(index, roll): (usize, &(State, _, _))| Some((index, RetrogradeAnalysis::new(roll.0, RETROGRADE_BYTES)?));
+    let Some((first, retrograde)) = rolls.iter().enumerate().find_map(retrograde) else { return Vec::new() };
     let problems = rolls[first..].iter().enumerate().map(|(moves, &(state, side, die))| {
-        let (position, value) = (Position::of(state, side), |step| sweep.value(moves, state, step));
+        let (position, value) = (Position::from_state(state, side), |step| retrograde.value(moves, state, step));
         let best = value(state.best_step(die.face(), value));
-        let losses = state.steps_for(die.face()).map(|step| (position.move_of(side, step), chance(best - value(step))));
+        let losses =
+            state.steps_for(die.face()).map(|step| (position.move_of(side, step), to_probability(best - value(step))));
         Problem { position, side, die, losses: losses.collect() }
     });
-    problems.filter(|problem| problem.worst_loss() > ROUNDING).take(PER_GAME).collect()
+    problems.filter(|problem| problem.worst_loss() > ROUNDING_TOLERANCE).take(PROBLEMS_PER_GAME).collect()
 }
 
 pub(crate) struct Accuracy {
@@ -75,7 +80,7 @@ pub(crate) struct Accuracy {
     pub faults: Vec<String>,
 }
 
-/// `on_answer` hears of each answer.
+/// Asks an entrant for its move in each problem, and calls `on_answer` after each.
 pub(crate) fn measure(
     entrant: &Entrant,
     conditions: &Conditions,
@@ -97,8 +102,8 @@ pub(crate) fn measure(
     let variance = losses.iter().map(|loss| (loss - mean_loss).powi(2)).sum::<f64>() / (count - 1.0).max(1.0);
     Ok(Accuracy {
         mean_loss,
-        margin: 1.96 * (variance / count).sqrt(),
-        best_share: losses.iter().filter(|&&loss| loss <= ROUNDING).count() as f64 / count,
+        margin: Z_95 * (variance / count).sqrt(),
+        best_share: losses.iter().filter(|&&loss| loss <= ROUNDING_TOLERANCE).count() as f64 / count,
         faults: faults.into_iter().flatten().collect(),
     })
 }

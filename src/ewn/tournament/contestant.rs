@@ -6,15 +6,15 @@ use std::time::{Duration, Instant};
 use super::entrant::{Entrant, Source};
 use crate::contest::{NoAnswer, Program, Random};
 use crate::error::Result;
-use crate::ewn::limit::Limit;
-use crate::ewn::player::{Knowledge, Player};
+use crate::ewn::players::{Player, Resources};
 use crate::ewn::rules::{Die, Move, Position, Side};
+use crate::ewn::search::Limit;
 
 /// The conditions that all entrants play under.
 pub(crate) struct Conditions {
     /// How long a built-in player searches for a move.
     pub limit: Limit,
-    pub knowledge: Knowledge,
+    pub resources: Resources,
     /// The time that an outside program has for an answer.
     pub timeout: Duration,
     /// The extra time that it has for its first answer.
@@ -39,8 +39,8 @@ pub(super) enum Contestant<'a> {
 impl<'a> Contestant<'a> {
     pub fn new(entrant: &'a Entrant, conditions: &'a Conditions, idle: &'a IdlePrograms, random: Random) -> Self {
         match &entrant.source {
-            Source::BuiltIn(design) => {
-                Contestant::BuiltIn(Player::with(*design, conditions.limit, random, &conditions.knowledge).into())
+            Source::BuiltIn(kind) => {
+                Contestant::BuiltIn(Player::with(*kind, conditions.limit, random, &conditions.resources).into())
             }
             Source::Command(command) => {
                 let program = idle.0.lock().ok().and_then(|mut idle| idle.pop());

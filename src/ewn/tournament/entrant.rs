@@ -1,9 +1,9 @@
-//! Those who take part: built-in players, and outside commands.
+//! The entrants of a tournament, which are built-in players or outside commands.
 
 use std::str::FromStr;
 
 use crate::error::{Error, Result};
-use crate::ewn::player::Design;
+use crate::ewn::players::PlayerKind;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Entrant {
@@ -13,13 +13,13 @@ pub(crate) struct Entrant {
 
 #[derive(Clone, Debug)]
 pub(crate) enum Source {
-    BuiltIn(Design),
-    /// A line for the shell.
+    BuiltIn(PlayerKind),
+    /// A shell command.
     Command(String),
 }
 
 impl Entrant {
-    /// A bare word must be a built-in player, so that a misspelt one is not run as a command.
+    /// Whether `text` is a shell command. A bare word is not, so that a misspelt built-in player is never run.
     pub fn is_command(text: &str) -> bool {
         text.contains(['=', ' ', '/'])
     }
@@ -34,8 +34,8 @@ impl Entrant {
         Ok(Entrant { name: name.into(), source: Source::Command(command.into()) })
     }
 
-    /// Gives those of the same name a number.
-    pub fn tell_apart(entrants: &mut [Entrant]) {
+    /// Appends a number to each name that an earlier entrant has too.
+    pub fn make_names_unique(entrants: &mut [Entrant]) {
         for index in 0..entrants.len() {
             let name = entrants[index].name.clone();
             let mut names = std::iter::once(name.clone()).chain((2..).map(|count| format!("{name}-{count}")));
@@ -45,9 +45,9 @@ impl Entrant {
     }
 }
 
-impl From<Design> for Entrant {
-    fn from(design: Design) -> Entrant {
-        Entrant { name: design.name().into(), source: Source::BuiltIn(design) }
+impl From<PlayerKind> for Entrant {
+    fn from(kind: PlayerKind) -> Entrant {
+        Entrant { name: kind.name().into(), source: Source::BuiltIn(kind) }
     }
 }
 
@@ -59,6 +59,6 @@ impl FromStr for Entrant {
             return Entrant::outside(text);
         }
         let note = "an outside program is given as NAME=COMMAND";
-        text.parse::<Design>().map(Entrant::from).map_err(|error| error.with_note(note))
+        text.parse::<PlayerKind>().map(Entrant::from).map_err(|error| error.with_note(note))
     }
 }

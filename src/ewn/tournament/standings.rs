@@ -1,10 +1,10 @@
 //! Who beat whom, and how often.
 
-use super::Game;
+use super::game::Game;
 use crate::contest::WinRate;
 
 pub(crate) struct Standings {
-    /// By winner, then loser.
+    /// The number of wins, indexed by winner and then by loser.
     wins: Vec<Vec<u64>>,
     pub forfeits: Vec<u64>,
 }
@@ -28,7 +28,7 @@ impl Standings {
         self.wins[player].iter().sum()
     }
 
-    /// From 1. Equal scores share a rank.
+    /// Returns a player's rank, from 1. Equal scores share a rank.
     pub fn rank(&self, player: usize) -> usize {
         1 + (0..self.wins.len()).filter(|&other| self.score(other) > self.score(player)).count()
     }

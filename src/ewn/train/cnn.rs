@@ -3,8 +3,8 @@
 use candle_core::{D, Device, Tensor, Var};
 use candle_nn::{AdamW, Optimizer, ParamsAdamW};
 
-use super::self_play::{self, Round, Seen};
-use super::{LateErrors, Recipe, Trained};
+use super::schedule::{FinalError, Round, Trained, TrainingPlan};
+use super::self_play::{self, EvaluatedPosition};
 use crate::contest::Random;
 use crate::error::{Error, Result};
 use crate::ewn::networks::cnn::{LAYERS, SECOND_WINDOWS, each_windowed_input, output_of};
@@ -12,54 +12,56 @@ use crate::ewn::networks::weights::Network;
 use crate::ewn::networks::{Cnn, Dense};
 use crate::ewn::rules::State;
 
-const BATCH: usize = 256;
-const FIRST_RATE: f64 = 0.004;
-/// A move that is worse by this much is preferred e times less.
+const BATCH_SIZE: usize = 256;
+const INITIAL_LEARNING_RATE: f64 = 0.004;
+/// The softmax temperature of the policy targets: a move that is worse by this much is e times less likely.
 const TEMPERATURE: f32 = 0.02;
-/// The chance is one number against six choices, and would be neglected at equal weight.
-const CHANCE_WEIGHT: f64 = 4.0;
+/// The weight of the value loss. A position has one value target and six policy targets, which would outweigh it.
+const VALUE_LOSS_WEIGHT: f64 = 4.0;
+/// This is added to the logit of a slot that holds no legal move, which removes it from the softmax.
+const ILLEGAL_LOGIT: f32 = -30.0;
 
-/// `advance` hears of games as they are done.
-pub(crate) fn cnn(recipe: Recipe, teacher: &Dense, advance: &dyn Fn(u64)) -> Result<Trained<Cnn>> {
-    train(recipe, teacher, advance).map_err(|error| Error::usage(format!("the training failed: {error}")))
+/// Trains the network to imitate `teacher`. `on_progress` is called with the number of games just played.
+pub(crate) fn cnn(plan: TrainingPlan, teacher: &Dense, on_progress: &dyn Fn(u64)) -> Result<Trained<Cnn>> {
+    train(plan, teacher, on_progress).map_err(|error| Error::usage(format!("the training failed: {error}")))
 }
 
-fn train(recipe: Recipe, teacher: &Dense, advance: &dyn Fn(u64)) -> candle_core::Result<Trained<Cnn>> {
-    let model = Model::untrained(&mut Random::new(recipe.seed))?;
+fn train(plan: TrainingPlan, teacher: &Dense, on_progress: &dyn Fn(u64)) -> candle_core::Result<Trained<Cnn>> {
+    let model = Model::untrained(&mut Random::new(plan.seed))?;
     let variables = model.0.iter().flatten().cloned().collect();
     let mut optimizer = AdamW::new(variables, ParamsAdamW { weight_decay: 0.0, ..ParamsAdamW::default() })?;
-    let mut errors = LateErrors::default();
-    for round in Round::all(recipe) {
-        optimizer.set_learning_rate(FIRST_RATE * f64::from(round.remaining));
-        let positions = round.play(|random| self_play::looking_ahead(teacher, random));
-        for batch in positions.chunks(positions.len().div_ceil(positions.len().div_ceil(BATCH))) {
-            let outputs = model.forward(batch.iter().map(|seen| seen.state))?;
+    let mut errors = FinalError::default();
+    for round in Round::all(plan) {
+        optimizer.set_learning_rate(INITIAL_LEARNING_RATE * f64::from(round.remaining));
+        let positions = round.play(|random| self_play::with_lookahead_targets(teacher, random));
+        for batch in positions.chunks(positions.len().div_ceil(positions.len().div_ceil(BATCH_SIZE))) {
+            let outputs = model.forward(batch.iter().map(|evaluated| evaluated.state))?;
             let logits = outputs.narrow(1, 0, 1)?.flatten_all()?;
-            let targets = Tensor::from_iter(batch.iter().map(|seen| seen.chance), &Device::Cpu)?;
+            let targets = Tensor::from_iter(batch.iter().map(|evaluated| evaluated.win_probability), &Device::Cpu)?;
             let squares = (candle_nn::ops::sigmoid(&logits)? - &targets)?.sqr()?.sum_all()?;
             errors.add(&round, squares.to_scalar()?, batch.len());
-            let loss = ((chance_loss(&logits, &targets)? * CHANCE_WEIGHT)? + choice_loss(&outputs, batch)?)?;
+            let loss = ((value_loss(&logits, &targets)? * VALUE_LOSS_WEIGHT)? + policy_loss(&outputs, batch)?)?;
             optimizer.backward_step(&loss)?;
         }
-        advance(round.games());
+        on_progress(round.games());
     }
-    Ok(errors.of(model.export()?))
+    Ok(errors.finish(model.export()?))
 }
 
 /// The cross entropy, in a form that stays finite for any logit.
-fn chance_loss(logits: &Tensor, targets: &Tensor) -> candle_core::Result<Tensor> {
+fn value_loss(logits: &Tensor, targets: &Tensor) -> candle_core::Result<Tensor> {
     let softplus = (logits.relu()? + (logits.abs()?.neg()?.exp()? + 1.0)?.log()?)?;
     (softplus - (logits * targets)?)?.mean_all()
 }
 
-/// The cross entropy of the choice among the six moves at most that each face allows.
-fn choice_loss(outputs: &Tensor, batch: &[Seen]) -> candle_core::Result<Tensor> {
+/// The cross entropy of the policy, over the moves that each face allows (six at most).
+fn policy_loss(outputs: &Tensor, batch: &[EvaluatedPosition]) -> candle_core::Result<Tensor> {
     let size = batch.len() * 36;
-    let (mut picks, mut barred, mut targets) = (vec![0u32; size], vec![-30f32; size], vec![0f32; size]);
+    let (mut picks, mut illegal_mask, mut targets) = (vec![0u32; size], vec![ILLEGAL_LOGIT; size], vec![0f32; size]);
     for (choice, targets) in targets.chunks_mut(6).enumerate() {
-        let Seen { state, steps, .. } = &batch[choice / 6];
+        let EvaluatedPosition { state, steps, .. } = &batch[choice / 6];
         for (index, step) in state.steps_for(choice % 6).enumerate() {
-            (picks[6 * choice + index], barred[6 * choice + index]) = (output_of(*state, step) as u32, 0.0);
+            (picks[6 * choice + index], illegal_mask[6 * choice + index]) = (output_of(*state, step) as u32, 0.0);
             targets[index] = (steps[step.slot()] / TEMPERATURE).exp();
         }
         let total: f32 = targets.iter().sum();
@@ -67,7 +69,7 @@ fn choice_loss(outputs: &Tensor, batch: &[Seen]) -> candle_core::Result<Tensor> 
     }
     let choices = |values| Tensor::from_vec(values, (6 * batch.len(), 6), &Device::Cpu);
     let logits = outputs.gather(&Tensor::from_vec(picks, (batch.len(), 36), &Device::Cpu)?, 1)?.reshape(((), 6))?;
-    let chosen = candle_nn::ops::log_softmax(&(logits + choices(barred)?)?, D::Minus1)?;
+    let chosen = candle_nn::ops::log_softmax(&(logits + choices(illegal_mask)?)?, D::Minus1)?;
     (chosen * choices(targets)?)?.sum_all()? / -(6.0 * batch.len() as f64)
 }
 
@@ -93,7 +95,7 @@ impl Model {
         }
         let layer = |layer: usize, inputs: Tensor| {
             let ([weights, biases], inputs) = (&self.0[layer], inputs.reshape(((), LAYERS[layer][0]))?);
-            // As a product the biases get their gradient from `matmul`, not from a slow strided sum.
+            // Adding the biases as a product gives them their gradient by `matmul`, and not by a slow strided sum.
             let ones = Tensor::ones((inputs.dim(0)?, 1), inputs.dtype(), &Device::Cpu)?;
             inputs.matmul(weights)? + ones.matmul(biases)?
         };
@@ -117,7 +119,7 @@ mod tests {
 
     fn states() -> Vec<State> {
         let mut random = Random::new(1);
-        (0..72).map(|index| State::scattered([1 + index % 6, 1 + index / 6 % 6], &mut random)).collect()
+        (0..72).map(|index| State::random_position([1 + index % 6, 1 + index / 6 % 6], &mut random)).collect()
     }
 
     fn assert_same(network: &Cnn, outputs: &Tensor) {

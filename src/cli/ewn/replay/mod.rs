@@ -9,7 +9,7 @@ use std::path::PathBuf;
 use annotated::Annotated;
 use rayon::prelude::*;
 
-use super::options::{KnowledgeArgs, Threads};
+use super::options::{ResourceArgs, Threads};
 use crate::cli::{Status, by_ending, progress, say};
 use crate::error::{Error, Result, plural, printable};
 use crate::ewn::analysis::Analyst;
@@ -17,29 +17,29 @@ use crate::ewn::record::{self, Entry};
 use crate::output::Destination;
 use crate::output::plots::chart;
 
-/// Games that are analysed together, and then written.
-const BATCH: usize = 16;
-const MAX_CHARTED: usize = 100;
+/// This many games are analysed in parallel before they are written.
+const GAMES_PER_BATCH: usize = 16;
+const MAX_CHARTED_GAMES: usize = 100;
 
 #[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
 enum Format {
     Text,
-    /// A line for each game
+    /// One line of JSON for each game
     #[value(alias = "jsonl")]
     Json,
-    /// A chart of Red's chance
+    /// A chart of Red's win probability
     Svg,
 }
 
 #[derive(clap::Args)]
 pub(super) struct Args {
-    /// Files of records; none or `-` is stdin
+    /// Files of game records; with none, or with `-`, stdin is read
     #[arg(value_name = "FILE")]
     files: Vec<PathBuf>,
-    /// Only the Nth game of each file
+    /// Replay only the Nth game of each file
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..))]
     game: Option<u64>,
-    /// The form of the result [default: as the name of the output says, or text]
+    /// The output format [default: by the ending of the output's name, or text]
     #[arg(long, value_enum)]
     format: Option<Format>,
     /// Write to FILE, which is replaced only on success
@@ -48,14 +48,14 @@ pub(super) struct Args {
     /// Also write the chart to FILE
     #[arg(long, value_name = "FILE")]
     svg: Option<PathBuf>,
-    /// The nodes for an estimate; an attempt to solve gets ten times as many
+    /// The search nodes for estimating a position; an attempt to solve it gets ten times as many
     #[arg(long, value_name = "N", default_value_t = 100_000)]
     nodes: u64,
-    /// Check the rules only, with no chances or better moves
+    /// Only check that the moves are legal; give no win probabilities or better moves
     #[arg(long, conflicts_with_all = ["nodes", "svg"])]
     no_analysis: bool,
     #[command(flatten)]
-    knowledge: KnowledgeArgs,
+    resources: ResourceArgs,
     #[command(flatten)]
     threads: Threads,
 }
@@ -67,11 +67,11 @@ impl Args {
 }
 
 pub(super) fn run(args: &Args) -> Result<Status> {
-    let (format, knowledge) = (args.format(), args.knowledge.load()?);
+    let (format, resources) = (args.format(), args.resources.load()?);
     let mut out = Destination::open(args.output.as_deref())?;
     let mut svg = args.svg.as_deref().map(|path| Destination::open(Some(path))).transpose()?;
     out.check_apart(svg.as_ref())?;
-    svg.iter().chain([&out]).try_for_each(|output| crate::cli::spare([&args.knowledge.tablebase], output))?;
+    svg.iter().chain([&out]).try_for_each(|output| crate::cli::spare([&args.resources.tablebase], output))?;
     if args.files.iter().any(|path| svg.iter().chain([&out]).any(|output| output.is_same_file(path.metadata()))) {
         return Err(Error::usage("an output would replace the records that are read"));
     }
@@ -79,15 +79,15 @@ pub(super) fn run(args: &Args) -> Result<Status> {
     let charted = format == Format::Svg || svg.is_some();
     if charted && args.no_analysis {
         return Err(Error::usage("a chart needs the analysis"));
-    } else if charted && games.len() > MAX_CHARTED {
-        return Err(Error::usage(format!("a chart holds {MAX_CHARTED} games at most; choose one with --game")));
+    } else if charted && games.len() > MAX_CHARTED_GAMES {
+        return Err(Error::usage(format!("a chart holds {MAX_CHARTED_GAMES} games at most; choose one with --game")));
     }
     let (mut panels, longest) = (Vec::new(), games.iter().map(|(_, entry)| entry.record.turns().len()).max());
     args.threads.run(|| {
         let bar = progress::steps("games", games.len() as u64);
-        for batch in games.chunks(BATCH.max(rayon::current_num_threads())) {
+        for batch in games.chunks(GAMES_PER_BATCH.max(rayon::current_num_threads())) {
             let annotated = batch.par_iter().map(|(file, entry)| {
-                let analysis = (!args.no_analysis).then(|| Analyst::new(args.nodes, &knowledge).analyse(&entry.record));
+                let analysis = (!args.no_analysis).then(|| Analyst::new(args.nodes, &resources).analyse(&entry.record));
                 bar.inc(1);
                 Annotated { file, entry, analysis }
             });
@@ -115,7 +115,7 @@ pub(super) fn run(args: &Args) -> Result<Status> {
     Ok(status)
 }
 
-/// The sound games, each with the name of its file. The faults of the others go to stderr.
+/// Returns the valid games, each with the name of its file, and reports the others on stderr.
 fn read_all(args: &Args) -> Result<(Vec<(String, Entry)>, Status)> {
     let (stdin, mut games, mut status) = (["-".into()], Vec::new(), Status::Done);
     for path in if args.files.is_empty() { &stdin } else { &args.files[..] } {

@@ -1,4 +1,4 @@
-//! How long a player may think.
+//! Limits on the time or work of a search.
 
 use std::time::{Duration, Instant};
 
@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Limit {
-    /// Time on the clock.
+    /// Wall-clock time.
     Time(Duration),
     /// Positions searched or tree-search iterations. With this limit the same seed gives the same moves.
     Nodes(u64),
@@ -14,11 +14,12 @@ pub enum Limit {
 
 /// The budget has run out.
 #[derive(Debug)]
-pub(crate) struct Spent;
+pub(crate) struct OutOfBudget;
 
-/// Reading the clock costs as much as a node.
-const NODES_PER_READING: u64 = 32;
+/// The clock is read only once in this many nodes, because reading it costs as much as a node.
+const NODES_PER_CLOCK_CHECK: u64 = 32;
 
+/// What is left of a [`Limit`] during a search.
 pub(crate) struct Budget {
     nodes_left: u64,
     deadline: Option<Instant>,
@@ -32,13 +33,13 @@ impl Budget {
         }
     }
 
-    /// Pays for one node.
+    /// Counts one node, or fails if the budget has run out.
     #[inline]
-    pub fn spend(&mut self) -> Result<(), Spent> {
-        if self.nodes_left.is_multiple_of(NODES_PER_READING)
+    pub fn spend(&mut self) -> Result<(), OutOfBudget> {
+        if self.nodes_left.is_multiple_of(NODES_PER_CLOCK_CHECK)
             && (self.nodes_left == 0 || self.deadline.is_some_and(|deadline| Instant::now() >= deadline))
         {
-            return Err(Spent);
+            return Err(OutOfBudget);
         }
         self.nodes_left -= 1;
         Ok(())

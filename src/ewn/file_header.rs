@@ -1,4 +1,4 @@
-//! The header that tablebases and weights share: what a file is, its version, length and checksum.
+//! The header of tablebase and weight files, which gives their content, version, length and checksum.
 
 use std::fs::File;
 use std::io::Read;
@@ -21,7 +21,7 @@ pub(crate) enum Content {
 }
 
 impl Content {
-    fn described(code: u16) -> &'static str {
+    fn description(code: u16) -> &'static str {
         match code {
             1 => "a tablebase",
             2 => "the dense network",
@@ -33,7 +33,7 @@ impl Content {
 }
 
 pub(crate) struct Header {
-    /// Its meaning depends on the content.
+    /// A tablebase's numbers of pieces, or a network's number of weights.
     pub shape: u32,
     pub body_bytes: u64,
     bytes: [u8; HEADER_BYTES],
@@ -54,22 +54,26 @@ fn checksum(fields: &[u8], body: &[u8]) -> u64 {
 
 impl Header {
     pub fn read(input: &mut impl Read, content: Content) -> Result<Header> {
-        let (mut start, wanted) = (Vec::new(), Content::described(content as u16));
+        let (mut start, wanted) = (Vec::new(), Content::description(content as u16));
         input.take(HEADER_BYTES as u64).read_to_end(&mut start)?;
         let bytes: Option<[u8; HEADER_BYTES]> = start.try_into().ok();
         let bytes = bytes.filter(|bytes| bytes.starts_with(MAGIC));
         let bytes = bytes.ok_or_else(|| Error::data(format!("this is not {wanted} of stonecount ewn")))?;
-        let (version, code) = (number(&bytes[8..10]), number(&bytes[10..12]) as u16);
+        let (version, code) = (little_endian_number(&bytes[8..10]), little_endian_number(&bytes[10..12]) as u16);
         if version != u64::from(VERSION) {
             return Err(Error::data(format!("the file has version {version}, and this program reads {VERSION}")));
         }
         if code != content as u16 {
-            return Err(Error::data(format!("the file holds {}, not {wanted}", Content::described(code))));
+            return Err(Error::data(format!("the file holds {}, not {wanted}", Content::description(code))));
         }
-        Ok(Header { shape: number(&bytes[12..16]) as u32, body_bytes: number(&bytes[16..24]), bytes })
+        Ok(Header {
+            shape: little_endian_number(&bytes[12..16]) as u32,
+            body_bytes: little_endian_number(&bytes[16..24]),
+            bytes,
+        })
     }
 
-    /// Reads the rest of the file, which may have `max_bytes`, and checks it.
+    /// Reads the body that follows this header, refusing one over `max_bytes`, and checks its length and checksum.
     pub fn read_body(&self, input: impl Read, max_bytes: u64) -> Result<Vec<u8>> {
         if self.body_bytes > max_bytes {
             return Err(Error::data("the file is damaged: its header gives an impossible length"));
@@ -81,15 +85,15 @@ impl Header {
             let fault = if (body.len() as u64) < self.body_bytes { "is cut short of" } else { "runs past" };
             return Err(Error::data(format!("the file {fault} its {} bytes", self.body_bytes + HEADER_BYTES as u64)));
         }
-        if checksum(&self.bytes[..24], &body) != number(&self.bytes[24..]) {
+        if checksum(&self.bytes[..24], &body) != little_endian_number(&self.bytes[24..]) {
             return Err(Error::data("the file is damaged: its checksum does not match"));
         }
         Ok(body)
     }
 }
 
-fn number(little_endian: &[u8]) -> u64 {
-    little_endian.iter().rev().fold(0, |number, &byte| number << 8 | u64::from(byte))
+fn little_endian_number(bytes: &[u8]) -> u64 {
+    bytes.iter().rev().fold(0, |little_endian_number, &byte| little_endian_number << 8 | u64::from(byte))
 }
 
 pub(crate) fn out_of_memory(bytes: u64) -> Error {

@@ -1,20 +1,20 @@
 //! Bounds on the value of a position before the roll, from bounds on the value of moving each piece.
 //!
-//! Faces that name the same piece share its moves, so each move is searched once, not once a face.
+//! Faces that move the same piece share its moves, so each move is searched once and not once for each face.
 
-use super::{Value, WIN};
+use super::value::{Value, WIN};
 use crate::ewn::rules::Pieces;
 
-pub(super) struct Roll {
+pub(super) struct RollBounds {
     alive: Pieces,
     pub lower: [Value; 6],
     pub upper: [Value; 6],
 }
 
-impl Roll {
+impl RollBounds {
     #[inline]
-    pub fn new(alive: Pieces) -> Roll {
-        Roll { alive, lower: [0; 6], upper: [WIN; 6] }
+    pub fn new(alive: Pieces) -> RollBounds {
+        RollBounds { alive, lower: [0; 6], upper: [WIN; 6] }
     }
 
     #[inline]
@@ -27,25 +27,26 @@ impl Roll {
         self.alive.sum_over_faces(&self.upper) / 6
     }
 
-    /// The values of a move of `piece` that matter. At or below the first it is no better than a known one, or
-    /// leaves the position at `alpha` or less; at or above the second it lifts the position to `beta`.
+    /// Returns the alpha-beta window for a move of `piece`. A value at or below its lower end is no better than a known
+    /// move, or leaves the position at `alpha` or less. A value at or above its upper end lifts the position to `beta`.
     #[inline]
     pub fn window(&self, piece: u8, [alpha, beta]: [Value; 2]) -> [Value; 2] {
-        let futile = self.most_within(&self.upper, piece, 6 * alpha + 5);
-        let enough = self.most_within(&self.lower, piece, 6 * beta - 1) + 1;
-        [futile.max(self.lower[usize::from(piece)]), enough.min(WIN)]
+        let move_alpha = self.max_value_within(&self.upper, piece, 6 * alpha + 5);
+        let move_beta = self.max_value_within(&self.lower, piece, 6 * beta - 1) + 1;
+        [move_alpha.max(self.lower[usize::from(piece)]), move_beta.min(WIN)]
     }
 
-    /// The highest value of `piece` that keeps the sum over the faces within `limit`; negative if there is none.
+    /// Returns the highest value of `piece` that keeps the sum over the faces within `limit`, or -1 if there is none.
     #[inline]
-    fn most_within(&self, values: &[Value; 6], piece: u8, limit: Value) -> Value {
+    fn max_value_within(&self, values: &[Value; 6], piece: u8, limit: Value) -> Value {
         let mut others = *values;
         others[usize::from(piece)] = 0;
         let room = limit - self.alive.sum_over_faces(&others);
         if room < 0 {
             return -1;
         }
-        // The sum is the highest of four lines: the faces shared with each neighbor go to it, or to this piece.
+        // The sum is the maximum of four linear functions of this piece's value, because the faces that it shares with
+        // each of its two neighbors go either to that neighbor or to it.
         let faces = self.alive.faces(piece);
         let [own, below, above] = [faces.own, faces.below, faces.above].map(Value::from);
         let [low, high] = faces.neighbors.map(|neighbor| others[usize::from(neighbor)]);

@@ -1,4 +1,4 @@
-//! The rules and a solver as plainly as they can be written, to check the fast ones against.
+//! A slow, simple implementation of the rules and of a solver, against which the fast ones are checked.
 
 use std::collections::HashMap;
 
@@ -9,7 +9,7 @@ pub(crate) type Point = [i8; 2];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Game {
-    /// Red's, then Blue's.
+    /// Red's pieces, then Blue's.
     pub pieces: [[Option<Point>; 6]; 2],
     pub mover: usize,
 }
@@ -26,7 +26,7 @@ impl Game {
         (0..2).find(|&side| self.pieces[side].contains(&Some(goals[side])) || self.pieces[1 - side] == [None; 6])
     }
 
-    /// The games that a face, from 0, can lead to.
+    /// Returns the positions that can follow a roll. Faces count from 0.
     pub fn successors(&self, face: usize) -> Vec<Game> {
         let own = self.pieces[self.mover];
         let below = (0..=face).rev().find(|&piece| own[piece].is_some());
@@ -46,7 +46,7 @@ impl Game {
         games
     }
 
-    /// The mover's chance under best play. `known` spares solving a position twice.
+    /// Returns the mover's win probability under best play. `known` caches the positions that are solved already.
     pub fn value(&self, known: &mut HashMap<Game, f64>) -> f64 {
         if let Some(winner) = self.winner() {
             return f64::from(winner == self.mover);
