@@ -4,7 +4,7 @@ use std::ops::ControlFlow;
 
 use stonecount::{Board, Counter, Input, Kernel};
 
-/// The boards before the first fault, and the fault.
+/// Returns the boards before the first error, and that error.
 pub fn outcome(counter: &Counter, bytes: &[u8]) -> (Vec<Board>, Option<String>) {
     let mut boards = Vec::new();
     let result = counter.clone().threads(1).for_each_board([Input::bytes(bytes)], |case, board| {

@@ -1,4 +1,4 @@
-//! Any text as a record of EinStein würfelt nicht!, alone or after a start. What is accepted must read back.
+//! Reads any text as a record or position of EinStein würfelt nicht!. What is accepted must print and read back equal.
 #![no_main]
 
 use stonecount::ewn::{Die, Position, Record, Side};

@@ -1,4 +1,4 @@
-//! Any record, then any commands. Half of the bytes become whole words, so that games get going.
+//! Loads any SGF record and sends any GTP commands. Bytes above 127 stand for whole words, so that games get going.
 #![no_main]
 
 const WORDS: [&str; 16] = [

@@ -1,4 +1,4 @@
-//! Regular dumps with at most one wrong byte: every kernel against a plain count.
+//! Checks every kernel against a simple count, on regular dumps with at most one wrong byte.
 #![no_main]
 
 use stonecount::{Counter, Counts, Input, Kernel};

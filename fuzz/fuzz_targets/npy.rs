@@ -1,4 +1,4 @@
-//! Any header fields and content as an array, under each layout.
+//! Reads an array with any header fields and content, under each layout.
 #![no_main]
 
 use stonecount::{ArrayLayout, Counter};

@@ -1,4 +1,4 @@
-//! Any bytes as a packed file, with sound checksums so that the checks behind them are reached.
+//! Reads any bytes as a packed file. The checksums are made valid, so that the checks behind them are reached.
 #![no_main]
 
 const BLOCK: usize = 16384;

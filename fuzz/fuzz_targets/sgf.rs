@@ -1,4 +1,4 @@
-//! Any bytes after the start of a record, for the final position or all of them.
+//! Reads any bytes as the rest of an SGF record, for its final position, all positions or one.
 #![no_main]
 
 use stonecount::{Counter, Positions};

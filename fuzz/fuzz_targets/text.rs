@@ -1,4 +1,4 @@
-//! Any bytes as a dump: no panic, and the same boards and fault by any route.
+//! Reads any bytes as a dump. Every kernel and chunk size must give the same boards and the same error.
 #![no_main]
 
 libfuzzer_sys::fuzz_target!(|data: &[u8]| {

@@ -18,7 +18,7 @@ impl Dump {
         Dump((0..boards).map(|_| (0..side).map(|_| row()).collect()).collect())
     }
 
-    /// The header, then each row.
+    /// The lines of the dump: the number of boards, and then each row.
     pub fn lines(&self) -> Vec<String> {
         std::iter::once(self.0.len().to_string()).chain(self.0.iter().flatten().cloned()).collect()
     }
@@ -58,10 +58,12 @@ pub fn say_skipped(reason: &str) {
     let _ = std::io::Write::write_all(&mut std::io::stderr(), format!("skipped: {reason}\n").as_bytes());
 }
 
-/// A path in `../shared/data`. Says so if the data is absent, and then the test skips.
+/// Returns a path in `../shared/data`. If it is missing, the test fails under `CI=true`; elsewhere this prints a note
+/// and returns `None`, and the test skips.
 pub fn shared(path: &str) -> Option<PathBuf> {
     let full = Path::new(env!("CARGO_MANIFEST_DIR")).join("../shared/data").join(path);
     if !full.exists() {
+        assert!(std::env::var("CI").as_deref() != Ok("true"), "CI=true, but ../shared/data/{path} is missing");
         say_skipped(&format!("no ../shared/data/{path}"));
     }
     full.exists().then_some(full)
@@ -71,7 +73,7 @@ pub fn fixture(name: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures").join(name)
 }
 
-/// Sets the checksum of a block of a packed file.
+/// Recomputes the checksum of a block of a packed file.
 pub fn reseal(block: &mut [u8]) {
     let checksum = crc32fast::hash(&block[12..]);
     block[8..12].copy_from_slice(&checksum.to_le_bytes());

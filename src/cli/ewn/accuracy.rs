@@ -7,7 +7,6 @@ use super::options::{EntrantArgs, Format};
 use crate::cli::{Status, deliver, interrupt, progress, say};
 use crate::error::{Result, plural, printable};
 use crate::ewn::tournament::accuracy::{self, Accuracy};
-use crate::output::Destination;
 
 #[derive(clap::Args)]
 pub(super) struct Args {
@@ -18,13 +17,14 @@ pub(super) struct Args {
     #[arg(long, value_enum, default_value_t = Format::Text)]
     format: Format,
     #[command(flatten)]
-    field: EntrantArgs,
+    players: EntrantArgs,
 }
 
 pub(super) fn run(args: &Args) -> Result<Status> {
-    let (entrants, conditions, seed) = (args.field.entrants()?, args.field.conditions(true)?, args.field.seed);
+    let out = args.players.search.resources.guard().stdout()?;
+    let (entrants, conditions, seed) = (args.players.entrants()?, args.players.conditions(true)?, args.players.seed);
     interrupt::kill_programs_on_signal()?;
-    let measured: Vec<(&str, Accuracy)> = args.field.threads.run(|| {
+    let measured: Vec<(&str, Accuracy)> = args.players.threads.run(|| {
         let bar = progress::steps("solving", args.positions.into());
         let problems = accuracy::problems(args.positions as usize, seed, || bar.inc(1));
         drop(bar);
@@ -52,5 +52,5 @@ pub(super) fn run(args: &Args) -> Result<Status> {
         }));
         table(&rows, 1)
     };
-    deliver(Destination::open(None)?, text)
+    deliver(out, text)
 }

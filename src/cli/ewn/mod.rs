@@ -3,6 +3,7 @@
 mod accuracy;
 mod drawing;
 mod engine;
+mod lines;
 mod options;
 mod play;
 mod replay;

@@ -6,6 +6,7 @@ use std::time::Duration;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 
+use crate::cli::threads::ThreadArgs;
 use crate::contest::Random;
 use crate::error::{Error, Result};
 use crate::ewn::networks::Networks;
@@ -14,6 +15,7 @@ use crate::ewn::rules::Pairing;
 use crate::ewn::tablebase::Tablebase;
 use crate::ewn::tournament::{Conditions, Entrant};
 use crate::ewn::{Limit, Player, Position, Side};
+use crate::output::Guard;
 
 /// The longest time that a flag may give, which is a day.
 const MAX_MS: u64 = 86_400_000;
@@ -52,30 +54,22 @@ pub(super) fn pairing(reflect: bool) -> Pairing {
 }
 
 #[derive(clap::Args)]
-pub(super) struct Threads {
-    /// The number of threads [default: all cores]
-    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=1024))]
-    threads: Option<u32>,
-}
-
-impl Threads {
-    pub fn run<T: Send>(&self, work: impl FnOnce() -> Result<T> + Send) -> Result<T> {
-        let pool = rayon::ThreadPoolBuilder::new().num_threads(self.threads.unwrap_or(0) as usize).build();
-        pool.map_err(std::io::Error::other)?.install(work)
-    }
-}
-
-#[derive(clap::Args)]
 pub(super) struct ResourceArgs {
     /// Look endgames up in a table from `ewn tablebase`
     #[arg(long, value_name = "FILE")]
-    pub tablebase: Option<PathBuf>,
+    tablebase: Option<PathBuf>,
     /// Use the networks that `ewn train` wrote to DIR
     #[arg(long, value_name = "DIR")]
     weights: Option<PathBuf>,
 }
 
 impl ResourceArgs {
+    /// Returns a guard that protects the tablebase and the weights from being overwritten.
+    pub fn guard(&self) -> Guard {
+        let weights = self.weights.iter().flat_map(|folder| Networks::FILES.map(|file| folder.join(file)));
+        Guard::new().reads_files(&self.tablebase).reads_files(weights)
+    }
+
     pub fn load(&self) -> Result<Resources> {
         let networks = self.weights.as_deref().map(Networks::open).transpose()?.unwrap_or_default();
         Ok(Resources { networks, tablebase: open_tablebase(self.tablebase.as_deref())? })
@@ -141,7 +135,7 @@ pub(super) struct EntrantArgs {
     #[arg(long, value_name = "S", default_value_t = 0)]
     pub seed: u64,
     #[command(flatten)]
-    pub threads: Threads,
+    pub threads: ThreadArgs,
 }
 
 impl EntrantArgs {

@@ -4,7 +4,7 @@ use std::hash::{BuildHasher, RandomState};
 use std::path::PathBuf;
 
 use super::drawing::{board, percent};
-use super::engine::next_line;
+use super::lines::Line;
 use super::options::{self, PlayerArgs};
 use crate::cli::interrupt::GameSaver;
 use crate::cli::{Status, deliver};
@@ -51,9 +51,11 @@ pub(super) fn run(args: &Args) -> Result<Status> {
     let mut record = Record::new(start.unwrap_or_else(|| Position::start(options::pairing(args.reflect), &mut dice)));
     record.start().check_unfinished()?;
     let mut side = args.first.unwrap_or(Side::BOTH[dice.below(2)]);
+    let guard = args.opponent.search.resources.guard().reads_stdin();
+    let mut out = guard.stdout()?;
+    let file = args.output.as_deref().map(|path| guard.create_new(path)).transpose()?;
     let mut opponent = args.opponent.player(Random::stream(seed, 1))?;
-    let saver = GameSaver::new(crate::cli::new_record(args.output.as_deref())?, format!("{record}\n"))?;
-    let mut out = Destination::open(None)?;
+    let saver = GameSaver::new(file, format!("{record}\n"))?;
     let (name, goal) = (args.opponent.player.name(), ["e1", "a5"][args.side as usize]);
     let greeting = format!("You are {} and head for {goal}, against {name}. The seed is {seed}.\n", args.side);
     out.put((greeting + "Type a move's number or its squares, `hint` or `quit`.\n").as_bytes())?;
@@ -86,12 +88,13 @@ fn ask(out: &mut Destination, position: &Position, side: Side, die: Die) -> Resu
     out.put(format!("\n{}You roll {die}:  {}\n", board(position, &[]), listed.join("  ")).as_bytes())?;
     loop {
         out.put(b"> ")?;
-        let Some(line) = next_line()? else { return Ok(None) };
-        let reply = match &*line.to_lowercase() {
-            "quit" | "q" | "exit" | "resign" => return Ok(None),
-            "hint" | "h" => hint(position, side, die, moves[0]),
-            "" if moves.len() == 1 => return Ok(Some(moves[0])),
-            line => {
+        let Some(line) = Line::read()? else { return Ok(None) };
+        let reply = match line.text().map(str::to_lowercase).as_deref() {
+            Err(error) => format!("Try again: {error}."),
+            Ok("quit" | "q" | "exit" | "resign") => return Ok(None),
+            Ok("hint" | "h") => hint(position, side, die, moves[0]),
+            Ok("") if moves.len() == 1 => return Ok(Some(moves[0])),
+            Ok(line) => {
                 match parse_answer(line, &moves).and_then(|played| position.play(side, die, played).map(|_| played)) {
                     Ok(played) => return Ok(Some(played)),
                     Err(error) => format!("Try again: {error}."),

@@ -11,7 +11,7 @@ use crate::cli::{Status, deliver, say};
 use crate::error::Result;
 use crate::ewn::Die;
 use crate::ewn::search::{SolveOptions, solve_with};
-use crate::output::Destination;
+use crate::output::Guard;
 
 #[derive(clap::Args)]
 pub(super) struct Args {
@@ -29,6 +29,7 @@ pub(super) struct Args {
 }
 
 pub(super) fn run(args: &Args) -> Result<Status> {
+    let out = Guard::new().reads_files(&args.tablebase).stdout()?;
     let (position, side) = (args.at.position()?, args.at.to_move);
     let solve_options =
         SolveOptions { max_nodes: args.max_nodes, tablebase: open_tablebase(args.tablebase.as_deref())? };
@@ -59,5 +60,5 @@ pub(super) fn run(args: &Args) -> Result<Status> {
         let best = best.map(|(die, (best, red_wins))| format!("die {die}: {best}, Red wins {red_wins:.9}\n"));
         drawing::board(&position, &notes) + &best.collect::<String>()
     };
-    deliver(Destination::open(None)?, text)
+    deliver(out, text)
 }

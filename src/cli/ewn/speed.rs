@@ -10,7 +10,7 @@ use crate::cli::{Status, deliver};
 use crate::contest::Random;
 use crate::error::Result;
 use crate::ewn::rules::{Side, playout};
-use crate::output::Destination;
+use crate::output::Guard;
 
 #[derive(clap::Args)]
 pub(super) struct PerftArgs {
@@ -38,7 +38,7 @@ pub(super) struct BenchArgs {
 }
 
 pub(super) fn perft(args: &PerftArgs) -> Result<Status> {
-    let (position, mut out) = (args.at.position()?, Destination::open(None)?);
+    let (position, mut out) = (args.at.position()?, Guard::new().stdout()?);
     for depth in 1..=args.depth {
         let count = if position.winner().is_some() { 0 } else { position.state(args.at.to_move).perft(depth) };
         out.put(format!("{depth} {count}\n").as_bytes())?;
@@ -59,5 +59,5 @@ pub(super) fn bench(args: &BenchArgs) -> Result<Status> {
         Format::Json => json!({"playouts_per_second": rate, "mean_moves": moves, "blue_wins": wins}).to_string(),
         Format::Text => format!("{rate:.0} playouts a second; {moves:.2} moves a game; Blue wins {}", percent(wins)),
     };
-    deliver(Destination::open(None)?, text + "\n")
+    deliver(Guard::new().stdout()?, text + "\n")
 }

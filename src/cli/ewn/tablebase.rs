@@ -3,11 +3,11 @@
 use std::path::PathBuf;
 
 use super::drawing::{row, table};
-use super::options::Threads;
+use crate::cli::threads::ThreadArgs;
 use crate::cli::{Status, deliver, progress, say};
 use crate::error::{Error, Result, printable};
 use crate::ewn::tablebase::{Extent, Tablebase};
-use crate::output::Destination;
+use crate::output::Guard;
 
 #[derive(clap::Args)]
 pub(super) struct Args {
@@ -30,24 +30,28 @@ pub(super) struct Args {
     #[arg(long, value_name = "S", default_value_t = 0)]
     seed: u64,
     #[command(flatten)]
-    threads: Threads,
+    threads: ThreadArgs,
 }
 
 pub(super) fn run(args: &Args) -> Result<Status> {
+    let guard = Guard::new().reads_files(&args.check);
     if args.sizes {
-        return deliver(Destination::open(None)?, sizes());
+        return deliver(guard.stdout()?, sizes());
     }
     if let Some(path) = &args.check {
-        let table = Tablebase::open(path)?;
+        let (out, table) = (guard.stdout()?, Tablebase::open(path)?);
         let report = args.threads.run(|| checked(&table, args)).map_err(|error| error.in_file(path.display()))?;
-        return deliver(Destination::open(None)?, report + "\n");
+        return deliver(out, report + "\n");
     }
     args.pieces.check_fits()?;
     let path = args.output.clone().unwrap_or_else(|| format!("ewn-{}.table", args.pieces).into());
-    let mut destination = Destination::open(Some(&path))?;
+    let mut destination = guard.open(Some(&path))?;
     if destination.is_terminal() {
         return Err(Error::usage("a table is not for a terminal; give -o FILE"));
     }
+    // If the table itself goes to a stream, the report goes to stderr.
+    let goes_to_stream = path.as_os_str() == "-" || path.starts_with("/dev");
+    let out = (!goes_to_stream).then(|| guard.stdout()).transpose()?;
     let (table, report) = args.threads.run(|| {
         let bar = progress::steps("entries", args.pieces.entries());
         let table = Tablebase::build(args.pieces, &|entries| bar.inc(entries))?;
@@ -57,11 +61,11 @@ pub(super) fn run(args: &Args) -> Result<Status> {
     let report = format!("{report}\nwritten to {}", printable(destination.name()));
     destination.put(&header)?;
     deliver(destination, body)?;
-    if path.as_os_str() == "-" || path.starts_with("/dev") {
+    let Some(out) = out else {
         say(report);
         return Ok(Status::Done);
-    }
-    deliver(Destination::open(None)?, report + "\n")
+    };
+    deliver(out, report + "\n")
 }
 
 fn checked(table: &Tablebase, args: &Args) -> Result<String> {

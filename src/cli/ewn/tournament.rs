@@ -10,7 +10,7 @@ use crate::cli::{Status, deliver, interrupt, progress, say};
 use crate::contest::WinRate;
 use crate::error::{Error, Result, printable};
 use crate::ewn::tournament::{Entrant, Game, Standings, Tournament};
-use crate::output::Destination;
+use crate::output::Guard;
 
 /// The most games in a tournament, whose records are all kept in memory.
 const MAX_GAMES: u64 = 1_000_000;
@@ -33,13 +33,15 @@ pub(super) struct Args {
     #[arg(long)]
     keep_running: bool,
     #[command(flatten)]
-    field: EntrantArgs,
+    players: EntrantArgs,
 }
 
 pub(super) fn run(args: &Args) -> Result<Status> {
-    let (entrants, conditions) = (&args.field.entrants()?, &args.field.conditions(args.keep_running)?);
+    let guard = args.players.search.resources.guard();
+    let (records, out) = (guard.open_optional(args.output.as_deref())?, guard.stdout()?);
+    let (entrants, conditions) = (&args.players.entrants()?, &args.players.conditions(args.keep_running)?);
     let pairing = options::pairing(args.reflect);
-    let tournament = Tournament { entrants, conditions, starts: args.games / 2, pairing, seed: args.field.seed };
+    let tournament = Tournament { entrants, conditions, starts: args.games / 2, pairing, seed: args.players.seed };
     if args.games % 2 == 1 {
         return Err(Error::usage("--games must be even, as each start is played twice"));
     } else if entrants.len() < 2 {
@@ -47,22 +49,25 @@ pub(super) fn run(args: &Args) -> Result<Status> {
     } else if tournament.games() > MAX_GAMES {
         return Err(Error::usage(format!("that makes {} games, and the limit is {MAX_GAMES}", tournament.games())));
     }
-    let mut names = (1..).map(|number| PathBuf::from(format!("ewn-tournament-{number}.txt")));
-    let path = args.output.clone().or_else(|| names.find(|path| !path.exists()));
-    let records = Destination::open(path.as_deref())?;
-    crate::cli::spare([&args.field.search.resources.tablebase], &records)?;
+    if records.is_none() {
+        // The name is claimed only at the end, so that a tournament that is killed leaves no empty file. This
+        // trial finds out now whether the folder can be written.
+        Guard::new().create_numbered(default_name)?;
+    }
     interrupt::kill_programs_on_signal()?;
-    let games = args.field.threads.run(|| {
+    let games = args.players.threads.run(|| {
         let bar = progress::steps("games", tournament.games());
         tournament.play(|game| {
             game.fault.iter().for_each(|_| bar.suspend(|| say(title(game, entrants))));
             bar.inc(1);
         })
     })?;
-    let (standings, saved) = (Standings::new(entrants.len(), &games), records.name().to_owned());
+    let standings = Standings::new(entrants.len(), &games);
+    let records = records.map_or_else(|| guard.create_numbered(default_name), Ok);
+    let saved = records.as_ref().map_or("", |records| records.name()).to_owned();
     let text: String = games.iter().map(|game| format!("# {}\n{}\n", title(game, entrants), game.record)).collect();
     // The table is worth having even if the records cannot be saved.
-    let written = deliver(records, text);
+    let written = records.and_then(|records| deliver(records, text));
     let text = match args.format {
         Format::Json => format!("{}\n", to_json(&standings, entrants, &games, &saved)),
         Format::Text if written.is_err() => to_text(&standings, entrants),
@@ -70,7 +75,11 @@ pub(super) fn run(args: &Args) -> Result<Status> {
             format!("{}\n{} records are in {}\n", to_text(&standings, entrants), games.len(), printable(&saved))
         }
     };
-    deliver(Destination::open(None)?, text).and(written)
+    deliver(out, text).and(written)
+}
+
+fn default_name(number: u64) -> PathBuf {
+    format!("ewn-tournament-{number}.txt").into()
 }
 
 fn title(game: &Game, entrants: &[Entrant]) -> String {

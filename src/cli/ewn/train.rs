@@ -3,12 +3,12 @@
 use std::path::PathBuf;
 use std::time::Instant;
 
-use super::options::Threads;
+use crate::cli::threads::ThreadArgs;
 use crate::cli::{Status, deliver, progress, say};
 use crate::error::{Error, Result, printable};
 use crate::ewn::networks::weights::{self, Network};
 use crate::ewn::train::{self, Trained, TrainingPlan};
-use crate::output::Destination;
+use crate::output::Guard;
 
 const NEEDS_FEATURE: &str = "training the CNN needs a build with `--features ewn-train`";
 
@@ -43,7 +43,7 @@ pub(super) struct Args {
     #[arg(long, value_name = "S", default_value_t = 0)]
     seed: u64,
     #[command(flatten)]
-    threads: Threads,
+    threads: ThreadArgs,
 }
 
 pub(super) fn run(args: &Args) -> Result<Status> {
@@ -76,7 +76,8 @@ fn train_and_save<N: Network>(
     train: impl FnOnce(TrainingPlan, &dyn Fn(u64)) -> Result<Trained<N>>,
 ) -> Result<Status> {
     let (path, games) = (args.output.join(N::FILE), args.games.unwrap_or(default_games));
-    let (destination, start) = (Destination::open(Some(&path))?, Instant::now());
+    let guard = Guard::new();
+    let (destination, out, start) = (guard.open(Some(&path))?, guard.stdout()?, Instant::now());
     let bar = progress::steps(N::FILE, games);
     let Trained { network, error } = train(TrainingPlan { games, seed: args.seed }, &|games| bar.inc(games))?;
     drop(bar);
@@ -84,5 +85,5 @@ fn train_and_save<N: Network>(
     let name = printable(destination.name());
     let report = format!("{name}: {} bytes, {games} games in {seconds} s, final error {error:.4}\n", file.len());
     deliver(destination, file)?;
-    deliver(Destination::open(None)?, report)
+    deliver(out, report)
 }

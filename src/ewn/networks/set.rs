@@ -27,6 +27,9 @@ pub(crate) struct Networks {
 }
 
 impl Networks {
+    /// The names of the files that are read from a folder.
+    pub const FILES: [&str; 3] = [Dense::FILE, Ntuple::FILE, Cnn::FILE];
+
     /// Reads whichever weights a folder has, if any.
     pub fn found_in(folder: &Path) -> Result<Networks> {
         fn open<N: Network>(folder: &Path) -> Result<Option<Arc<N>>> {

@@ -6,6 +6,7 @@ use serde_json::Value;
 use stonecount::ewn::Record;
 
 use crate::Scratch;
+use crate::support::fixture;
 
 /// A shell function that waits for a condition, for a minute at most.
 const WAIT_FOR: &str = "wait_for() { for i in {1..3000}; do eval \"$1\" && return; sleep 0.02; done; exit 99; }";
@@ -76,4 +77,57 @@ fn a_shortage_that_only_the_shell_sees_is_an_io_error() {
         let script = format!("stonecount ewn {command} 'bot=ulimit -n 3; echo | cat' --timeout-ms 60000");
         assert_eq!(Scratch::new().says(&script, 2, &["cannot run 'ulimit -n 3"]), "");
     }
+}
+
+#[test]
+fn no_output_replaces_the_records_the_weights_or_the_tablebase() {
+    let scratch = Scratch::new();
+    let [games, weights, table] = ["ewn-games.txt", "ewn-v1-weights", "ewn-v1-1v1.table"].map(fixture);
+    scratch.ok(&format!("cp {games:?} g.txt; cp -r {weights:?} w; cp {table:?} t; ln -s w/ntuple.weights link"));
+    let before = scratch.ok("cksum g.txt t w/*");
+    for command in [
+        "replay -o g.txt < g.txt",
+        "replay - --svg g.txt < g.txt",
+        "replay g.txt >> g.txt",
+        "replay g.txt --weights w -o w/ntuple.weights",
+        "replay g.txt --weights w --svg link",
+        "replay g.txt --tablebase t -o t",
+        "tournament --weights w -o w/ntuple.weights",
+        "tournament --tablebase t -o t",
+        "accuracy --tablebase t >> t",
+        "engine < g.txt >> g.txt",
+        "tablebase --check t >> t",
+    ] {
+        scratch.says(&format!("stonecount ewn {command}"), 2, &["would overwrite an input"]);
+    }
+    scratch.says("stonecount ewn play --weights w -o w/ntuple.weights", 2, &["exists"]);
+    assert_eq!(scratch.ok("cksum g.txt t w/*"), before);
+}
+
+#[test]
+fn tournaments_that_run_at_once_each_claim_their_own_name() {
+    // Each opponent waits for the other to start, so the two tournaments overlap.
+    let bot = "touch started-$1; until [ -e started-1 -a -e started-2 ]; do sleep 0.02; done
+        exec stonecount ewn engine --player random";
+    let scratch = Scratch::with("bot", bot);
+    scratch.ok("for n in 1 2; do
+        stonecount ewn tournament random \"bot$n=sh bot $n\" --games 2 --timeout-ms 60000 --format json > result-$n &
+    done; wait");
+    for number in 1..=2 {
+        let result = scratch.json(&format!("cat result-{number}"));
+        assert!(scratch.read(result["records"].as_str().unwrap()).contains(&format!("bot{number} (")));
+    }
+}
+
+#[test]
+fn a_game_in_progress_holds_the_name_of_its_record() {
+    let scratch = Scratch::with("screen", "");
+    let script = format!(
+        "{WAIT_FOR}; mkfifo keys; exec 3<> keys
+        stonecount ewn play --first R --seed 1 -o game < keys > screen &
+        wait_for 'grep -q You.roll screen'
+        stonecount ewn play --seed 2 -o game < /dev/null; echo $?; echo quit >&3; wait $!"
+    );
+    assert_eq!(scratch.says(&script, 0, &["game: the file exists"]), "2\n");
+    assert!(scratch.read("screen").ends_with(&scratch.read("game")) && !scratch.read("game").is_empty());
 }

@@ -1,4 +1,4 @@
-//! The players, through the engine's lines and in the terminal.
+//! The players, through `ewn engine` and `ewn play`.
 
 use std::collections::HashSet;
 
@@ -71,4 +71,15 @@ fn a_person_can_play_a_game_and_keep_it() {
     assert!(scratch.read("game").parse::<Record>().unwrap().position().winner().is_some());
     scratch.says(&format!("{play} < /dev/null"), 2, &["exists"]);
     assert!(scratch.ok(&format!("rm game; {play} < /dev/null")).contains("unfinished"));
+}
+
+#[test]
+fn a_line_that_is_too_long_gets_one_error_and_the_dialogue_goes_on() {
+    let request = "d2 - - - - - c3 - - - - - R 1";
+    let lines = format!("{request:4096}\r\n{request:4097}\n{}\n#{:9000}\n{request}\n", "x".repeat(100_000), "");
+    let scratch = Scratch::with("in", lines);
+    let error = "error: a line may have 4096 bytes at most\n";
+    let answers = scratch.says("stonecount ewn engine < in", 1, &["<stdin>:2:1: a line", "<stdin>:3:1: a line"]);
+    assert_eq!(answers, format!("d2 e1\n{error}{error}d2 e1\n"));
+    assert!(scratch.ok("stonecount ewn play --seed 1 < in").contains("Try again: a line may have 4096 bytes"));
 }

@@ -90,7 +90,7 @@ fn whole_games_go_from_estimates_to_exact_values_on_any_threads() {
 }
 
 #[test]
-fn a_faulty_record_gives_status_1_and_spares_the_output() {
+fn a_faulty_record_gives_status_1_and_leaves_the_output_as_it_was() {
     let scratch = Scratch::with("a", format!("{START}, 1. R 2 b5 c4 2. B 5 d2 e3\n{START}, 1. B 1 e1 d1\n"));
     let text =
         scratch.says("stonecount ewn replay a --no-analysis", 1, &["a:1:51: game 1, move 2: Blue moves one step"]);
@@ -99,7 +99,7 @@ fn a_faulty_record_gives_status_1_and_spares_the_output() {
     assert_eq!(scratch.read("out"), "old\n");
     scratch.ok("stonecount ewn replay a --no-analysis --game 2");
     scratch.says("stonecount ewn replay a --game 3", 2, &["no game 3"]);
-    scratch.says("stonecount ewn replay a -o a", 2, &["would replace"]);
+    scratch.says("stonecount ewn replay a -o a", 2, &["would overwrite"]);
     scratch.says("stonecount ewn replay < /dev/null", 1, &["no record"]);
     scratch.says("stonecount ewn replay missing", 2, &["missing: No such file"]);
 }

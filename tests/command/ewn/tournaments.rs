@@ -108,3 +108,9 @@ fn accuracy_sets_a_searcher_far_above_chance() {
     let loss = |player: usize| result["players"][player]["mean_loss"].as_f64().unwrap();
     assert!(loss(0) > 0.03 && loss(1) < 0.005, "{result}");
 }
+
+#[test]
+fn too_many_threads_are_clamped_with_a_warning() {
+    let (scratch, command) = (Scratch::new(), format!("{TOURNAMENT} random cnn --games 2"));
+    assert_eq!(scratch.says(&format!("{command} --threads 2000"), 0, &["using 256 threads"]), scratch.ok(&command));
+}

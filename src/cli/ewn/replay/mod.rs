@@ -9,7 +9,8 @@ use std::path::PathBuf;
 use annotated::Annotated;
 use rayon::prelude::*;
 
-use super::options::{ResourceArgs, Threads};
+use super::options::ResourceArgs;
+use crate::cli::threads::ThreadArgs;
 use crate::cli::{Status, by_ending, progress, say};
 use crate::error::{Error, Result, plural, printable};
 use crate::ewn::analysis::Analyst;
@@ -57,7 +58,7 @@ pub(super) struct Args {
     #[command(flatten)]
     resources: ResourceArgs,
     #[command(flatten)]
-    threads: Threads,
+    threads: ThreadArgs,
 }
 
 impl Args {
@@ -67,14 +68,10 @@ impl Args {
 }
 
 pub(super) fn run(args: &Args) -> Result<Status> {
+    let guard = args.resources.guard().reads(&args.files);
+    let mut out = guard.open(args.output.as_deref())?;
+    let mut svg = guard.open_optional(args.svg.as_deref())?;
     let (format, resources) = (args.format(), args.resources.load()?);
-    let mut out = Destination::open(args.output.as_deref())?;
-    let mut svg = args.svg.as_deref().map(|path| Destination::open(Some(path))).transpose()?;
-    out.check_apart(svg.as_ref())?;
-    svg.iter().chain([&out]).try_for_each(|output| crate::cli::spare([&args.resources.tablebase], output))?;
-    if args.files.iter().any(|path| svg.iter().chain([&out]).any(|output| output.is_same_file(path.metadata()))) {
-        return Err(Error::usage("an output would replace the records that are read"));
-    }
     let (games, status) = read_all(args)?;
     let charted = format == Format::Svg || svg.is_some();
     if charted && args.no_analysis {
