@@ -1,5 +1,7 @@
 //! Boards and tables as text.
 
+use comfy_table::{CellAlignment, Table, presets};
+
 use crate::error::printable;
 use crate::ewn::{Position, Side, Square};
 
@@ -24,21 +26,15 @@ pub(super) fn board(position: &Position, notes: &[String]) -> String {
     text + "      a  b  c  d  e\n"
 }
 
-/// Rows in columns. The first `labels` are set to the left, and the others to the right.
-pub(super) fn table(rows: &[Vec<String>], labels: usize) -> String {
-    let width = |column| {
-        rows.iter().filter_map(|row| row.get(column)).map(|cell: &String| printable(cell).chars().count()).max()
-    };
-    let widths: Vec<usize> = (0..).map_while(width).collect();
-    let line = |row: &Vec<String>| {
-        let cells = row.iter().map(|cell| printable(cell)).zip(&widths).enumerate();
-        let padded = cells.map(|(column, (cell, &width))| match column < labels {
-            true => format!("{cell:width$}"),
-            false => format!("{cell:>width$}"),
-        });
-        padded.collect::<Vec<_>>().join("  ").trim_end().to_owned() + "\n"
-    };
-    rows.iter().map(line).collect()
+/// Lays rows out in columns. The first `label_columns` are aligned to the left, and the others to the right.
+pub(super) fn table(rows: &[Vec<String>], label_columns: usize) -> String {
+    let mut table = Table::new();
+    table.load_style(presets::NOTHING).add_rows(rows.iter().map(|row| row.iter().map(|cell| printable(cell))));
+    for (index, column) in table.column_iter_mut().enumerate() {
+        column.set_padding((0, 2));
+        column.set_cell_alignment(if index < label_columns { CellAlignment::Left } else { CellAlignment::Right });
+    }
+    table.trim_fmt() + "\n"
 }
 
 pub(super) fn row<const N: usize>(cells: [&dyn std::fmt::Display; N]) -> Vec<String> {

@@ -6,9 +6,9 @@ use std::str::FromStr;
 
 use super::game::Record;
 use crate::error::{Error, Result};
+use crate::ewn::rules::{Move, PositionBuilder, Square, unexpected};
 use crate::input::decode_text;
 use crate::input::detect::utf16_encoding;
-use crate::ewn::rules::{Move, PositionBuilder, Square, unexpected};
 
 /// Room for about 200,000 games.
 const MAX_BYTES: u64 = 64 << 20;

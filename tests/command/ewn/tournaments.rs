@@ -114,3 +114,13 @@ fn too_many_threads_are_clamped_with_a_warning() {
     let (scratch, command) = (Scratch::new(), format!("{TOURNAMENT} random cnn --games 2"));
     assert_eq!(scratch.says(&format!("{command} --threads 2000"), 0, &["using 256 threads"]), scratch.ok(&command));
 }
+
+#[test]
+fn the_columns_of_the_table_line_up_under_wide_characters() {
+    let table = Scratch::new().says("stonecount ewn tournament cnn '囲碁=exit' --games 2", 0, &["forfeit"]);
+    let expected = "\
+        rank  player  cnn  囲碁  score  forfeits  win rate (95% interval)\n\
+        1     cnn       -   2:0      2         0   100.0% (34.2 to 100.0)\n\
+        2     囲碁    0:2     -      0         2       0.0% (0.0 to 65.8)\n";
+    assert!(table.starts_with(expected), "{table}");
+}
