@@ -15,5 +15,5 @@ mod tests;
 pub use evaluation::{Evaluation, Uncertainty};
 pub use evaluator::Evaluator;
 pub use features::{Area, Features, FinalPass, GLOBALS, PLANES, Symmetry};
-pub use kernels::Kernel;
+pub use kernels::{Buffer, Kernel, LINE, Line, floats, floats_mut};
 pub use model::{Network, RandomNetwork};

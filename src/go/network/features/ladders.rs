@@ -21,6 +21,7 @@ pub struct LadderReader {
 /// The string under attack.
 #[derive(Clone, Copy)]
 struct Target {
+    /// The first of its stones from the top left.
     stone: Point,
     defender: Color,
 }
@@ -29,10 +30,11 @@ impl LadderReader {
     /// `None` if the string is safe from ladders. A string in atari moves first. For one with two liberties the
     /// attacker does, and the result has the ataris that work. None may start on the point of the `ko`.
     pub fn capture(&mut self, position: &Position, stone: Point, ko: Option<Point>) -> Option<[Option<Point>; 2]> {
-        let target = Target { stone, defender: position.at(stone).color()? };
-        match position.liberty_count(stone) {
+        let liberties = Some(position.liberty_count(stone)).filter(|&liberties| liberties <= 2)?;
+        let target = Target { stone: position.stones(stone).min()?, defender: position.at(stone).color()? };
+        match liberties {
             1 => self.read(position, target, PASS).then_some([None; 2]),
-            2 => {
+            _ => {
                 let is_open = |point| ko != Some(point) && position.can_breathe(point, target.defender.opposite());
                 let [first, second] = two_liberties(position, stone);
                 let starts = [(first, second), (second, first)].map(|(atari, escape)| {
@@ -41,7 +43,6 @@ impl LadderReader {
                 });
                 (starts != [None; 2]).then_some(starts)
             }
-            _ => None,
         }
     }
 
@@ -109,19 +110,26 @@ impl LadderReader {
             return false;
         }
         let (extension, first) = (position.last_liberty(stone), self.moves.len());
-        match position.liberties_after::<3>(extension, defender) {
-            3 => return false,
-            2 => self.moves.push(extension),
-            _ => {}
+        let liberties = position.liberties_after::<3>(extension, defender);
+        if liberties == 3 {
+            return false;
         }
         for capture in captures(position, target) {
-            if capture != extension && !self.moves[first..].contains(&capture) {
+            if !self.moves[first..].contains(&capture) {
                 self.moves.push(capture);
             }
         }
-        let fails = (first..self.moves.len())
-            .rev()
-            .all(|index| self.try_move(position, target, (self.moves[index], defender), index == first, depth));
+        // KataGo means to check the extension for a quick escape. If that move is among the captures, it checks the
+        // last capture instead, even one that does not touch the target.
+        let extension_captures = self.moves[first..].contains(&extension);
+        let escapes = extension_captures && fewest_liberties(position, self.moves[self.moves.len() - 1], defender) >= 3;
+        if liberties == 2 && !extension_captures {
+            self.moves.push(extension);
+        }
+        let last = self.moves.len().saturating_sub(1);
+        let fails = !escapes
+            && (first..self.moves.len())
+                .all(|index| self.try_move(position, target, (self.moves[index], defender), index == last, depth));
         self.moves.truncate(first);
         fails
     }
@@ -161,12 +169,28 @@ fn is_sure_escape(position: &Position, escape: Point, atari: Point) -> bool {
     position.grid.beside(escape).into_iter().filter(|&other| other != atari && position.is_empty(other)).count() >= 3
 }
 
-/// The moves that capture a string next to the target, with repeats.
+/// A lower bound on the liberties of a stone of `color` on `point`.
+fn fewest_liberties(position: &Position, point: Point, color: Color) -> usize {
+    let beside = position.grid.beside(point);
+    let friends = beside.into_iter().filter(|&other| position.at(other) == color);
+    let shared = friends.map(|friend| position.liberty_count(friend) - 1).max().unwrap_or(0);
+    let captured = beside.into_iter().filter(|&other| is_in_atari(position, other, color.opposite())).count();
+    captured + shared.max(empty_neighbours(position, point))
+}
+
+fn is_in_atari(position: &Position, point: Point, color: Color) -> bool {
+    position.at(point) == color && position.liberty_count(point) == 1
+}
+
+/// The moves that capture a string next to the target, with repeats. The order is KataGo's, except perhaps for a
+/// target that was joined from several strings.
 fn captures(position: &Position, target: Target) -> impl Iterator<Item = Point> {
-    let neighbours = position.stones(target.stone).flat_map(|stone| position.grid.beside(stone));
-    let is_prey =
-        move |&other: &Point| position.at(other) == target.defender.opposite() && position.liberty_count(other) == 1;
-    neighbours.filter(is_prey).map(|prey| position.last_liberty(prey))
+    let neighbours = position.stones(target.stone).flat_map(|stone| {
+        let [up, left, down, right] = position.grid.beside(stone);
+        [up, left, right, down]
+    });
+    let prey = neighbours.filter(move |&other| is_in_atari(position, other, target.defender.opposite()));
+    prey.map(|prey| position.last_liberty(prey))
 }
 
 /// Whether both liberties are kos that the attacker can take, and the defender gains nothing by filling either.

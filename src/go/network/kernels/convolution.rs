@@ -121,7 +121,10 @@ impl Convolution<'_> {
         // The last `N` activated rows are kept in a ring, with the border as part of each.
         let row_lines = (across * Tile::<N>::OUTPUTS + 2) * depth;
         let ring = scratch.activated.take(N * row_lines);
-        ring.fill(Line::default());
+        for row in ring.chunks_mut(row_lines) {
+            row[..depth].fill(Line::default());
+            row[(1 + size.width()) * depth..].fill(Line::default());
+        }
         for board in 0..input.boards() {
             for tile_row in 0..down {
                 let top = tile_row * Tile::<N>::OUTPUTS;

@@ -18,12 +18,14 @@ pub fn lines_for(channels: usize) -> usize {
     channels.div_ceil(LINE)
 }
 
+/// The floats of `lines`, in order.
 #[inline(always)]
 pub fn floats(lines: &[Line]) -> &[f32] {
     // SAFETY: a line is `LINE` floats without padding.
     unsafe { std::slice::from_raw_parts(lines.as_ptr().cast(), lines.len() * LINE) }
 }
 
+/// As [`floats`], for writing.
 #[inline(always)]
 pub fn floats_mut(lines: &mut [Line]) -> &mut [f32] {
     // SAFETY: a line is `LINE` floats without padding.
@@ -31,25 +33,29 @@ pub fn floats_mut(lines: &mut [Line]) -> &mut [f32] {
 }
 
 /// Lines that start as zeros. Large buffers ask for huge pages, since a convolution walks many pages at once.
-pub enum Buffer {
+pub struct Buffer(Storage);
+
+enum Storage {
     Small(Vec<Line>),
+    /// A mapping, and the lines that are used of it.
     Large(MmapMut, usize),
 }
 
 const HUGE_PAGE: usize = 2 << 20;
 
 impl Buffer {
+    /// A buffer of this many lines.
     pub fn zeros(lines: usize) -> Buffer {
         let bytes = lines * size_of::<Line>();
         if bytes < HUGE_PAGE / 4 {
-            return Buffer::Small(vec![Line::default(); lines]);
+            return Buffer(Storage::Small(vec![Line::default(); lines]));
         }
         let pages = MmapMut::map_anon(bytes.next_multiple_of(HUGE_PAGE))
             .unwrap_or_else(|_| handle_alloc_error(Layout::array::<Line>(lines).unwrap_or(Layout::new::<Line>())));
         // The advice affects only speed, so a refusal is ignored.
         #[cfg(target_os = "linux")]
         let _ = pages.advise(memmap2::Advice::HugePage);
-        Buffer::Large(pages, lines)
+        Buffer(Storage::Large(pages, lines))
     }
 
     /// The first `lines` lines, with whatever earlier use left in them. The buffer grows to hold them.
@@ -63,7 +69,7 @@ impl Buffer {
 
 impl Default for Buffer {
     fn default() -> Buffer {
-        Buffer::Small(Vec::new())
+        Buffer::zeros(0)
     }
 }
 
@@ -71,20 +77,22 @@ impl Deref for Buffer {
     type Target = [Line];
 
     fn deref(&self) -> &[Line] {
-        match self {
-            Buffer::Small(lines) => lines,
+        match &self.0 {
+            Storage::Small(lines) => lines,
             // SAFETY: the mapping is private, aligned to a page and that long, and any bits are a valid line.
-            Buffer::Large(pages, lines) => unsafe { std::slice::from_raw_parts(pages.as_ptr().cast(), *lines) },
+            Storage::Large(pages, lines) => unsafe { std::slice::from_raw_parts(pages.as_ptr().cast(), *lines) },
         }
     }
 }
 
 impl DerefMut for Buffer {
     fn deref_mut(&mut self) -> &mut [Line] {
-        match self {
-            Buffer::Small(lines) => lines,
+        match &mut self.0 {
+            Storage::Small(lines) => lines,
             // SAFETY: as in `deref`, and `self` is borrowed exclusively.
-            Buffer::Large(pages, lines) => unsafe { std::slice::from_raw_parts_mut(pages.as_mut_ptr().cast(), *lines) },
+            Storage::Large(pages, lines) => unsafe {
+                std::slice::from_raw_parts_mut(pages.as_mut_ptr().cast(), *lines)
+            },
         }
     }
 }

@@ -19,7 +19,7 @@ mod winograd;
 mod x86;
 
 pub use convolution::{Convolution, Filter, Scratch, Write};
-pub use memory::{Buffer, Line, floats, floats_mut, lines_for};
+pub use memory::{Buffer, LINE, Line, floats, floats_mut, lines_for};
 pub use pointwise::{Activated, Activation, Pool, Stamp};
 use simd::Job;
 
@@ -76,6 +76,12 @@ impl Kernel {
             #[cfg(test)]
             Choice::Portable16 => "portable16",
         }
+    }
+
+    /// The bare matrix product, for comparison with libraries. `left` has rows of `depth` lines, and `right` has a
+    /// panel for each line of an output row, with a line for each input channel.
+    pub fn multiply(self, left: &[Line], depth: usize, right: &[Line], output: &mut [Line]) {
+        self.run(matmul::Product { left, depth, right, output, accumulate: false, upcoming: left.as_ptr() });
     }
 
     pub(super) fn convolve(self, convolution: Convolution) {

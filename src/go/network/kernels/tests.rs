@@ -1,6 +1,5 @@
 //! Every kernel against plain loops in double precision.
 
-use super::memory::LINE;
 use super::*;
 use crate::board::Size;
 use crate::contest::Random;

@@ -22,6 +22,13 @@ fn a_ladder_works_until_a_stone_breaks_it() {
     assert_eq!([14, 15, 16, 17].map(|index| plane(&broken, index)), ["", "C3", "C3", ""]);
 }
 
+/// White can capture the stones at A4 whatever Black does, but KataGo does not mark them.
+#[test]
+fn a_capture_elsewhere_can_count_as_an_escape_as_in_katago() {
+    let session = Session::of("rectangular_boardsize 4 4; set_position B A4 B A3 B C4 B A1 W B4 W A2 W C3");
+    assert!(!plane(&session, 14).contains("A4"));
+}
+
 #[test]
 fn a_stone_in_pass_alive_territory_is_dead() {
     let wall = "rectangular_boardsize 5 3; kata-set-rules chinese; set_position B A2 B B2 B C2 B D2 B E2 W A1";
