@@ -3,6 +3,7 @@
 //! An [`Analyst`] says how a [`Game`] stands, and a [`Player`] chooses its next move.
 
 pub(crate) mod classic;
+pub(crate) mod engine;
 pub(crate) mod network;
 pub(crate) mod play;
 pub(crate) mod protocols;

@@ -36,7 +36,6 @@ pub mod network {
 pub mod go {
     use std::path::Path;
 
-    use crate::go::classic::player::resign::Resignation;
     pub use crate::go::classic::reading::Method;
     use crate::go::classic::reading::{Effort, Reader};
     use crate::go::protocols::gtp;
@@ -78,13 +77,27 @@ pub mod go {
         Ok(reading.known.then_some((reading.verdict as u8, reader.nodes())))
     }
 
+    /// Stands in for the disk: every file holds these bytes, and nothing is saved.
+    struct OneRecord<'a>(&'a [u8]);
+
+    impl gtp::Files for OneRecord<'_> {
+        fn load(&self, _: &Path) -> Result<GameRecord> {
+            last_record(Input::bytes(self.0))
+        }
+
+        fn save(&self, _: &Path, _: &str) -> Result<()> {
+            Ok(())
+        }
+    }
+
     /// The replies of the lowest level to GTP `commands`, where every file holds `record`.
     pub fn converse(mut commands: &[u8], record: &[u8]) -> Result<Vec<u8>> {
         let player =
             Player::new(Analyst::new(Params::default(), Level::new(1).unwrap_or_default()), Library::default(), 1);
-        let (load, mut replies) = (|_: &Path| last_record(Input::bytes(record)), Vec::new());
-        gtp::Engine::new(player, Resignation::new(0.2), Assumed::default(), &load)
-            .serve(&mut commands, &mut replies)?;
+        let (files, mut replies) = (OneRecord(record), Vec::new());
+        let mut session =
+            gtp::Session::new(Box::new(player), Box::new(Reader::new()), None, Assumed::default(), &files);
+        gtp::serve(&mut session, &mut commands, &mut replies)?;
         Ok(replies)
     }
 }

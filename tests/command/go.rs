@@ -1,6 +1,8 @@
 //! `stonecount go`.
 #![cfg(feature = "go")]
 
+mod nothing_lost;
+
 use super::Scratch;
 use super::support::{fixture, shared};
 
@@ -71,6 +73,64 @@ fn gtp_loads_counts_and_reads() {
 }
 
 #[test]
+fn gtp_counts_and_checks_moves_by_the_rule_set() {
+    let scratch = scratch();
+    let wall = ";W[da];B[ea];W[db];B[eb];W[dc];B[ec];W[dd];B[ed];W[de];B[ee];W[df];B[ef];W[dg];B[eg];W[];B[]";
+    let katago = "koPOSITIONALscoreAREAtaxNONEsui1";
+    // Black has 21 points of area and White 28.
+    for (rules, score) in [
+        ("Chinese", "W+10.5"),
+        ("AGA", "W+9.5"),
+        ("NewZealand", "W+7.5"),
+        ("TrompTaylor", "W+7.5"),
+        (katago, "W+7.5"),
+        ("Japanese", "W+10.5"),
+    ] {
+        scratch.write("game.sgf", format!("(;SZ[7]RU[{rules}]KM[0.5]HA[3]AB[fb][fd][ff]{wall})"));
+        assert_eq!(gtp(&scratch, "", &["loadsgf game.sgf", "final_score"])[1], format!("= {score}"), "{rules}");
+    }
+    let suicide = ["boardsize 5", "play b A1", "play w A2", "play w B2", "play w C1", "play b B1", "attack A1"];
+    assert_eq!(gtp(&scratch, "--rules chinese", &suicide)[5], "? illegal move");
+    assert_eq!(gtp(&scratch, "--rules new-zealand", &suicide)[5..], ["=", "? vertex must not be empty"]);
+    scratch.says("stonecount go gtp --rules chess", 2, &["tromp-taylor"]);
+}
+
+#[test]
+fn gtp_sets_the_rules_and_prints_the_game() {
+    let scratch = scratch();
+    let lines = [
+        "kata-set-rules aga",
+        "clear_board",
+        "kata-get-rules",
+        "kgs-rules chinese",
+        "kata-set-rule suicide true",
+        "kata-set-rules chess",
+        "kata-get-rules",
+    ];
+    let replies = gtp(&scratch, "", &lines);
+    let rules = |reply: &str| {
+        let rules: serde_json::Value = serde_json::from_str(&reply[2..]).unwrap();
+        format!("{} {} {}", rules["ko"], rules["whiteHandicapBonus"], rules["suicide"]).replace('"', "")
+    };
+    assert_eq!([rules(&replies[2]), rules(&replies[6])], ["SITUATIONAL N-1 false", "POSITIONAL N true"]);
+    assert_eq!(replies[5], "? unknown rules 'chess'");
+
+    let look = ["showboard", "get_komi", "final_score", "printsgf"];
+    let lines =
+        [&["loadsgf end.sgf", "play w A1"], &look[..], &["printsgf saved.sgf", "loadsgf saved.sgf"], &look].concat();
+    let replies = gtp(&scratch, "", &lines);
+    assert!(replies[5].starts_with("= (;") && replies[5].ends_with(";W[ai])"), "{replies:?}");
+    assert_eq!(replies[2..6], replies[8..]);
+}
+
+#[test]
+fn gtp_cleanup_captures_the_dead_stones_before_it_passes() {
+    let lines = [&["loadsgf end.sgf"], &["kgs-genmove_cleanup b"; 12][..], &["final_status_list dead"]].concat();
+    let replies = gtp(&scratch(), "--level 1", &lines);
+    assert_eq!(replies[12..], ["= PASS", "= H7"], "{replies:?}");
+}
+
+#[test]
 fn a_bad_gtp_command_changes_nothing() {
     let scratch = scratch();
     scratch.write("bad.sgf", "(;SZ[9]KM[99];B[zz])");
@@ -136,8 +196,11 @@ fn gtp_takes_handicaps_and_time() {
 fn analyze_gives_the_same_rows_on_any_threads_and_in_any_format() {
     let scratch = scratch();
     scratch.ok("stonecount gen 150 --size 5 -o dump.txt");
-    let rows = scratch.ok("stonecount go analyze end.sgf start.sgf dump.txt --threads 1");
-    assert_eq!(rows, scratch.ok("stonecount go analyze end.sgf start.sgf dump.txt --threads 3 --format csv"));
+    let rows = scratch.ok("stonecount go analyze end.sgf start.sgf dump.txt --komi 7 --to-move b --threads 1");
+    assert_eq!(
+        rows,
+        scratch.ok("stonecount go analyze end.sgf start.sgf dump.txt --komi 7 --to-move b --threads 3 --format csv")
+    );
     assert!(rows.starts_with("case,file,game,move,to_move,komi,lead,win_probability,dead_black,dead_white,thickness_black,thickness_white,dead_stones\n1,end.sgf,1,0,White,0.5,-"));
     assert!(
         (1..).zip(rows.lines().skip(1)).all(|(case, row)| row.starts_with(&format!("{case},")))
@@ -149,8 +212,31 @@ fn analyze_gives_the_same_rows_on_any_threads_and_in_any_format() {
         scratch.json("stonecount go analyze start.sgf --positions all --format json").as_array().unwrap().len(),
         7
     );
-    #[cfg(feature = "parquet")]
-    assert_eq!(scratch.ok("stonecount go analyze end.sgf -o a.parquet && head -c 4 a.parquet"), "PAR1");
+}
+
+#[test]
+#[cfg(feature = "parquet")]
+fn analyze_writes_the_same_values_to_parquet_as_to_json() {
+    use parquet::record::Field;
+
+    let scratch = scratch();
+    scratch.ok("stonecount gen 2 --size 5 -o dump.txt");
+    let analyze = "stonecount go analyze end.sgf dump.txt --komi 7 --to-move white";
+    scratch.ok(&format!("{analyze} -o a.parquet"));
+    let value = |field: &Field| match field {
+        Field::Null => serde_json::Value::Null,
+        Field::Long(number) => (*number).into(),
+        Field::Double(number) => (*number).into(),
+        Field::Str(text) => text.as_str().into(),
+        other => panic!("unexpected type: {other:?}"),
+    };
+    let file = parquet::file::reader::SerializedFileReader::try_from(&*scratch.path("a.parquet")).unwrap();
+    let rows = file
+        .into_iter()
+        .map(|row| row.unwrap().get_column_iter().map(|(name, field)| (name.clone(), value(field))).collect());
+    let rows: Vec<serde_json::Value> = rows.collect();
+    assert_eq!(rows.len(), 3);
+    assert_eq!(serde_json::Value::from(rows), scratch.json(&format!("{analyze} --format json")));
 }
 
 #[test]
@@ -158,10 +244,10 @@ fn flags_fill_in_only_what_the_input_leaves_out() {
     let scratch = scratch();
     scratch.ok("stonecount convert end.sgf -o end.txt");
     let row = |arguments: &str| scratch.json(&format!("stonecount go analyze --format jsonl {arguments}"));
-    let (usual, other) = (row("end.txt"), row("end.txt --komi -3.5"));
+    let (usual, other) = (row("end.txt 2> warning"), row("end.txt --komi -3.5 2> warning"));
     assert_eq!((&usual["to_move"], &usual["komi"]), (&"Black".into(), &6.5.into()));
     assert!((other["lead"].as_f64().unwrap() - usual["lead"].as_f64().unwrap() - 10.0).abs() < 0.02);
-    assert_eq!(row("end.txt --to-move white")["to_move"], "White");
+    assert_eq!(row("end.txt --to-move white --komi 0")["to_move"], "White");
     assert_eq!(row("end.sgf --komi 30 --to-move black"), row("end.sgf"));
 }
 
@@ -278,12 +364,12 @@ fn fit_and_learn_give_the_same_files_on_any_threads() {
     let scratch = scratch();
     scratch.ok("stonecount go match 'stonecount go gtp --level 1 --resign 0'{,} --size 7 --games 12 -o games");
     for command in ["fit games --generations 2", "fit games --level 2", "learn games"] {
-        scratch.says(
-            &format!("stonecount go {command} -o a --threads 1 && stonecount go {command} -o b --threads 3 && cmp a b"),
-            0,
-            &[],
-        );
-        scratch.says(&format!("stonecount go {command} -o b --seed 2 && cmp -s a b"), 1, &[]);
+        let made = |name: &str, flags: &str| {
+            scratch.says(&format!("stonecount go {command} -o {name} {flags}"), 0, &[]);
+            std::fs::read(scratch.path(name)).unwrap()
+        };
+        let first = made("a", "--threads 1");
+        assert!(first == made("b", "--threads 3") && first != made("c", "--seed 2"), "{command}");
         let flag = if command.starts_with("fit") { "--params" } else { "--library" };
         let advice =
             |flags: &str| scratch.json(&format!("stonecount go suggest start.sgf --level 2 --format json {flags}"));
@@ -306,22 +392,24 @@ fn files_of_version_1_keep_their_meaning() {
 }
 
 #[test]
-fn the_capture_problems_get_their_listed_answers() {
+fn all_but_the_known_hard_capture_problems_get_their_listed_answers() {
+    const UNSOLVED: &str = "";
     let Some(folder) = shared("capture") else { return };
     let table = std::fs::read_to_string(folder.join("problems.tsv")).unwrap();
     let rows: Vec<Vec<&str>> = table.lines().skip(1).map(|line| line.split('\t').collect()).collect();
     let lines: Vec<String> =
         rows.iter().map(|row| format!("loadsgf {}\n{}", folder.join(row[1]).display(), row[2])).collect();
     let replies = gtp(&Scratch::new(), "", &lines.iter().map(String::as_str).collect::<Vec<_>>());
-    // Each word of a listed answer is plain, or a choice in brackets.
-    let is_listed = |(row, reply): &(&Vec<&str>, &String)| {
-        row[3]
-            .split(' ')
-            .zip(reply[2..].split(' '))
-            .all(|(listed, word)| listed.split(['(', '|', ')']).any(|choice| choice == word))
+    assert_eq!(replies.len(), 2 * rows.len());
+    // Each word of a listed answer is plain, or a choice in brackets. A listed code without a move takes any move.
+    let is_listed = |row: &[&str], reply: &str| {
+        let mut words = reply[2..].split(' ');
+        let matches =
+            |listed: &str| words.next().is_some_and(|word| listed.split(['(', '|', ')']).any(|it| it == word));
+        row[3].split(' ').all(matches)
     };
-    let solved = rows.iter().zip(replies.iter().skip(1).step_by(2)).filter(is_listed).count();
-    assert!(solved >= 133, "{solved}");
+    let unsolved = rows.iter().zip(replies.iter().skip(1).step_by(2)).filter(|(row, reply)| !is_listed(row, reply));
+    assert_eq!(unsolved.map(|(row, _)| row[0]).collect::<Vec<_>>().join(" "), UNSOLVED);
 }
 
 #[test]

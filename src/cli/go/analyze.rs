@@ -6,22 +6,24 @@ use std::path::PathBuf;
 use rayon::prelude::*;
 
 use super::boards::{Found, Unknowns};
-use super::records::{thread_pool, with_moves};
-use super::settings::{AnalystArgs, TermsArgs, parse_color};
+use super::engines::JudgeArgs;
+use super::format::choose_format;
+use super::records::with_moves;
+use super::settings::{TermsArgs, parse_color};
 use crate::batch::Batch;
 use crate::board::Color;
 use crate::cli::reading::{ReadArgs, Reading, conclude};
-use crate::cli::{Status, by_ending, progress};
-use crate::error::{Error, Result, plural};
-use crate::go::classic::views::analysis as view;
-use crate::go::classic::{Analyst, Care};
+use crate::cli::{Status, progress};
+use crate::error::{Error, Result};
+use crate::go::engine::{Assessment, Engine, Purpose};
+use crate::go::review::assessment as view;
 use crate::output::Destination;
 use crate::output::tables::sheet::{Cell, Sheet};
 use crate::output::tables::table::TableFormat;
 use crate::pipeline::CONTINUE;
 
-/// The boards that each thread has before it, which bounds the memory and the wait for the first row.
-const BOARDS_A_THREAD: usize = 64;
+/// The boards that wait for each thread, which bounds the memory and the wait for the first row.
+const BOARDS_PER_THREAD: usize = 64;
 
 #[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
 enum Format {
@@ -50,13 +52,13 @@ pub(in crate::cli) struct Args {
     /// Only this board, from 1
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..))]
     case: Option<u64>,
-    /// The side to move where the input does not say
-    #[arg(long, value_name = "black|white", default_value = "black", value_parser = parse_color)]
-    to_move: Color,
+    /// The side to move where the input does not say [default: black]
+    #[arg(long, value_name = "black|white", value_parser = parse_color)]
+    to_move: Option<Color>,
     #[command(flatten)]
     terms: TermsArgs,
     #[command(flatten)]
-    analyst: AnalystArgs,
+    engine: JudgeArgs,
     #[command(flatten)]
     read: ReadArgs,
 }
@@ -70,7 +72,7 @@ enum Output<'a> {
 
 /// Analyses boards in parallel as they pile up, and writes the results in order.
 struct Analyzer<'a> {
-    analyst: Analyst,
+    engine: Box<dyn Engine>,
     pool: rayon::ThreadPool,
     asked: Option<Format>,
     output: Option<Output<'a>>,
@@ -100,18 +102,20 @@ impl<'a> Analyzer<'a> {
 
     fn push(&mut self, board: Found) -> Result<()> {
         self.waiting.push(board);
-        if self.waiting.len() < BOARDS_A_THREAD * self.pool.current_num_threads() { Ok(()) } else { self.flush() }
+        if self.waiting.len() < BOARDS_PER_THREAD * self.pool.current_num_threads() { Ok(()) } else { self.flush() }
     }
 
-    fn each<T: Send>(&self, render: impl Fn(&Found, &mut Analyst) -> T + Sync) -> Vec<T> {
-        let (analyst, waiting) = (&self.analyst, &self.waiting);
-        self.pool.install(|| {
-            waiting
-                .par_iter()
-                .with_min_len(4)
-                .map_init(|| analyst.twin(), |analyst, board| render(board, analyst))
-                .collect()
-        })
+    fn assess_all<T: Send>(
+        &self,
+        purpose: Purpose,
+        render: impl Fn(&Found, &Assessment) -> T + Sync,
+    ) -> Result<Vec<T>> {
+        let (engine, waiting) = (&self.engine, &self.waiting);
+        let assess = |engine: &mut Box<dyn Engine>, board: &Found| {
+            let assessment = engine.assess(&board.game, purpose).map_err(|error| error.in_file(&board.file))?;
+            Ok(render(board, &assessment))
+        };
+        self.pool.install(|| waiting.par_iter().with_min_len(4).map_init(|| engine.fork(), assess).collect())
     }
 
     fn flush(&mut self) -> Result<()> {
@@ -121,17 +125,16 @@ impl<'a> Analyzer<'a> {
             None => return Ok(()),
         };
         match &mut output {
-            Output::Table(sheet) => self.each(row).into_iter().try_for_each(|row| sheet.push(row))?,
+            Output::Table(sheet) => {
+                self.assess_all(Purpose::Estimate, row)?.into_iter().try_for_each(|row| sheet.push(row))?
+            }
             Output::Pictures(destination, format) => {
                 let in_color =
                     destination.is_terminal() && std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty());
-                let pictures = self.each(|board, analyst| {
-                    let analysis = analyst.verdict(&board.game, Care::USUAL);
-                    match format {
-                        Format::Svg => view::to_svg(&board.game, &analysis, &board.caption()),
-                        _ => view::to_text(&board.game, &analysis, analyst, &board.caption(), in_color),
-                    }
-                });
+                let pictures = self.assess_all(Purpose::Explain, |board, assessment| match format {
+                    Format::Svg => view::to_svg(&board.game, assessment, &board.caption()),
+                    _ => view::to_text(&board.game, assessment, &board.caption(), in_color),
+                })?;
                 destination.put(pictures.concat().as_bytes())?;
             }
             Output::Undecided(_) => {}
@@ -147,27 +150,27 @@ impl<'a> Analyzer<'a> {
     }
 }
 
-fn row(board: &Found, analyst: &mut Analyst) -> Vec<Cell> {
+fn row(board: &Found, assessment: &Assessment) -> Vec<Cell> {
     let [game, number] = [0, 1].map(|index| board.in_game.map_or(Cell::Null, |place| Cell::Integer(place[index])));
-    let analysis = analyst.verdict(&board.game, Care::USUAL);
+
     [Cell::Integer(board.case), Cell::Text(board.file.to_string()), game, number]
         .into_iter()
-        .chain(view::cells(&board.game, &analysis, analyst))
+        .chain(view::cells(&board.game, assessment))
         .collect()
 }
 
 pub(super) fn run(args: &Args) -> Result<Status> {
     let options =
         with_moves(args.read.options().switch(|switches| (switches.planes, switches.mixed_sides) = (true, true)));
-    let pool = thread_pool(options.settings.thread_count())?;
+    let pool = args.read.threads.pool()?;
     let reading = Reading { show_progress: false, ..Reading::new(&args.files, options) };
-    let mut destination = reading.side_output(args.output.as_deref())?;
-    crate::cli::spare(args.analyst.files(), &destination)?;
+    let asked = choose_format(args.format, args.output.as_deref())?;
+    let mut destination = reading.guard().reads_files(args.engine.files()).open(args.output.as_deref())?;
     let bar = if destination.is_terminal() { indicatif::ProgressBar::hidden() } else { progress::tally("boards") };
-    let (analyst, asked) = (args.analyst.analyst()?, args.format.or_else(|| by_ending(args.output.as_deref())));
+    let engine = args.engine.load()?;
     let mut analyzer =
-        Analyzer { analyst, pool, asked, output: Some(Output::Undecided(&mut destination)), waiting: Vec::new(), bar };
-    let (unknowns, mut last) = (Unknowns { assumed: args.terms.assumed(), to_move: args.to_move }, 0);
+        Analyzer { engine, pool, asked, output: Some(Output::Undecided(&mut destination)), waiting: Vec::new(), bar };
+    let (unknowns, mut last) = (Unknowns::new(args.terms.assumed(), args.to_move), 0);
     let read = reading.run(&|batch| batch, &mut |batch: Batch| {
         for run in batch.runs() {
             last = run.first_case + run.len() as u64 - 1;
@@ -191,10 +194,7 @@ pub(super) fn run(args: &Args) -> Result<Status> {
     }
     let status = read?;
     if let Some(case) = args.case.filter(|_| analyzer.waiting.is_empty()) {
-        return Err(match status {
-            Status::Done => Error::usage(format!("there is no case {case}: the input has {}", plural(last, "board"))),
-            _ => Error::data(format!("there is no case {case} among the boards that could be read")),
-        });
+        return Err(Error::no_such_case(case, (status == Status::Done).then_some(last)));
     }
     analyzer.finish()?;
     conclude([destination], status)

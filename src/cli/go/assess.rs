@@ -2,8 +2,8 @@
 
 use std::path::PathBuf;
 
+use super::engines::ClassicArgs;
 use super::records::StudyArgs;
-use super::settings::PlayerArgs;
 use crate::cli::Status;
 use crate::cli::reading::conclude;
 use crate::error::Result;
@@ -27,18 +27,16 @@ pub(in crate::cli) struct Args {
     /// The most games for each measure [default: all]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
     games: Option<u32>,
-    /// Draw the reliability of the win probability
+    /// Plot the predicted win probability against the real share of wins
     #[arg(long, value_name = "FILE.svg")]
     plot: Option<PathBuf>,
     #[command(flatten)]
-    player: PlayerArgs,
+    player: ClassicArgs,
 }
 
 pub(super) fn run(args: &Args) -> Result<Status> {
-    let mut destination = args.study.output(None)?;
-    let mut plot = args.plot.as_deref().map(|path| args.study.output(Some(path))).transpose()?;
-    destination.check_apart(plot.as_ref())?;
-    plot.iter().try_for_each(|plot| crate::cli::spare(args.player.files(), plot))?;
+    let guard = args.study.guard().reads_files(args.player.files());
+    let (mut destination, mut plot) = (guard.open(None)?, guard.open_optional(args.plot.as_deref())?);
     let (player, games) = (args.player.player(1)?, args.games.map_or(usize::MAX, |games| games as usize));
     let wanted = |subject| args.only.is_none_or(|only| only == subject);
     let (parts, status) = args.study.run(|records, work| {

@@ -1,13 +1,13 @@
 //! Boards of any input, as games to judge.
 
-use std::sync::Arc;
+use std::sync::{Arc, Once};
 
 use super::records::record_of;
 use super::settings::USUAL_KOMI;
 use crate::batch::Run;
 use crate::board::{Board, Color, Sides};
 use crate::cli::say;
-use crate::error::{Error, Result};
+use crate::error::{Error, Result, printable};
 use crate::go::rules::{Assumed, Game, Replay};
 
 pub(super) struct Found {
@@ -25,14 +25,34 @@ impl Found {
     }
 }
 
-/// What the flags say for inputs that do not.
+/// Fills in what an input does not say, from the flags or else by default.
 pub(super) struct Unknowns {
-    pub assumed: Assumed,
-    pub to_move: Color,
+    assumed: Assumed,
+    to_move: Option<Color>,
+    warning: Once,
 }
 
 impl Unknowns {
-    /// Hands each board of `run` to `take`. That of a record comes with its prisoners, ko and last moves.
+    pub fn new(assumed: Assumed, to_move: Option<Color>) -> Unknowns {
+        Unknowns { assumed, to_move, warning: Once::new() }
+    }
+
+    /// Warns, once in a run, that `file` lacks something which no flag gives either.
+    fn warn(&self, file: &str, lacks_mover: bool, lacks_komi: bool) {
+        let guesses = [
+            (lacks_mover && self.to_move.is_none()).then(|| "that Black is to move (--to-move)".to_owned()),
+            (lacks_komi && self.assumed.komi.is_none()).then(|| format!("a komi of {USUAL_KOMI} (--komi)")),
+        ];
+        if guesses.iter().any(Option::is_some) {
+            self.warning.call_once(|| {
+            let guesses = guesses.into_iter().flatten().collect::<Vec<_>>().join(" and ");
+            let file = printable(file);
+            say(format_args!("warning: {file}: assuming {guesses} wherever the input does not say; a wrong guess changes the lead"));
+        });
+        }
+    }
+
+    /// Hands each board of `run` to `take`. A board from a record comes with its prisoners, ko and last moves.
     pub fn boards(&self, run: Run, mut take: impl FnMut(Found) -> Result<()>) -> Result<()> {
         let warn =
             |error: &Error| say(format_args!("warning: {error}; its boards are judged as if they had no record"));
@@ -44,10 +64,16 @@ impl Unknowns {
                 (Some(replay), Some((_, moves))) => {
                     replay.go_to(moves as usize);
                     let mut game = replay.game.clone();
-                    game.to_move = if replay.knows_mover() { game.to_move } else { self.to_move };
+                    if !replay.knows_mover() {
+                        self.warn(&run.origin.file, true, false);
+                        game.to_move = self.to_move.unwrap_or(Color::Black);
+                    }
                     game
                 }
-                _ => self.bare_board(&run, index, to_move.unwrap_or(self.to_move)),
+                _ => {
+                    self.warn(&run.origin.file, to_move.is_none(), true);
+                    self.bare_board(&run, index, to_move.or(self.to_move).unwrap_or(Color::Black))
+                }
             };
             let in_game = in_game.map(|(game, moves)| [game.number, moves]);
             take(Found { game, case: run.first_case + index as u64, file: run.origin.file.clone(), in_game })?;

@@ -2,8 +2,8 @@
 
 use std::path::PathBuf;
 
+use super::engines::{load_params, parse_level};
 use super::records::StudyArgs;
-use super::settings::{load_params, parse_level};
 use crate::cli::reading::conclude;
 use crate::cli::{Status, say};
 use crate::error::Result;
@@ -20,19 +20,20 @@ pub(in crate::cli) struct Args {
     /// Fit only this level, to all the games whatever their ranks, and keep the other parameters
     #[arg(long, value_name = "N", value_parser = parse_level)]
     level: Option<Level>,
-    /// With --level: the parameters to keep [default: the shipped ones]
+    /// With --level: the parameters to keep [default: the built-in ones]
     #[arg(long, value_name = "FILE", requires = "level")]
     params: Option<PathBuf>,
     /// The most games to judge
     #[arg(long, value_name = "N", default_value_t = 24_000, value_parser = clap::value_parser!(u32).range(10..))]
     games: u32,
-    /// The generations that fit influence and safety
+    /// The generations of the genetic algorithm that fits influence and group safety
     #[arg(long, value_name = "N", default_value_t = 360, value_parser = clap::value_parser!(u32).range(1..))]
     generations: u32,
 }
 
 pub(super) fn run(args: &Args) -> Result<Status> {
-    let mut destination = args.study.output(Some(&args.output))?;
+    // The parameters of `--params` may be replaced, since the new file keeps all but one level of them.
+    let mut destination = args.study.guard().open(Some(&args.output))?;
     let base = load_params(args.params.as_deref())?;
     let scope = Scope { games: args.games as usize, generations: args.generations as usize };
     let (fit, status) = args.study.run(|records, work| match args.level {

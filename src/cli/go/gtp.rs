@@ -2,37 +2,58 @@
 
 use std::path::Path;
 
+use super::engines::EngineArgs;
 use super::records::GameArgs;
-use super::settings::{PlayerArgs, ResignArgs, SeedArgs, TermsArgs};
-use crate::cli::Status;
+use super::settings::{ResignArgs, TermsArgs};
 use crate::cli::reading::is_stdin;
+use crate::cli::{Status, deliver};
 use crate::error::{Error, Result};
-use crate::go::protocols::gtp::Engine;
-use crate::output::Destination;
+use crate::go::classic::reading::Reader;
+use crate::go::protocols::gtp::{self, Files, Session};
+use crate::input::decode_text;
+use crate::output::Guard;
+use crate::record::GameRecord;
 
 #[derive(clap::Args)]
 pub(in crate::cli) struct Args {
     #[command(flatten)]
-    player: PlayerArgs,
-    #[command(flatten)]
     resign: ResignArgs,
     #[command(flatten)]
-    seed: SeedArgs,
-    #[command(flatten)]
     terms: TermsArgs,
+    #[command(flatten)]
+    engine: EngineArgs,
+}
+
+impl Args {
+    fn guard(&self) -> Guard {
+        Guard::new().reads_stdin().reads_files(self.engine.files())
+    }
+}
+
+/// A pipe or a device could keep the engine waiting for ever, or take its commands.
+fn refuse_stream(path: &Path) -> Result<()> {
+    if is_stdin(path) || path.metadata().is_ok_and(|metadata| !metadata.is_file()) {
+        return Err(Error::usage("not a file").in_file(path.display()));
+    }
+    Ok(())
+}
+
+impl Files for Args {
+    fn load(&self, path: &Path) -> Result<GameRecord> {
+        refuse_stream(path)?;
+        GameArgs { file: path.into(), case: 1 }.record()
+    }
+
+    fn save(&self, path: &Path, sgf: &str) -> Result<()> {
+        refuse_stream(path)?;
+        deliver(self.guard().open(Some(path))?, sgf).map(drop)
+    }
 }
 
 pub(super) fn run(args: &Args) -> Result<Status> {
-    let load = |path: &Path| match path.metadata() {
-        // A pipe or a device could keep the engine waiting for ever, or eat its commands.
-        Ok(metadata) if !metadata.is_file() || is_stdin(path) => {
-            Err(Error::usage("not a file").in_file(path.display()))
-        }
-        Err(error) => Err(Error::from(error).in_file(path.display())),
-        Ok(_) => GameArgs { file: path.into(), case: 1 }.record(),
-    };
-    let mut engine =
-        Engine::new(args.player.player(args.seed.seed)?, args.resign.resignation(), args.terms.assumed(), &load);
-    engine.serve(&mut std::io::stdin().lock(), &mut Destination::open(None)?)?;
+    let mut replies = args.guard().stdout()?;
+    let (engine, reader) = (args.engine.load()?, Box::new(Reader::new()));
+    let mut session = Session::new(engine, reader, args.resign.resign, args.terms.assumed(), args);
+    gtp::serve(&mut session, &mut decode_text(std::io::stdin().lock(), None), &mut replies)?;
     Ok(Status::Done)
 }

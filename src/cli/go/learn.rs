@@ -2,8 +2,8 @@
 
 use std::path::PathBuf;
 
+use super::engines::load_params;
 use super::records::StudyArgs;
-use super::settings::load_params;
 use crate::cli::reading::conclude;
 use crate::cli::{Status, say};
 use crate::error::{Result, plural};
@@ -19,14 +19,13 @@ pub(in crate::cli) struct Args {
     /// The most games to learn from [default: all]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
     games: Option<u32>,
-    /// The parameters that the player will judge by [default: the shipped ones]
+    /// The parameters that the player will judge by [default: the built-in ones]
     #[arg(long, value_name = "FILE")]
     params: Option<PathBuf>,
 }
 
 pub(super) fn run(args: &Args) -> Result<Status> {
-    let mut destination = args.study.output(Some(&args.output))?;
-    crate::cli::spare([&args.params], &destination)?;
+    let mut destination = args.study.guard().reads_files(&args.params).open(Some(&args.output))?;
     let (params, games) = (load_params(args.params.as_deref())?, args.games.map_or(usize::MAX, |games| games as usize));
     let (library, status) = args.study.run(|records, work| learn_library(records, games, &params, work))?;
     let [shape, territory, strategic, follow_up, target] = library.weights();

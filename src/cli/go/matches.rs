@@ -5,23 +5,24 @@ use std::sync::Mutex;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::Duration;
 
-use super::records::on_threads;
 use super::settings::BoardArgs;
-use crate::cli::{Status, deliver, progress};
-use crate::contest::Random;
-use crate::contest::WinRate;
+use crate::cli::threads::ThreadArgs;
+use crate::cli::{Status, deliver, interrupt, progress, say};
+use crate::contest::{Random, WinRate};
 use crate::error::{Error, Result, plural, printable};
-use crate::go::classic::{Analyst, Library};
-use crate::go::play::referee::{Ending, Played, Terms};
-use crate::output::Destination;
+use crate::go::classic::Player;
+use crate::go::play::referee::{Ending, Played, Referee};
+use crate::go::protocols::sgf::Sgf;
+use crate::output::Guard;
 use crate::pipeline::lock;
 
 #[derive(clap::Args)]
+#[command(mut_arg("threads", |arg| arg.help("The number of games that run at once [default: one for each core]")))]
 pub(in crate::cli) struct Args {
     /// The shell command of a GTP program, which has Black in the odd games
     #[arg(value_name = "FIRST")]
     first: String,
-    /// That of its opponent
+    /// The shell command of its opponent
     #[arg(value_name = "SECOND")]
     second: String,
     /// The number of games; each opening is played twice, with the colours swapped
@@ -32,103 +33,123 @@ pub(in crate::cli) struct Args {
     /// The folder for the records [default: a new one, match-1 or the next number]
     #[arg(short, long, value_name = "FOLDER")]
     output: Option<PathBuf>,
-    /// A GTP command whose final_score decides games that end by passes [default: our own count]
+    /// A GTP program whose final_score decides games that end by passes [default: the classic engine's count]
     #[arg(long, value_name = "COMMAND")]
     scorer: Option<String>,
-    /// The moves of each game that are drawn by lot
+    /// The number of random moves that open each game
     #[arg(long, value_name = "N", default_value_t = 4, value_parser = clap::value_parser!(u16).range(..=200))]
     opening: u16,
-    /// Chooses the openings
+    /// The seed of the random openings
     #[arg(long, value_name = "N", default_value_t = 1)]
     seed: u64,
     /// A program that takes longer over one command loses the game
     #[arg(long, value_name = "SECONDS", default_value_t = 120, value_parser = clap::value_parser!(u32).range(1..))]
     timeout: u32,
-    /// The games that run at once [default: one for each core]
-    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
-    threads: Option<u32>,
+    #[command(flatten)]
+    threads: ThreadArgs,
 }
 
-fn record_path(folder: &Path, index: usize) -> PathBuf {
-    folder.join(format!("game-{:03}.sgf", index + 1))
+/// A later `attempt` is for a name that another match in the same folder has taken meanwhile.
+fn record_path(folder: &Path, index: usize, attempt: u64) -> PathBuf {
+    let suffix = if attempt > 1 { format!("-{attempt}") } else { String::new() };
+    folder.join(format!("game-{:03}{suffix}.sgf", index + 1))
+}
+
+impl Args {
+    fn refuse_earlier_records(&self) -> Result<()> {
+        let mut paths =
+            self.output.iter().flat_map(|folder| (0..self.games as usize).map(|index| record_path(folder, index, 1)));
+        paths.find(|path| path.exists()).map_or(Ok(()), |taken| {
+            Err(Error::usage("the match would overwrite this record; give another folder").in_file(taken.display()))
+        })
+    }
+
+    fn create_folder(&self, guard: &Guard) -> Result<PathBuf> {
+        let Some(folder) = &self.output else {
+            return guard.create_numbered_folder(|number| format!("match-{number}").into());
+        };
+        std::fs::create_dir_all(folder).map_err(|error| Error::from(error).in_file(folder.display()))?;
+        Ok(folder.clone())
+    }
+
+    /// Plays game `index` and saves it.
+    fn play(&self, index: usize, referee: &Referee, folder: &Path, engine: &mut Player) -> Result<Played> {
+        let commands =
+            if index.is_multiple_of(2) { [&*self.first, &self.second] } else { [&*self.second, &self.first] };
+        let mut random = Random::stream(self.seed, index as u64 / 2);
+        let opening = engine.draw_opening(self.board.game(false), self.opening.into(), &mut random);
+        let played = referee.play(opening, commands, engine)?;
+        let mut sgf = Sgf::of_game(&played.game, commands, Some(&played.result()));
+        played.remark().into_iter().for_each(|remark| sgf.property("C", &remark));
+        deliver(Guard::new().create_numbered(|attempt| record_path(folder, index, attempt))?, sgf.finish())?;
+        Ok(played)
+    }
 }
 
 pub(super) fn run(args: &Args) -> Result<Status> {
-    let terms = Terms {
-        start: args.board.game(false),
-        opening: args.opening.into(),
-        patience: Duration::from_secs(args.timeout.into()),
-        scorer: args.scorer.clone(),
-    };
-    let unused = || {
-        (1..).map(|number| PathBuf::from(format!("match-{number}"))).find(|folder| folder.symlink_metadata().is_err())
-    };
-    let (folder, games) = (args.output.clone().or_else(unused).unwrap_or_default(), args.games as usize);
-    if let Some(taken) = (0..games).map(|index| record_path(&folder, index)).find(|path| path.exists()) {
-        return Err(Error::usage("the match would overwrite this record; give another folder").in_file(taken.display()));
-    }
-    terms.try_out([&args.first, &args.second])?;
-    std::fs::create_dir_all(&folder).map_err(|error| Error::from(error).in_file(folder.display()))?;
+    let (guard, games) = (Guard::new(), args.games as usize);
+    let referee = Referee { timeout: Duration::from_secs(args.timeout.into()), scorer: args.scorer.clone() };
+    let out = guard.stdout()?;
+    args.refuse_earlier_records()?;
+    interrupt::kill_programs_on_signal()?;
+    referee.try_out(&args.board.game(false), [&args.first, &args.second])?;
+    let folder = args.create_folder(&guard)?;
     let (bar, next, results) = (progress::steps("games", games as u64), AtomicUsize::new(0), Mutex::new(Vec::new()));
-    let play = |index: usize, analyst: &mut Analyst| -> Result<()> {
-        let commands =
-            if index.is_multiple_of(2) { [&*args.first, &args.second] } else { [&*args.second, &args.first] };
-        let opening =
-            terms.draw_opening(&Library::default(), analyst, &mut Random::stream(args.seed, index as u64 / 2));
-        let played = terms.play(opening, commands, analyst)?;
-        deliver(Destination::open(Some(&record_path(&folder, index)))?, played.to_sgf(commands))?;
-        lock(&results).push((index, Summary::of(index, &played)));
+    let play = |index: usize, engine: &mut Player| {
+        let played = args.play(index, &referee, &folder, engine)?;
+        lock(&results).push(Summary::of(index, &played));
         bar.inc(1);
+        match played.lead {
+            Err(error) if error.io_error().is_some() => return Err(error),
+            Err(error) => bar.suspend(|| say(format_args!("game {}: {error}; it is saved unscored", index + 1))),
+            Ok(_) => {}
+        }
         Ok(())
     };
     let worker = |_: rayon::BroadcastContext| {
-        let (mut analyst, indices) =
-            (Analyst::default(), std::iter::repeat_with(|| next.fetch_add(1, Ordering::Relaxed)));
-        let outcome = indices.take_while(|&index| index < games).try_for_each(|index| play(index, &mut analyst));
+        let (mut engine, indices) =
+            (Player::default(), std::iter::repeat_with(|| next.fetch_add(1, Ordering::Relaxed)));
+        let outcome = indices.take_while(|&index| index < games).try_for_each(|index| play(index, &mut engine));
         outcome.inspect_err(|_| next.store(games, Ordering::Relaxed))
     };
-    on_threads(args.threads, || rayon::broadcast(worker).into_iter().collect::<Result<()>>())?;
+    let outcome = args.threads.run(|| rayon::broadcast(worker).into_iter().collect::<Result<()>>());
     bar.finish_and_clear();
     let mut results = std::mem::take(&mut *lock(&results));
-    results.sort_by_key(|(index, _)| *index);
-    deliver(
-        Destination::open(None)?,
-        report(args, &folder, &results.into_iter().map(|(_, summary)| summary).collect::<Vec<_>>()),
-    )
+    results.sort_by_key(|summary| summary.index);
+    // The games that were finished are reported even if the match had to stop.
+    if !results.is_empty() {
+        deliver(out, report(args, &folder, &results))?;
+    }
+    outcome.map(|()| if results.iter().all(|game| game.score.is_some()) { Status::Done } else { Status::BadData })
 }
 
 struct Summary {
+    index: usize,
     line: String,
-    /// Of the first program: 1, a half or 0.
-    score: f64,
+    /// The first program's score: 1, a half or 0. An unscored game has none.
+    score: Option<f64>,
     ending: Ending,
 }
 
 impl Summary {
     fn of(index: usize, played: &Played) -> Summary {
-        let (side, lead) = if index.is_multiple_of(2) { ("Black", played.lead) } else { ("White", -played.lead) };
-        let (verb, score) = if lead == 0.0 {
-            ("draws", 0.5)
-        } else if lead > 0.0 {
-            ("wins", 1.0)
-        } else {
-            ("loses", 0.0)
+        let (side, sign) = if index.is_multiple_of(2) { ("Black", 1.0) } else { ("White", -1.0) };
+        let (verb, score) = match played.lead.as_ref().map(|lead| sign * lead) {
+            Err(_) => ("is unscored", None),
+            Ok(0.0) => ("draws", Some(0.5)),
+            Ok(0.0..) => ("wins", Some(1.0)),
+            Ok(_) => ("loses", Some(0.0)),
         };
-        let mut line = format!(
-            "game {}: first {verb} as {side}, {}, {}",
-            index + 1,
-            played.result(),
-            plural(played.game.moves.len() as u64, "move")
-        );
-        if let Ending::Forfeit(reason) = &played.ending {
-            line += &format!(": {}", printable(reason));
-        }
-        Summary { line, score, ending: played.ending.clone() }
+        let moves = plural(played.game.moves.len() as u64, "move");
+        let remark = played.remark().map(|remark| format!(": {}", printable(&remark))).unwrap_or_default();
+        let line = format!("game {}: first {verb} as {side}, {}, {moves}{remark}", index + 1, played.result());
+        Summary { index, line, score, ending: played.ending.clone() }
     }
 }
 
 fn report(args: &Args, folder: &Path, games: &[Summary]) -> String {
-    let rate = WinRate { wins: games.iter().map(|game| game.score).sum(), games: games.len() as u64 };
+    let scores = || games.iter().filter_map(|game| game.score);
+    let rate = WinRate { wins: scores().fold(0.0, |sum, score| sum + score), games: scores().count() as u64 };
     let [passes, resigned, limit] = [Ending::Passes, Ending::Resignation, Ending::MoveLimit]
         .map(|ending| games.iter().filter(|game| game.ending == ending).count());
     let mut lines: Vec<String> = games.iter().map(|game| game.line.clone()).collect();
@@ -140,7 +161,12 @@ fn report(args: &Args, folder: &Path, games: &[Summary]) -> String {
             "ended by passes {passes}, resignation {resigned}, the move limit {limit}, forfeit {}",
             games.len() - passes - resigned - limit
         ),
-        format!("first wins {} of {}: {rate}, with the 95% interval\n", rate.wins, rate.games),
     ]);
+    let unscored = games.len() as u64 - rate.games;
+    if unscored > 0 {
+        lines.push(format!("unscored, and left out of the tally: {}", plural(unscored, "game")));
+    }
+    let interval = if rate.games > 0 { format!(": {rate}, with the 95% interval") } else { String::new() };
+    lines.push(format!("first wins {} of {}{interval}\n", rate.wins, rate.games));
     lines.join("\n")
 }

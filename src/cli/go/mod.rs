@@ -3,7 +3,9 @@
 mod analyze;
 mod assess;
 mod boards;
+mod engines;
 mod fit;
+mod format;
 mod gtp;
 mod learn;
 mod matches;
@@ -18,23 +20,23 @@ use crate::error::Result;
 
 #[derive(clap::Subcommand)]
 pub(super) enum Command {
-    /// Give each board's lead, win probability, dead stones and thickness
+    /// Estimate each board's lead, win probability, dead stones and thickness
     Analyze(analyze::Args),
-    /// Draw the course of a game, and name its turning points
+    /// Chart the lead through a game, and list its turning points
     Review(review::Args),
     /// List the best moves of a position, with the reasons for them
     Suggest(suggest::Args),
     /// Play against the engine in the terminal
     Play(play::Args),
-    /// Speak the Go Text Protocol on stdin and stdout
+    /// Run as a GTP engine on stdin and stdout
     Gtp(gtp::Args),
-    /// Fit the parameters of the judgment to game records
+    /// Fit the classic engine's parameters to game records
     Fit(fit::Args),
-    /// Mine a pattern library from game records
+    /// Learn the classic engine's pattern library from game records
     Learn(learn::Args),
     /// Play two GTP programs against each other
     Match(matches::Args),
-    /// Measure the judgment against game records
+    /// Measure the classic engine's accuracy on game records
     Assess(assess::Args),
 }
 

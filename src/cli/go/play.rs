@@ -2,14 +2,17 @@
 
 use std::path::PathBuf;
 
-use super::settings::{BoardArgs, PlayerArgs, ResignArgs, SeedArgs, parse_color};
+use super::engines::EngineArgs;
+use super::settings::{BoardArgs, ResignArgs, parse_color};
 use crate::board::Color;
-use crate::cli::{Status, deliver};
+use crate::cli::Status;
+use crate::cli::interrupt::GameSaver;
 use crate::error::{Error, Result};
 use crate::go::play::dialogue::Dialogue;
+use crate::go::play::resign::Resignation;
 use crate::go::protocols::sgf::Sgf;
-use crate::go::rules::handicap;
-use crate::output::Destination;
+use crate::go::rules::{Game, handicap};
+use crate::output::Guard;
 
 #[derive(clap::Args)]
 pub(in crate::cli) struct Args {
@@ -21,33 +24,34 @@ pub(in crate::cli) struct Args {
     /// The stones that Black starts with, 2 to 9
     #[arg(long, value_name = "N")]
     handicap: Option<usize>,
-    /// Save the game as a new SGF file when it ends or you leave
+    /// Save the game as a new SGF file when it ends, or when you quit or press Ctrl-C
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
     #[command(flatten)]
-    player: PlayerArgs,
-    #[command(flatten)]
     resign: ResignArgs,
     #[command(flatten)]
-    seed: SeedArgs,
+    engine: EngineArgs,
 }
 
 pub(super) fn run(args: &Args) -> Result<Status> {
-    let record = crate::cli::new_record(args.output.as_deref())?;
     let mut game = args.board.game(args.handicap.is_some_and(|stones| stones > 0));
     if let Some(stones) = args.handicap.filter(|&stones| stones > 1) {
         let refusal = || Error::usage(format!("a {} board has no handicap of {stones} stones", game.grid().size));
         game = game.with_handicap(&handicap::fixed(game.grid(), stones).ok_or_else(refusal)?);
     }
-    let mut dialogue = Dialogue {
-        game,
-        person: args.color,
-        player: args.player.player(args.seed.seed)?,
-        resignation: args.resign.resignation(),
-    };
-    let result = dialogue.run(&mut std::io::stdin().lock(), &mut Destination::open(None)?)?;
+    let engine = args.engine.load()?;
+    engine.check_size(game.grid().size).map_err(|error| Error::usage(error.to_string()))?;
+    let guard = Guard::new().reads_stdin().reads_files(args.engine.files());
+    let mut out = guard.stdout()?;
     let players = if args.color == Color::Black { ["You", "stonecount"] } else { ["stonecount", "You"] };
-    record.map_or(Ok(Status::Done), |record| {
-        deliver(record, Sgf::of_game(&dialogue.game, players, result.as_deref()).finish())
-    })
+    let sgf = |game: &Game, result: Option<&str>| Sgf::of_game(game, players, result).finish();
+    let saver =
+        GameSaver::new(args.output.as_deref().map(|path| guard.create_new(path)).transpose()?, sgf(&game, None))?;
+    let resignation = Resignation::new(args.resign.resign, engine.precision());
+    let on_change = &|game: &Game| saver.update(sgf(game, None));
+    let mut dialogue = Dialogue { game, person: args.color, engine, resignation, on_change };
+    let result = dialogue.run(&mut std::io::stdin().lock(), &mut out)?;
+    saver.update(sgf(&dialogue.game, result.as_deref()));
+    drop(dialogue);
+    saver.finish().map(|()| Status::Done)
 }

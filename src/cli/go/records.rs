@@ -1,7 +1,7 @@
 //! Game records from the command line, and long work on them.
 
 use std::ops::ControlFlow;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::Mutex;
 
 use indicatif::ProgressBar;
@@ -10,12 +10,13 @@ use super::boards::{Found, Unknowns};
 use super::settings::SeedArgs;
 use crate::batch::{Batch, Origin, Run};
 use crate::cli::reading::{Reading, is_stdin};
-use crate::cli::{Status, progress};
+use crate::cli::threads::ThreadArgs;
+use crate::cli::{Status, progress, say};
 use crate::error::{Error, Result, plural};
 use crate::go::classic::work::{Watcher, Work};
 use crate::go::rules::refuse_long_record;
 use crate::input::{Context, Input};
-use crate::output::Destination;
+use crate::output::Guard;
 use crate::pipeline::{CONTINUE, lock};
 use crate::record::GameRecord;
 use crate::settings::{GameDetail, Options, Settings, Switches};
@@ -48,11 +49,11 @@ pub(super) struct GameArgs {
 }
 
 impl GameArgs {
-    pub fn output(&self, path: Option<&Path>) -> Result<Destination> {
-        Reading::new(std::slice::from_ref(&self.file), Options::default()).side_output(path)
+    pub fn guard(&self) -> Guard {
+        Guard::new().reads(&[&self.file])
     }
 
-    /// What `take` makes of the final board of the case. Only faults in that case itself are fatal.
+    /// Returns what `take` makes of the final board of the case. Only faults in that case itself are fatal.
     fn find<T: Send>(&self, take: impl Fn(Run) -> Result<T> + Sync) -> Result<T> {
         let options = with_moves(Options {
             settings: Settings { threads: 1, ..Settings::default() },
@@ -70,10 +71,7 @@ impl GameArgs {
             }
             CONTINUE
         })?;
-        found.ok_or_else(|| {
-            Error::usage(format!("there is no case {}: the input has {}", self.case, plural(last, "board")))
-                .in_file(self.file.display())
-        })
+        found.ok_or_else(|| Error::no_such_case(self.case, Some(last)).in_file(self.file.display()))
     }
 
     pub fn record(&self) -> Result<GameRecord> {
@@ -110,23 +108,12 @@ pub(super) struct StudyArgs {
     files: Vec<PathBuf>,
     #[command(flatten)]
     seed: SeedArgs,
-    /// The number of threads [default: all cores]
-    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
-    threads: Option<u32>,
-}
-
-pub(super) fn thread_pool(threads: usize) -> Result<rayon::ThreadPool> {
-    Ok(rayon::ThreadPoolBuilder::new().num_threads(threads).build().map_err(std::io::Error::other)?)
-}
-
-/// Runs `work` with this many threads for rayon, or one for each core.
-pub(super) fn on_threads<T: Send>(threads: Option<u32>, work: impl FnOnce() -> Result<T> + Send) -> Result<T> {
-    thread_pool(Settings { threads: threads.unwrap_or(0) as usize, ..Settings::default() }.thread_count())?
-        .install(work)
+    #[command(flatten)]
+    threads: ThreadArgs,
 }
 
 /// A progress bar for each stage.
-pub(super) struct Bars(Mutex<ProgressBar>);
+struct Bars(Mutex<ProgressBar>);
 
 impl Bars {
     pub fn new() -> Bars {
@@ -151,14 +138,14 @@ impl StudyArgs {
         Reading::new(
             &self.files,
             with_moves(
-                Options::from(Settings { threads: self.threads.unwrap_or(0) as usize, ..Settings::default() })
+                Options::from(Settings { threads: self.threads.count(), ..Settings::default() })
                     .switch(|switches| switches.skip_games = true),
             ),
         )
     }
 
-    pub fn output(&self, path: Option<&Path>) -> Result<Destination> {
-        self.reading().side_output(path)
+    pub fn guard(&self) -> Guard {
+        self.reading().guard()
     }
 
     /// Reads all games and hands them to `study`. Bad ones are reported and left out, with status 1.
@@ -169,7 +156,7 @@ impl StudyArgs {
                 match record_of(run.origin) {
                     Some(Ok(record)) => records.push(record),
                     Some(Err(error)) => {
-                        crate::cli::say(error.with_note("the game is skipped"));
+                        say(error.with_note("the game is skipped"));
                         own_status = Status::BadData;
                     }
                     None => return Err(not_records(&run)),
@@ -178,7 +165,7 @@ impl StudyArgs {
             CONTINUE
         })?;
         let bars = Bars::new();
-        let result = on_threads(self.threads, || study(&records, &Work { seed: self.seed.seed, watcher: &bars }))?;
+        let result = self.threads.run(|| study(&records, &Work { seed: self.seed.seed, watcher: &bars }))?;
         Ok((result, status.max(own_status)))
     }
 }

@@ -2,12 +2,15 @@
 
 use std::path::PathBuf;
 
-use super::records::{Bars, GameArgs, on_threads};
-use super::settings::{PlayerArgs, SeedArgs, TermsArgs};
-use crate::cli::{Status, by_ending, deliver};
+use super::engines::EngineArgs;
+use super::format::choose_format;
+use super::records::GameArgs;
+use super::settings::TermsArgs;
+use crate::cli::threads::ThreadArgs;
+use crate::cli::{Status, deliver, progress};
 use crate::error::Result;
-use crate::go::review::Review;
-use crate::go::review::views as view;
+use crate::go::review::course::Review;
+use crate::go::review::report as view;
 use crate::go::rules::game_after;
 
 #[derive(Clone, Copy, clap::ValueEnum)]
@@ -35,17 +38,19 @@ pub(in crate::cli) struct Args {
     #[command(flatten)]
     terms: TermsArgs,
     #[command(flatten)]
-    player: PlayerArgs,
+    engine: EngineArgs,
     #[command(flatten)]
-    seed: SeedArgs,
+    threads: ThreadArgs,
 }
 
 pub(super) fn run(args: &Args) -> Result<Status> {
-    let destination = args.game.output(args.output.as_deref())?;
-    crate::cli::spare(args.player.files(), &destination)?;
-    let (player, record, assumed) = (args.player.player(args.seed.seed)?, args.game.record()?, args.terms.assumed());
-    let review = on_threads(None, || Ok(Review::new(&record, assumed, &player, args.top, &Bars::new())))?;
-    let text = match args.format.or_else(|| by_ending(args.output.as_deref())).unwrap_or(Format::Text) {
+    let format = choose_format(args.format, args.output.as_deref())?.unwrap_or(Format::Text);
+    let destination = args.game.guard().reads_files(args.engine.files()).open(args.output.as_deref())?;
+    let (engine, record, assumed) = (args.engine.load()?, args.game.record()?, args.terms.assumed());
+    let bar = progress::steps("positions", record.move_count() as u64 + 1);
+    let review = args.threads.run(|| Review::new(&record, assumed, &*engine, args.top, &|| bar.inc(1)))?;
+    bar.finish_and_clear();
+    let text = match format {
         Format::Text => view::to_text(&review, &record),
         Format::Json => format!("{}\n", view::to_json(&review, &record)),
         Format::Svg => view::to_svg(&review, &record),

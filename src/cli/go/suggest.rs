@@ -3,12 +3,15 @@
 use std::path::PathBuf;
 
 use super::boards::Unknowns;
+use super::engines::EngineArgs;
+use super::format::choose_format;
 use super::records::GameArgs;
-use super::settings::{PlayerArgs, SeedArgs, TermsArgs, parse_color};
+use super::settings::{TermsArgs, parse_color};
 use crate::board::Color;
-use crate::cli::{Status, by_ending, deliver};
+use crate::cli::{Status, deliver};
 use crate::error::Result;
-use crate::go::classic::views::advice as view;
+use crate::go::engine::MoveRequest;
+use crate::go::review::advice as view;
 
 #[derive(Clone, Copy, clap::ValueEnum)]
 enum Format {
@@ -39,20 +42,18 @@ pub(in crate::cli) struct Args {
     #[command(flatten)]
     terms: TermsArgs,
     #[command(flatten)]
-    player: PlayerArgs,
-    #[command(flatten)]
-    seed: SeedArgs,
+    engine: EngineArgs,
 }
 
 pub(super) fn run(args: &Args) -> Result<Status> {
-    let destination = args.game.output(args.output.as_deref())?;
-    crate::cli::spare(args.player.files(), &destination)?;
-    let unknowns = Unknowns { assumed: args.terms.assumed(), to_move: args.to_move.unwrap_or(Color::Black) };
+    let format = choose_format(args.format, args.output.as_deref())?.unwrap_or(Format::Text);
+    let destination = args.game.guard().reads_files(args.engine.files()).open(args.output.as_deref())?;
+    let unknowns = Unknowns::new(args.terms.assumed(), args.to_move);
     let mut found = args.game.board(&unknowns, args.number)?;
     found.game.to_move = args.to_move.unwrap_or(found.game.to_move);
-    let mut advice = args.player.player(args.seed.seed)?.advise(&found.game, None);
+    let mut advice = args.engine.load()?.advise(&found.game, MoveRequest::default())?;
     advice.suggestions.truncate(args.top as usize);
-    let text = match args.format.or_else(|| by_ending(args.output.as_deref())).unwrap_or(Format::Text) {
+    let text = match format {
         Format::Text => view::to_text(&found.game, &advice, &found.caption()),
         Format::Json => format!("{}\n", view::to_json(&found.game, &advice)),
         Format::Svg => view::to_svg(&found.game, &advice, &found.caption()),

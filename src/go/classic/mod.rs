@@ -2,11 +2,13 @@
 
 mod analyst;
 pub mod assess;
+mod engine;
 pub mod fit;
-pub mod judgment;
+mod judgment;
 mod labels;
 mod library;
-pub mod maths;
+mod maths;
+mod opening;
 mod params;
 pub mod player;
 mod playout;
@@ -14,10 +16,9 @@ mod ratings;
 pub mod reading;
 #[cfg(test)]
 mod tests;
-pub mod views;
+
 pub mod work;
 
-pub(crate) use analyst::Care;
 pub use analyst::{Analyst, Estimate};
 pub use library::Library;
 pub use params::{Level, Params};

@@ -1,4 +1,6 @@
 //! Whole games: a person against an engine, or two programs against each other.
 
 pub mod dialogue;
+mod peer;
 pub mod referee;
+pub mod resign;

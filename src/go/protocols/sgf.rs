@@ -25,10 +25,9 @@ impl Sgf {
         sgf.property("PW", white);
         result.into_iter().for_each(|result| sgf.property("RE", result));
         sgf.terms(game);
-        sgf.points(
-            "AB",
-            &game.grid().points().filter(|&point| game.start.at(point) == Color::Black).collect::<Vec<_>>(),
-        );
+        for (name, color) in [("AB", Color::Black), ("AW", Color::White)] {
+            sgf.points(name, &game.grid().points().filter(|&point| game.start.at(point) == color).collect::<Vec<_>>());
+        }
         game.moves.iter().for_each(|&(color, point)| sgf.play(color, point));
         sgf
     }

@@ -7,6 +7,7 @@ mod notation;
 mod point;
 mod position;
 mod replay;
+mod scoring;
 mod small_set;
 #[cfg(test)]
 pub mod tests;
@@ -17,4 +18,5 @@ pub use notation::{color_letter, color_name, color_named, result_text, rounded};
 pub use point::{PASS, Point};
 pub use position::{Position, Stone, scramble, sign};
 pub use replay::{Assumed, Replay, game_after, move_of, refuse_long_record};
+pub use scoring::{owners, taxed_area};
 pub use small_set::SmallSet;

@@ -4,8 +4,8 @@ use super::Judgment;
 use super::survey::Survey;
 use crate::board::Color;
 use crate::go::classic::reading::{Effort, Reader, Verdict, is_ko};
-use crate::go::rules::{Game, PASS, Point, Position, Stone, sign};
-use crate::record::{Scoring, Tax};
+use crate::go::rules::{Game, PASS, Point, Position, owners, sign, taxed_area};
+use crate::record::Scoring;
 
 /// The stones that are more likely to die than to live.
 fn dead_stones(survey: &Survey, judgment: &Judgment) -> Vec<Point> {
@@ -13,46 +13,6 @@ fn dead_stones(survey: &Survey, judgment: &Judgment) -> Vec<Point> {
     let mut stones: Vec<Point> = dead.flat_map(|(group, _)| group.stones.iter().copied()).collect();
     stones.sort_unstable();
     stones
-}
-
-/// For each point, 1 if it is Black's once the `dead` stones are off, -1 if White's, and 0 if both reach it.
-fn owners(position: &Position, dead: &[bool]) -> Vec<f32> {
-    let grid = position.grid;
-    let stones: Vec<Stone> =
-        grid.points_with_rim().map(|point| if dead[point] { Stone::Empty } else { position.at(point) }).collect();
-    let mut owners = vec![0.0; grid.len()];
-    for color in [Color::Black, Color::White] {
-        let mut reached = vec![false; grid.len()];
-        let mut queue: Vec<Point> = grid.points().filter(|&point| stones[point] == color).collect();
-        while let Some(point) = queue.pop() {
-            owners[point] += sign(color);
-            let is_new =
-                |&other: &Point| stones[other] == Stone::Empty && !std::mem::replace(&mut reached[other], true);
-            queue.extend(grid.beside(point).into_iter().filter(is_new));
-        }
-    }
-    owners
-}
-
-/// The points that each living group costs under stone scoring.
-const GROUP_TAX: f32 = 2.0;
-
-/// Counts Black's connected areas minus White's, except those in seki.
-fn living_groups(position: &Position, owners: &[f32], seki: &[Point]) -> f32 {
-    let (grid, mut unseen, mut balance) = (position.grid, owners.to_vec(), 0.0);
-    for start in grid.points().filter(|point| !position.is_empty(*point) && !seki.contains(point)) {
-        let (owner, mut queue) = (std::mem::take(&mut unseen[start]), vec![start]);
-        balance += owner;
-        while let Some(point) = queue.pop().filter(|_| owner != 0.0) {
-            for other in grid.beside(point) {
-                if unseen[other] == owner {
-                    unseen[other] = 0.0;
-                    queue.push(other);
-                }
-            }
-        }
-    }
-    balance
 }
 
 pub struct Count {
@@ -201,17 +161,7 @@ impl Count {
         if game.rules.scoring == Scoring::Territory {
             tie += closing.surplus;
         }
-        if game.rules.tax == Tax::All {
-            tie += GROUP_TAX * living_groups(position, &owners, &seki);
-        }
-        if game.rules.tax != Tax::None {
-            // Eyes in a seki are no territory.
-            let is_eye = |&point: &Point| {
-                position.is_empty(point) && grid.beside(point).iter().any(|other| seki.contains(other))
-            };
-            grid.points().filter(is_eye).for_each(|point| owners[point] = 0.0);
-        }
-        let lead = owners.iter().sum::<f32>() - tie;
+        let lead = taxed_area(position, &mut owners, &seki, game.rules.tax) - tie;
         for point in grid.points().filter(|&point| game.position.is_empty(point) && !position.is_empty(point)) {
             owners[point] = 0.0;
         }

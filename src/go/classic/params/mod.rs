@@ -2,6 +2,7 @@
 
 mod sets;
 
+use std::io::Read;
 use std::sync::{Arc, LazyLock};
 
 use serde::{Deserialize, Serialize};
@@ -9,6 +10,7 @@ pub use sets::{Blend, Chance, Genome, Influence, Model, Safety, Worth};
 
 use super::playout::reflexes::{Reflexes, StoredReflexes};
 use crate::error::{Error, Result};
+use crate::input::decode_text;
 
 const FORMAT: &str = "stonecount go parameters";
 const VERSION: u32 = 1;
@@ -72,10 +74,11 @@ impl Params {
     /// Reads a file that `stonecount go fit` wrote.
     pub fn from_bytes(bytes: &[u8]) -> Result<Params> {
         // An editor may have saved it with a byte order mark, or as UTF-16.
-        let text = encoding_rs::UTF_8.decode(bytes).0;
+        let mut text = Vec::new();
+        decode_text(bytes, None).read_to_end(&mut text)?;
         let explain = |error: serde_json::Error| Error::data(format!("not a parameter file of `go fit`: {error}"));
         let File { format, version, .. } =
-            serde_json::from_str::<File<serde::de::IgnoredAny>>(&text).map_err(explain)?;
+            serde_json::from_slice::<File<serde::de::IgnoredAny>>(&text).map_err(explain)?;
         if format != FORMAT {
             return Err(Error::data(format!("the format is not \"{FORMAT}\"")));
         } else if version != VERSION {
@@ -83,7 +86,7 @@ impl Params {
                 "the parameters are of version {version}; this program reads version {VERSION}"
             )));
         }
-        let fitted = serde_json::from_str::<File<Fitted>>(&text).map_err(explain)?.parameters;
+        let fitted = serde_json::from_slice::<File<Fitted>>(&text).map_err(explain)?.parameters;
         let Model { influence, safety, blend } = &fitted.model;
         let strays = [influence.stray(), safety.stray(), blend.stray(), fitted.chance.stray()];
         if let Some((name, [low, high])) =

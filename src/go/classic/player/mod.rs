@@ -1,7 +1,7 @@
 //! Chooses moves: the library and the capture search propose, the four values rank, and reading ahead confirms.
 
 mod lookahead;
-pub mod resign;
+
 mod target;
 pub mod training;
 mod values;

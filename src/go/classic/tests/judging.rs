@@ -1,7 +1,8 @@
 use super::*;
+use crate::go::classic::analyst::Care;
 use crate::go::classic::judgment::win_chance;
-use crate::go::classic::player::resign::Resignation;
-use crate::go::classic::{Analyst, Care, Level, Library, Player};
+
+use crate::go::classic::{Analyst, Level, Library, Player};
 use crate::go::rules::{Move, PASS, Rules};
 
 /// Black has 27 points and White 36, with a dead stone in each territory.
@@ -116,22 +117,6 @@ fn self_play_ends_by_passes_with_legal_moves_and_no_eye_filled() {
         }
         assert!(game.moves.len() > side * side / 3);
     }
-}
-
-#[test]
-fn it_resigns_only_a_game_that_stays_lost_after_the_opening() {
-    let turns_until_due = |mut game: Game, threshold: f32| {
-        let (mut analyst, mut resignation) = (Analyst::default(), Resignation::new(threshold));
-        let analysis = analyst.analyze(&game, Care::USUAL);
-        (1..=12).find(|_| {
-            game.moves.push((game.to_move, PASS));
-            resignation.is_due(&game, &analysis, &analyst)
-        })
-    };
-    let lost = game(".X.XO.O... XXXXOOOO.. .X.XO.O...", Color::Black);
-    assert_eq!(turns_until_due(lost.clone(), 0.2), Some(10));
-    assert_eq!(turns_until_due(lost, 0.0), None);
-    assert_eq!(turns_until_due(Game::new(Size::square(9).unwrap(), 60.0), 0.2), None);
 }
 
 #[test]

@@ -2,10 +2,11 @@
 
 use std::time::Instant;
 
-use super::Engine;
 use super::arguments::{color, exactly, number, vertex};
 use super::clock::Settings;
 use super::protocol::Reply;
+use super::session::Session;
+use crate::go::engine::MoveRequest;
 use crate::go::rules::{Game, PASS, Point, handicap};
 
 fn seconds(word: &str) -> Result<f64, String> {
@@ -14,18 +15,28 @@ fn seconds(word: &str) -> Result<f64, String> {
         .and_then(|seconds: f64| if seconds.is_finite() { Ok(seconds.max(0.0)) } else { Err("syntax error".into()) })
 }
 
-impl Engine<'_> {
-    /// `genmove` plays the move, and `reg_genmove` does not.
-    pub(super) fn generate(&mut self, words: &[String], plays: bool) -> Reply {
+/// The kinds of `genmove`.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Generation {
+    Play,
+    /// Names the move without playing it.
+    Suggest,
+    /// Plays on until no dead stone of the opponent is left.
+    Cleanup,
+}
+
+impl Session<'_> {
+    pub(super) fn generate(&mut self, words: &[String], kind: Generation) -> Reply {
         let (side, start) = (color(exactly::<1>(words)?[0])?, Instant::now());
         let mut game = self.game.clone();
         game.to_move = side;
-        let empty = game.position.empty_count();
-        let advice =
-            self.player.advise(&game, self.clock.allowance(side, empty).filter(|_| plays).map(|time| start + time));
-        if plays {
+        let allowance = self.clock.allowance(side, game.position.empty_count()).filter(|_| kind != Generation::Suggest);
+        let request =
+            MoveRequest { deadline: allowance.map(|time| start + time), cleanup: kind == Generation::Cleanup };
+        let advice = self.engine.advise(&game, request).map_err(|error| error.to_string())?;
+        if kind != Generation::Suggest {
             self.clock.spend(side, start.elapsed());
-            if self.resignation.is_due(&game, &advice.analysis, &self.player.analyst) {
+            if kind == Generation::Play && self.resignation.is_due(&game, advice.practical_chance) {
                 return Ok("resign".into());
             }
             self.game.force(advice.best(), side);

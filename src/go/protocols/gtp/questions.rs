@@ -1,15 +1,17 @@
 //! The commands that ask about the position and change nothing.
 
-use super::Engine;
 use super::arguments::{exactly, vertex};
 use super::protocol::Reply;
-use crate::go::classic::Care;
-use crate::go::classic::judgment::count::Count;
-use crate::go::classic::reading::{Effort, Verdict};
+use super::session::Session;
+use crate::go::engine::{FinalCount, Purpose};
 use crate::go::rules::{Point, result_text};
 use crate::output::plots::diagram;
 
-impl Engine<'_> {
+impl Session<'_> {
+    fn count(&mut self) -> Result<FinalCount, String> {
+        self.engine.count(&self.game).map_err(|error| error.to_string())
+    }
+
     fn string(&self, words: &[String]) -> Result<Point, String> {
         let point = vertex(self.game.grid(), exactly::<1>(words)?[0])?;
         point
@@ -20,30 +22,28 @@ impl Engine<'_> {
 
     pub(super) fn fight(&mut self, words: &[String], attacks: bool) -> Reply {
         let target = self.string(words)?;
-        let reading = self.player.analyst.reader.read(&self.game.position, target, attacks, Effort::FULL);
-        Ok(match reading.verdict {
-            Verdict::Fails => "0".into(),
-            verdict => format!("{} {}", verdict as u8, self.game.grid().name(reading.point)),
-        })
+        let success = self.reader.fight(&self.game, target, attacks);
+        Ok(success.map_or("0".into(), |(code, point)| format!("{code} {}", self.game.grid().name(point))))
     }
 
     pub(super) fn string_status(&mut self, words: &[String]) -> Reply {
         let target = self.string(words)?;
-        Ok(self.player.analyst.reader.status(&self.game.position, target, Effort::FULL).name().into())
+        Ok(self.reader.string_status(&self.game, target).into())
     }
 
     pub(super) fn estimate_score(&mut self) -> Reply {
-        Ok(result_text(self.player.analyst.verdict(&self.game, Care::USUAL).lead))
+        let assessment = self.engine.assess(&self.game, Purpose::Estimate).map_err(|error| error.to_string())?;
+        Ok(result_text(assessment.standing.lead))
     }
 
     pub(super) fn final_score(&mut self) -> Reply {
-        Ok(result_text(self.player.analyst.count(&self.game).lead))
+        Ok(result_text(self.count()?.lead))
     }
 
     /// A line for each string, or one line of empty points.
     pub(super) fn final_status_list(&mut self, words: &[String]) -> Reply {
         let [status] = exactly(words)?;
-        let has_status: fn(&Count, Point) -> bool = match &*status.to_ascii_lowercase() {
+        let has_status: fn(&FinalCount, Point) -> bool = match &*status.to_ascii_lowercase() {
             "dead" => |count, point| count.dead.contains(&point),
             "seki" => |count, point| count.seki.contains(&point),
             "alive" => |count, point| !count.dead.contains(&point) && !count.seki.contains(&point),
@@ -52,13 +52,13 @@ impl Engine<'_> {
             "dame" => return self.empty_points(0.0),
             _ => return Err("invalid status".into()),
         };
-        let (count, position) = (self.player.analyst.count(&self.game), &self.game.position);
+        let (count, position) = (self.count()?, &self.game.position);
         let strings = position.strings().filter(|&string| has_status(&count, string));
         Ok(strings.map(|string| position.grid.names(position.stones(string))).collect::<Vec<_>>().join("\n"))
     }
 
     fn empty_points(&mut self, owner: f32) -> Reply {
-        let (count, position) = (self.player.analyst.count(&self.game), &self.game.position);
+        let (count, position) = (self.count()?, &self.game.position);
         Ok(position
             .grid
             .names(position.grid.points().filter(|&point| position.is_empty(point) && count.owners[point] == owner)))

@@ -1,14 +1,16 @@
-//! A review as text, JSON, a chart, or a record with comments.
+//! Shows a review as text, JSON, a chart, or a record with comments.
 
 use std::fmt::Write;
 
 use serde_json::json;
 
+use super::advice;
+use super::course::{Moment, Review, TurningPoint};
+use super::headline::summary;
 use crate::error::printable;
-use crate::go::classic::views::advice;
+use crate::go::engine::Standing;
 use crate::go::protocols::sgf::Sgf;
-use crate::go::review::{Review, Standing, TurningPoint};
-use crate::go::rules::{Grid, PASS, color_name, move_of, result_text, rounded};
+use crate::go::rules::{Grid, PASS, color_name, move_of, rounded};
 use crate::output::plots::chart::{self, Panel, Series};
 use crate::record::GameRecord;
 use crate::record::{Field, Step};
@@ -22,13 +24,9 @@ fn title(record: &GameRecord) -> String {
     format!("{black} (Black) against {white} (White){result}")
 }
 
-fn summary(standing: &Standing) -> String {
-    format!("{}, Black wins {:.0}%", result_text(standing.lead), 100.0 * standing.black_wins)
-}
-
 fn explanation(review: &Review, turn: &TurningPoint) -> String {
     let played = review.course[turn.number].played.map_or(PASS, |(_, point)| point);
-    let [before, after] = turn.change.each_ref().map(summary);
+    let [before, after] = turn.change.map(summary);
     let (side, name) = (color_name(turn.game.to_move), turn.game.grid().name(played));
     let verdict = if turn.advice.best() == played { "the move is also the one suggested" } else { "suggested" };
     format!(
@@ -40,14 +38,14 @@ fn explanation(review: &Review, turn: &TurningPoint) -> String {
 
 /// A round number of points that no lead exceeds.
 fn widest_lead(review: &Review) -> f32 {
-    (review.course.iter().map(|standing| standing.lead.abs()).fold(1.0, f32::max) / 10.0).ceil() * 10.0
+    (review.course.iter().map(|moment| moment.standing.lead.abs()).fold(1.0, f32::max) / 10.0).ceil() * 10.0
 }
 
 /// Bars up and down from the middle of the range.
 fn plot(review: &Review, title: &str, [low, high]: [f32; 2], value: fn(&Standing) -> f32) -> String {
     let (stretch, middle) = (review.course.len().div_ceil(PLOT_COLUMNS), PLOT_ROWS / 2);
-    let height = |standings: &[Standing]| {
-        let mean = standings.iter().map(value).sum::<f32>() / standings.len() as f32;
+    let height = |moments: &[Moment]| {
+        let mean = moments.iter().map(|moment| value(&moment.standing)).sum::<f32>() / moments.len() as f32;
         ((high - mean) / (high - low) * (PLOT_ROWS - 1) as f32).round() as usize
     };
     let rows: Vec<usize> = review.course.chunks(stretch).map(height).collect();
@@ -75,7 +73,7 @@ pub fn to_text(review: &Review, record: &GameRecord) -> String {
         plot(review, "Black's lead in points", [-widest, widest], |standing| standing.lead),
         plot(review, "Black's win probability in percent", [0.0, 100.0], |standing| 100.0 * standing.black_wins)
     );
-    review.course.last().into_iter().for_each(|last| text += &format!("At the end: {}\n", summary(last)));
+    review.course.last().into_iter().for_each(|last| text += &format!("At the end: {}\n", summary(last.standing)));
     text += if review.turning_points.is_empty() { "No turning point\n" } else { "Turning points:\n" };
     review.turning_points.iter().fold(text, |text, turn| text + &explanation(review, turn) + "\n")
 }
@@ -96,14 +94,14 @@ pub fn to_json(review: &Review, record: &GameRecord) -> serde_json::Value {
         entry
     };
     json!({
-        "positions": review.course.iter().enumerate().map(|(number, standing)| position(number, standing)).collect::<Vec<_>>(),
+        "positions": review.course.iter().enumerate().map(|(number, moment)| position(number, &moment.standing)).collect::<Vec<_>>(),
         "turning_points": review.turning_points.iter().map(turn).collect::<Vec<_>>(),
     })
 }
 
 pub fn to_svg(review: &Review, record: &GameRecord) -> String {
     let panel = |title: &str, range: [f32; 2], value: fn(&Standing) -> f32| {
-        let point = |number: usize| [number as f64, value(&review.course[number]).into()];
+        let point = |number: usize| [number as f64, value(&review.course[number].standing).into()];
         let series = vec![Series { name: String::new(), points: (0..review.course.len()).map(point).collect() }];
         let marks = review.turning_points.iter().map(|turn| (point(turn.number), turn.number.to_string())).collect();
         Panel { title: title.into(), range: range.map(f64::from), series, marks }
@@ -137,7 +135,7 @@ pub fn to_sgf(review: &Review, record: &GameRecord, game: &crate::go::rules::Gam
         sgf.play(color, point);
         let turn = review.turning_points.iter().find(|turn| turn.number == index + 1);
         let remark = turn.map(|turn| format!("\nTurning point at {}", explanation(review, turn))).unwrap_or_default();
-        sgf.property("C", &(summary(&review.course[index + 1]) + &remark));
+        sgf.property("C", &(summary(review.course[index + 1].standing) + &remark));
         sgf.points("TR", turn.map(|turn| turn.advice.best()).filter(|&best| best != PASS).as_slice());
     }
     sgf.finish()

@@ -1,0 +1,103 @@
+//! The classic engine behind the common engine interface.
+
+mod explain;
+
+use super::analyst::{Analysis, Care};
+use super::judgment::win_chance;
+use super::player::Player;
+use super::reading::{Effort, Reader, Verdict};
+use crate::board::Color;
+use crate::error::Result;
+use crate::go::engine::{
+    Advice, Assessment, CaptureReader, Engine, FinalCount, MoveRequest, Precision, Purpose, Standing, Suggestion,
+};
+use crate::go::rules::{Game, Point};
+
+/// A review gets more playouts than usual, since their noise would pass for turning points.
+const REVIEW_BUDGET: Care = Care { continuations: 96, ..Care::USUAL };
+/// The points that White expects to win back for each handicap stone, over the whole game.
+const POINTS_PER_HANDICAP_STONE: f32 = 14.0;
+
+impl Engine for Player {
+    fn fork(&self) -> Box<dyn Engine> {
+        Box::new(self.twin())
+    }
+
+    fn precision(&self) -> Precision {
+        Precision::Rough
+    }
+
+    fn assess(&mut self, game: &Game, purpose: Purpose) -> Result<Assessment> {
+        let analysis = self.analyst.verdict(game, if purpose == Purpose::Review { REVIEW_BUDGET } else { Care::USUAL });
+        let explanation = (purpose == Purpose::Explain).then(|| explain::groups(game, &analysis, &self.analyst));
+        Ok(Assessment {
+            standing: standing(&analysis),
+            thickness: Some(self.analyst.summarize(&analysis).thickness),
+            explanation: explanation.unwrap_or_default(),
+            ownership: analysis.judgment.control,
+            dead: analysis.count.dead,
+        })
+    }
+
+    fn advise(&mut self, game: &Game, request: MoveRequest) -> Result<Advice> {
+        let advice = Player::advise(self, game, request.deadline);
+        let target = advice.target.describe(&advice.analysis);
+        let mut suggestions: Vec<_> =
+            advice.suggestions.iter().map(|suggestion| explain::suggestion(suggestion, &target)).collect();
+        if request.cleanup && suggestions.is_empty() {
+            let reason = "it takes a liberty of dead stones".to_owned();
+            let suggest = |point| Suggestion { point, row: reason.clone(), reason, fields: Vec::new() };
+            suggestions.extend(self.cleanup_move(game).map(suggest));
+        }
+        Ok(Advice {
+            standing: standing(&advice.analysis),
+            practical_chance: self.practical_chance(game, &advice.analysis),
+            target: Some(target),
+            columns: explain::COLUMNS,
+            suggestions,
+        })
+    }
+
+    fn count(&mut self, game: &Game) -> Result<FinalCount> {
+        let count = self.analyst.count(game);
+        Ok(FinalCount { lead: count.lead, dead: count.dead, seki: count.seki, owners: count.owners })
+    }
+}
+
+fn standing(analysis: &Analysis) -> Standing {
+    Standing { lead: analysis.lead, black_wins: analysis.black_wins }
+}
+
+impl Player {
+    fn practical_chance(&self, game: &Game, analysis: &Analysis) -> f32 {
+        let stones = if game.to_move == Color::White { game.handicap_across_passes() } else { 0 };
+        let game_left = (2.0 * analysis.balance.open_share).min(1.0);
+        let lead = analysis.lead - POINTS_PER_HANDICAP_STONE * stones as f32 * game_left;
+        let black_wins = win_chance(lead, analysis.balance.open, &self.analyst.params.fitted.chance);
+        Standing { lead, black_wins }.wins(game.to_move)
+    }
+
+    /// Returns a move on a liberty of the opponent's dead stones. Captures come first, and self-ataris last.
+    fn cleanup_move(&mut self, game: &Game) -> Option<Point> {
+        let (position, color, dead) = (&game.position, game.to_move, self.analyst.count(game).dead);
+        let touches_dead = |point| {
+            position.grid.beside(point).iter().any(|other| position.at(*other) != color && dead.contains(other))
+        };
+        let ranked = self.library.rank(position, color, game.recent(), &mut self.analyst.reader);
+        let useful = ranked.into_iter().map(|(point, _)| point).filter(|&point| touches_dead(point));
+        useful
+            .filter(|&point| game.objection(point, color).is_none())
+            .min_by_key(|&point| (!position.captures(point, color), position.liberties_after::<2>(point, color) < 2))
+    }
+}
+
+impl CaptureReader for Reader {
+    fn fight(&mut self, game: &Game, stone: Point, attacks: bool) -> Option<(u8, Point)> {
+        let reading = self.read(&game.position, stone, attacks, Effort::FULL);
+        (reading.verdict != Verdict::Fails).then_some((reading.verdict as u8, reading.point))
+    }
+
+    fn string_status(&mut self, game: &Game, stone: Point) -> &'static str {
+        self.status(&game.position, stone, Effort::FULL).name()
+    }
+}

@@ -1,0 +1,23 @@
+//! Draws random openings from the pattern library, so that the games of a match differ.
+
+use super::maths::exp;
+use super::player::Player;
+use crate::contest::Random;
+use crate::go::rules::Game;
+
+impl Player {
+    /// Plays `moves` moves, each drawn with the probability that the library gives it.
+    pub(crate) fn draw_opening(&mut self, mut game: Game, moves: usize, random: &mut Random) -> Game {
+        for _ in 0..moves {
+            let mut ranked = self.library.rank(&game.position, game.to_move, game.recent(), &mut self.analyst.reader);
+            ranked.retain(|&(point, _)| game.objection(point, game.to_move).is_none());
+            let mut left = random.unit() as f32 * ranked.iter().map(|&(_, shape)| exp(shape)).sum::<f32>();
+            let drawn = ranked.iter().find(|&&(_, shape)| {
+                left -= exp(shape);
+                left < 0.0
+            });
+            drawn.or(ranked.first()).into_iter().for_each(|&(point, _)| game.force(point, game.to_move));
+        }
+        game
+    }
+}

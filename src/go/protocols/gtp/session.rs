@@ -1,0 +1,106 @@
+//! The state of a GTP session, and the commands that set up its board.
+
+use std::path::Path;
+
+use super::arguments::{color, exactly, number, vertex};
+use super::clock::Clock;
+use super::protocol::Reply;
+use crate::board::Size;
+use crate::error::Result;
+use crate::go::engine::{CaptureReader, Engine};
+use crate::go::play::resign::Resignation;
+use crate::go::protocols::sgf::Sgf;
+use crate::go::rules::{Assumed, Game, color_name, game_after};
+use crate::record::GameRecord;
+
+/// GTP has letters for this many columns.
+pub const MAX_SIDE: usize = 25;
+
+/// The files that `loadsgf` and `printsgf` name.
+pub trait Files {
+    /// Reads the first game of a file.
+    fn load(&self, path: &Path) -> Result<GameRecord>;
+    fn save(&self, path: &Path, sgf: &str) -> Result<()>;
+}
+
+pub struct Session<'a> {
+    pub(super) engine: Box<dyn Engine>,
+    pub(super) reader: Box<dyn CaptureReader>,
+    pub(super) resignation: Resignation,
+    pub(super) clock: Clock,
+    pub(super) game: Game,
+    pub(super) assumed: Assumed,
+    files: &'a dyn Files,
+}
+
+impl<'a> Session<'a> {
+    /// Starts on an empty 19x19 board. The engine resigns under the win probability `resign_below`, or its default.
+    pub fn new(
+        engine: Box<dyn Engine>,
+        reader: Box<dyn CaptureReader>,
+        resign_below: Option<f32>,
+        assumed: Assumed,
+        files: &'a dyn Files,
+    ) -> Session<'a> {
+        let game = Game::new(Size::STANDARD, assumed.komi.unwrap_or(0.0)).with_rule_set(assumed.rules);
+        let resignation = Resignation::new(resign_below, engine.precision());
+        Session { engine, reader, resignation, clock: Clock::default(), game, assumed, files }
+    }
+
+    pub(super) fn boardsize(&mut self, width: &str, height: &str) -> Reply {
+        let side = |word| {
+            Ok::<_, String>(usize::try_from(number::<i64>(word)?).ok().filter(|side| (2..=MAX_SIDE).contains(side)))
+        };
+        let size = side(width)?.zip(side(height)?).and_then(|(width, height)| Size::new(width, height));
+        self.clear(size.filter(|&size| self.engine.check_size(size).is_ok()).ok_or("unacceptable size")?)
+    }
+
+    pub(super) fn clear(&mut self, size: Size) -> Reply {
+        self.game = Game::new(size, self.game.komi).with_rule_set(self.assumed.rules);
+        self.resignation.start_new_game();
+        self.clock.restart();
+        Ok(String::new())
+    }
+
+    pub(super) fn komi(&mut self, words: &[String]) -> Reply {
+        let komi: f32 = number(exactly::<1>(words)?[0])?;
+        self.game.komi = Some(komi).filter(|komi| komi.abs() <= Game::MAX_KOMI).ok_or("unacceptable komi")?;
+        Ok(String::new())
+    }
+
+    pub(super) fn play(&mut self, words: &[String]) -> Reply {
+        let [side, point] = exactly(words)?;
+        let (side, point) = (color(side)?, vertex(self.game.grid(), point)?);
+        self.game.check_leniently(point, side).map_err(|_| "illegal move")?;
+        self.game.force(point, side);
+        Ok(String::new())
+    }
+
+    pub(super) fn loadsgf(&mut self, words: &[String]) -> Reply {
+        // GTP has no quoting, so a name with spaces arrives as several words.
+        let (name, before) = match words {
+            [] => return Err("syntax error: expected a file".into()),
+            [name @ .., last] if !name.is_empty() && !Path::new(&words.join(" ")).exists() => (name, number(last)?),
+            name => (name, usize::MAX),
+        };
+        let moves = before.checked_sub(1).ok_or("moves count from 1")?;
+        let cannot_load = |error| format!("cannot load file: {error}");
+        let record = self.files.load(Path::new(&name.join(" "))).map_err(cannot_load)?;
+        if record.size.width().max(record.size.height()) > MAX_SIDE {
+            return Err(format!("cannot load file: GTP has no names for the points of a {} board", record.size));
+        }
+        self.engine.check_size(record.size).map_err(cannot_load)?;
+        self.game = game_after(&record, moves, self.assumed);
+        self.resignation.start_new_game();
+        Ok(color_name(self.game.to_move).to_lowercase())
+    }
+
+    /// Answers with the game as SGF, or saves it in the file that is named.
+    pub(super) fn printsgf(&mut self, words: &[String]) -> Reply {
+        let sgf = Sgf::of_game(&self.game, ["", ""], None).finish();
+        match &*words.join(" ") {
+            "" | "-" => Ok(sgf.replace('\n', "")),
+            name => self.files.save(Path::new(name), &sgf).map(|()| String::new()).map_err(|error| error.to_string()),
+        }
+    }
+}

@@ -1,0 +1,85 @@
+//! Shows the assessment of one board, as a row of a table or as a heat map.
+
+use super::headline::headline;
+use crate::board::Color;
+use crate::go::engine::Assessment;
+use crate::go::rules::{Game, color_name, rounded};
+use crate::output::plots::diagram::{self, Drawing};
+use crate::output::tables::columns::Kind;
+use crate::output::tables::sheet::{Cell, Columns};
+
+/// The first four say where the board is from.
+pub const COLUMNS: Columns = &[
+    ("case", Kind::Integer),
+    ("file", Kind::Text),
+    ("game", Kind::Integer),
+    ("move", Kind::Integer),
+    ("to_move", Kind::Text),
+    ("komi", Kind::Real),
+    ("lead", Kind::Real),
+    ("win_probability", Kind::Real),
+    ("dead_black", Kind::Integer),
+    ("dead_white", Kind::Integer),
+    ("thickness_black", Kind::Real),
+    ("thickness_white", Kind::Real),
+    ("dead_stones", Kind::Text),
+];
+
+/// The cells after the first four.
+pub fn cells(game: &Game, assessment: &Assessment) -> [Cell; COLUMNS.len() - 4] {
+    let real = |value: f32, digits| Cell::Real(format!("{:?}", rounded(value, digits)));
+    let dead = |color: Color| {
+        Cell::Integer(assessment.dead.iter().filter(|&&stone| game.position.at(stone) == color).count() as u64)
+    };
+    let thickness = |color: Color| assessment.thickness.map_or(Cell::Null, |both| real(both[color as usize], 1));
+    [
+        Cell::Text(color_name(game.to_move).into()),
+        real(game.komi, 3),
+        real(assessment.standing.lead, 2),
+        real(assessment.standing.black_wins, 4),
+        dead(Color::Black),
+        dead(Color::White),
+        thickness(Color::Black),
+        thickness(Color::White),
+        Cell::Text(game.grid().names(assessment.dead.iter().copied())),
+    ]
+}
+
+/// `in_color` shades the points for a terminal.
+pub fn to_text(game: &Game, assessment: &Assessment, caption: &str, in_color: bool) -> String {
+    let grid = game.grid();
+    let mark = |column, row| {
+        let point = grid.point(column, row);
+        let (control, is_dead) = (assessment.ownership[point], assessment.dead.contains(&point));
+        let mark = match game.position.at(point).color() {
+            Some(color) => [['X', 'x'], ['O', 'o']][color as usize][usize::from(is_dead)],
+            None => ['=', '-', '.', '+', '#'][(2.5 * (control + 1.0)).clamp(0.0, 4.0) as usize],
+        };
+        // The 256 colours have a ramp from white to blue, and one to red.
+        let fade = (5.0 - 3.4 * control.abs()).round() as u8;
+        let background = 16 + 6 * fade + if control > 0.0 { 36 * fade + 5 } else { 36 * 5 + fade };
+        if in_color { format!("\x1b[30;48;5;{background}m {mark}\x1b[0m") } else { format!(" {mark}") }
+    };
+    let legend = "X Black, O White, x o dead; control: # + Black's, . open, - = White's";
+    let board = diagram::frame(grid.size, caption, mark);
+    format!("{board}{legend}\n{}\n\n{}", headline(game, assessment.standing), assessment.explanation)
+}
+
+pub fn to_svg(game: &Game, assessment: &Assessment, caption: &str) -> String {
+    let grid = game.grid();
+    let legend = "Squares show control, blue for Black and red for White; dead stones are crossed";
+    let mut drawing = Drawing::new(&game.board(), &[caption, &headline(game, assessment.standing), legend]);
+    for point in grid.points() {
+        let control = assessment.ownership[point];
+        if game.position.is_empty(point) {
+            drawing.shade(
+                grid.place(point),
+                if control > 0.0 { "#0b3d91" } else { "#d62718" },
+                0.75 * f64::from(control.abs()),
+            );
+        } else if assessment.dead.contains(&point) {
+            drawing.cross(grid.place(point));
+        }
+    }
+    drawing.finish()
+}

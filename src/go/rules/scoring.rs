@@ -1,0 +1,57 @@
+//! Counts a board once its dead stones are known.
+
+use super::point::Point;
+use super::position::{Position, Stone, sign};
+use crate::board::Color;
+use crate::record::Tax;
+
+/// The points that each living group costs under stone scoring.
+const GROUP_TAX: f32 = 2.0;
+
+/// For each point, 1 if it is Black's once the `dead` stones are off, -1 if White's, and 0 if both reach it.
+pub fn owners(position: &Position, dead: &[bool]) -> Vec<f32> {
+    let grid = position.grid;
+    let stones: Vec<Stone> =
+        grid.points_with_rim().map(|point| if dead[point] { Stone::Empty } else { position.at(point) }).collect();
+    let mut owners = vec![0.0; grid.len()];
+    for color in [Color::Black, Color::White] {
+        let mut reached = vec![false; grid.len()];
+        let mut queue: Vec<Point> = grid.points().filter(|&point| stones[point] == color).collect();
+        while let Some(point) = queue.pop() {
+            owners[point] += sign(color);
+            let is_new =
+                |&other: &Point| stones[other] == Stone::Empty && !std::mem::replace(&mut reached[other], true);
+            queue.extend(grid.beside(point).into_iter().filter(is_new));
+        }
+    }
+    owners
+}
+
+/// Returns Black's area minus White's after the `tax`, which also takes the eyes of `seki` stones out of `owners`.
+pub fn taxed_area(position: &Position, owners: &mut [f32], seki: &[Point], tax: Tax) -> f32 {
+    let grid = position.grid;
+    let groups = if tax == Tax::All { living_groups(position, owners, seki) } else { 0.0 };
+    if tax != Tax::None {
+        let is_eye = |&point: &Point| position.is_empty(point) && grid.beside(point).iter().any(|it| seki.contains(it));
+        grid.points().filter(is_eye).for_each(|point| owners[point] = 0.0);
+    }
+    owners.iter().sum::<f32>() - GROUP_TAX * groups
+}
+
+/// Counts Black's connected areas minus White's, except those in seki.
+fn living_groups(position: &Position, owners: &[f32], seki: &[Point]) -> f32 {
+    let (grid, mut unseen, mut balance) = (position.grid, owners.to_vec(), 0.0);
+    for start in grid.points().filter(|point| !position.is_empty(*point) && !seki.contains(point)) {
+        let (owner, mut queue) = (std::mem::take(&mut unseen[start]), vec![start]);
+        balance += owner;
+        while let Some(point) = queue.pop().filter(|_| owner != 0.0) {
+            for other in grid.beside(point) {
+                if unseen[other] == owner {
+                    unseen[other] = 0.0;
+                    queue.push(other);
+                }
+            }
+        }
+    }
+    balance
+}
