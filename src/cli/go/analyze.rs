@@ -8,7 +8,7 @@ use rayon::prelude::*;
 use super::boards::{Found, Unknowns};
 use super::engines::JudgeArgs;
 use super::format::choose_format;
-use super::records::with_moves;
+use super::records::{warn_of_game, with_moves};
 use super::settings::{TermsArgs, parse_color};
 use crate::batch::Batch;
 use crate::board::Color;
@@ -18,8 +18,8 @@ use crate::error::{Error, Result};
 use crate::go::engine::{Assessment, Engine, Purpose};
 use crate::go::review::assessment as view;
 use crate::output::Destination;
-use crate::output::tables::sheet::{Cell, Sheet};
-use crate::output::tables::table::TableFormat;
+
+use crate::output::tables::{Cell, TableFormat, TableWriter};
 use crate::pipeline::CONTINUE;
 
 /// The boards that wait for each thread, which bounds the memory and the wait for the first row.
@@ -66,7 +66,7 @@ pub(in crate::cli) struct Args {
 enum Output<'a> {
     /// The format may depend on whether a second board comes.
     Undecided(&'a mut Destination),
-    Table(Sheet<'a>),
+    Table(TableWriter<'a>),
     Pictures(&'a mut Destination, Format),
 }
 
@@ -91,13 +91,10 @@ impl<'a> Analyzer<'a> {
             Format::Jsonl => TableFormat::Jsonl,
             Format::Json => TableFormat::Json,
             #[cfg(feature = "parquet")]
-            Format::Parquet if destination.is_terminal() => {
-                return Err(Error::usage("Parquet is not for a terminal; give -o FILE or a pipe"));
-            }
-            #[cfg(feature = "parquet")]
             Format::Parquet => TableFormat::Parquet,
         };
-        Sheet::new(format, view::COLUMNS, destination).map(Output::Table)
+        format.check_destination(destination)?;
+        TableWriter::new(format, view::COLUMNS, destination).map(Output::Table)
     }
 
     fn push(&mut self, board: Found) -> Result<()> {
@@ -125,8 +122,8 @@ impl<'a> Analyzer<'a> {
             None => return Ok(()),
         };
         match &mut output {
-            Output::Table(sheet) => {
-                self.assess_all(Purpose::Estimate, row)?.into_iter().try_for_each(|row| sheet.push(row))?
+            Output::Table(table) => {
+                self.assess_all(Purpose::Estimate, row)?.into_iter().try_for_each(|row| table.push(&row))?
             }
             Output::Pictures(destination, format) => {
                 let in_color =
@@ -146,14 +143,14 @@ impl<'a> Analyzer<'a> {
 
     fn finish(mut self) -> Result<()> {
         self.flush()?;
-        if let Some(Output::Table(sheet)) = self.output { sheet.finish() } else { Ok(()) }
+        if let Some(Output::Table(table)) = self.output { table.finish() } else { Ok(()) }
     }
 }
 
-fn row(board: &Found, assessment: &Assessment) -> Vec<Cell> {
-    let [game, number] = [0, 1].map(|index| board.in_game.map_or(Cell::Null, |place| Cell::Integer(place[index])));
+fn row(board: &Found, assessment: &Assessment) -> Vec<Cell<'static>> {
+    let [game, number] = [0, 1].map(|index| board.in_game.map_or(Cell::Null, |place| Cell::from(place[index])));
 
-    [Cell::Integer(board.case), Cell::Text(board.file.to_string()), game, number]
+    [Cell::from(board.case), Cell::from(board.file.to_string()), game, number]
         .into_iter()
         .chain(view::cells(&board.game, assessment))
         .collect()
@@ -164,8 +161,8 @@ pub(super) fn run(args: &Args) -> Result<Status> {
         with_moves(args.read.options().switch(|switches| (switches.planes, switches.mixed_sides) = (true, true)));
     let pool = args.read.threads.pool()?;
     let reading = Reading { show_progress: false, ..Reading::new(&args.files, options) };
-    let asked = choose_format(args.format, args.output.as_deref())?;
     let mut destination = reading.guard().reads_files(args.engine.files()).open(args.output.as_deref())?;
+    let asked = choose_format(args.format, args.output.as_deref())?;
     let bar = if destination.is_terminal() { indicatif::ProgressBar::hidden() } else { progress::tally("boards") };
     let engine = args.engine.load()?;
     let mut analyzer =
@@ -178,6 +175,7 @@ pub(super) fn run(args: &Args) -> Result<Status> {
                 Some(case) if case > last => {}
                 Some(case) => {
                     if let Some(run) = run.only(case) {
+                        warn_of_game(run.origin);
                         unknowns.boards(run, |board| analyzer.push(board))?;
                     }
                     return Ok(ControlFlow::Break(()));

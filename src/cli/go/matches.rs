@@ -12,9 +12,9 @@ use crate::contest::{Random, WinRate};
 use crate::error::{Error, Result, plural, printable};
 use crate::go::classic::Player;
 use crate::go::play::referee::{Ending, Played, Referee};
-use crate::go::protocols::sgf::Sgf;
 use crate::output::Guard;
 use crate::pipeline::lock;
+use crate::record::Field;
 
 #[derive(clap::Args)]
 #[command(mut_arg("threads", |arg| arg.help("The number of games that run at once [default: one for each core]")))]
@@ -79,7 +79,8 @@ impl Args {
         let mut random = Random::stream(self.seed, index as u64 / 2);
         let opening = engine.draw_opening(self.board.game(false), self.opening.into(), &mut random);
         let played = referee.play(opening, commands, engine)?;
-        let mut sgf = Sgf::of_game(&played.game, commands, Some(&played.result()));
+        let players = [(Field::BlackPlayer, commands[0]), (Field::WhitePlayer, commands[1])];
+        let mut sgf = played.game.to_sgf(&[players[0], players[1], (Field::Result, &played.result())]);
         played.remark().into_iter().for_each(|remark| sgf.property("C", &remark));
         deliver(Guard::new().create_numbered(|attempt| record_path(folder, index, attempt))?, sgf.finish())?;
         Ok(played)

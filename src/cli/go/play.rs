@@ -10,9 +10,9 @@ use crate::cli::interrupt::GameSaver;
 use crate::error::{Error, Result};
 use crate::go::play::dialogue::Dialogue;
 use crate::go::play::resign::Resignation;
-use crate::go::protocols::sgf::Sgf;
 use crate::go::rules::{Game, handicap};
 use crate::output::Guard;
+use crate::record::Field;
 
 #[derive(clap::Args)]
 pub(in crate::cli) struct Args {
@@ -39,12 +39,16 @@ pub(super) fn run(args: &Args) -> Result<Status> {
         let refusal = || Error::usage(format!("a {} board has no handicap of {stones} stones", game.grid().size));
         game = game.with_handicap(&handicap::fixed(game.grid(), stones).ok_or_else(refusal)?);
     }
-    let engine = args.engine.load()?;
-    engine.check_size(game.grid().size).map_err(|error| Error::usage(error.to_string()))?;
     let guard = Guard::new().reads_stdin().reads_files(args.engine.files());
     let mut out = guard.stdout()?;
-    let players = if args.color == Color::Black { ["You", "stonecount"] } else { ["stonecount", "You"] };
-    let sgf = |game: &Game, result: Option<&str>| Sgf::of_game(game, players, result).finish();
+    let engine = args.engine.load()?;
+    engine.check_size(game.grid().size).map_err(|error| Error::usage(error.to_string()))?;
+
+    let [black, white] = if args.color == Color::Black { ["You", "stonecount"] } else { ["stonecount", "You"] };
+    let sgf = |game: &Game, result: Option<&str>| {
+        game.to_sgf(&[(Field::BlackPlayer, black), (Field::WhitePlayer, white), (Field::Result, result.unwrap_or(""))])
+            .finish()
+    };
     let saver =
         GameSaver::new(args.output.as_deref().map(|path| guard.create_new(path)).transpose()?, sgf(&game, None))?;
     let resignation = Resignation::new(args.resign.resign, engine.precision());

@@ -2,7 +2,7 @@
 
 use std::ops::ControlFlow;
 use std::path::PathBuf;
-use std::sync::Mutex;
+use std::sync::{Arc, Mutex};
 
 use indicatif::ProgressBar;
 
@@ -12,7 +12,9 @@ use crate::batch::{Batch, Origin, Run};
 use crate::cli::reading::{Reading, is_stdin};
 use crate::cli::threads::ThreadArgs;
 use crate::cli::{Status, progress, say};
+use crate::dataset::{load_game, load_game_from};
 use crate::error::{Error, Result, plural};
+use crate::formats::records::LoadedGame;
 use crate::go::classic::work::{Watcher, Work};
 use crate::go::rules::refuse_long_record;
 use crate::input::{Context, Input};
@@ -31,6 +33,19 @@ pub(super) fn record_of(origin: &Origin) -> Option<Result<GameRecord>> {
     let record = game.record.as_deref()?;
     let checked = refuse_long_record(record).map_err(|error| error.in_game(game.number, None).in_file(&origin.file));
     Some(checked.map(|()| record.clone()))
+}
+
+fn warn(game: &LoadedGame) {
+    game.warnings().into_iter().for_each(|warning| say(format_args!("warning: {warning}")));
+}
+
+/// Shows the reader's warnings about one game, for a run that stops at that game and so reports nothing itself.
+pub(super) fn warn_of_game(origin: &Origin) {
+    if let Some(game) = &origin.game
+        && let Some(record) = game.record.clone()
+    {
+        warn(&LoadedGame { record, file: origin.file.clone(), number: game.number });
+    }
 }
 
 fn not_records(run: &Run) -> Error {
@@ -75,12 +90,20 @@ impl GameArgs {
     }
 
     pub fn record(&self) -> Result<GameRecord> {
-        self.find(|run| record_of(run.origin).unwrap_or_else(|| Err(not_records(&run))))
+        let game = if is_stdin(&self.file) {
+            load_game_from(Input::stdin(), self.case)
+        } else {
+            load_game(&self.file, self.case)
+        }?;
+        warn(&game);
+        refuse_long_record(&game.record).map_err(|error| error.in_game(game.number, None).in_file(&game.file))?;
+        Ok(Arc::unwrap_or_clone(game.record))
     }
 
     /// The position before move `number` of a record, or else the last.
     pub fn board(&self, unknowns: &Unknowns, number: Option<u64>) -> Result<Found> {
         self.find(|mut run| {
+            warn_of_game(run.origin);
             if let Some(number) = number {
                 if run.origin.game.is_none() || number > run.first_move + 1 {
                     let message = format!(

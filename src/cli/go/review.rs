@@ -44,8 +44,8 @@ pub(in crate::cli) struct Args {
 }
 
 pub(super) fn run(args: &Args) -> Result<Status> {
-    let format = choose_format(args.format, args.output.as_deref())?.unwrap_or(Format::Text);
     let destination = args.game.guard().reads_files(args.engine.files()).open(args.output.as_deref())?;
+    let format = choose_format(args.format, args.output.as_deref())?.unwrap_or(Format::Text);
     let (engine, record, assumed) = (args.engine.load()?, args.game.record()?, args.terms.assumed());
     let bar = progress::steps("positions", record.move_count() as u64 + 1);
     let review = args.threads.run(|| Review::new(&record, assumed, &*engine, args.top, &|| bar.inc(1)))?;

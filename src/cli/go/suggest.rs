@@ -46,8 +46,8 @@ pub(in crate::cli) struct Args {
 }
 
 pub(super) fn run(args: &Args) -> Result<Status> {
-    let format = choose_format(args.format, args.output.as_deref())?.unwrap_or(Format::Text);
     let destination = args.game.guard().reads_files(args.engine.files()).open(args.output.as_deref())?;
+    let format = choose_format(args.format, args.output.as_deref())?.unwrap_or(Format::Text);
     let unknowns = Unknowns::new(args.terms.assumed(), args.to_move);
     let mut found = args.game.board(&unknowns, args.number)?;
     found.game.to_move = args.to_move.unwrap_or(found.game.to_move);

@@ -1,4 +1,3 @@
 //! The protocols by which other programs use an engine.
 
 pub mod gtp;
-pub mod sgf;

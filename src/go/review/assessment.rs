@@ -5,31 +5,30 @@ use crate::board::Color;
 use crate::go::engine::Assessment;
 use crate::go::rules::{Game, color_name, rounded};
 use crate::output::plots::diagram::{self, Drawing};
-use crate::output::tables::columns::Kind;
-use crate::output::tables::sheet::{Cell, Columns};
+use crate::output::tables::{Cell, ColumnType};
 
 /// The first four say where the board is from.
-pub const COLUMNS: Columns = &[
-    ("case", Kind::Integer),
-    ("file", Kind::Text),
-    ("game", Kind::Integer),
-    ("move", Kind::Integer),
-    ("to_move", Kind::Text),
-    ("komi", Kind::Real),
-    ("lead", Kind::Real),
-    ("win_probability", Kind::Real),
-    ("dead_black", Kind::Integer),
-    ("dead_white", Kind::Integer),
-    ("thickness_black", Kind::Real),
-    ("thickness_white", Kind::Real),
-    ("dead_stones", Kind::Text),
+pub const COLUMNS: &[(&str, ColumnType)] = &[
+    ("case", ColumnType::Integer),
+    ("file", ColumnType::Text),
+    ("game", ColumnType::Integer),
+    ("move", ColumnType::Integer),
+    ("to_move", ColumnType::Text),
+    ("komi", ColumnType::Real),
+    ("lead", ColumnType::Real),
+    ("win_probability", ColumnType::Real),
+    ("dead_black", ColumnType::Integer),
+    ("dead_white", ColumnType::Integer),
+    ("thickness_black", ColumnType::Real),
+    ("thickness_white", ColumnType::Real),
+    ("dead_stones", ColumnType::Text),
 ];
 
 /// The cells after the first four.
-pub fn cells(game: &Game, assessment: &Assessment) -> [Cell; COLUMNS.len() - 4] {
-    let real = |value: f32, digits| Cell::Real(format!("{:?}", rounded(value, digits)));
+pub fn cells(game: &Game, assessment: &Assessment) -> [Cell<'static>; COLUMNS.len() - 4] {
+    let real = |value: f32, digits| Cell::Real(rounded(value, digits));
     let dead = |color: Color| {
-        Cell::Integer(assessment.dead.iter().filter(|&&stone| game.position.at(stone) == color).count() as u64)
+        Cell::Integer(assessment.dead.iter().filter(|&&stone| game.position.at(stone) == color).count() as i64)
     };
     let thickness = |color: Color| assessment.thickness.map_or(Cell::Null, |both| real(both[color as usize], 1));
     [
@@ -41,7 +40,7 @@ pub fn cells(game: &Game, assessment: &Assessment) -> [Cell; COLUMNS.len() - 4] 
         dead(Color::White),
         thickness(Color::Black),
         thickness(Color::White),
-        Cell::Text(game.grid().names(assessment.dead.iter().copied())),
+        Cell::from(game.grid().names(assessment.dead.iter().copied())),
     ]
 }
 

@@ -8,12 +8,12 @@ use super::advice;
 use super::course::{Moment, Review, TurningPoint};
 use super::headline::summary;
 use crate::error::printable;
+use crate::formats::sgf::SgfWriter;
 use crate::go::engine::Standing;
-use crate::go::protocols::sgf::Sgf;
-use crate::go::rules::{Grid, PASS, color_name, move_of, rounded};
+use crate::go::rules::{Game, Grid, PASS, color_name, coordinates, rounded};
 use crate::output::plots::chart::{self, Panel, Series};
 use crate::record::GameRecord;
-use crate::record::{Field, Step};
+use crate::record::{Field, GameInfo};
 
 const PLOT_COLUMNS: usize = 72;
 const PLOT_ROWS: usize = 9;
@@ -120,23 +120,17 @@ pub fn to_svg(review: &Review, record: &GameRecord) -> String {
 }
 
 /// The main line, with the standing after each move and a triangle on each suggested move.
-pub fn to_sgf(review: &Review, record: &GameRecord, game: &crate::go::rules::Game) -> String {
-    let (grid, mut sgf) = (game.grid(), Sgf::new(game.grid()));
-    for &field in Field::META.iter().filter(|&&field| field != Field::Komi) {
-        record.info.text(field).into_iter().for_each(|value| sgf.property(field.property(), value));
-    }
-    sgf.terms(game);
-    for (index, steps) in
-        record.steps.split_inclusive(|step| matches!(step, Step::Move(..) | Step::Pass(_))).enumerate()
-    {
-        let played = steps.last().and_then(|&step| move_of(grid, step));
-        sgf.set_up(&steps[..steps.len() - usize::from(played.is_some())], index == 0);
-        let Some((color, point)) = played else { break };
-        sgf.play(color, point);
-        let turn = review.turning_points.iter().find(|turn| turn.number == index + 1);
+pub fn to_sgf(review: &Review, record: &GameRecord, start: &Game) -> String {
+    let mut info = GameInfo::clone(&record.info);
+    start.describe_terms(&mut info);
+    let mut sgf = SgfWriter::new(record.size, &info);
+    for (number, steps) in (1..).zip(record.steps.split_inclusive(|step| step.is_move())) {
+        sgf.steps(steps);
+        let Some(moment) = review.course.get(number) else { break };
+        let turn = review.turning_points.iter().find(|turn| turn.number == number);
         let remark = turn.map(|turn| format!("\nTurning point at {}", explanation(review, turn))).unwrap_or_default();
-        sgf.property("C", &(summary(review.course[index + 1].standing) + &remark));
-        sgf.points("TR", turn.map(|turn| turn.advice.best()).filter(|&best| best != PASS).as_slice());
+        sgf.property("C", &(summary(moment.standing) + &remark));
+        sgf.points("TR", turn.and_then(|turn| coordinates(start.grid(), turn.advice.best())));
     }
     sgf.finish()
 }

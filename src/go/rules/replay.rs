@@ -112,7 +112,7 @@ impl<'a> Replay<'a> {
     }
 }
 
-pub fn move_of(grid: Grid, step: Step) -> Option<(Color, Point)> {
+fn move_of(grid: Grid, step: Step) -> Option<(Color, Point)> {
     match step {
         Step::Move(color, [column, row]) => Some((color, grid.point(column.into(), row.into()))),
         Step::Pass(color) => Some((color, PASS)),

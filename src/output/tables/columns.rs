@@ -1,7 +1,5 @@
 //! The columns of a table of boards, the same for CSV, JSON and Parquet.
 
-#[cfg(feature = "go")]
-pub(crate) use super::cell::ColumnType as Kind;
 use super::cell::{Cell, ColumnType};
 use crate::batch::Run;
 use crate::board::{Color, Sides};

@@ -10,8 +10,7 @@ pub(crate) mod columns;
 mod format;
 #[cfg(feature = "parquet")]
 mod parquet;
-#[cfg(feature = "go")]
-pub(crate) mod sheet;
+
 mod syntax;
 pub(crate) mod table;
 mod text_cursor;

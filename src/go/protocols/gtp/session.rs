@@ -9,7 +9,7 @@ use crate::board::Size;
 use crate::error::Result;
 use crate::go::engine::{CaptureReader, Engine};
 use crate::go::play::resign::Resignation;
-use crate::go::protocols::sgf::Sgf;
+
 use crate::go::rules::{Assumed, Game, color_name, game_after};
 use crate::record::GameRecord;
 
@@ -97,7 +97,7 @@ impl<'a> Session<'a> {
 
     /// Answers with the game as SGF, or saves it in the file that is named.
     pub(super) fn printsgf(&mut self, words: &[String]) -> Reply {
-        let sgf = Sgf::of_game(&self.game, ["", ""], None).finish();
+        let sgf = self.game.to_sgf(&[]).finish();
         match &*words.join(" ") {
             "" | "-" => Ok(sgf.replace('\n', "")),
             name => self.files.save(Path::new(name), &sgf).map(|()| String::new()).map_err(|error| error.to_string()),
