@@ -1,6 +1,7 @@
 //! Readers and writers of the file formats. They see bytes, never files or threads.
 
 mod draft;
+pub(crate) mod frames;
 pub(crate) mod games;
 pub(crate) mod leela;
 pub(crate) mod npy;
@@ -76,6 +77,11 @@ pub(crate) enum Resume {
         before: games::Progress,
         last: bool,
     },
+    /// Frames of a compressed file, and how to read their content.
+    Frames {
+        frames: frames::FrameRange,
+        content: Box<Resume>,
+    },
 }
 
 impl Resume {
@@ -90,6 +96,9 @@ impl Resume {
                 *block < max / packed::block::BLOCK_BYTES as u64 && *boards_before < max
             }
             Resume::Games { before, .. } => before.is_sound(),
+            Resume::Frames { frames, content } => {
+                frames.is_sound(max) && !matches!(**content, Resume::Frames { .. }) && content.is_sound(max)
+            }
         }
     }
 }

@@ -43,6 +43,10 @@ impl Context {
         self.bytes_read.fetch_add(bytes as u64, Ordering::Relaxed);
     }
 
+    pub(super) fn undo_progress(&self, bytes: usize) {
+        self.bytes_read.fetch_sub(bytes as u64, Ordering::Relaxed);
+    }
+
     /// Fails once the run has ended or been cancelled, so that a task stops reading.
     pub(super) fn check_running(&self) -> io::Result<()> {
         if self.ended.load(Ordering::Relaxed) || self.cancel.is_requested() {

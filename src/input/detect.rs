@@ -2,6 +2,8 @@
 
 use encoding_rs::{Encoding, UTF_16BE, UTF_16LE};
 
+#[cfg(feature = "compression")]
+use crate::formats::frames::Framing;
 use crate::formats::packed::block;
 use crate::formats::records::RecordFormat;
 use crate::formats::text::sniff::{Likeness, likeness};
@@ -14,6 +16,19 @@ pub(crate) enum Codec {
     Xz,
     Bzip2,
     Lz4,
+}
+
+#[cfg(feature = "compression")]
+impl Codec {
+    /// Returns how frames are found from the start of a file on, if they can be.
+    pub(super) fn framing(self) -> Option<Framing> {
+        match self {
+            Codec::Gzip => Some(Framing::Gzip),
+            Codec::Zstd => Some(Framing::Zstd),
+            Codec::Bzip2 => Some(Framing::Bzip2),
+            Codec::Xz | Codec::Lz4 => None,
+        }
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]

@@ -29,6 +29,8 @@ pub(crate) use context::Context;
 pub(crate) use inventory::Inventory;
 use location::{Location, OPENING_WEIGHT};
 pub(crate) use member_path::enclosing_archive;
+#[cfg(feature = "compression")]
+pub(crate) use sources::decompress::{FrameBounds, frames as decompress_frames};
 pub(crate) use sources::text::decode_text;
 use sources::{Source, Stream};
 

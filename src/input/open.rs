@@ -8,6 +8,8 @@ use super::containers::{tar, zip};
 use super::detect::{self, Format, Naming};
 use super::location::Location;
 use super::member_path::{MemberSearch, enclosing_archive};
+#[cfg(feature = "compression")]
+use super::sources::decompress::frame_range;
 use super::sources::text::decode_text;
 use super::sources::{HEAD_BYTES, Opened, Source};
 use super::{array, chunked};
@@ -52,6 +54,15 @@ pub(super) fn resume<'a>(location: &Location<'a>, source: Source<'a>, resume: &R
     let (options, file) = (&location.context.options, location.name.clone());
     let input = Opened::new(location.context, file.clone(), source, HEAD_BYTES);
     match *resume {
+        #[cfg(feature = "compression")]
+        Resume::Frames { ref frames, ref content } => match frame_range(frames, input.into_stream()) {
+            Ok(stream) => self::resume(location, Source::Stream(stream), content, out),
+            Err(error) => location.fail(error, out),
+        },
+        #[cfg(not(feature = "compression"))]
+        Resume::Frames { .. } => {
+            location.fail(Error::usage("this build cannot decompress: a cargo feature is off"), out)
+        }
         Resume::Text { ref at, last } => {
             decode(location, Format::Text, TextReader::resume(options, file, at.as_ref(), last), input, out)
         }
@@ -90,8 +101,9 @@ fn try_read<'a>(location: &Location<'a>, source: Source<'a>, out: &mut Output<'a
         #[cfg(feature = "compression")]
         Format::Compressed(codec) => {
             location.note(format);
-            let stream = super::sources::decompress::decoder(codec, input.into_stream())?;
-            read(&location.after_decompression(), Source::Stream(stream), out);
+            // Many members of an archive are open at a time, and each would hold a frame.
+            let content = input.decompress(context, codec, location.nesting == 0)?;
+            read(&location.after_decompression(), content, out);
         }
         #[cfg(feature = "archives")]
         Format::Tar => {

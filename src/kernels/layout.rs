@@ -11,9 +11,14 @@ pub(super) const BLOCK: usize = 64;
 pub(super) struct Block {
     /// The text of an empty board.
     pub template: [u8; BLOCK],
-    /// The bytes that are cells.
+    /// 0xFF for each byte that is a cell, and for each that lies within the board.
+    #[cfg(target_arch = "x86_64")]
+    pub cell_bytes: [u8; BLOCK],
+    #[cfg(target_arch = "x86_64")]
+    pub board_bytes: [u8; BLOCK],
+    /// A bit for each byte that is a cell.
     pub cells: u64,
-    /// The bytes past the end of the board.
+    /// A bit for each byte past the end of the board.
     pub beyond: u64,
     /// The point of the block's first cell.
     pub first_point: usize,
@@ -47,12 +52,20 @@ impl Layout {
     fn new(template: Vec<u8>, size: Size, symbols: Symbols) -> Layout {
         let mut points = 0;
         let blocks = template.chunks(BLOCK).map(|bytes| {
-            let mut block = Block { template: [0; BLOCK], cells: 0, beyond: 0, first_point: points };
-            block.template[..bytes.len()].copy_from_slice(bytes);
-            block.cells = bytes.iter().rev().fold(0, |cells, &byte| cells << 1 | u64::from(byte == symbols.empty));
-            block.beyond = u64::MAX.checked_shl(bytes.len() as u32).unwrap_or(0);
-            points += block.cells.count_ones() as usize;
-            block
+            let cells = bytes.iter().rev().fold(0, |cells, &byte| cells << 1 | u64::from(byte == symbols.empty));
+            let beyond = u64::MAX.checked_shl(bytes.len() as u32).unwrap_or(0);
+            let first_point = points;
+            points += cells.count_ones() as usize;
+            Block {
+                template: std::array::from_fn(|index| bytes.get(index).copied().unwrap_or(0)),
+                #[cfg(target_arch = "x86_64")]
+                cell_bytes: bits_to_bytes(cells),
+                #[cfg(target_arch = "x86_64")]
+                board_bytes: bits_to_bytes(!beyond),
+                cells,
+                beyond,
+                first_point,
+            }
         });
         let blocks = blocks.collect();
         Layout { size, symbols, template, blocks }
@@ -71,4 +84,9 @@ impl Layout {
     pub fn stride(&self) -> usize {
         self.template.len()
     }
+}
+
+#[cfg(target_arch = "x86_64")]
+fn bits_to_bytes(bits: u64) -> [u8; BLOCK] {
+    std::array::from_fn(|index| 0xFF * (bits >> index & 1) as u8)
 }

@@ -128,6 +128,43 @@ impl Avx2 {
 }
 
 impl Lanes for Avx2 {
+    /// Checks by table and sums in byte lanes, like the AVX-512 kernel.
+    #[inline(always)]
+    fn count_board(self, symbols: Symbols, blocks: &[Block], text: &[u8]) -> Option<Counts> {
+        // A lane holds Black's sum in its low nibble and White's in its high one, and each block adds up to 2.
+        if blocks.len() > 7 || symbols != Symbols::TEXT {
+            return fused::mask_board::<Self, false>(self, symbols, blocks, text, &mut []);
+        }
+        const BLACK: u8 = b'1' ^ b'#';
+        const WHITE: u8 = b'0' ^ b'#';
+        // SAFETY: `detect` found AVX2, and `at + 32` is within each array that is loaded from.
+        unsafe {
+            // A byte XOR the empty board's is 0, or on a cell BLACK or WHITE, whose low nibbles are 2 and 3.
+            // No other value finds itself in the first table.
+            let table = |entries| _mm256_broadcastsi128_si256(_mm_cvtsi32_si128(i32::from_le_bytes(entries)));
+            let (stones, weights, zero) = (table([0, 0, BLACK, WHITE]), table([0, 0, 1, 16]), _mm256_setzero_si256());
+            let (mut wrong, mut sums) = (zero, zero);
+            for (index, (bytes, block)) in text.as_chunks::<BLOCK>().0.iter().zip(blocks).enumerate() {
+                for at in [0, 32] {
+                    let load = |array: &[u8; BLOCK]| _mm256_loadu_si256(array.as_ptr().add(at).cast());
+                    let mut difference = _mm256_xor_si256(load(bytes), load(&block.template));
+                    if index + 1 == blocks.len() {
+                        difference = _mm256_and_si256(difference, load(&block.board_bytes));
+                    }
+                    let allowed = _mm256_and_si256(_mm256_shuffle_epi8(stones, difference), load(&block.cell_bytes));
+                    wrong = _mm256_or_si256(wrong, _mm256_xor_si256(difference, allowed));
+                    sums = _mm256_add_epi8(sums, _mm256_shuffle_epi8(weights, difference));
+                }
+            }
+            let black = _mm256_sad_epu8(_mm256_and_si256(sums, _mm256_set1_epi8(15)), zero);
+            let white = _mm256_slli_epi64::<12>(_mm256_sub_epi64(_mm256_sad_epu8(sums, zero), black));
+            let both = _mm256_or_si256(black, white);
+            let halves = _mm_add_epi64(_mm256_castsi256_si128(both), _mm256_extracti128_si256::<1>(both));
+            let counts = split_sums(_mm_cvtsi128_si64(_mm_add_epi64(halves, _mm_unpackhi_epi64(halves, halves))));
+            (_mm256_testz_si256(wrong, wrong) == 1).then_some(counts)
+        }
+    }
+
     #[inline(always)]
     fn classify(self, bytes: &[u8; BLOCK], template: &[u8; BLOCK], symbols: Symbols) -> Masks {
         let mut masks = Masks { black: 0, white: 0, as_template: 0 };

@@ -15,6 +15,8 @@ use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
 pub(crate) use buffers::{Buffer, BufferPool};
 pub(crate) use numbering::Numbering;
 use queue::{Job, Queue};
+#[cfg(feature = "compression")]
+pub(crate) use task::AdvanceOnDrop;
 pub(crate) use task::{Output, Task, Turn};
 
 use crate::batch::{Batch, Fault};

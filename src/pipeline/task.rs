@@ -15,8 +15,24 @@ impl Turn {
         self.0.fetch_add(1, Ordering::Release);
     }
 
+    /// Returns a guard that advances the turn when it is dropped.
+    #[cfg(feature = "compression")]
+    pub fn on_drop(&self) -> AdvanceOnDrop {
+        AdvanceOnDrop(self.clone())
+    }
+
     pub fn has_reached(&self, step: u64) -> bool {
         self.0.load(Ordering::Acquire) >= step
+    }
+}
+
+#[cfg(feature = "compression")]
+pub(crate) struct AdvanceOnDrop(Turn);
+
+#[cfg(feature = "compression")]
+impl Drop for AdvanceOnDrop {
+    fn drop(&mut self) {
+        self.0.advance();
     }
 }
 

@@ -1,7 +1,7 @@
 //! Where to cut a `.games` file: at blocks, whose headers count the games and moves before them.
 
-use super::split::{FileRef, Part};
-use super::storage::Storage;
+use super::split::Part;
+use super::storage::{FileRef, Storage};
 use crate::board::Sides;
 use crate::error::Result;
 use crate::formats::Resume;

@@ -6,7 +6,8 @@ use std::str::FromStr;
 use serde::Deserialize;
 use serde_json::Value;
 
-use super::{Disk, Part, Split, Storage};
+use super::split::{Part, Split};
+use super::storage::{Disk, Storage};
 use crate::board::Totals;
 use crate::error::{Error, ErrorKind, Interface, Result, message, plural, setting};
 use crate::output::summary::Summary;

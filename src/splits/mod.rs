@@ -1,7 +1,11 @@
 //! Cuts a run into splits that machines count apart, and joins their summaries.
 
+mod content;
+#[cfg(feature = "compression")]
+mod frames;
 mod games;
 mod merge;
+mod packed;
 mod plan;
 mod split;
 mod storage;
@@ -12,6 +16,9 @@ pub(crate) use merge::merge;
 pub(crate) use plan::Planner;
 #[cfg(feature = "python")]
 pub(crate) use plan::assemble;
+#[cfg(feature = "python")]
+pub(crate) use split::Part;
 pub use split::Split;
-pub(crate) use split::{FileRef, Part};
-pub(crate) use storage::{Disk, Storage};
+pub(crate) use storage::Disk;
+#[cfg(feature = "python")]
+pub(crate) use storage::{FileRef, Storage};

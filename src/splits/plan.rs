@@ -2,18 +2,22 @@
 
 use std::ops::ControlFlow;
 
-use super::split::{Meaning, VERSION};
-use super::{FileRef, Part, Split, Storage, games, text};
+use super::content::{Content, Request, Stored};
+use super::split::{Meaning, Part, Split, VERSION};
+use super::storage::{FileRef, Storage};
+use super::{games, packed, text};
 use crate::batch::Batch;
 use crate::error::{Error, Result};
 use crate::formats::Resume;
-use crate::formats::packed::block::{BLOCK_BYTES, Block, HEADER_BYTES, Header};
 use crate::input::detect::{self, Format};
 use crate::input::{Cancel, Context};
 use crate::settings::Options;
 
 /// Enough to tell the format and to see the first boards.
 const HEAD_BYTES: u64 = 64 << 10;
+/// Positions of whole games compress about 200 times. A file that is smaller than a split by this factor is not
+/// searched for frames, unless it has to be read anyway.
+const MAX_USUAL_EXPANSION: u64 = 1 << 10;
 /// A split must fit on a command line.
 const MAX_LINE_BYTES: usize = 100_000;
 /// Opening and decompressing make a whole file cost more than its bytes say.
@@ -54,19 +58,9 @@ impl Planner<'_> {
     }
 
     fn parts_of(&self, file: &FileRef, is_last: bool) -> Result<Vec<Part>> {
-        if file.bytes <= self.bytes && !self.numbered {
-            return Ok(vec![Part::whole(file)]);
-        }
-        let is_member = self.storage.is_archive_member(&file.path);
-        let head = if is_member { Vec::new() } else { self.storage.read(&file.path, 0..file.bytes.min(HEAD_BYTES))? };
-        let parts = match Format::of(&head) {
-            Format::Packed => self.packed(file, &head)?,
-            Format::Games => self.games(file)?,
-            Format::Text if detect::is_surely_dump(&head, &file.file, file.in_folder) => {
-                Some(text::parts(self, file, &head)?)
-            }
-            _ => None,
-        };
+        let may_exceed_split = file.bytes > self.bytes / MAX_USUAL_EXPANSION;
+        let parts =
+            if (may_exceed_split || self.numbered) && !file.is_archive_member() { self.cut(file)? } else { None };
         match parts {
             Some(parts) => Ok(parts),
             None if self.numbered => Ok(vec![self.counted(Part::whole(file), is_last)?]),
@@ -74,36 +68,38 @@ impl Planner<'_> {
         }
     }
 
-    /// Cuts at blocks, whose headers have the board numbers. Gives `None` for a file that is damaged there.
-    fn packed(&self, file: &FileRef, head: &[u8]) -> Result<Option<Vec<Part>>> {
-        let block = BLOCK_BYTES as u64;
-        let tail = self.storage.read(&file.path, (file.bytes - 1) / block * block..file.bytes)?;
-        let (Ok(first), Ok(last)) = (Block::parse(head), Block::parse(&tail)) else { return Ok(None) };
-        let (mut parts, mut before) = (Vec::new(), 0);
-        let step = (self.bytes / block).max(1) * block;
-        for start in (0..file.bytes).step_by(step as usize) {
-            let end = file.bytes.min(start + step);
-            let next = if end < file.bytes {
-                self.storage.read(&file.path, end..file.bytes.min(end + HEADER_BYTES as u64))?
-            } else {
-                Vec::new()
-            };
-            let until = next.first_chunk().map_or(last.header.end(), |header| Header::peek(header).first);
-            if !(before..=last.header.end()).contains(&until) {
-                return Ok(None);
+    /// Returns `None` for a file that goes whole.
+    fn cut(&self, file: &FileRef) -> Result<Option<Vec<Part>>> {
+        let content = Stored(self.storage, file);
+        let head = content.read(0..file.bytes.min(HEAD_BYTES))?;
+        match Format::of(&head) {
+            #[cfg(feature = "compression")]
+            Format::Compressed(_) => {
+                let cut_content = |content: &dyn Content, file: &FileRef| {
+                    self.cut_boards(content, file, &content.read(0..file.bytes.min(HEAD_BYTES))?)
+                };
+                super::frames::FramePlanner { storage: self.storage, file, request: self.request() }.parts(&cut_content)
             }
-            let resume = Resume::Packed { block: start / block, boards_before: before, last: end == file.bytes };
-            parts.push(Part {
-                start,
-                end,
-                resume: Some(resume),
-                boards: Some(until - before),
-                sides: Some(first.header.sides),
-                ..Part::whole(file)
-            });
-            before = until;
+            _ if file.bytes <= self.bytes && !self.numbered => Ok(None),
+            Format::Games => self.games(file),
+            _ => self.cut_boards(&content, file, &head),
         }
-        Ok(Some(parts))
+    }
+
+    /// Cuts judge text or packed boards.
+    fn cut_boards(&self, content: &dyn Content, file: &FileRef, head: &[u8]) -> Result<Option<Vec<Part>>> {
+        match Format::of(head) {
+            Format::Packed => packed::parts(content, file, head, self.bytes),
+            Format::Text if detect::is_surely_dump(head, &file.file, file.in_folder) => {
+                text::parts(self.request(), content, file, head).map(Some)
+            }
+            _ => Ok(None),
+        }
+    }
+
+    fn request(&self) -> Request<'_> {
+        let Planner { ref options, bytes, scan, check_headers, ref cancel, .. } = *self;
+        Request { options, bytes, scan, check_headers, cancel }
     }
 
     /// Cuts a `.games` file at its blocks. Parts whose boards the headers do not tell are counted, if numbers are wanted.
@@ -143,8 +139,14 @@ pub(crate) fn assemble(parts: Vec<Part>, bytes: u64, options: &Options) -> Resul
     let (mut splits, mut next_case) = (Vec::<Split>::new(), Some(1));
     let (mut cost, mut line) = (0, 0);
     for part in parts {
-        let own_cost = if part.resume.is_some() { part.end - part.start } else { part.source.bytes + WHOLE_FILE_COST };
+        let own_cost = match &part.resume {
+            Some(Resume::Frames { frames, .. }) => frames.content_bytes,
+            Some(_) => part.end - part.start,
+            None => part.source.bytes + WHOLE_FILE_COST,
+        };
         let (own_line, first_case) = (200 + 2 * (part.source.file.len() + part.source.path.len()), next_case);
+        // The description of frames takes another 300 bytes or so.
+        let own_line = own_line + if matches!(part.resume, Some(Resume::Frames { .. })) { 300 } else { 0 };
         let is_whole = |part: &Part| part.end - part.start == part.source.bytes;
         next_case = next_case.zip(part.boards).map(|(case, boards)| case + boards);
         (cost, line) = (cost + own_cost, line + own_line);

@@ -6,7 +6,7 @@ use std::str::FromStr;
 
 use serde::{Deserialize, Serialize};
 
-use super::Storage;
+use super::storage::{FileRef, Storage};
 use crate::board::Sides;
 use crate::error::{Error, ErrorKind, Interface, Result, message, setting};
 use crate::formats::Resume;
@@ -15,21 +15,6 @@ use crate::settings::{ArrayOptions, Options, Positions, Settings, Switches};
 
 /// The version of splits and of their summaries.
 pub(super) const VERSION: u32 = 1;
-
-/// A file as it was when the splits were made.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub(crate) struct FileRef {
-    /// The name that results give.
-    pub file: String,
-    /// An absolute path or a URL.
-    pub path: String,
-    pub bytes: u64,
-    /// Changes when the file does.
-    pub stamp: String,
-    /// Whether it was found in a folder, and so may be some other kind of file.
-    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
-    pub in_folder: bool,
-}
 
 /// A range of one file.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -149,7 +134,7 @@ impl Split {
         let error = error.in_file(&self.first.source.file);
         if assumed {
             error.with_note(message![
-                "the split took this text to be regular; if it is only untidy, make the splits again with ",
+                "the split took this input to be regular; if it is only untidy, make the splits again with ",
                 setting("scan")
             ])
         } else {
@@ -195,22 +180,14 @@ impl Part {
     }
 
     pub(super) fn input<'a>(&self, storage: &'a dyn Storage) -> Input<'a> {
-        let range = self.resume.is_some().then_some(self.start..self.end);
+        let range = self.resume.as_ref().map(|resume| match resume {
+            Resume::Frames { frames, .. } => frames.stored.start..frames.next_frame_end,
+            _ => self.start..self.end,
+        });
         storage
             .input(&self.source, range)
             .named(&self.source.file)
             .into_part(self.source.in_folder, self.resume.clone())
-    }
-}
-
-impl FileRef {
-    /// Fails if the file is no longer as it was.
-    pub(super) fn check(&self, storage: &dyn Storage) -> Result<()> {
-        let (bytes, stamp) = storage.stat(&self.path).map_err(|error| error.in_file(&self.path))?;
-        if (bytes, &stamp) != (self.bytes, &self.stamp) {
-            return Err(Error::data("the input has changed since the splits were made").in_file(&self.file));
-        }
-        Ok(())
     }
 }
 

@@ -5,20 +5,52 @@ use std::ops::Range;
 use std::os::unix::fs::{FileExt, MetadataExt};
 use std::path::Path;
 
-use super::FileRef;
+use serde::{Deserialize, Serialize};
+
 use crate::error::{Error, Result};
 use crate::input::{Input, enclosing_archive, list_folder};
+
+/// A file as it was when the splits were made.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct FileRef {
+    /// The name that results give.
+    pub file: String,
+    /// An absolute path or a URL.
+    pub path: String,
+    pub bytes: u64,
+    /// Changes when the file does.
+    pub stamp: String,
+    /// Whether it was found in a folder, and so may be some other kind of file.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub in_folder: bool,
+}
+
+impl FileRef {
+    /// Returns whether the path is a local one and not a URL.
+    pub(super) fn is_local(&self) -> bool {
+        self.path.starts_with('/')
+    }
+
+    /// The length and stamp of a member are those of its archive, and it cannot be cut.
+    pub(super) fn is_archive_member(&self) -> bool {
+        self.is_local() && enclosing_archive(self.path.as_ref()).is_some()
+    }
+
+    /// Fails if the file is no longer as it was.
+    pub(super) fn check(&self, storage: &dyn Storage) -> Result<()> {
+        let (bytes, stamp) = storage.stat(&self.path).map_err(|error| error.in_file(&self.path))?;
+        if (bytes, &stamp) != (self.bytes, &self.stamp) {
+            return Err(Error::data("the input has changed since the splits were made").in_file(&self.file));
+        }
+        Ok(())
+    }
+}
 
 pub(crate) trait Storage: Sync {
     /// A file's length, and a stamp that changes when the file does.
     fn stat(&self, path: &str) -> Result<(u64, String)>;
 
     fn read(&self, path: &str, range: Range<u64>) -> Result<Vec<u8>>;
-
-    /// Whether the path names a member of an archive. Its length and stamp are then the archive's, and it cannot be cut.
-    fn is_archive_member(&self, _path: &str) -> bool {
-        false
-    }
 
     /// The file, or a range of it, to be counted.
     fn input<'a>(&'a self, file: &FileRef, range: Option<Range<u64>>) -> Input<'a>;
@@ -58,10 +90,6 @@ impl Storage for Disk {
         let mut bytes = vec![0; (range.end - range.start) as usize];
         File::open(path)?.read_exact_at(&mut bytes, range.start)?;
         Ok(bytes)
-    }
-
-    fn is_archive_member(&self, path: &str) -> bool {
-        enclosing_archive(path.as_ref()).is_some()
     }
 
     fn input<'a>(&'a self, file: &FileRef, range: Option<Range<u64>>) -> Input<'a> {

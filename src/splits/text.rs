@@ -1,6 +1,8 @@
 //! Where to cut judge text: by arithmetic if it is regular, else by reading it through.
 
-use super::{FileRef, Part, Planner};
+use super::content::{Content, Request};
+use super::split::Part;
+use super::storage::FileRef;
 use crate::batch::{Boards, Collector};
 use crate::board::{Sides, Size};
 use crate::error::{Error, Result};
@@ -12,15 +14,15 @@ use crate::kernels::Layout;
 const PROBES: u64 = 8;
 const SCAN_BYTES: u64 = 8 << 20;
 
-pub(super) fn parts(planner: &Planner, file: &FileRef, head: &[u8]) -> Result<Vec<Part>> {
-    let regular = if planner.scan { None } else { Regular::find(planner, file, head)? };
+pub(super) fn parts(request: Request, content: &dyn Content, file: &FileRef, head: &[u8]) -> Result<Vec<Part>> {
+    let regular = if request.scan { None } else { Regular::find(request, content, file, head)? };
     let Some(regular) = regular.filter(|regular| {
-        !planner.check_headers || regular.declared().is_none_or(|declared| declared == regular.boards)
+        !request.check_headers || regular.declared().is_none_or(|declared| declared == regular.boards)
     }) else {
-        let (cuts, boards) = scan(planner, file)?;
+        let (cuts, boards) = scan(request, content, file)?;
         return Ok(between(file, cuts, boards));
     };
-    let mut parts = between(file, regular.cuts(planner.bytes), regular.boards);
+    let mut parts = between(file, regular.cuts(content, request.bytes), regular.boards);
     parts.iter_mut().for_each(|part| part.assumed = true);
     parts[0].declared = regular.declared();
     Ok(parts)
@@ -59,8 +61,8 @@ struct Regular {
 }
 
 impl Regular {
-    fn find(planner: &Planner, file: &FileRef, head: &[u8]) -> Result<Option<Regular>> {
-        let (mut reader, mut out) = (TextReader::new(&planner.options, "".into()), Collector::default());
+    fn find(request: Request, content: &dyn Content, file: &FileRef, head: &[u8]) -> Result<Option<Regular>> {
+        let (mut reader, mut out) = (TextReader::new(request.options, "".into()), Collector::default());
         let (mut rest, mut starts) = (head, Vec::<(usize, Checkpoint)>::new());
         while !rest.is_empty() && starts.len() < 2 && !reader.stopped() {
             feed_line(&mut reader, &mut rest, &mut out);
@@ -75,7 +77,7 @@ impl Regular {
         };
         let is_board = |text: &[u8]| {
             let mut boards = Boards::default();
-            planner.options.settings.kernel.scan_text(&layout, text, false, &mut boards);
+            request.options.settings.kernel.scan_text(&layout, text, false, &mut boards);
             boards.counts.len() == 1
         };
         let (offset, stride) = (*start as u64, layout.stride() as u64);
@@ -83,12 +85,12 @@ impl Regular {
         let mut probes: Vec<_> = (1..=PROBES).map(|probe| offset + (whole - 1) * probe / PROBES * stride).collect();
         probes.dedup();
         for probe in probes {
-            if !is_board(&planner.storage.read(&file.path, probe..probe + stride)?) {
+            if !is_board(&content.read(probe..probe + stride)?) {
                 return Ok(None);
             }
         }
         // What is left is padding, or a last board without its line end.
-        let tail = planner.storage.read(&file.path, offset + whole * stride..file.bytes)?;
+        let tail = content.read(offset + whole * stride..file.bytes)?;
         let (is_padding, missing) =
             (|byte: &u8| byte.is_ascii_whitespace() || *byte == 0x1A, &layout.template()[tail.len()..]);
         let ends_in_board = missing.iter().all(is_padding) && is_board(&[&tail, missing].concat());
@@ -101,7 +103,7 @@ impl Regular {
         self.at.header.map(|header| header.boards)
     }
 
-    fn cuts(&self, bytes: u64) -> Vec<(u64, Checkpoint)> {
+    fn cuts(&self, content: &dyn Content, bytes: u64) -> Vec<(u64, Checkpoint)> {
         let step = (bytes / self.stride).max(1);
         let cut = |boards: u64| {
             let passed = boards - self.at.boards;
@@ -111,16 +113,24 @@ impl Regular {
                 Checkpoint { line: self.at.line + passed * self.lines, boards, seen: boards, header: None, ..self.at },
             )
         };
-        (step.max(self.at.boards)..self.boards).step_by(step as usize).map(cut).collect()
+        // Returns the number of boards before the cut that follows the one at `offset`.
+        let next = |offset, boards: u64| match content.next_frame_start(offset, bytes) {
+            Some(start) => self.at.boards + start.saturating_sub(self.offset).div_ceil(self.stride),
+            None => boards.saturating_add(step).max(self.at.boards),
+        };
+        let within = |boards| (boards < self.boards).then(|| cut(boards));
+        std::iter::successors(within(next(0, 0)), |(offset, at)| within(next(*offset, at.boards))).collect()
     }
 }
 
 /// Reads the whole file. Returns the cuts and the number of boards.
-fn scan(planner: &Planner, file: &FileRef) -> Result<(Vec<(u64, Checkpoint)>, u64)> {
-    let (mut reader, mut out) = (TextReader::new(&planner.options, file.file.as_str().into()), Collector::default());
-    let (mut cuts, mut due, mut boards) = (Vec::<(u64, Checkpoint)>::new(), planner.bytes, 0);
+fn scan(request: Request, content: &dyn Content, file: &FileRef) -> Result<(Vec<(u64, Checkpoint)>, u64)> {
+    let (mut reader, mut out) = (TextReader::new(request.options, file.file.as_str().into()), Collector::default());
+    let due_after =
+        |offset: u64| content.next_frame_start(offset, request.bytes).unwrap_or(offset.saturating_add(request.bytes));
+    let (mut cuts, mut due, mut boards) = (Vec::<(u64, Checkpoint)>::new(), due_after(0), 0);
     let mut tally = |out: &mut Collector| {
-        planner.cancel.check()?;
+        request.cancel.check()?;
         for mut batch in out.take() {
             boards += batch.len();
             batch.take_faults().into_iter().next().map_or(Ok(()), |fault| Err(fault.error))?;
@@ -129,7 +139,7 @@ fn scan(planner: &Planner, file: &FileRef) -> Result<(Vec<(u64, Checkpoint)>, u6
     };
     for start in (0..file.bytes).step_by(SCAN_BYTES as usize) {
         let end = file.bytes.min(start + SCAN_BYTES);
-        let mut rest = &planner.storage.read(&file.path, start..end)?[..];
+        let mut rest = &content.read(start..end)?[..];
         while !rest.is_empty() && !reader.stopped() {
             let before_due = due.saturating_sub(end - rest.len() as u64).min(rest.len() as u64) as usize;
             reader.feed(rest.split_off(..before_due).unwrap_or_default(), &mut out);
@@ -137,7 +147,7 @@ fn scan(planner: &Planner, file: &FileRef) -> Result<(Vec<(u64, Checkpoint)>, u6
             let offset = end - rest.len() as u64;
             if let Some(at) = reader.checkpoint().filter(|_| (due..file.bytes).contains(&offset)) {
                 cuts.push((offset, at));
-                due = offset.saturating_add(planner.bytes);
+                due = due_after(offset);
             }
         }
         tally(&mut out)?;

@@ -39,15 +39,24 @@ pub struct Mapping {
 impl Mapping {
     /// Maps `len` bytes from `offset`, or gives `None`, and then the caller reads them.
     pub fn new(file: &File, offset: u64, len: usize) -> Option<Mapping> {
+        Mapping::with_options(file, MmapOptions::new().offset(offset).len(len))
+    }
+
+    /// Like [`new`](Self::new), but has the system fill the page tables at once (`MAP_POPULATE`).
+    pub fn populated(file: &File, offset: u64, len: usize) -> Option<Mapping> {
+        Mapping::with_options(file, MmapOptions::new().offset(offset).len(len).populate())
+    }
+
+    fn with_options(file: &File, options: &MmapOptions) -> Option<Mapping> {
         ensure_guarded().then_some(())?;
         // SAFETY: another process may change the file under the mapping. Readers use the bytes only
         // as data behind bounds checks, and the handler deals with pages that vanish.
-        let map = unsafe { MmapOptions::new().offset(offset).len(len).map(file) }.ok()?;
+        let map = unsafe { options.map(file) }.ok()?;
         let entry = ENTRIES.iter().find(|entry| !entry.taken.swap(true, SeqCst))?;
         let address = map.as_ptr() as usize;
         entry.lost.store(false, SeqCst);
         entry.start.store(address - address % rustix::param::page_size(), SeqCst);
-        entry.end.store(address + len, SeqCst);
+        entry.end.store(address + map.len(), SeqCst);
         Some(Mapping { map, entry })
     }
 

@@ -15,23 +15,27 @@ pub enum Floor {
     Mmap,
     /// As the counter reads: a mapping for each 16 MiB, and the same prefetching.
     Tuned,
+    /// A mapping with `MAP_POPULATE` for each 16 MiB, of which one byte of each cache line is read.
+    Populate,
     /// `pread` of 256 KiB.
     Pread,
 }
 
+const CACHE_LINE: usize = 64;
+
 impl Floor {
-    /// All ways, with their names.
+    /// The ways that read every byte, with their names.
     pub const ALL: [(Floor, &str); 3] = [
         (Floor::Mmap, "read floor, mmap"),
         (Floor::Tuned, "read as the counter does"),
         (Floor::Pread, "read floor, pread"),
     ];
 
-    /// Reads all of `file`. Returns the XOR of its bytes, which shows that each was read.
+    /// Reads all of `file`. Returns the XOR of the bytes that were read.
     pub fn read(self, file: &File, threads: usize) -> io::Result<u8> {
         let (len, kernel, next) = (file.metadata()?.len(), Kernel::default(), AtomicU64::new(0));
-        let map =
-            |offset, len| Mapping::new(file, offset, len).ok_or_else(|| io::Error::other("the file cannot be mapped"));
+        let unmappable = || io::Error::other("the file cannot be mapped");
+        let map = |offset, len| Mapping::new(file, offset, len).ok_or_else(unmappable);
         let whole = if self == Floor::Mmap { Some(map(0, len as usize)?) } else { None };
         let step = if self == Floor::Pread { 256 << 10 } else { 16 << 20 };
         let work = || {
@@ -43,6 +47,10 @@ impl Floor {
                     _ if part == 0 => return Ok(sum),
                     Some(whole) => kernel.xor(&whole[offset as usize..][..part], false),
                     None if self == Floor::Tuned => kernel.xor(&map(offset, part)?, true),
+                    None if self == Floor::Populate => {
+                        let mapping = Mapping::populated(file, offset, part).ok_or_else(unmappable)?;
+                        mapping.chunks(CACHE_LINE).fold(0, |sum, line| sum ^ line[0])
+                    }
                     None => {
                         file.read_exact_at(&mut buffer[..part], offset).map(|()| kernel.xor(&buffer[..part], false))?
                     }

@@ -1,17 +1,8 @@
 //! Compressed files, folders and archives, made by the usual tools.
 #![cfg(feature = "archives")]
 
-use crate::Scratch;
 use crate::support::{Dump, cases_of, npy, pack};
-
-/// Whether the tools are installed. Says so if not, and then the test skips.
-fn have(tools: &str) -> bool {
-    let found = Scratch::new().run(&format!("type {tools}")).status == Some(0);
-    if !found {
-        crate::support::say_skipped(&format!("needs {tools}"));
-    }
-    found
-}
+use crate::{Scratch, have};
 
 /// A folder `d` of three dumps among other files, and the cases of those.
 fn folder() -> (Scratch, String) {

@@ -6,6 +6,7 @@ mod convert;
 mod count;
 #[cfg(feature = "ewn")]
 mod ewn;
+mod frames;
 mod games;
 mod go;
 mod looking;
@@ -18,6 +19,15 @@ mod support;
 use std::fs;
 use std::path::PathBuf;
 use std::process::Command;
+
+/// Whether the tools are installed. Says so if not, and then the test skips.
+fn have(tools: &str) -> bool {
+    let found = Scratch::new().run(&format!("type {tools}")).status == Some(0);
+    if !found {
+        crate::support::say_skipped(&format!("needs {tools}"));
+    }
+    found
+}
 
 /// A folder in which shell commands run, with `stonecount` on the path.
 struct Scratch(tempfile::TempDir);

@@ -10,7 +10,7 @@ fn each(flags: &str) -> String {
 
 /// Checks that the splits of `inputs` give the rows and the summary of the whole. Returns the plan.
 #[track_caller]
-fn assert_splits_match(scratch: &Scratch, inputs: &str, flags: &str) -> String {
+pub fn assert_splits_match(scratch: &Scratch, inputs: &str, flags: &str) -> String {
     let quiet = |script: &str| scratch.says(script, 0, &[]);
     let plan = scratch.ok(&format!("stonecount splits {inputs} {flags} | tee plan"));
     assert!(

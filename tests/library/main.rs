@@ -2,6 +2,7 @@
 
 mod api;
 mod damaged_text;
+mod frames;
 mod packed;
 mod properties;
 mod sgf;

@@ -13,7 +13,7 @@ use crate::error::{Error, Result};
 use crate::input::detect::is_tar_header;
 use crate::input::location::{Location, OPENING_WEIGHT};
 use crate::input::sources::Source;
-use crate::pipeline::{Output, Task, Turn, lock};
+use crate::pipeline::{AdvanceOnDrop, Output, Task, Turn, lock};
 
 const RECORD: u64 = 512;
 const VOLUME_LABEL: u8 = b'V';
@@ -86,8 +86,8 @@ impl<'a> Archive<'a> {
             let source = match &mut self.source {
                 Source::Stored(region) if region.len() < len => Err(cut_off()),
                 Source::Stored(region) => Ok(Source::Stored(region.clone().split_off_front(len))),
-                Source::Stream(_) if len > MAX_HELD_MEMBER => return Ok(Next::Large(location, len)),
-                Source::Stream(_) => self.read_bytes(len).map(|bytes| Source::from_owned(location.context, bytes)),
+                _ if len > MAX_HELD_MEMBER => return Ok(Next::Large(location, len)),
+                _ => self.read_bytes(len).map(|bytes| Source::from_owned(location.context, bytes)),
             };
             let source = source.map_err(|error| error.in_file(&location.name))?;
             members.push((location, source));
@@ -100,7 +100,7 @@ impl<'a> Archive<'a> {
     fn stream_member(self, location: Location<'a>, len: u64, out: &mut Output<'a>) {
         let read_file = self.read_file;
         let (shared, finished) = (Arc::new(Mutex::new(Some(self))), Turn::default());
-        let member = StreamedMember { archive: shared.clone(), remaining: len, finished: finished.clone() };
+        let member = StreamedMember { archive: shared.clone(), remaining: len, _finished: finished.on_drop() };
         out.then(Task::new(OPENING_WEIGHT, move |out| {
             read_file(&location.with_len(len), Source::Stream(Box::new(member)), out)
         }));
@@ -169,7 +169,7 @@ impl<'a> Archive<'a> {
     fn next_header(&mut self) -> Result<Option<[u8; RECORD as usize]>> {
         let passed = match &mut self.source {
             Source::Stored(region) => Ok(region.split_off_front(self.unread).len()),
-            Source::Stream(stream) => io::copy(&mut stream.take(self.unread), &mut io::sink()),
+            stream => io::copy(&mut stream.take(self.unread), &mut io::sink()),
         };
         let name = self.last.as_ref().unwrap_or(&self.location.name);
         if passed.map_err(|error| Error::from(error).in_file(name))? < std::mem::take(&mut self.unread) {
@@ -216,7 +216,7 @@ enum Next<'a> {
 struct StreamedMember<'a> {
     archive: Arc<Mutex<Option<Archive<'a>>>>,
     remaining: u64,
-    finished: Turn,
+    _finished: AdvanceOnDrop,
 }
 
 impl Read for StreamedMember<'_> {
@@ -231,11 +231,5 @@ impl Read for StreamedMember<'_> {
         self.remaining -= len as u64;
         archive.unread -= len as u64;
         Ok(len)
-    }
-}
-
-impl Drop for StreamedMember<'_> {
-    fn drop(&mut self) {
-        self.finished.advance();
     }
 }

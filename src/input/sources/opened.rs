@@ -3,8 +3,15 @@
 use std::io::{self, Read};
 use std::sync::Arc;
 
-use super::source::{Source, Stream};
+#[cfg(feature = "compression")]
+use super::decompress;
+#[cfg(feature = "compression")]
+use super::segments::{Segments, Splitter};
+use super::source::Source;
+use super::stream::{Ended, Stream};
 use crate::input::context::Context;
+#[cfg(feature = "compression")]
+use crate::input::detect::Codec;
 use crate::pipeline::Buffer;
 
 /// The bytes that are read first. They are enough to detect the format, and hold all of most small files.
@@ -45,20 +52,31 @@ impl<'a> Opened<'a> {
         }
     }
 
+    /// Returns the decompressed input. A stream is searched for frames only if `may_hold_frames`, since they are
+    /// then kept in memory.
+    #[cfg(feature = "compression")]
+    pub fn decompress(self, context: &'a Context, codec: Codec, may_hold_frames: bool) -> io::Result<Source<'a>> {
+        let is_small = self.end.is_some() && context.options.settings.chunk_bytes.is_none();
+        if is_small || !may_hold_frames && !matches!(self.rest, Source::Stored(_)) {
+            return Ok(Source::Stream(decompress::decoder(codec, self.into_stream())?));
+        }
+        let mut rest = match self.rewind() {
+            Source::Stored(region) => Splitter::of_region(context, codec, region),
+            stream => Splitter::of_stream(context, codec, Box::new(stream)),
+        };
+        let current = rest.next_segment();
+        Ok(if current.is_last {
+            Source::Stream(current.content)
+        } else {
+            Source::Segments(Box::new(Segments { current, rest }))
+        })
+    }
+
     /// The whole input, with random access if it had that.
     pub fn rewind(mut self) -> Source<'a> {
         let Source::Stored(region) = &mut self.rest else { return Source::Stream(self.into_stream()) };
-        region.range.start -= self.head.len() as u64;
+        region.unread(self.head.len());
         self.rest
-    }
-}
-
-/// A stream that has no more bytes, but perhaps an error.
-struct Ended(Option<io::Error>);
-
-impl Read for Ended {
-    fn read(&mut self, _: &mut [u8]) -> io::Result<usize> {
-        self.0.take().map_or(Ok(0), Err)
     }
 }
 

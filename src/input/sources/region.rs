@@ -30,9 +30,15 @@ enum Store<'a> {
 
 /// A piece of an input, in memory.
 pub(in crate::input) enum Chunk<'a> {
-    Mapped { mapping: Mapping, file: Arc<File>, end: u64 },
+    Mapped {
+        mapping: Mapping,
+        file: Arc<File>,
+        end: u64,
+    },
     Read(Buffer<'a>),
     Borrowed(&'a [u8]),
+    #[cfg(feature = "compression")]
+    Owned(Vec<u8>),
     Shared(Arc<Vec<u8>>, Range<usize>),
 }
 
@@ -86,6 +92,24 @@ impl<'a> Region<'a> {
                 0 => Err(truncated()),
                 len => Ok(len),
             },
+        }
+    }
+
+    /// Returns a copy of a range within the region.
+    #[cfg(feature = "compression")]
+    pub fn copy_range(&self, range: Range<u64>) -> io::Result<Vec<u8>> {
+        let (mut bytes, mut filled) = (vec![0; (range.end.min(self.len()) - range.start) as usize], 0);
+        while filled < bytes.len() {
+            filled += self.peek(range.start + filled as u64, &mut bytes[filled..])?;
+        }
+        Ok(bytes)
+    }
+
+    /// Moves the start back over the last `len` bytes that were read.
+    pub fn unread(&mut self, len: usize) {
+        self.range.start -= len as u64;
+        if matches!(self.store, Store::File(_) | Store::Memory(_)) {
+            self.context.undo_progress(len);
         }
     }
 
@@ -158,8 +182,8 @@ impl Chunk<'_> {
     /// What the chunk counts against the memory budget.
     pub fn weight(&self) -> usize {
         match self {
-            Chunk::Read(_) | Chunk::Shared(..) => self.len(),
-            _ => self.len() / 16,
+            Chunk::Mapped { .. } | Chunk::Borrowed(_) => self.len() / 16,
+            _ => self.len(),
         }
     }
 }
@@ -172,6 +196,8 @@ impl Deref for Chunk<'_> {
             Chunk::Mapped { mapping, .. } => mapping,
             Chunk::Read(buffer) => buffer,
             Chunk::Borrowed(bytes) => bytes,
+            #[cfg(feature = "compression")]
+            Chunk::Owned(bytes) => bytes,
             Chunk::Shared(bytes, range) => &bytes[range.clone()],
         }
     }

@@ -8,15 +8,19 @@ use std::path::Path;
 
 use super::pipe::Pipe;
 use super::region::Region;
+#[cfg(feature = "compression")]
+use super::segments::Segments;
+use super::stream::Stream;
 use crate::error::Result;
 use crate::input::context::Context;
-
-pub(crate) type Stream<'a> = Box<dyn Read + Send + 'a>;
 
 /// An input, from some point to its end.
 pub(in crate::input) enum Source<'a> {
     Stored(Region<'a>),
     Stream(Stream<'a>),
+    /// The content of a compressed file of several frames.
+    #[cfg(feature = "compression")]
+    Segments(Box<Segments<'a>>),
 }
 
 impl<'a> Source<'a> {
@@ -68,7 +72,7 @@ impl<'a> Source<'a> {
     pub fn into_region(self, context: &'a Context) -> Result<Region<'a>> {
         match self {
             Source::Stored(region) => Ok(region),
-            Source::Stream(stream) => Region::copy_of(context, stream),
+            stream => Region::copy_of(context, stream),
         }
     }
 }
@@ -78,6 +82,8 @@ impl Read for Source<'_> {
         match self {
             Source::Stored(region) => region.read(buffer),
             Source::Stream(stream) => stream.read(buffer),
+            #[cfg(feature = "compression")]
+            Source::Segments(segments) => segments.read(buffer),
         }
     }
 }

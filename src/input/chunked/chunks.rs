@@ -1,0 +1,145 @@
+//! Schedules a task for each chunk of a file or stream.
+
+use std::io;
+use std::sync::Arc;
+
+use super::decoding::{Advance, COPIED_CHUNK, Decoding, Pending};
+use crate::formats::Decoder;
+use crate::input::sources::{Chunk, Region, Stream, fill};
+use crate::pipeline::{Output, Task, Turn};
+
+/// Each chunk is a mapping of its own, so that threads share the cost of unmapping too.
+const MAPPED_CHUNK: usize = 16 << 20;
+/// A stream may be a decompressor, with buffers of its own.
+const STREAM_WEIGHT: usize = 1 << 20;
+
+pub(super) struct Chunks<'a, D: Decoder> {
+    decoding: Arc<Decoding<'a, D>>,
+    /// The number of chunks that the decoder has finished.
+    turn: Turn,
+}
+
+/// A chunk's position in its input.
+#[derive(Clone, Copy)]
+struct Position {
+    index: u64,
+    offset: u64,
+}
+
+impl Position {
+    fn after(self, len: usize) -> Position {
+        Position { index: self.index + 1, offset: self.offset + len as u64 }
+    }
+}
+
+impl<'a, D: Decoder + 'a> Chunks<'a, D> {
+    pub fn new(decoding: Arc<Decoding<'a, D>>, turn: Turn) -> Arc<Self> {
+        Arc::new(Chunks { decoding, turn })
+    }
+
+    /// Returns a task that schedules the chunks of `region`, which follows a head of `head_len` bytes.
+    pub fn region_task(self: Arc<Self>, region: Region<'a>, head_len: u64) -> Task<'a> {
+        Task::new(0, move |out| {
+            let zero_copy = self.decoding.chunk_budget.is_none_or(|budget| budget.chunk_bytes > COPIED_CHUNK)
+                && region.is_zero_copy();
+            let usual = if zero_copy { self.mapped_chunk_bytes(region.len()) } else { COPIED_CHUNK };
+            let len = self.decoding.fixed_chunk_bytes().unwrap_or(usual);
+            self.schedule(region, Position { index: 1, offset: head_len }, len, zero_copy, out);
+        })
+    }
+
+    /// Like [`region_task`](Self::region_task), for a stream.
+    pub fn stream_task(self: Arc<Self>, stream: Stream<'a>, head_len: u64) -> Task<'a> {
+        self.reading_task(stream, Position { index: 1, offset: head_len })
+    }
+
+    /// Returns a length that gives each thread about eight chunks of `len` bytes.
+    fn mapped_chunk_bytes(&self, len: u64) -> usize {
+        let options = &self.decoding.context.options;
+        // Planes are a quarter of the text and all of a packed file, and they live on the heap.
+        let most = if options.switches.planes { MAPPED_CHUNK / 8 } else { MAPPED_CHUNK };
+        let share = len / (8 * options.settings.thread_count() as u64);
+        (share.min(most as u64) as usize).next_power_of_two().max(COPIED_CHUNK)
+    }
+
+    /// Schedules a task for the next chunk of `region`, and one for the rest.
+    fn schedule(
+        self: Arc<Self>,
+        mut region: Region<'a>,
+        position: Position,
+        len: usize,
+        zero_copy: bool,
+        out: &mut Output<'a>,
+    ) {
+        let decoding = &self.decoding;
+        if decoding.is_stopped() {
+            return;
+        }
+        // Chunks end on multiples of their size, where large pages and blocks end too.
+        let front = region.split_off_front(len as u64 - position.offset % len as u64);
+        let (next, is_last) = (position.after(front.len() as usize), region.len() == 0);
+        let weight = if zero_copy && !decoding.context.options.switches.planes && decoding.chunk_budget.is_none() {
+            len / 16
+        } else {
+            decoding.copied_weight(len)
+        };
+        let chunks = self.clone();
+        out.then(Task::new(weight, move |out| match front.load(zero_copy) {
+            Ok(chunk) => chunks.look_ahead(chunk, position, is_last.then_some(Ok(())), out),
+            Err(error) => chunks.look_ahead(Chunk::Borrowed(&[]), position, Some(Err(error)), out),
+        }));
+        if !is_last {
+            out.then(Task::new(0, move |out| self.schedule(region, next, len, zero_copy, out)));
+        }
+    }
+
+    /// Returns a task that reads the next chunk of `stream`, and schedules one for that chunk and one for the rest.
+    fn reading_task(self: Arc<Self>, mut stream: Stream<'a>, position: Position) -> Task<'a> {
+        let len = self.decoding.fixed_chunk_bytes().unwrap_or(COPIED_CHUNK);
+        let task = Task::new(len + STREAM_WEIGHT, move |out| {
+            if self.decoding.is_stopped() {
+                return;
+            }
+            let mut buffer = self.decoding.context.buffers.take(len);
+            let result = fill(&mut stream, &mut buffer);
+            let (next, is_last) = (position.after(len), buffer.len() < len);
+            let chunks = self.clone();
+            out.then(Task::new(self.decoding.copied_weight(len), move |out| {
+                chunks.look_ahead(Chunk::Read(buffer), position, is_last.then_some(result), out)
+            }));
+            if !is_last {
+                out.then(self.reading_task(stream, next));
+            }
+        });
+        task.critical()
+    }
+
+    fn look_ahead(
+        self: Arc<Self>,
+        chunk: Chunk<'a>,
+        position: Position,
+        end: Option<io::Result<()>>,
+        out: &mut Output<'a>,
+    ) {
+        let guess = self.decoding.guess(position.offset, &chunk);
+        let pending = Pending::new(chunk, guess, end);
+        if self.turn.has_reached(position.index) {
+            return self.decode_in_order(pending, out);
+        }
+        let turn = self.turn.clone();
+        out.then(self.in_order_task(pending).at_turn(&turn, position.index));
+    }
+
+    fn in_order_task(self: Arc<Self>, pending: Pending<'a, D::Ahead>) -> Task<'a> {
+        Task::new(pending.weight(), move |out| self.decode_in_order(pending, out))
+    }
+
+    /// Takes the decoder through a chunk whose turn it is.
+    pub fn decode_in_order(self: Arc<Self>, mut pending: Pending<'a, D::Ahead>, out: &mut Output<'a>) {
+        if self.decoding.advance(&mut pending, out) == Advance::OutputFull {
+            out.then(self.in_order_task(pending));
+        } else {
+            self.turn.advance();
+        }
+    }
+}
