@@ -1,4 +1,4 @@
-//! The library's way in: configure a run, and take its counts, boards or totals.
+//! The library's entry point: configure a run, and take its counts, boards or totals.
 
 use std::io::Read;
 use std::ops::ControlFlow;
@@ -29,8 +29,8 @@ pub fn count_path(path: impl AsRef<Path>) -> Result<Vec<Counts>> {
     Counter::new().counts([Input::path(path.as_ref())])
 }
 
-/// The settings for counting. Several inputs are one run of cases, and the first fault ends it,
-/// a bad game too. Boards of colours and boards of movers cannot be in one run.
+/// The settings for counting. Several inputs are one run of cases, and the first error ends it,
+/// even one in a single game. Boards of colours and boards of movers cannot be in one run.
 #[derive(Clone, Debug, Default)]
 #[must_use]
 pub struct Counter {
@@ -61,7 +61,7 @@ impl Counter {
         self
     }
 
-    /// Sets the side of the boards in judge text, from 5 to 25, instead of finding it from the rows.
+    /// Sets the side of the boards in judge text (rows of `0`, `1` and `#`), from 5 to 25, instead of finding it from the rows.
     pub fn size(mut self, side: usize) -> Counter {
         self.settings.side = Some(side);
         self
@@ -115,7 +115,7 @@ impl Counter {
         Ok(tally.finish().totals())
     }
 
-    /// Visits each case in order, until `visit` breaks. Cases before a fault are visited.
+    /// Visits each case in order, until `visit` breaks. Cases before an error are visited.
     pub fn for_each<'a>(
         &self,
         inputs: impl IntoIterator<Item = Input<'a>>,
@@ -136,7 +136,7 @@ impl Counter {
 
     /// Cuts files and folders into splits of about `bytes`, each of which another machine can count.
     pub fn splits(&self, paths: impl IntoIterator<Item = impl AsRef<Path>>, bytes: u64) -> Result<Vec<Split>> {
-        let files = paths.into_iter().map(|path| Disk::list(path.as_ref())).collect::<Result<Vec<_>>>()?.concat();
+        let files = paths.into_iter().flat_map(|path| Disk::list(path.as_ref()));
         let (options, cancel) = (self.options(), Cancel::default());
         Planner {
             storage: &Disk,
@@ -147,7 +147,8 @@ impl Counter {
             check_headers: true,
             cancel,
         }
-        .splits(&files)
+        .splits(files)?
+        .collect()
     }
 
     /// Counts one split, for [`SplitSummary::merge`].

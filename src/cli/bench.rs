@@ -13,20 +13,21 @@ use crate::dataset::generate;
 use crate::error::{Error, Result, printable};
 use crate::input::{Context, Input};
 use crate::kernels::Kernel;
-use crate::output::Destination;
+use crate::output::Guard;
 use crate::output::tables::cases::render_cases;
 use crate::pipeline::{BufferPool, CONTINUE};
 use crate::settings::Settings;
+use crate::system::scratch::scratch_error;
 use crate::unstable::Floor;
 
 #[derive(clap::Args)]
 pub(super) struct Args {
-    /// The dump to time [default: a temporary one of --boards boards]
+    /// The file to time [default: a temporary one with --boards random boards]
     file: Option<PathBuf>,
-    /// The boards of the temporary dump
+    /// The number of boards in the temporary file
     #[arg(long, value_name = "N", default_value_t = 1_000_000, conflicts_with = "file")]
     boards: u64,
-    /// The seed of the temporary dump
+    /// The seed of those boards
     #[arg(long, value_name = "S", default_value_t = 0, conflicts_with = "file")]
     seed: u64,
     /// How often each row is timed; the best time counts
@@ -47,16 +48,14 @@ struct Row {
 }
 
 pub(super) fn run(args: &Args) -> Result<Status> {
+    let out = Guard::new().reads_files(&args.file).stdout()?;
     if let Some(path) = &args.file {
-        return deliver(
-            Destination::open(None)?,
-            table(path, args.runs).map_err(|error| error.in_file(path.display()))?,
-        );
+        return deliver(out, table(path, args.runs).map_err(|error| error.in_file(path.display()))?);
     }
     say(format_args!("writing {} boards to a temporary file", args.boards));
-    let mut dump = tempfile::NamedTempFile::new()?;
-    generate(args.boards, Size::STANDARD, args.seed, &mut dump)?;
-    deliver(Destination::open(None)?, table(dump.path(), args.runs)?)
+    let mut dump = tempfile::NamedTempFile::new().map_err(|error| scratch_error(error, &std::env::temp_dir()))?;
+    generate(args.boards, Size::STANDARD, args.seed, dump.as_file_mut())?;
+    deliver(out, table(dump.path(), args.runs)?)
 }
 
 fn table(path: &Path, runs: u32) -> Result<String> {

@@ -16,19 +16,19 @@ use crate::splits::{Split, SplitSummary};
 
 #[derive(clap::Args)]
 pub(super) struct Args {
-    /// Files, folders or archives, as one run of cases; none or `-` is stdin
+    /// Files, folders or archives, whose boards are numbered in one sequence; none or `-` is stdin
     #[arg(value_name = "FILE")]
     files: Vec<PathBuf>,
-    /// The form of the results [default: by the ending of --output, else cases]
+    /// The format of the results [default: by the ending of --output, else cases]
     #[arg(long, value_enum)]
     format: Option<TableFormat>,
     /// Write to FILE, which is replaced only on success
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
-    /// Print totals and distributions instead of a result for each board
+    /// Print totals and histograms instead of a result for each board
     #[arg(long)]
     summary: bool,
-    /// Draw the summary's distributions as SVG; implies --summary
+    /// Draw the summary's histograms as SVG; implies --summary
     #[arg(long, value_name = "FILE.svg")]
     plot: Option<PathBuf>,
     /// Add players, ranks, date, komi and result to a table
@@ -95,7 +95,7 @@ pub(super) fn run(args: &Args) -> Result<Status> {
     conclude([destination], status)
 }
 
-/// Where and how a summary is to be written. It is settled before the long run.
+/// Where and how a summary is to be written. It is checked before the long run, so that a wrong flag fails early.
 pub(super) struct SummaryWriter {
     format: TableFormat,
     destination: Destination,

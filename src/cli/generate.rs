@@ -15,7 +15,7 @@ pub(super) struct Args {
     /// The number of boards
     #[arg(value_name = "N")]
     boards: u64,
-    /// The same seed gives the same dump
+    /// The same seed gives the same boards
     #[arg(long, value_name = "S", default_value_t = 0)]
     seed: u64,
     /// The side of the boards, 5 to 25
@@ -30,20 +30,21 @@ pub(super) fn run(args: &Args) -> Result<Status> {
     let size = Size::for_text(args.size)?;
     let destination = Guard::new().open(args.output.as_deref())?;
     let total = || args.boards.checked_mul((size.points() + size.height()) as u64);
-    let mut out = Watched { progress: Progress::new(total, !destination.is_terminal()), destination, written: 0 };
+    let mut out =
+        ProgressWriter { progress: Progress::new(total, !destination.is_terminal()), destination, written: 0 };
     generate(args.boards, size, args.seed, &mut out)?;
     out.destination.commit()?;
     Ok(Status::Done)
 }
 
 /// A destination whose growth shows on the progress bar.
-struct Watched {
+struct ProgressWriter {
     destination: Destination,
     progress: Progress,
     written: u64,
 }
 
-impl Write for Watched {
+impl Write for ProgressWriter {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
         let len = self.destination.write(bytes)?;
         self.written += len as u64;

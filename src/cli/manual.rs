@@ -2,11 +2,9 @@
 
 use std::path::PathBuf;
 
-use clap::CommandFactory;
-
-use super::{Cli, Status, deliver};
+use super::{Status, definition, deliver};
 use crate::error::{Error, Result};
-use crate::output::Destination;
+use crate::output::Guard;
 
 #[derive(clap::Args)]
 pub(super) struct CompletionArgs {
@@ -21,16 +19,10 @@ pub(super) struct ManArgs {
     dir: Option<PathBuf>,
 }
 
-fn definition() -> clap::Command {
-    let mut command = Cli::command().disable_help_subcommand(true);
-    command.build();
-    command
-}
-
 pub(super) fn completions(args: &CompletionArgs) -> Result<Status> {
     let mut script = Vec::new();
     clap_complete::generate(args.shell, &mut definition(), "stonecount", &mut script);
-    deliver(Destination::open(None)?, script)
+    deliver(Guard::new().stdout()?, script)
 }
 
 pub(super) fn man(args: &ManArgs) -> Result<Status> {
@@ -40,5 +32,5 @@ pub(super) fn man(args: &ManArgs) -> Result<Status> {
     }
     let mut page = Vec::new();
     clap_mangen::Man::new(definition()).render(&mut page)?;
-    deliver(Destination::open(None)?, page)
+    deliver(Guard::new().stdout()?, page)
 }

@@ -24,14 +24,17 @@ use std::fmt::Display;
 use std::io::{self, Write};
 use std::sync::Arc;
 
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, Parser, Subcommand};
 
 use crate::error::{Error, ErrorKind, Interface, Result};
 use crate::output::Destination;
 
-const AFTER_HELP: &str = "Exit status: 0 done, 1 bad data, 2 usage or I/O.";
+const AFTER_HELP: &str = "Exit status: 0 on success, 1 for bad data, 2 for a usage or I/O error.";
 
-/// Says for each Go board of a dump who has more stones, checking every byte.
+/// Count the black and white stones of Go positions, and say who has more.
+/// The inputs are game records, training data, .stones and .games files, or "judge text": the plain format of
+/// a programming contest, with the number of boards on the first line and then each board as rows of
+/// 1 (black), 0 (white) and # (empty). Each board of the inputs is a "case", numbered from 1.
 #[derive(Parser)]
 #[command(name = "stonecount", version, args_conflicts_with_subcommands = true, after_help = AFTER_HELP)]
 struct Cli {
@@ -50,19 +53,19 @@ enum Command {
     Convert(convert::Args),
     /// Draw one board
     Show(show::Args),
-    /// Say what a file is and holds
+    /// Describe the format and the content of a file
     Info(info::Args),
-    /// List the splits of a run, as lines of JSON, for counting on many machines
+    /// Divide the inputs into splits that different machines can count, as lines of JSON
     Splits(splits::Args),
     /// Join the summaries of all splits
     Merge(merge::Args),
-    /// Judge and play Go: dead stones, lead, win probability, GTP
+    /// Analyse and play Go: dead stones, lead, win probability, GTP
     #[cfg(feature = "go")]
     #[command(subcommand)]
     Go(go::Command),
-    /// Write a dump of random boards
+    /// Write random boards as judge text
     Gen(generate::Args),
-    /// Time each kernel and thread count against the read floor
+    /// Time each kernel and thread count against only reading the file
     Bench(bench::Args),
     /// EinStein würfelt nicht!: replay, solve, play and hold tournaments
     #[cfg(feature = "ewn")]
@@ -86,6 +89,13 @@ impl Status {
     fn of(error: &Error) -> Status {
         if error.kind() == ErrorKind::Data { Status::BadData } else { Status::UsageOrIo }
     }
+}
+
+/// The definition of all commands and their arguments.
+pub fn definition() -> clap::Command {
+    let mut command = Cli::command().disable_help_subcommand(true);
+    command.build();
+    command
 }
 
 /// Runs the command with these arguments, its own name first, and returns the exit status.
@@ -148,22 +158,4 @@ fn deliver(mut destination: Destination, bytes: impl AsRef<[u8]>) -> Result<Stat
 /// The format that the name of an output suggests.
 fn by_ending<T: clap::ValueEnum>(output: Option<&std::path::Path>) -> Option<T> {
     T::from_str(output?.extension()?.to_str()?, true).ok()
-}
-
-/// Refuses a destination that is one of the files that flags name, such as an engine's weights.
-fn spare<'a>(files: impl IntoIterator<Item = &'a Option<std::path::PathBuf>>, destination: &Destination) -> Result<()> {
-    if files.into_iter().flatten().any(|file| destination.is_same_file(file.metadata())) {
-        return Err(Error::usage("the results would overwrite an input").in_file(destination.name()));
-    }
-    Ok(())
-}
-
-/// The file for the record of a game that is about to be played. No game is resumed, so none is replaced.
-fn new_record(path: Option<&std::path::Path>) -> Result<Option<Destination>> {
-    match path.map(|path| Destination::open(Some(path))).transpose()? {
-        Some(record) if record.replaces_file() => {
-            Err(Error::usage("the file exists; give the new game a new name").in_file(record.name()))
-        }
-        record => Ok(record),
-    }
 }

@@ -1,4 +1,4 @@
-//! What all commands that read boards share: their flags, and the reporting of faults.
+//! What all commands that read boards share: their flags, and the reporting of errors and warnings.
 
 use std::path::{Path, PathBuf};
 
@@ -44,10 +44,10 @@ pub(super) struct ReadArgs {
     color_plane: Option<(usize, Color)>,
     #[command(flatten)]
     pub threads: ThreadArgs,
-    /// avx512, avx2, sse2, neon, portable or scalar [default: the fastest that the CPU has]
+    /// The counting code to use: avx512, avx2, sse2, neon, portable or scalar [default: the fastest that the CPU has]
     #[arg(long, value_name = "NAME")]
     kernel: Option<Kernel>,
-    /// Read files instead of mapping them
+    /// Read files instead of mapping them into memory
     #[arg(long)]
     no_mmap: bool,
 }
@@ -80,7 +80,7 @@ pub(super) fn is_stdin(path: &Path) -> bool {
 
 /// One run over the files of a command line.
 pub(super) struct Reading<'a> {
-    /// None at all is stdin.
+    /// No paths stand for stdin.
     pub paths: &'a [PathBuf],
     pub options: Options,
     pub show_progress: bool,
@@ -103,11 +103,6 @@ impl<'a> Reading<'a> {
     /// A guard that knows these inputs.
     pub fn guard(&self) -> Guard {
         Guard::new().reads(self.paths)
-    }
-
-    /// Opens an output that does not hold the boards, and so must not replace an input.
-    pub fn side_output(&self, path: Option<&Path>) -> Result<Destination> {
-        self.guard().open(path)
     }
 
     /// Runs the pipeline and reports the faults that it passes. The status is that of the worst.
@@ -137,7 +132,7 @@ impl<'a> Reading<'a> {
             context.run(inputs, &|batch| WithFaults::render(batch, render), &mut |WithFaults(piece, faults)| {
                 let flow = write(piece)?;
                 ended_early = flow.is_break();
-                // Faults after the board that was looked for are no concern.
+                // Faults after the board that was looked for are not reported.
                 for Fault { error, severity, .. } in faults.iter().filter(|_| !ended_early) {
                     let text = error.text_for(Interface::Command);
                     if *severity == Severity::Warning {

@@ -14,7 +14,7 @@ use crate::pipeline::CONTINUE;
 
 #[derive(clap::Args)]
 pub(super) struct Args {
-    /// The inputs, as one run of cases; none or `-` is stdin
+    /// The inputs, whose boards are numbered in one sequence; none or `-` is stdin
     #[arg(value_name = "FILE")]
     files: Vec<PathBuf>,
     /// The board to draw, from 1
@@ -37,7 +37,7 @@ pub(super) fn run(args: &Args) -> Result<Status> {
     let options = args.read.options().switch(|switches| (switches.planes, switches.mixed_sides) = (true, true));
     let reading = Reading::new(&args.files, options);
     let mut destination = reading.guard().open(args.output.as_deref())?;
-    // Whatever does not open, a packed file with a damaged end too, is read from its start.
+    // Any other input, including a packed file with a damaged end, is read from its start.
     let packed = if let [path] = &args.files[..] { PackedFile::open(path).ok() } else { None };
     let (Found { board, sides, source }, status) = match packed {
         Some(packed) if args.case > packed.len() => return Err(Error::no_such_case(args.case, Some(packed.len()))),

@@ -2,8 +2,8 @@
 
 use std::path::PathBuf;
 
+use super::Status;
 use super::reading::ReadArgs;
-use super::{Status, deliver};
 use crate::error::{Error, Result};
 use crate::input::Cancel;
 use crate::output::Guard;
@@ -40,10 +40,20 @@ pub(super) fn run(args: &Args) -> Result<Status> {
     if options.settings.keep_going {
         return Err(Error::usage("splits cannot number their cases past damage, so --keep-going does not apply"));
     }
-    let destination = Guard::new().reads(&args.files).open(args.output.as_deref())?;
-    let files = args.files.iter().map(|path| Disk::list(path)).collect::<Result<Vec<_>>>()?.concat();
+    let mut destination = Guard::new().reads(&args.files).open(args.output.as_deref())?;
+    // A wrong name should show before the files ahead of it are counted.
+    args.files
+        .iter()
+        .filter(|path| !path.is_dir())
+        .flat_map(|path| Disk::list(path))
+        .try_for_each(|file| file.map(drop))?;
+    let files = args.files.iter().flat_map(|path| Disk::list(path));
     let (bytes, numbered, scan) = (args.bytes, !args.no_numbers, args.scan);
     let planner =
         Planner { storage: &Disk, options, bytes, numbered, scan, check_headers: false, cancel: Cancel::default() };
-    deliver(destination, planner.splits(&files)?.iter().map(|split| split.to_string() + "\n").collect::<String>())
+    for split in planner.splits(files)? {
+        destination.put(format!("{}\n", split?).as_bytes())?;
+    }
+    destination.commit()?;
+    Ok(Status::Done)
 }

@@ -10,6 +10,7 @@ use std::path::{Path, PathBuf};
 use tempfile::TempPath;
 
 use crate::error::{Error, Result};
+use crate::system::scratch::{scratch_error, scratch_name};
 
 /// Where results go: stdout, a device or pipe, or a file that is replaced on [`commit`](Self::commit).
 pub(crate) struct Destination {
@@ -76,7 +77,7 @@ impl Destination {
         let name = path.map_or("<stdout>".into(), |path| path.to_string_lossy().into_owned());
         let opened = match path {
             Some(path) => open_file(path),
-            // A descriptor of its own goes round the line buffering of `Stdout`.
+            // A descriptor of its own bypasses the line buffering of `Stdout`.
             None => io::stdout().as_fd().try_clone_to_owned().map(|fd| (fd.into(), None)),
         };
         match opened {
@@ -101,27 +102,12 @@ impl Destination {
     /// A temporary file with no name, on the same disk if this is a file.
     pub fn scratch(&self) -> Result<Destination> {
         let folder = self.pending.as_ref().map_or_else(std::env::temp_dir, |pending| folder_of(&pending.target).into());
-        let name = format!("a temporary file in {}", folder.display());
-        let file = tempfile::tempfile_in(folder).map_err(|error| Error::from(without_path(error)).in_file(&name))?;
-        Ok(Destination { file, name, pending: None })
+        let file = tempfile::tempfile_in(&folder).map_err(|error| scratch_error(error, &folder))?;
+        Ok(Destination { file, name: scratch_name(&folder), pending: None })
     }
 
     pub fn into_file(self) -> File {
         self.file
-    }
-
-    /// Fails if `other` would take the same name.
-    pub fn check_apart(&self, other: Option<&Destination>) -> Result<()> {
-        let place = |destination: &Destination| match &destination.pending {
-            Some(Pending { target, .. }) => {
-                (folder_of(target).canonicalize().ok(), target.file_name().unwrap_or_default().to_owned())
-            }
-            None => (None, destination.name.clone().into()),
-        };
-        if other.is_some_and(|other| place(other) == place(self) && self.name != "/dev/null") {
-            return Err(Error::usage("two outputs cannot go to one file").in_file(&self.name));
-        }
-        Ok(())
     }
 
     /// Makes `commit` wait until the content is on the disk, for when the file that it replaces is the only other copy.
@@ -175,12 +161,6 @@ impl Destination {
         self.pending.as_ref().is_some_and(|pending| pending.placeholder.is_none() && pending.target.exists())
     }
 
-    /// Whether the file that is written or replaced is `other`.
-    pub fn is_same_file(&self, other: io::Result<fs::Metadata>) -> bool {
-        let own = self.pending.as_ref().map_or_else(|| self.file.metadata(), |pending| pending.target.metadata());
-        matches!((own, other), (Ok(own), Ok(other)) if own.is_file() && (own.dev(), own.ino()) == (other.dev(), other.ino()))
-    }
-
     pub fn put(&mut self, bytes: &[u8]) -> Result<()> {
         Ok(self.write_all(bytes)?)
     }
@@ -209,7 +189,7 @@ impl Write for Destination {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
         loop {
             return match self.file.write(bytes) {
-                // Some parents hand down a non-blocking stdout.
+                // Some parents pass on a non-blocking stdout.
                 Err(error) if error.kind() == io::ErrorKind::WouldBlock => {
                     let _ = rustix::event::poll(
                         &mut [rustix::event::PollFd::new(&self.file, rustix::event::PollFlags::OUT)],
@@ -267,11 +247,6 @@ fn follow_links(path: &Path) -> io::Result<PathBuf> {
 
 fn folder_of(path: &Path) -> &Path {
     path.parent().filter(|parent| !parent.as_os_str().is_empty()).unwrap_or(Path::new("."))
-}
-
-/// `tempfile` adds the random name of its file to an error, and that name means nothing to the user.
-fn without_path(error: io::Error) -> io::Error {
-    if error.raw_os_error().is_some() { error } else { error.kind().into() }
 }
 
 fn temporary_names() -> tempfile::Builder<'static, 'static> {

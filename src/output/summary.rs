@@ -133,8 +133,8 @@ pub(crate) struct Tally(Mutex<Vec<Summary>>);
 
 impl Tally {
     pub fn add(&self, batch: &Batch) {
-        let spare = lock(&self.0).pop();
-        let mut summary = spare.unwrap_or_default();
+        let unused = lock(&self.0).pop();
+        let mut summary = unused.unwrap_or_default();
         summary.add(batch);
         lock(&self.0).push(summary);
     }

@@ -3,16 +3,17 @@
 use std::path::PathBuf;
 
 use pyo3::prelude::*;
+use pyo3::pybacked::PyBackedStr;
 
 use super::remote::AnyStorage;
 use super::running::interruptible;
 use super::sources::{from_json, parse_options, to_json};
 use crate::error::Result;
-use crate::splits::{self, Disk, FileRef, Part, Planner};
+use crate::splits::{self, Assembler, Disk, FileRef, Part, Planner};
 
 #[pyfunction]
 pub(super) fn list_local(py: Python<'_>, path: PathBuf) -> PyResult<String> {
-    Ok(py.detach(|| to_json(&Disk::list(&path)?))?)
+    Ok(py.detach(|| to_json(&Disk::list(&path).collect::<Result<Vec<_>>>()?))?)
 }
 
 /// What `Planner` is to do.
@@ -37,20 +38,24 @@ pub(super) fn plan(
     let mut options = parse_options(options)?;
     options.settings.keep_going = false;
     interruptible(py, |cancel| {
-        to_json(
-            &Planner { storage: &storage, options, bytes, numbered, scan, check_headers: true, cancel: cancel.clone() }
-                .parts(&files, ends_run)?,
-        )
+        let planner =
+            Planner { storage: &storage, options, bytes, numbered, scan, check_headers: true, cancel: cancel.clone() };
+        let mut parts = Vec::new();
+        planner.for_each_part(files.into_iter().map(Ok), ends_run, |part| {
+            parts.push(part);
+            Ok(())
+        })?;
+        to_json(&parts)
     })
 }
 
 #[pyfunction]
-pub(super) fn assemble(parts: Vec<String>, request: Request) -> PyResult<Vec<String>> {
-    let parts = parts.iter().map(|parts| from_json::<Vec<Part>>(parts)).collect::<Result<Vec<_>>>()?.concat();
-    Ok(splits::assemble(parts, request.split_bytes, &parse_options(request.options)?)?
-        .iter()
-        .map(ToString::to_string)
-        .collect())
+pub(super) fn assemble(parts: Vec<PyBackedStr>, request: Request) -> PyResult<Vec<String>> {
+    let mut assembler = Assembler::new(request.split_bytes, &parse_options(request.options)?);
+    for parts in &parts {
+        from_json::<Vec<Part>>(parts)?.into_iter().try_for_each(|part| assembler.push(part))?;
+    }
+    Ok(assembler.finish()?.map(|split| Ok(split?.to_string())).collect::<Result<_>>()?)
 }
 
 #[pyfunction]

@@ -1,5 +1,6 @@
 //! Cuts a run into splits that machines count apart, and joins their summaries.
 
+mod assemble;
 mod content;
 #[cfg(feature = "compression")]
 mod frames;
@@ -11,11 +12,11 @@ mod split;
 mod storage;
 mod text;
 
+#[cfg(feature = "python")]
+pub(crate) use assemble::Assembler;
 pub use merge::SplitSummary;
 pub(crate) use merge::merge;
 pub(crate) use plan::Planner;
-#[cfg(feature = "python")]
-pub(crate) use plan::assemble;
 #[cfg(feature = "python")]
 pub(crate) use split::Part;
 pub use split::Split;

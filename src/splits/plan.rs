@@ -1,13 +1,14 @@
-//! Cuts files into parts, and puts parts together into numbered splits.
+//! Cuts files into the parts that splits consist of.
 
 use std::ops::ControlFlow;
 
+use super::assemble::Assembler;
 use super::content::{Content, Request, Stored};
-use super::split::{Meaning, Part, Split, VERSION};
+use super::split::{Part, Split};
 use super::storage::{FileRef, Storage};
 use super::{games, packed, text};
 use crate::batch::Batch;
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::formats::Resume;
 use crate::input::detect::{self, Format};
 use crate::input::{Cancel, Context};
@@ -18,10 +19,6 @@ const HEAD_BYTES: u64 = 64 << 10;
 /// Positions of whole games compress about 200 times. A file that is smaller than a split by this factor is not
 /// searched for frames, unless it has to be read anyway.
 const MAX_USUAL_EXPANSION: u64 = 1 << 10;
-/// A split must fit on a command line.
-const MAX_LINE_BYTES: usize = 100_000;
-/// Opening and decompressing make a whole file cost more than its bytes say.
-const WHOLE_FILE_COST: u64 = 64 << 10;
 
 #[derive(Clone)]
 pub(crate) struct Planner<'a> {
@@ -39,22 +36,31 @@ pub(crate) struct Planner<'a> {
 }
 
 impl Planner<'_> {
-    /// The splits of a run, all planned here.
-    pub fn splits(&self, files: &[FileRef]) -> Result<Vec<Split>> {
-        assemble(self.parts(files, true)?, self.bytes, &self.options)
+    /// The splits of a run, all planned here. Memory does not grow with the number of files.
+    pub fn splits<F: Iterator<Item = Result<FileRef>>>(
+        &self,
+        files: F,
+    ) -> Result<impl Iterator<Item = Result<Split>> + use<F>> {
+        let mut assembler = Assembler::new(self.bytes, &self.options);
+        self.for_each_part(files, true, |part| assembler.push(part))?;
+        assembler.finish()
     }
 
-    /// The parts of some files. If they end the run, the last one need not be counted.
-    pub fn parts(&self, files: &[FileRef], ends_run: bool) -> Result<Vec<Part>> {
+    /// Visits the parts of some files. If they end the run, the last one need not be counted.
+    pub fn for_each_part(
+        &self,
+        files: impl Iterator<Item = Result<FileRef>>,
+        ends_run: bool,
+        mut visit: impl FnMut(Part) -> Result<()>,
+    ) -> Result<()> {
         self.options.settings.check()?;
-        let mut parts = Vec::new();
-        for (index, file) in files.iter().enumerate() {
+        let mut files = files.peekable();
+        while let Some(file) = files.next().transpose()? {
             self.cancel.check()?;
-            parts.extend(
-                self.parts_of(file, ends_run && index + 1 == files.len()).map_err(|error| error.in_file(&file.file))?,
-            );
+            let parts = self.parts_of(&file, ends_run && files.peek().is_none());
+            parts.map_err(|error| error.in_file(&file.file))?.into_iter().try_for_each(&mut visit)?;
         }
-        Ok(parts)
+        Ok(())
     }
 
     fn parts_of(&self, file: &FileRef, is_last: bool) -> Result<Vec<Part>> {
@@ -120,57 +126,4 @@ impl Planner<'_> {
         })?;
         Ok(Part { boards: (!is_last).then_some(boards), ..part })
     }
-}
-
-/// Groups small parts, and numbers the splits and their cases.
-pub(crate) fn assemble(parts: Vec<Part>, bytes: u64, options: &Options) -> Result<Vec<Split>> {
-    let mut with_sides =
-        parts.iter().filter(|part| part.boards != Some(0)).filter_map(|part| Some((part.sides?, &part.source.file)));
-    if let Some((earlier, _)) = with_sides.next()
-        && let Some((sides, file)) = with_sides.find(|(sides, _)| *sides != earlier)
-    {
-        return Err(sides.refuse_after(earlier).in_file(file));
-    }
-    let meaning = Meaning::of(options);
-    let plan = format!(
-        "{:016x}",
-        xxhash_rust::xxh3::xxh3_64(&serde_json::to_vec(&(&parts, &meaning)).map_err(std::io::Error::from)?)
-    );
-    let (mut splits, mut next_case) = (Vec::<Split>::new(), Some(1));
-    let (mut cost, mut line) = (0, 0);
-    for part in parts {
-        let own_cost = match &part.resume {
-            Some(Resume::Frames { frames, .. }) => frames.content_bytes,
-            Some(_) => part.end - part.start,
-            None => part.source.bytes + WHOLE_FILE_COST,
-        };
-        let (own_line, first_case) = (200 + 2 * (part.source.file.len() + part.source.path.len()), next_case);
-        // The description of frames takes another 300 bytes or so.
-        let own_line = own_line + if matches!(part.resume, Some(Resume::Frames { .. })) { 300 } else { 0 };
-        let is_whole = |part: &Part| part.end - part.start == part.source.bytes;
-        next_case = next_case.zip(part.boards).map(|(case, boards)| case + boards);
-        (cost, line) = (cost + own_cost, line + own_line);
-        match splits.last_mut() {
-            Some(split) if is_whole(&part) && is_whole(&split.first) && cost <= bytes && line <= MAX_LINE_BYTES => {
-                split.more.push(part)
-            }
-            _ => {
-                (cost, line) = (own_cost, own_line);
-                let (plan, index) = (plan.clone(), splits.len());
-                splits.push(Split {
-                    version: VERSION,
-                    plan,
-                    index,
-                    splits: 0,
-                    first_case,
-                    first: part,
-                    more: Vec::new(),
-                    options: meaning.clone(),
-                });
-            }
-        }
-    }
-    let count = splits.len();
-    splits.iter_mut().for_each(|split| split.splits = count);
-    if count == 0 { Err(Error::data("found no boards: there are no files")) } else { Ok(splits) }
 }

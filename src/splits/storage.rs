@@ -61,7 +61,7 @@ pub(crate) struct Disk;
 
 impl Disk {
     /// The file at `path`, or those of the folder there in the order in which they are counted.
-    pub fn list(path: &Path) -> Result<Vec<FileRef>> {
+    pub fn list(path: &Path) -> impl Iterator<Item = Result<FileRef>> + use<> {
         let describe = |file: &Path, in_folder| {
             let absolute = std::path::absolute(file)?.into_os_string().into_string();
             let path = absolute.map_err(|_| Error::usage("a split cannot hold a path that is not UTF-8"))?;
@@ -69,11 +69,11 @@ impl Disk {
             Ok(FileRef { file: file.to_string_lossy().into(), path, bytes, stamp, in_folder })
         };
         let in_folder = path.is_dir();
-        let files = if in_folder { list_folder(path)? } else { vec![path.into()] };
-        files
-            .iter()
-            .map(|file| describe(file, in_folder).map_err(|error: Error| error.in_file(file.display())))
-            .collect()
+        let members = in_folder.then(|| list_folder(path)).into_iter().flatten();
+        members.chain((!in_folder).then(|| Ok(path.into()))).map(move |file| {
+            let file = file?;
+            describe(&file, in_folder).map_err(|error: Error| error.in_file(file.display()))
+        })
     }
 }
 

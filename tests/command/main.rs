@@ -10,6 +10,7 @@ mod frames;
 mod games;
 mod go;
 mod looking;
+mod overwriting;
 mod plumbing;
 mod splits;
 mod stored;

@@ -57,31 +57,13 @@ fn open<'a>(
 
 impl<'a> Folder<'a> {
     fn list(self: Arc<Self>, after: Option<OsString>, out: &mut Output<'a>) {
-        match self.page(after) {
+        match page(&self.path, after) {
             Ok(page) => {
                 let more_after = page.last().filter(|_| page.len() == PAGE).map(|(name, _)| name.to_os_string());
                 self.schedule(page.into_iter(), more_after, out);
             }
             Err(error) => self.location.fail(error, out),
         }
-    }
-
-    /// The first names that sort after `after`.
-    fn page(&self, after: Option<OsString>) -> io::Result<Vec<Entry>> {
-        let mut least = BinaryHeap::new();
-        for entry in fs::read_dir(&self.path)? {
-            let entry = entry?;
-            let name = entry.file_name();
-            if after.as_ref().is_none_or(|after| name > *after) {
-                least.push((name.into_boxed_os_str(), entry.file_type()?.is_file()));
-                if least.len() > PAGE {
-                    least.pop();
-                }
-            }
-        }
-        let mut page = least.into_vec();
-        page.sort_unstable();
-        Ok(page)
     }
 
     /// Schedules a task for the next few entries, and one for the rest.
@@ -124,6 +106,24 @@ impl<'a> Folder<'a> {
     }
 }
 
+/// The first names in `folder` that sort after `after`.
+fn page(folder: &Path, after: Option<OsString>) -> io::Result<Vec<Entry>> {
+    let mut least = BinaryHeap::new();
+    for entry in fs::read_dir(folder)? {
+        let entry = entry?;
+        let name = entry.file_name();
+        if after.as_ref().is_none_or(|after| name > *after) {
+            least.push((name.into_boxed_os_str(), entry.file_type()?.is_file()));
+            if least.len() > PAGE {
+                least.pop();
+            }
+        }
+    }
+    let mut page = least.into_vec();
+    page.sort_unstable();
+    Ok(page)
+}
+
 enum EntryKind {
     File,
     Folder,
@@ -145,25 +145,52 @@ fn identity(path: &Path) -> io::Result<(u64, u64)> {
     path.metadata().map(|metadata| (metadata.dev(), metadata.ino()))
 }
 
-/// All files that reading the folder would open, in that order.
-pub(crate) fn list(folder: &Path) -> Result<Vec<PathBuf>> {
-    let (mut files, mut pending) = (Vec::new(), vec![(folder.to_path_buf(), Vec::new())]);
-    while let Some((path, mut ancestors)) = pending.pop() {
-        let mut visit = || {
-            match if ancestors.is_empty() { EntryKind::Folder } else { classify(&path)? } {
-                EntryKind::File => files.push(path.clone()),
-                EntryKind::Folder if !ancestors.contains(&identity(&path)?) => {
-                    ancestors.push(identity(&path)?);
-                    let mut names =
-                        fs::read_dir(&path)?.map(|entry| Ok(entry?.file_name())).collect::<io::Result<Vec<_>>>()?;
-                    names.sort_unstable();
-                    pending.extend(names.iter().rev().map(|name| (path.join(name), ancestors.clone())));
-                }
-                EntryKind::Folder | EntryKind::Other => {}
-            }
-            io::Result::Ok(())
-        };
-        visit().map_err(|error| Error::from(error).in_file(path.display()))?;
+/// All files that reading the folder would open, in that order. It holds a page of names for each level.
+pub(crate) fn list(folder: &Path) -> impl Iterator<Item = Result<PathBuf>> + use<> {
+    let (mut root, mut levels) = (Some(folder.to_path_buf()), Vec::new());
+    std::iter::from_fn(move || {
+        let entered = root.take().map_or(Ok(()), |root| Level::enter(root, &mut levels));
+        entered.and_then(|()| next_file(&mut levels)).transpose()
+    })
+}
+
+/// A folder that [`list`] is inside of.
+struct Level {
+    path: PathBuf,
+    identity: (u64, u64),
+    names: std::vec::IntoIter<Entry>,
+    /// The name after which the next page starts, if there may be one. The empty name comes before all others.
+    more_after: Option<OsString>,
+}
+
+impl Level {
+    fn enter(path: PathBuf, levels: &mut Vec<Level>) -> Result<()> {
+        let identity = identity(&path).map_err(|error| Error::from(error).in_file(path.display()))?;
+        if levels.iter().all(|level| level.identity != identity) {
+            levels.push(Level { path, identity, names: Default::default(), more_after: Some(OsString::new()) });
+        }
+        Ok(())
     }
-    Ok(files)
+}
+
+fn next_file(levels: &mut Vec<Level>) -> Result<Option<PathBuf>> {
+    while let Some(level) = levels.last_mut() {
+        if let Some((name, is_file)) = level.names.next() {
+            let path = level.path.join(&*name);
+            let kind = if is_file { Ok(EntryKind::File) } else { classify(&path) };
+            match kind.map_err(|error| Error::from(error).in_file(path.display()))? {
+                EntryKind::File => return Ok(Some(path)),
+                EntryKind::Folder => Level::enter(path, levels)?,
+                EntryKind::Other => {}
+            }
+        } else if let Some(after) = level.more_after.take() {
+            let page =
+                page(&level.path, Some(after)).map_err(|error| Error::from(error).in_file(level.path.display()))?;
+            level.more_after = page.last().filter(|_| page.len() == PAGE).map(|(name, _)| name.to_os_string());
+            level.names = page.into_iter();
+        } else {
+            levels.pop();
+        }
+    }
+    Ok(None)
 }

@@ -48,7 +48,7 @@ pub(crate) fn to_text(board: &Board, sides: Sides, caption: &str) -> String {
     format!("{}{}\n", stones(board, caption), legend(board, sides, [" (X)", " (O)"]))
 }
 
-/// Without a word on who has more.
+/// Draws the board alone, without the line on who has more.
 pub(crate) fn stones(board: &Board, caption: &str) -> String {
     let mark = |column, row| match board.get(column, row) {
         Some(Color::Black) => " X".into(),
@@ -66,12 +66,12 @@ pub(crate) fn to_svg(board: &Board, sides: Sides, caption: &str) -> String {
 
 const STEP: f64 = 26.0;
 
-/// Of a column or a row.
+/// The pixel coordinate of a column or a row.
 fn middle(line: usize) -> f64 {
     (line as f64 + 1.5) * STEP
 }
 
-/// A board as SVG, open for marks.
+/// A board as SVG, to which marks can be added.
 pub(crate) struct Drawing(Svg);
 
 impl Drawing {

@@ -1,4 +1,4 @@
-//! A small writer for SVG, in which text stays text.
+//! A small writer for SVG, which escapes all text.
 
 use std::fmt::{Display, Write};
 
