@@ -24,21 +24,22 @@ pub(super) struct Args {
     /// Write to OUT, which is replaced only on success and may be an input; none or `-` is stdout
     #[arg(short, long, value_name = "OUT")]
     output: Option<PathBuf>,
-    /// text, stones or npy, with .gz or .zst after it if wanted [default: by the ending of OUT]
+    /// text, stones, npy, games or sgf, with .gz or .zst after it if wanted [default: by the ending of OUT]
     #[arg(long, value_name = "FORMAT")]
     to: Option<String>,
-    /// Keep the boards that meet all conditions, as in 'lead>=5,stones<200,size=19'
+    /// Keep the boards or games that meet all conditions, as in 'lead>=5,size=19' or 'year>=1990,black_rank>=5d'
     ///
-    /// The fields are lead, stones, black, white, mover, opponent, leader, size, width, height, case, game and move.
+    /// The fields of a board are lead, stones, black, white, mover, opponent, leader, size, width, height, case, game
+    /// and move. The fields of a game are the columns of `info --games`; `problems=` keeps the sound games.
     #[arg(long = "where", value_name = "CONDITIONS")]
     filters: Vec<Filter>,
-    /// Keep only the first of equal boards; needs up to 40 bytes of memory for each distinct board
+    /// Keep only the first of equal boards, or of duplicate games; needs up to 40 bytes of memory for each one kept
     #[arg(long)]
     unique: bool,
     /// With --unique, take the 8 rotations and reflections of a board as equal
     #[arg(long, requires = "unique")]
     symmetries: bool,
-    /// Keep N boards drawn at random, in their order; needs about 200 bytes of memory for each
+    /// Keep N boards or games drawn at random, in their order; they are held in memory
     #[arg(long, value_name = "N")]
     sample: Option<u64>,
     /// The same seed draws the same sample
@@ -57,13 +58,14 @@ pub(super) struct Args {
 }
 
 impl Args {
-    fn criteria(&self) -> Criteria {
-        let repeats = match (self.unique, self.symmetries) {
-            (false, _) => Repeats::Keep,
-            (true, false) => Repeats::Drop,
-            (true, true) => Repeats::DropSymmetric,
-        };
-        Criteria { filter: self.filters.iter().cloned().collect(), repeats, sample: self.sample, seed: self.seed }
+    fn criteria(&self, target: Target) -> Criteria {
+        Criteria {
+            filter: self.filters.iter().cloned().collect(),
+            repeats: Repeats::new(self.unique, self.symmetries),
+            sample: self.sample,
+            seed: self.seed,
+            whole_games: target.holds_games(),
+        }
     }
 }
 
@@ -74,13 +76,24 @@ pub(super) fn run(args: &Args) -> Result<Status> {
     if target.is_binary() && destination.is_terminal() {
         return Err(Error::usage("this format is not for a terminal; give -o FILE or a pipe"));
     }
-    let options = args
-        .read
-        .options()
-        .switch(|switches| (switches.planes, switches.games) = (true, GameDetail::info_if(args.meta)));
+    if let (Some(output), Some(_)) = (&args.output, &overlap) {
+        target.check_in_place(output, &args.files)?;
+    }
+    let criteria = args.criteria(target);
+    let options = criteria.reading_options(args.read.options().switch(|switches| {
+        // The side to move, which the index shows, comes with the planes.
+        (switches.planes, switches.games) = (args.index.is_some(), GameDetail::info_if(args.meta));
+    }))?;
     let show_progress = !destination.is_terminal();
     let reading = Reading { show_progress, ..Reading::new(&args.files, options.clone()) };
     let mut index_file = guard.open_optional(args.index.as_deref())?;
+    if let Some(index) =
+        index_file.as_ref().filter(|index| index.replaces_file() && overlap.is_some() && !target.holds_games())
+    {
+        let message = "the boards that are converted in place do not know their games, so the rows of this index would be lost; \
+            give the index a new name, or keep the games as .games";
+        return Err(Error::usage(message).in_file(index.name()));
+    }
     if let Some(Overlap::InFolder(path)) = &overlap {
         say(Error::usage("the output is in this folder already, so its boards are read with the others")
             .in_file(format_args!("warning: {}", path.parent().unwrap_or(path).display())));
@@ -94,21 +107,24 @@ pub(super) fn run(args: &Args) -> Result<Status> {
         written: 0,
     });
 
-    let (criteria, mut sink) = (args.criteria(), Sink::new(target, destination)?);
+    let mut sink = Sink::new(target, destination)?;
     let mut chooser = Chooser::new(&criteria);
     let mut keep = |run: Run| sink.push(&run).and_then(|()| index.as_mut().map_or(Ok(()), |index| index.push(run)));
-    let status = reading
-        .run(&|batch: Batch| criteria.judge(batch), &mut |judged| chooser.choose(&judged, &mut keep).and(CONTINUE))?;
-    chooser.finish(keep)?;
+    let status = reading.run(&|batch: Batch| criteria.assess(batch), &mut |assessed| {
+        chooser.choose(assessed, &mut keep).and(CONTINUE)
+    })?;
+    if let Some(warning) = chooser.finish(overlap.is_some(), keep)? {
+        say(format_args!("warning: {warning}"));
+    }
     index.map(Index::finish).transpose()?;
     if !criteria.keeps_all() {
-        let (read, memory) = chooser.cost();
+        let memory = chooser.heap_bytes();
         let held = if memory >= 1 << 16 {
             format!(", using {:.1} MiB of memory to choose them", memory as f64 / 1048576.0)
         } else {
             String::new()
         };
-        say(format_args!("kept {} of {}{held}", sink.boards, plural(read, "board")));
+        say(format_args!("kept {} of {}{held}", sink.written, plural(chooser.read, criteria.noun())));
     }
 
     let mut progress = None;

@@ -6,12 +6,13 @@ use std::sync::Arc;
 
 use serde_json::{Map, Value, json};
 
-use super::reading::{Findings, ReadArgs, Reading};
-use super::{Status, deliver};
+use super::reading::{Findings, ReadArgs, Reading, conclude};
+use super::{Status, games};
 use crate::batch::Batch;
 use crate::board::Sides;
-use crate::error::{Result, printable};
+use crate::error::{Error, Result, printable};
 use crate::output::Guard;
+use crate::output::tables::TableFormat;
 use crate::pipeline::CONTINUE;
 
 #[derive(clap::Args)]
@@ -19,27 +20,41 @@ pub(super) struct Args {
     /// The inputs, each read to its end and described on its own; none or `-` is stdin
     #[arg(value_name = "FILE")]
     files: Vec<PathBuf>,
-    /// text, or a line of JSON for each input
-    #[arg(long, value_parser = ["text", "json", "jsonl"], default_value = "text")]
-    format: String,
+    /// List each game instead: its players, ranks, date, result, problems and duplicates
+    #[arg(long)]
+    games: bool,
+    /// text or json; with --games, csv, jsonl, json or parquet [default: by the ending of --output, else text or csv]
+    #[arg(long, value_enum)]
+    format: Option<TableFormat>,
+    /// Write to FILE, which is replaced only on success
+    #[arg(short, long, value_name = "FILE")]
+    output: Option<PathBuf>,
     #[command(flatten)]
     read: ReadArgs,
 }
 
 pub(super) fn run(args: &Args) -> Result<Status> {
     let guard = Guard::new().reads(&args.files);
+    let format = TableFormat::choose(args.format, args.output.as_deref());
+    let mut destination = guard.open(args.output.as_deref())?;
+    if args.games {
+        return games::list(&args.files, args.read.options(), format.unwrap_or(TableFormat::Csv), destination);
+    }
+    let as_json = match format {
+        None | Some(TableFormat::Cases) => false,
+        Some(TableFormat::Json | TableFormat::Jsonl) => true,
+        Some(_) => return Err(Error::usage("a description is text or json; for a table of games, pass --games")),
+    };
     let (stdin, mut status) = (["-".into()], Status::Done);
     for (index, path) in if args.files.is_empty() { &stdin } else { &args.files[..] }.iter().enumerate() {
         let options = args.read.options().switch(|switches| switches.mixed_sides = true);
         let (facts, own_status) = describe(Reading::new(std::slice::from_ref(path), options))?;
         status = status.max(own_status);
         let gap = if index > 0 { "\n" } else { "" };
-        deliver(
-            guard.stdout()?,
-            if args.format == "text" { gap.to_owned() + &to_text(&facts) } else { format!("{}\n", Value::from(facts)) },
-        )?;
+        let text = if as_json { format!("{}\n", Value::from(facts)) } else { gap.to_owned() + &to_text(&facts) };
+        destination.put(text.as_bytes())?;
     }
-    Ok(status)
+    conclude([destination], status)
 }
 
 #[derive(Default)]

@@ -5,6 +5,7 @@ mod convert;
 mod count;
 #[cfg(feature = "ewn")]
 mod ewn;
+mod games;
 mod generate;
 #[cfg(feature = "go")]
 mod go;

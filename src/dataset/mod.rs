@@ -1,15 +1,20 @@
-//! Choosing boards and writing them in another format.
+//! Makes data sets: audits games, chooses boards or games, and writes them in another format.
 
+mod board_sink;
+mod chooser;
+mod criteria;
 mod filter;
+pub(crate) mod games;
 mod generate;
 mod load;
-mod select;
+mod sample;
 mod sink;
 mod target;
 
+pub(crate) use chooser::Chooser;
+pub(crate) use criteria::{Criteria, Repeats};
 pub(crate) use filter::Filter;
 pub(crate) use generate::generate;
 pub(crate) use load::{load_game, load_game_from};
-pub(crate) use select::{Chooser, Criteria, Repeats};
 pub(crate) use sink::Sink;
 pub(crate) use target::Target;

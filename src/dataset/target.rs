@@ -4,12 +4,15 @@ use std::io::{self, Write};
 use std::path::Path;
 
 use crate::error::{Error, Result};
+use crate::input::enclosing_archive;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum BoardFormat {
+pub(crate) enum OutputFormat {
     Text,
     Packed,
     Npy,
+    Games,
+    Sgf,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -20,19 +23,21 @@ enum Compression {
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Target {
-    pub format: BoardFormat,
+    pub format: OutputFormat,
     compression: Option<Compression>,
 }
 
 /// The format and the compression that the endings of `name` stand for.
-fn parse_endings(name: &str) -> (Option<BoardFormat>, Option<Compression>) {
+fn parse_endings(name: &str) -> (Option<OutputFormat>, Option<Compression>) {
     let name = name.to_ascii_lowercase();
     let mut endings = name.rsplit('.').peekable();
     let compression = endings.next_if(|ending| matches!(*ending, "gz" | "gzip" | "zst" | "zstd"));
     let format = match endings.next() {
-        Some("txt" | "text" | "judge") => Some(BoardFormat::Text),
-        Some("stones" | "packed") => Some(BoardFormat::Packed),
-        Some("npy") => Some(BoardFormat::Npy),
+        Some("txt" | "text" | "judge") => Some(OutputFormat::Text),
+        Some("stones" | "packed") => Some(OutputFormat::Packed),
+        Some("npy") => Some(OutputFormat::Npy),
+        Some("games") => Some(OutputFormat::Games),
+        Some("sgf" | "sgfs") => Some(OutputFormat::Sgf),
         _ => None,
     };
     (format, compression.map(|ending| if ending.starts_with('g') { Compression::Gzip } else { Compression::Zstd }))
@@ -48,13 +53,30 @@ impl Target {
         let (named_format, named_compression) = parse_endings(&name);
         let (format, compression) = to.map_or((named_format, None), parse_endings);
         let format = format.ok_or_else(|| {
-            Error::usage("the output's format is not known: end its name in .txt, .stones or .npy, or pass --to text, stones or npy; .gz or .zst may follow")
+            Error::usage("the output's format is not known: end its name in .txt, .stones, .npy, .games or .sgf, or name the format; .gz or .zst may follow")
         })?;
         Ok(Target { format, compression: compression.or(named_compression) })
     }
 
     pub fn is_binary(self) -> bool {
-        self.format != BoardFormat::Text || self.compression.is_some()
+        !matches!(self.format, OutputFormat::Text | OutputFormat::Sgf) || self.compression.is_some()
+    }
+
+    pub fn holds_games(self) -> bool {
+        matches!(self.format, OutputFormat::Games | OutputFormat::Sgf)
+    }
+
+    /// Fails if writing this format over one of the `inputs`, or a file in them, would lose what it cannot hold.
+    pub fn check_in_place(self, output: &Path, inputs: &[impl AsRef<Path>]) -> Result<()> {
+        let is_output = |archive: &Path| archive.canonicalize().ok() == output.canonicalize().ok();
+        let loss = if self.format == OutputFormat::Sgf {
+            "its comments and variations"
+        } else if inputs.iter().filter_map(|input| enclosing_archive(input.as_ref())).any(is_output) {
+            "the other members of the archive"
+        } else {
+            return Ok(());
+        };
+        Err(Error::usage(format!("the results would overwrite an input, and lose {loss}")).in_file(output.display()))
     }
 
     pub(super) fn encoder<W: Write>(self, out: W) -> Result<Encoder<W>> {

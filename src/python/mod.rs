@@ -4,10 +4,12 @@
 
 mod boards;
 mod counting;
+mod games;
 mod remote;
 mod running;
 mod sources;
 mod splits;
+mod writing;
 
 use std::ffi::OsString;
 
@@ -22,13 +24,17 @@ fn run_command(py: Python<'_>, args: Vec<OsString>) -> u8 {
 #[pymodule]
 mod _native {
     #[pymodule_export]
-    use super::boards::{Packed, write};
+    use super::boards::Packed;
     #[pymodule_export]
     use super::counting::{count, summary};
+    #[pymodule_export]
+    use super::games::games;
     #[pymodule_export]
     use super::run_command;
     #[pymodule_export]
     use super::splits::{assemble, list_local, merge, plan};
+    #[pymodule_export]
+    use super::writing::write;
 
     #[pymodule_export]
     const VERSION: &str = env!("CARGO_PKG_VERSION");

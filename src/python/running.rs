@@ -83,6 +83,10 @@ pub(super) struct Remarks {
 }
 
 impl Remarks {
+    pub fn of(warning: Option<Error>) -> Remarks {
+        Remarks { warnings: warning.iter().map(Error::to_string).collect(), ..Remarks::default() }
+    }
+
     /// Runs the pipeline and keeps the faults that it passes.
     pub fn run<P: Piece>(
         &mut self,

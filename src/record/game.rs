@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::info::GameInfo;
 use super::note::Note;
 use super::step::Step;
-use crate::board::Size;
+use crate::board::{Color, Goban, Size};
 
 /// The main line of one game, and its information.
 #[derive(Clone, Debug, PartialEq)]
@@ -24,5 +24,21 @@ impl GameRecord {
     /// The number of moves, passes included.
     pub fn move_count(&self) -> usize {
         self.steps.iter().filter(|step| step.is_move()).count()
+    }
+
+    /// The handicap that the record states. Else it is the number of stones set up, if all are Black's and White moves first.
+    pub fn handicap(&self) -> u32 {
+        let first_move = self.steps.iter().position(|step| step.is_move());
+        let (None, Some(first_move @ 1..)) = (self.info.handicap, first_move) else {
+            return self.info.handicap.unwrap_or(0);
+        };
+        let mut goban = Goban::new(self.size, false);
+        for step in &self.steps[..first_move] {
+            if let Step::Setup(stone, first, last) = *step {
+                goban.set_rectangle(first, last, stone);
+            }
+        }
+        let is_handicap = goban.counts().white == 0 && self.steps[first_move].mover() == Some(Color::White);
+        if is_handicap { goban.counts().black.into() } else { 0 }
     }
 }

@@ -98,6 +98,10 @@ impl GameInfo {
         self.komi.is_none() && self.text(Field::Komi).is_some()
     }
 
+    pub fn has_unknown_rules(&self) -> bool {
+        self.text(Field::Rules).is_some() && self.rules().is_none()
+    }
+
     /// Returns the doubts about the komi and, where they are used, about the rules.
     pub fn warnings(&self, with_rules: bool) -> impl Iterator<Item = Note> {
         let on_rules = if with_rules { self.rules_warning() } else { None };
@@ -117,7 +121,7 @@ impl GameInfo {
 
     /// Returns a warning if the record names rules that are not known.
     fn rules_warning(&self) -> Option<String> {
-        let written = self.text(Field::Rules).filter(|_| self.rules().is_none())?;
+        let written = self.text(Field::Rules).filter(|_| self.has_unknown_rules())?;
         Some(format!("the rules {} are not known; the game is treated as naming none", excerpt(written.as_bytes())))
     }
 

@@ -19,6 +19,21 @@ pub(crate) enum WonBy {
     Forfeit,
 }
 
+impl WonBy {
+    pub fn name(self) -> &'static str {
+        match self {
+            WonBy::Points(_) => "points",
+            WonBy::Resignation => "resignation",
+            WonBy::Time => "time",
+            WonBy::Forfeit => "forfeit",
+        }
+    }
+
+    pub fn margin(self) -> Option<f64> {
+        if let WonBy::Points(margin) = self { Some(margin) } else { None }
+    }
+}
+
 const WINNERS: [(Color, &[&str]); 2] =
     [(Color::Black, &["black", "b", "黑", "黒", "흑"]), (Color::White, &["white", "w", "白", "백"])];
 const DRAWS: [&str; 7] = ["0", "0.0", "draw", "jigo", "tie", "持碁", "和棋"];
@@ -47,6 +62,14 @@ impl Outcome {
             .iter()
             .find(|(_, letter, words)| first_word == *letter || words.iter().any(|word| manner.contains(word)));
         Some(Outcome::Win(winner, margin(manner).map(WonBy::Points).or(way.map(|&(won_by, ..)| won_by))))
+    }
+
+    pub fn winner_name(self) -> &'static str {
+        match self {
+            Outcome::Draw => "Draw",
+            Outcome::Win(Color::Black, _) => "Black",
+            Outcome::Win(Color::White, _) => "White",
+        }
     }
 
     /// Black's lead, if the game was counted.

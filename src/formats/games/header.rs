@@ -119,6 +119,10 @@ impl Header {
         }
     }
 
+    pub fn moves(&self) -> u64 {
+        self.moves as u64
+    }
+
     /// What the file holds up to the end of this block.
     pub fn after(&self) -> Progress {
         Progress {

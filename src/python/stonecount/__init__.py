@@ -14,14 +14,32 @@ from ._errors import DataError, DataWarning, Error, UsageError
 from ._native import VERSION
 
 __version__: str = VERSION
-__all__ = ["Boards", "Counts", "DataError", "DataWarning", "Error", "UsageError", "count", "open", "summary", "write"]
+__all__ = [
+    "Boards",
+    "Counts",
+    "DataError",
+    "DataWarning",
+    "Error",
+    "Games",
+    "UsageError",
+    "count",
+    "games",
+    "open",
+    "summary",
+    "write",
+]
 
 if TYPE_CHECKING:
     from ._boards import Boards, open, write
     from ._counting import Counts, count, summary
+    from ._games import Games, games
 else:
     # Importing NumPy takes longer than the command needs for a gigabyte, so these load on first use.
-    _HOMES = {"_boards": ("Boards", "open", "write"), "_counting": ("Counts", "count", "summary")}
+    _HOMES = {
+        "_boards": ("Boards", "open", "write"),
+        "_counting": ("Counts", "count", "summary"),
+        "_games": ("Games", "games"),
+    }
 
     def __getattr__(name: str) -> object:
         if name in ("dask", "ray"):

@@ -11,6 +11,7 @@ import numpy as np
 from numpy.typing import ArrayLike, DTypeLike, NDArray
 
 from . import _native
+from ._errors import UsageError
 from ._sources import NativeOptions, NativeSource, Options, is_single, native_options, native_sources
 from ._storage import Remote
 
@@ -19,23 +20,31 @@ if TYPE_CHECKING:
 
     from ._sources import Source
 
+Path = str | os.PathLike[str]
+
 _BOARDS_A_BATCH = 4096
+_MAX_INDEX = 2**63 - 1
 
 
 class Boards:
-    """The boards of a packed file, as int8 arrays: 1 for black or the mover, -1 for the other side.
+    """The boards of `.stones` or `.games` files, as int8 arrays: 1 for black or the mover, -1 for the other side.
 
     An integer gives one board. A slice, an array of indices or a mask gives a batch. It pickles as its
-    path, so the workers of a data loader each map the file for themselves.
+    paths, so the workers of a data loader each map the files for themselves.
     """
 
     __module__ = "stonecount"
 
-    def __init__(self, path: str | os.PathLike[str], pad_to: int | tuple[int, int] | None = None) -> None:
-        #: The file's absolute path.
-        self.path = os.path.abspath(os.fsdecode(path))
+    def __init__(self, path: Path | Iterable[Path], pad_to: int | tuple[int, int] | None = None) -> None:
+        paths = [path] if isinstance(path, str | bytes | os.PathLike) else path
+        #: The absolute path of each file.
+        self.paths = [os.path.abspath(os.fsdecode(each)) for each in paths]
+        if not self.paths:
+            raise UsageError("there is no file to open")
+        #: The absolute path of the first file.
+        self.path = self.paths[0]
         self._frame = (pad_to, pad_to) if isinstance(pad_to, int) else pad_to
-        self._packed = _native.Packed(self.path)
+        self._packed = _native.Packed(self.paths, self._frame)
 
     @property
     def sides(self) -> tuple[str, ...]:
@@ -46,8 +55,11 @@ class Boards:
         return len(self._packed)
 
     def __getitem__(self, key: ArrayLike | slice) -> NDArray[np.int8]:
+        # One board is fetched without NumPy's help, whose checks would take many times as long.
+        if (type(key) is int and abs(key) <= _MAX_INDEX) or isinstance(key, np.signedinteger):
+            return self._packed.board(int(key))
         indices = self._indices(key)
-        cells, height, width = self._packed.take(np.ascontiguousarray(indices).reshape(-1), self._frame)
+        cells, height, width = self._packed.take(np.ascontiguousarray(indices).reshape(-1))
         return cells.view(np.int8).reshape(*indices.shape, height, width)
 
     def _indices(self, key: ArrayLike | slice) -> NDArray[np.int64]:
@@ -73,23 +85,26 @@ class Boards:
         return np.asarray(self[:], dtype)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Boards, (self.path, self._frame)
+        return Boards, (self.paths, self._frame)
 
     def __enter__(self) -> Boards:
         return self
 
     def __exit__(self, *_: object) -> None:
-        """The file is closed when the last reference goes."""
+        """The files are closed when the last reference goes."""
 
     def __repr__(self) -> str:
-        return f"<stonecount.Boards: {len(self)} in {self.path!r}>"
+        others = f" and {len(self.paths) - 1} more" if len(self.paths) > 1 else ""
+        return f"<stonecount.Boards: {len(self)} in {self.path!r}{others}>"
 
 
-def open(path: str | os.PathLike[str], *, pad_to: int | tuple[int, int] | None = None) -> Boards:
-    """Opens a `.stones` file for random access. A block's checksum is verified when it is first used.
+def open(path: Path | Iterable[Path], *, pad_to: int | tuple[int, int] | None = None) -> Boards:
+    """Opens `.stones` or `.games` files for random access. A block's checksum is verified when it is first used.
+
+    The boards of a `.games` file are the positions after each move, in the order of `positions="all"`.
 
     Args:
-        path: An uncompressed packed file.
+        path: One file, or a list of files whose boards follow each other.
         pad_to: A side, or a height and a width. Smaller boards are padded with zeros at the right and
             below, so that boards of mixed sizes fit one batch.
     """
@@ -100,15 +115,26 @@ def write(
     path: str | os.PathLike[str],
     boards: Source | Iterable[Source],
     *,
+    where: str | Iterable[str] | None = None,
+    unique: bool = False,
+    symmetries: bool = False,
+    sample: int | None = None,
+    seed: int = 0,
     storage_options: dict[str, Any] | None = None,
     **options: Unpack[Options],
 ) -> int:
-    """Packs boards into a file, which appears whole or not at all. Returns their number.
+    """Writes boards or games to a file, which appears whole or not at all. Returns their number.
 
     Args:
-        path: The file. It is packed unless it ends in `.txt` or `.npy`; `.gz` or `.zst` compresses it.
+        path: The file. It is `.stones` unless it ends in `.txt`, `.npy`, `.games` or `.sgf`; `.gz` or `.zst`
+            compresses it. If it lies in a folder that is read, its earlier content is left out.
         boards: An N x H x W array of 1, -1 and 0, anything else that `count` takes, or an iterable of
             boards or batches of any sizes. A generator is not held in memory.
+        where: Conditions as for `convert --where`, such as "year>=1990,black_rank>=5d".
+        unique: Keeps only the first of equal boards, or of duplicate games.
+        symmetries: With `unique`, takes the rotations and reflections of a board as equal.
+        sample: Keeps this many boards or games, drawn at random.
+        seed: The same seed draws the same sample.
         storage_options: For fsspec, if a source is a URL.
         **options: As for `count`. Pass `sides="movers"` if 1 is the player to move.
     """
@@ -121,7 +147,19 @@ def write(
             settings = native_options({"layout": "boards" if plain else None, **options})
             yield from ((source, settings) for source in native_sources(item, remote))
 
-    return _native.write(os.fsdecode(path), sources(), remote)
+    if symmetries and not unique:
+        raise UsageError("symmetries=True needs unique=True")
+    if min(sample or 0, seed) < 0:
+        raise UsageError("sample and seed must not be negative")
+    conditions = [where] if isinstance(where, str) else list(where or [])
+    selection = {
+        "conditions": conditions,
+        "unique": bool(unique),
+        "symmetries": bool(symmetries),
+        "sample": sample,
+        "seed": seed,
+    }
+    return _native.write(os.fsdecode(path), sources(), remote, selection)
 
 
 def _batched(boards: Any) -> Iterator[Any]:

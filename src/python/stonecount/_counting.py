@@ -19,7 +19,20 @@ if TYPE_CHECKING:
     from ._sources import Source
 
 
-class Counts(dict[str, NDArray[Any]]):
+class Columns(dict[str, NDArray[Any]]):
+    """A table whose columns are both keys and attributes."""
+
+    def __getattr__(self, name: str) -> NDArray[Any]:
+        try:
+            return self[name]
+        except KeyError:
+            raise AttributeError(f"there is no column {name!r}; the columns are {', '.join(self)}") from None
+
+    def __dir__(self) -> list[str]:
+        return [*super().__dir__(), *self]
+
+
+class Counts(Columns):
     """Columns with an element for each board, as keys and as attributes.
 
     It is a dict, so `pandas.DataFrame(counts)` and `polars.DataFrame(counts)` take it, and the number of
@@ -31,15 +44,6 @@ class Counts(dict[str, NDArray[Any]]):
     black: NDArray[np.int16]
     white: NDArray[np.int16]
     leader: NDArray[np.str_]
-
-    def __getattr__(self, name: str) -> NDArray[Any]:
-        try:
-            return self[name]
-        except KeyError:
-            raise AttributeError(f"there is no column {name!r}; the columns are {', '.join(self)}") from None
-
-    def __dir__(self) -> list[str]:
-        return [*super().__dir__(), *self]
 
 
 def leader_codes(raw: dict[str, Any]) -> NDArray[np.int8]:

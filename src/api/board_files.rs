@@ -1,0 +1,73 @@
+//! The boards of several `.stones` and `.games` files under one run of indices.
+
+use std::path::PathBuf;
+
+use super::games_file::GamesFile;
+use super::packed_file::PackedFile;
+use crate::board::{Sides, Size};
+use crate::error::{Error, Result};
+
+enum BoardFile {
+    Packed(PackedFile),
+    Games(GamesFile),
+}
+
+pub(crate) struct BoardFiles {
+    /// Each file that has boards, with the boards of the files before it.
+    files: Vec<(u64, BoardFile)>,
+    len: u64,
+    sides: Sides,
+}
+
+impl BoardFiles {
+    pub fn open(paths: &[PathBuf]) -> Result<BoardFiles> {
+        let mut all = BoardFiles { files: Vec::new(), len: 0, sides: Sides::Colors };
+        for path in paths {
+            let file = match GamesFile::open(path)? {
+                Some(games) => BoardFile::Games(games),
+                None => BoardFile::Packed(PackedFile::open(path)?),
+            };
+            let (len, sides) = match &file {
+                BoardFile::Packed(packed) => (packed.len(), packed.sides()),
+                BoardFile::Games(games) => (games.len(), Sides::Colors),
+            };
+            if len == 0 {
+                continue;
+            }
+            if all.len > 0 && sides != all.sides {
+                return Err(sides.refuse_after(all.sides).in_file(path.display()));
+            }
+            all.files.push((all.len, file));
+            (all.len, all.sides) = (all.len + len, sides);
+        }
+        Ok(all)
+    }
+
+    pub fn len(&self) -> u64 {
+        self.len
+    }
+
+    pub fn sides(&self) -> Sides {
+        self.sides
+    }
+
+    /// Hands `take` the planes of the board at `index`, counted from 0.
+    pub fn with_board<T>(&self, index: u64, take: impl FnOnce(Size, &[u8]) -> T) -> Result<T> {
+        match self.find(index).ok_or_else(|| Error::no_such_case(index.saturating_add(1), Some(self.len)))? {
+            (BoardFile::Packed(packed), index) => packed.with_board(index, take),
+            (BoardFile::Games(games), index) => games.with_board(index, take),
+        }
+    }
+
+    /// Starts to load the memory of a board that will be wanted soon, on the guess that it has `size`.
+    pub fn prefetch(&self, index: u64, size: Size) {
+        if let Some((BoardFile::Packed(packed), index)) = self.find(index) {
+            packed.prefetch(index, size);
+        }
+    }
+
+    fn find(&self, index: u64) -> Option<(&BoardFile, u64)> {
+        let (before, file) = self.files[..self.files.partition_point(|&(before, _)| before <= index)].last()?;
+        (index < self.len).then_some((file, index - before))
+    }
+}

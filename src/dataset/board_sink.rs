@@ -1,0 +1,102 @@
+//! Writes boards as judge text, `.stones` or `.npy`.
+
+use std::io::{BufWriter, IntoInnerError, Write};
+
+use super::target::{Encoder, OutputFormat, Target};
+use crate::batch::{Batch, Run};
+use crate::board::{Sides, Size};
+use crate::error::{Error, Result};
+use crate::formats::packed::PackedWriter;
+use crate::formats::{npy, text};
+use crate::input::{Cancel, Context, Input};
+use crate::output::Destination;
+use crate::pipeline::CONTINUE;
+use crate::settings::{Options, Settings};
+
+/// Text and `.npy` start with the number of boards, so their boards wait in a packed temporary file.
+pub(super) struct BoardSink {
+    target: Target,
+    packed: PackedWriter<Encoder<Destination>>,
+    /// The real output, while `packed` writes to the temporary file.
+    waiting: Option<Destination>,
+    shape: Option<(Size, Sides)>,
+    boards: u64,
+}
+
+impl BoardSink {
+    pub fn new(target: Target, destination: Destination) -> Result<BoardSink> {
+        let (out, waiting) = match target.format {
+            OutputFormat::Packed => (target.encoder(destination)?, None),
+            _ => (Encoder::Plain(destination.scratch()?), Some(destination)),
+        };
+        Ok(BoardSink { target, packed: PackedWriter::new(out), waiting, shape: None, boards: 0 })
+    }
+
+    pub fn push(&mut self, run: &Run) -> Result<()> {
+        let (size, sides) = (run.origin.size, run.origin.sides);
+        let (first_size, first_sides) = *self.shape.get_or_insert((size, sides));
+        if sides != first_sides {
+            return Err(sides.refuse_after(first_sides).in_file(&run.origin.file));
+        }
+        if let Some(refusal) = refusal(self.target.format, size, sides, first_size) {
+            return Err(Error::usage(format!("case {} {refusal}", run.first_case)).in_file(&run.origin.file));
+        }
+        self.boards += run.len() as u64;
+        Ok(self.packed.push(size, sides, run.planes)?)
+    }
+
+    /// Completes the output, which the caller may then commit. `progress` gets the bytes done and to do.
+    pub fn finish(
+        self,
+        options: &Options,
+        cancel: &Cancel,
+        mut progress: impl FnMut(u64, u64) + Send,
+    ) -> Result<Destination> {
+        let written = self.packed.finish()?.finish()?;
+        let Some(destination) = self.waiting else { return Ok(written) };
+        let ((size, sides), is_text) =
+            (self.shape.unwrap_or((Size::STANDARD, Sides::Colors)), self.target.format == OutputFormat::Text);
+        let mut out = BufWriter::with_capacity(1 << 20, self.target.encoder(destination)?);
+        out.write_all(&if is_text {
+            text::writer::header(self.boards, size).into()
+        } else {
+            npy::writer::header(self.boards, size, sides)
+        })?;
+        let append = if is_text { text::writer::append_boards } else { npy::writer::append_boards };
+        let board_len = size.points() + if is_text { size.height() } else { 0 };
+        let render = |batch: Batch| {
+            let mut bytes = Vec::new();
+            batch.runs().for_each(|run| append(size, run.planes, &mut bytes));
+            bytes
+        };
+        let options = Options::from(Settings { threads: options.settings.threads, ..Settings::default() })
+            .switch(|switches| switches.planes = true);
+        let (context, spool) = (Context::with_cancel(options, cancel), written.into_file());
+        let total = spool.metadata()?.len();
+        context.run(vec![Input::file(spool)], &render, &mut |bytes: Vec<u8>| {
+            // Board by board, a compressor gets the same writes, and so gives the same bytes, for any batches.
+            bytes.chunks(board_len).try_for_each(|board| out.write_all(board))?;
+            progress(context.bytes_read(), total);
+            CONTINUE
+        })?;
+        Ok(out.into_inner().map_err(IntoInnerError::into_error)?.finish()?)
+    }
+}
+
+/// Why `format` cannot hold a board, and the way out.
+fn refusal(format: OutputFormat, size: Size, sides: Sides, first_size: Size) -> Option<String> {
+    let is_text = format == OutputFormat::Text;
+    if is_text && sides == Sides::Movers {
+        Some("holds mover and opponent stones, and judge text needs colours; write .stones or .npy instead".into())
+    } else if is_text && Size::for_text(size.width()).ok() != Some(size) {
+        Some(format!(
+            "is {size}, and judge text holds squares of 5 to 25; write .stones, or keep one size with the condition size=19"
+        ))
+    } else if format != OutputFormat::Packed && size != first_size {
+        Some(format!(
+            "is {size}, but earlier boards are {first_size} and this format holds one size; write .stones, or keep one size with the condition size={first_size}"
+        ))
+    } else {
+        None
+    }
+}

@@ -1,0 +1,8 @@
+//! Audits games: a typed row for each, with its problems and its duplicates.
+
+mod duplicates;
+mod problems;
+mod row;
+
+pub(crate) use duplicates::Duplicates;
+pub(crate) use row::{GameColumn, GameRow, GameRows, refuse_bare_boards};
