@@ -2,34 +2,55 @@
 
 use std::sync::Arc;
 
+use super::draft::without_bom;
 use super::{Decoder, Guess};
 use crate::batch::{Boards, Collector, Origin, Run, Severity};
-use crate::board::planes::{self, PlaneBuilder};
+use crate::board::planes::{self, PlaneBuilder, TEXT_PLANE_WORDS};
 use crate::board::{Color, Sides, Size};
 use crate::error::{Error, character, excerpt};
 use crate::settings::Options;
 
 const PLANES: usize = 16;
 const LINES: usize = PLANES + 3;
-/// 90 hex digits, and a bit for the last point.
-const PLANE_CHARS: usize = 91;
-const MOVES: usize = 362;
+/// Leela Zero is built for one odd side, and a plane then ends in a single bit.
+const SIDES: [usize; 11] = [19, 9, 13, 5, 7, 11, 15, 17, 21, 23, 25];
+const MAX_PLANE_CHARS: usize = 25 * 25 / 4 + 1;
+/// Judge text has rows of up to this many ones and zeros, which look like the planes of small boards.
+const MAX_JUDGE_ROW: usize = 25;
 const MAX_LINE_BYTES: usize = 1 << 16;
 
-fn without_mark(line: &[u8]) -> &[u8] {
-    line.strip_prefix("\u{feff}".as_bytes()).unwrap_or(line).trim_ascii()
+fn trimmed(line: &[u8]) -> &[u8] {
+    without_bom(line).trim_ascii()
 }
 
-/// Whether `head` begins with planes, of which one or two may be damaged.
-pub(crate) fn is_chunk(head: &[u8]) -> bool {
-    let lines = head[..head.len().min(2048)]
-        .split(|byte| matches!(byte, b'\n' | b'\r'))
-        .map(without_mark)
-        .filter(|line| !line.is_empty());
-    let is_plane = |line: &[u8]| line.len() == PLANE_CHARS && line.iter().all(u8::is_ascii_hexdigit);
-    let (lines, planes) =
-        lines.take(PLANES).fold((0, 0), |(lines, planes), line| (lines + 1, planes + usize::from(is_plane(line))));
-    planes > 0 && 2 * planes >= lines
+/// A hex digit stands for four points, and the last character for one.
+fn plane_chars(size: Size) -> usize {
+    size.points() / 4 + 1
+}
+
+/// Returns the size of the boards if `head` begins with planes, of which some may be damaged.
+pub(crate) fn chunk_size(head: &[u8]) -> Option<Size> {
+    let lines = head[..head.len().min(4096)].split(|byte| matches!(byte, b'\n' | b'\r')).map(trimmed);
+    let lines: Vec<_> = lines.filter(|line| !line.is_empty()).take(PLANES + 2).collect();
+    let (planes, rest) = lines.split_at(lines.len().min(PLANES));
+    let has_probabilities = matches!(rest, [b"0" | b"1", line] if bytecount::count(line, b' ') >= MAX_JUDGE_ROW);
+    SIDES.into_iter().filter_map(Size::square).find(|&size| {
+        let is_plane = |line: &&&[u8]| line.len() == plane_chars(size) && line.iter().all(u8::is_ascii_hexdigit);
+        let sound = planes.iter().filter(is_plane).count();
+        sound > 0 && 2 * sound >= planes.len() && (has_probabilities || plane_chars(size) > MAX_JUDGE_ROW)
+    })
+}
+
+/// Returns the offset of the first word of `line` that has a character which no number has.
+fn find_non_number(line: &[u8]) -> Option<usize> {
+    let is_numeric = |byte: &u8| byte.is_ascii_digit() | matches!(byte, b' ' | b'.' | b'e' | b'E' | b'-' | b'+');
+    if line.iter().fold(true, |all, byte| all & is_numeric(byte)) {
+        return None;
+    }
+    // Some versions of Leela Zero write NaN, and the stones of such a position are still right.
+    let is_number = |word: &&[u8]| word.iter().all(is_numeric) || matches!(word.trim_ascii(), b"nan" | b"-nan");
+    let numbers: usize = line.split_inclusive(|&byte| byte == b' ').take_while(is_number).map(<[u8]>::len).sum();
+    (numbers < line.len()).then_some(numbers)
 }
 
 /// What is wrong with a line, at which column, and whether it is still certain to be one line of its kind.
@@ -45,7 +66,7 @@ pub(crate) struct LeelaReader<'a> {
     lines_read: usize,
     positions: u64,
     /// The mover's and the opponent's stones.
-    stones: [[u8; PLANE_CHARS]; 2],
+    stones: [[u8; MAX_PLANE_CHARS]; 2],
     mover: Color,
     damaged: bool,
     scratch: Boards,
@@ -53,16 +74,16 @@ pub(crate) struct LeelaReader<'a> {
 }
 
 impl<'a> LeelaReader<'a> {
-    pub fn new(options: &'a Options, file: Arc<str>) -> Self {
+    pub fn new(options: &'a Options, file: Arc<str>, size: Size) -> Self {
         LeelaReader {
             options,
-            origin: Origin::new(&file, Size::STANDARD, Sides::Colors),
+            origin: Origin::new(&file, size, Sides::Colors),
             partial: Vec::new(),
             after_cr: false,
             line: 1,
             lines_read: 0,
             positions: 0,
-            stones: [[0; PLANE_CHARS]; 2],
+            stones: [[0; MAX_PLANE_CHARS]; 2],
             mover: Color::Black,
             damaged: false,
             scratch: Boards::default(),
@@ -71,7 +92,7 @@ impl<'a> LeelaReader<'a> {
     }
 
     fn take_line(&mut self, line: &[u8], out: &mut Collector) {
-        let line = without_mark(line);
+        let line = trimmed(line);
         if line.is_empty() || line == b"\x1a" {
             return;
         }
@@ -89,19 +110,19 @@ impl<'a> LeelaReader<'a> {
 
     fn check_line(&mut self, line: &[u8]) -> Result<(), Flaw> {
         let wrong = |expected: &str, in_step| (1, format!("found {}, expected {expected}", excerpt(line)), in_step);
+        let (chars, moves) = (plane_chars(self.origin.size), self.origin.size.points() + 1);
         match (self.lines_read, line) {
-            (0..PLANES, _) => {
-                let plane: &[u8; PLANE_CHARS] =
-                    line.try_into().map_err(|_| wrong("a plane of 91 characters", false))?;
-                if !plane.iter().fold(true, |valid, byte| valid & byte.is_ascii_hexdigit())
-                    || plane[PLANE_CHARS - 1] > b'1'
-                {
-                    let at = plane.iter().position(|byte| !byte.is_ascii_hexdigit()).unwrap_or(PLANE_CHARS - 1);
-                    let expected = if at == PLANE_CHARS - 1 { "0 or 1" } else { "a hex digit" };
+            (0..PLANES, plane) => {
+                if plane.len() != chars {
+                    return Err(wrong(&format!("a plane of {chars} characters"), false));
+                }
+                if !plane.iter().fold(true, |valid, byte| valid & byte.is_ascii_hexdigit()) || plane[chars - 1] > b'1' {
+                    let at = plane.iter().position(|byte| !byte.is_ascii_hexdigit()).unwrap_or(chars - 1);
+                    let expected = if at == chars - 1 { "0 or 1" } else { "a hex digit" };
                     return Err((at + 1, format!("found {}, expected {expected}", character(&plane[at..])), true));
                 }
                 if self.lines_read.is_multiple_of(PLANES / 2) {
-                    self.stones[self.lines_read / (PLANES / 2)] = *plane;
+                    self.stones[self.lines_read / (PLANES / 2)][..chars].copy_from_slice(plane);
                 }
             }
             (PLANES, b"0") => self.mover = Color::Black,
@@ -110,24 +131,30 @@ impl<'a> LeelaReader<'a> {
             // Some engines write 0 for a draw.
             (18, b"1" | b"-1" | b"0") => {}
             (18, _) => return Err(wrong("the winner, 1 or -1", line.len() <= 2)),
-            _ if bytecount::count(line, b' ') == MOVES - 1 => {}
-            _ => return Err(wrong("362 move probabilities", false)),
+            _ if bytecount::count(line, b' ') != moves - 1 => {
+                return Err(wrong(&format!("{moves} move probabilities"), false));
+            }
+            _ => {
+                if let Some(at) = find_non_number(line) {
+                    return Err((at + 1, format!("found {}, expected a move probability", excerpt(&line[at..])), true));
+                }
+            }
         }
         Ok(())
     }
 
     fn emit(&mut self, out: &mut Collector) {
-        let size = self.origin.size;
+        let (size, width) = (self.origin.size, self.origin.size.width());
         self.scratch.clear();
         for side in [self.mover as usize, self.mover.opposite() as usize] {
-            let (mut stored, mut plane) = ([0u8; 56], PlaneBuilder::<7>::EMPTY);
-            for (index, &digit) in self.stones[side].iter().enumerate() {
+            let (mut stored, mut plane) = ([0u8; MAX_PLANE_CHARS / 2 + 9], PlaneBuilder::<TEXT_PLANE_WORDS>::EMPTY);
+            for (index, &digit) in self.stones[side][..plane_chars(size)].iter().enumerate() {
                 let value = (digit & 15) + 9 * (digit >> 6);
-                let first_point_low = if index == PLANE_CHARS - 1 { value } else { value.reverse_bits() >> 4 };
+                let first_point_low = if index + 1 == plane_chars(size) { value } else { value.reverse_bits() >> 4 };
                 stored[index / 2] |= first_point_low << (index % 2 * 4);
             }
             // The first row is the bottom one.
-            (0..19).for_each(|row| plane.put(19 * row, planes::row(&stored, 19, 18 - row)));
+            (0..width).for_each(|row| plane.put(width * row, planes::row(&stored, width, width - 1 - row)));
             plane.append_to(size, &mut self.scratch.planes);
         }
         if !self.options.settings.kernel.count_planes(size, &self.scratch.planes, &mut self.scratch.counts) {
@@ -155,7 +182,7 @@ impl<'a> LeelaReader<'a> {
 }
 
 impl Decoder for LeelaReader<'_> {
-    // Chunks come gzipped, and that is what takes the time.
+    // Chunks come gzipped, and decompression takes most of the time, so nothing is read ahead.
     type Hint = ();
     type Ahead = ();
 

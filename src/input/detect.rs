@@ -106,7 +106,7 @@ impl Format {
             _ if games::has_magic(head) => Format::Games,
             _ => match RecordFormat::of(head) {
                 Some(format) => Format::Records(format),
-                None if leela::is_chunk(head) => Format::Leela,
+                None if leela::chunk_size(head).is_some() => Format::Leela,
                 None => utf16_encoding(head).map_or(Format::Text, |_| Format::Utf16),
             },
         }

@@ -13,9 +13,10 @@ use super::sources::decompress::frame_range;
 use super::sources::text::decode_text;
 use super::sources::{HEAD_BYTES, Opened, Source};
 use super::{array, chunked};
+use crate::board::Size;
 use crate::error::{Error, Result, excerpt};
 use crate::formats::games::GamesReader;
-use crate::formats::leela::LeelaReader;
+use crate::formats::leela::{self, LeelaReader};
 use crate::formats::packed::PackedReader;
 use crate::formats::records::{RecordFormat, RecordReader};
 use crate::formats::sgf;
@@ -114,7 +115,10 @@ fn try_read<'a>(location: &Location<'a>, source: Source<'a>, out: &mut Output<'a
         Format::Packed => decode(location, format, PackedReader::new(options, file), input, out),
         Format::Games => decode(location, format, GamesReader::new(options, file), input, out),
         Format::Records(syntax) => decode(location, format, RecordReader::new(syntax, options, file), input, out),
-        Format::Leela => decode(location, format, LeelaReader::new(options, file), input, out),
+        Format::Leela => {
+            let size = leela::chunk_size(&input.head).unwrap_or(Size::STANDARD);
+            decode(location, format, LeelaReader::new(options, file, size), input, out)
+        }
         Format::Npy => array::read(location, input, out)?,
         Format::Text => return read_text(location, input, out),
         _ => return Err(Error::usage(format!("this build cannot read {}: a cargo feature is off", format.name()))),

@@ -1,6 +1,7 @@
 //! The command, end to end.
 #![cfg(feature = "cli")]
 
+mod audit;
 mod containers;
 mod convert;
 mod count;
@@ -12,8 +13,10 @@ mod go;
 mod looking;
 mod overwriting;
 mod plumbing;
+mod servers;
 mod splits;
 mod stored;
+mod stored_games;
 #[path = "../support/mod.rs"]
 mod support;
 

@@ -20,3 +20,13 @@ fn split_summaries_of_version_1_merge() {
     let expected: serde_json::Map<_, _> = serde_json::from_str(&expected).unwrap();
     expected.iter().for_each(|(field, value)| assert_eq!(merged[field], *value, "{field}"));
 }
+
+#[test]
+fn games_version_1_opens_whole() {
+    let (scratch, games) = (Scratch::new(), fixture("v1.games"));
+    for (command, expected) in [("--positions all --format csv", "v1-positions.csv"), ("info --games", "v1-games.csv")]
+    {
+        scratch.says(&format!("stonecount {command} {games:?} | cmp - {:?}", fixture(expected)), 0, &[]);
+    }
+    scratch.says(&format!("stonecount convert {games:?} --to games | cmp - {games:?}"), 0, &[]);
+}

@@ -197,3 +197,30 @@ fn leela_chunks_have_colours_and_start_at_the_bottom() {
     lines.remove(19 * 30 + 4);
     assert_fault(lines.join("\r\n"), 30, &["dump:586:1: board 31:", "expected a plane"]);
 }
+
+#[test]
+fn leela_chunks_of_other_sizes_are_read() {
+    for side in [5, 7, 9, 13, 25] {
+        let dump = Dump::random(5, side, side as u64);
+        let mut boards = Vec::new();
+        let visited = stonecount::Counter::new().for_each_board(
+            [stonecount::Input::bytes(dump.leela().as_bytes())],
+            |_, board| {
+                boards.push(board.to_string());
+                std::ops::ControlFlow::Continue(())
+            },
+        );
+        visited.unwrap();
+        assert_eq!(boards.concat(), dump.rows(), "{side}");
+    }
+    // These rows have the length of a 9x9 plane.
+    let full = format!("{}\n", "1".repeat(21)).repeat(21);
+    assert_counts(full, &[stonecount::Counts { black: 441, white: 0 }], "judge text");
+}
+
+#[test]
+fn leela_probabilities_must_be_numbers() {
+    let dump = Dump::random(2, 9, 1);
+    assert_counts(dump.leela().replace("\n0 0 0 ", "\n0.25 1e-05 -nan "), &dump.counts(), "numbers");
+    assert_fault(dump.leela().replace("\n0 0 0 ", "\n0 0.x 0 "), 0, &[":18:3:", "expected a move probability"]);
+}

@@ -175,10 +175,11 @@ impl Dump {
                 .collect::<String>()
                 + "\n"
         };
-        let history = format!("{}1\n", "f".repeat(90)).repeat(7);
+        let points = self.0[0].concat().len();
+        let history = format!("{}1\n", "f".repeat(points / 4)).repeat(7);
         let position = |(index, board): (usize, &Vec<String>)| {
             let [mover, opponent] = [['1', '0'], ['0', '1']][index % 2].map(|stone| plane(board, stone));
-            format!("{mover}{history}{opponent}{history}{}\n{}1\n-1\n", index % 2, "0 ".repeat(361))
+            format!("{mover}{history}{opponent}{history}{}\n{}1\n-1\n", index % 2, "0 ".repeat(points))
         };
         self.0.iter().enumerate().map(position).collect()
     }

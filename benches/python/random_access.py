@@ -1,0 +1,40 @@
+"""`stonecount.open` on the same real positions in each stored format. Needs ../shared/data."""
+
+from pathlib import Path
+
+import numpy as np
+import stonecount
+from timing import SHARED, command, made, main, race
+
+PICKS = 1 << 19
+
+
+def stored(ending: str) -> Path:
+    archive = SHARED / "games/train.tar.zst"
+    return made(f"train.{ending}", lambda path: command("convert", archive, "--positions", "all", "-o", path))
+
+
+def real_positions() -> None:
+    paths = [stored("stones"), stored("games")]
+    picks = np.random.default_rng(0).integers(0, len(stonecount.open(paths[0])), PICKS)
+    expected = stonecount.open(paths[0], pad_to=19)[picks[:9999]]
+    assert expected.any() and all(np.array_equal(stonecount.open(path, pad_to=19)[picks[:9999]], expected) for path in paths)
+
+    def in_batches(path: Path) -> None:
+        boards = stonecount.open(path, pad_to=19)
+        for batch in picks.reshape(-1, 256):
+            boards[batch]
+
+    def one_by_one(path: Path, indices: list[int]) -> None:
+        boards = stonecount.open(path, pad_to=19)
+        for index in indices:
+            boards[index]
+
+    indices = picks.tolist()
+    contenders = {f"{path.name}, random batches of 256": (PICKS, lambda path=path: in_batches(path)) for path in paths}
+    contenders |= {f"{path.name}, `boards[i]`": (PICKS, lambda path=path: one_by_one(path, indices)) for path in paths}
+    race(contenders, "boards", rounds=3)
+
+
+if __name__ == "__main__":
+    main(real_positions)
