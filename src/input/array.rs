@@ -6,6 +6,7 @@ use super::chunked;
 use super::detect::Format;
 use super::location::Location;
 use super::sources::{HEAD_BYTES, Opened, Region, Source};
+use crate::batch::Severity;
 use crate::error::Result;
 use crate::formats::npy::header::Header;
 use crate::formats::npy::plan::Refusal;
@@ -67,6 +68,9 @@ fn read_with_header<'a>(
     };
     location.note(if arrays.layout == Some(ArrayLayout::Katago) { Format::KataGo } else { Format::Npy });
     input.len().or(location.declared_len).map_or(Ok(()), |len| array.check_len(len))?;
+    if let Some(warning) = array.warning() {
+        out.fault(warning, Severity::Warning, 0);
+    }
     if array.fortran_order {
         let mut region = input.rewind().into_region(location.context)?;
         array.check_len(region.len())?;

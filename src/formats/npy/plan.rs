@@ -8,6 +8,7 @@ use crate::settings::{ArrayLayout, ArrayOptions, PlaneAxis};
 
 /// Far more than any network takes as input.
 const MAX_PLANES: u64 = 512;
+const OPENSPIEL_PLANES: u64 = 4;
 
 fn named_layouts() -> Message {
     message![setting_with("layout", "openspiel"), ", minigo, pgx or pettingzoo"]
@@ -45,6 +46,8 @@ pub(super) struct Plan {
     pub boards: u64,
     /// The shape of one record.
     pub record: Vec<usize>,
+    /// Whether flat boards could as well be OpenSpiel's flat tensors of smaller boards.
+    pub may_be_openspiel: bool,
 }
 
 /// Why an array is not read.
@@ -66,7 +69,7 @@ fn size_of(height: u64, width: u64) -> Option<Size> {
 
 impl Plan {
     /// `data` is the start of the array's content. A `guarded` array lies among other files, and so
-    /// is taken for flat boards only if its type is not that of move probabilities.
+    /// is taken for flat boards only if the user says so or its type is not that of move probabilities.
     pub fn new(header: &Header, data: &[u8], options: &ArrayOptions, guarded: bool) -> Result<Plan, Refusal> {
         let shape = header.shape_text();
         let no_boards = || {
@@ -90,6 +93,7 @@ impl Plan {
             sides,
             boards,
             record: record.iter().map(|&side| side as usize).collect(),
+            may_be_openspiel: false,
         };
         let stacked = options.planes.is_some() || options.layout.is_some_and(|layout| layout != ArrayLayout::Boards);
         let sides = options.sides.unwrap_or(if header.marked_as_movers { Sides::Movers } else { Sides::Colors });
@@ -107,6 +111,12 @@ impl Plan {
             _ if options.layout == Some(ArrayLayout::Katago) => Err(Refusal::Unclear(Error::data(format!(
                 "found an array of shape {shape}, expected KataGo's rows, planes and bytes"
             )))),
+            [_, values] | [values] if options.layout == Some(ArrayLayout::Openspiel) => {
+                let side = flat_openspiel_side(values).ok_or_else(no_boards)?;
+                let (stack, size, sides) = stack([OPENSPIEL_PLANES, side, side], options).map_err(unclear)?;
+                let boards = if header.shape.len() == 2 { header.shape[0] } else { 1 };
+                Ok(plan(Content::Planes(stack), size, sides, boards, &[values]))
+            }
             [_, first, middle, last] | [first, middle, last] if stacked => {
                 let record = [first, middle, last];
                 if !can_be_stack(record) {
@@ -148,11 +158,13 @@ impl Plan {
             }
             [boards, points]
                 if !stacked
-                    && (!guarded || dtype.is_signed_integer())
+                    && (!guarded || dtype.is_signed_integer() || options.layout.is_some())
                     && points > Size::MAX_SIDE as u64
                     && points.isqrt().pow(2) == points =>
             {
-                cells(size_of(points.isqrt(), points.isqrt()), boards, &[points])
+                let may_be_openspiel =
+                    options.layout.is_none() && flat_openspiel_side(points).is_some() && !codes(dtype, data).contains(&MINUS_ONE);
+                Ok(Plan { may_be_openspiel, ..cells(size_of(points.isqrt(), points.isqrt()), boards, &[points])? })
             }
             [height, width] if !stacked && (height == width && height >= 5 || options.layout.is_some()) => {
                 cells(size_of(height, width), 1, &[height, width])
@@ -166,10 +178,21 @@ impl Plan {
     }
 }
 
-/// Whether three axes could be those of one stack of planes just as well as of several boards.
-fn could_be_planes(dtype: Dtype, [boards, height, width]: [u64; 3], data: &[u8]) -> bool {
+/// The side of the boards, if OpenSpiel's planes of a square board have this many values.
+fn flat_openspiel_side(values: u64) -> Option<u64> {
+    let side = (values / OPENSPIEL_PLANES).isqrt();
+    (OPENSPIEL_PLANES * side * side == values && size_of(side, side).is_some()).then_some(side)
+}
+
+fn codes(dtype: Dtype, data: &[u8]) -> Vec<u8> {
     let mut codes = vec![0; data.len() / dtype.size];
     dtype.read(data, 1, &mut codes);
+    codes
+}
+
+/// Whether three axes could be those of one stack of planes just as well as of several boards.
+fn could_be_planes(dtype: Dtype, [boards, height, width]: [u64; 3], data: &[u8]) -> bool {
+    let codes = codes(dtype, data);
     let planes: Vec<_> = codes.chunks((height * width) as usize).collect();
     // One position as 4 or 17 planes: two planes of stones that share no point, and a last one of one value.
     let is_one_stack = match planes[..] {
@@ -212,7 +235,7 @@ fn stack(record: [u64; 3], options: &ArrayOptions) -> Result<(Stack, Size, Sides
     let (mut stack, sides) = match (options.layout, options.planes) {
         (Some(ArrayLayout::Openspiel), _) => (
             Stack {
-                planes: 4,
+                planes: OPENSPIEL_PLANES as usize,
                 axis: PlaneAxis::First,
                 color_plane: Some((3, Color::White)),
                 colors_stones: false,

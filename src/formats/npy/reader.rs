@@ -7,7 +7,7 @@ use super::plan::{Content, Plan, Refusal};
 use super::{cells, katago};
 use crate::batch::{Boards, Collector, Origin, Run, Severity};
 use crate::board::Size;
-use crate::error::{Error, Result, plural};
+use crate::error::{Error, Result, message, plural, setting_with};
 use crate::formats::{Decoder, Guess, MAX_BOARDS_AHEAD, Records, distance_to_record, push_by_size, tally_size};
 use crate::kernels::Layout;
 use crate::settings::{ArrayOptions, Options};
@@ -51,6 +51,21 @@ impl<'a> Array<'a> {
 
     pub fn boards(&self) -> u64 {
         self.plan.boards
+    }
+
+    /// Returns a warning if the array has a second reading.
+    pub fn warning(&self) -> Option<Error> {
+        let size = self.plan.size;
+        let half = size.width() / 2;
+        self.plan.may_be_openspiel.then(|| {
+            Error::data(message![
+                format!("the rows are read as {size} boards, but could be OpenSpiel's planes of {half}x{half} boards; pass "),
+                setting_with("layout", "openspiel"),
+                " or ",
+                setting_with("layout", "boards")
+            ])
+            .in_file(&self.file)
+        })
     }
 
     pub fn record_bytes(&self) -> usize {
