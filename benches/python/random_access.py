@@ -18,7 +18,9 @@ def real_positions() -> None:
     paths = [stored("stones"), stored("games")]
     picks = np.random.default_rng(0).integers(0, len(stonecount.open(paths[0])), PICKS)
     expected = stonecount.open(paths[0], pad_to=19)[picks[:9999]]
-    assert expected.any() and all(np.array_equal(stonecount.open(path, pad_to=19)[picks[:9999]], expected) for path in paths)
+    assert expected.any() and all(
+        np.array_equal(stonecount.open(path, pad_to=19)[picks[:9999]], expected) for path in paths
+    )
 
     def in_batches(path: Path) -> None:
         boards = stonecount.open(path, pad_to=19)

@@ -5,7 +5,7 @@ use std::io::{BufWriter, IntoInnerError, Write};
 use super::target::{Encoder, OutputFormat, Target};
 use crate::batch::{Batch, Run};
 use crate::board::{Sides, Size};
-use crate::error::{Error, Result};
+use crate::error::{Error, Message, Result, message, setting_with};
 use crate::formats::packed::PackedWriter;
 use crate::formats::{npy, text};
 use crate::input::{Cancel, Context, Input};
@@ -39,7 +39,7 @@ impl BoardSink {
             return Err(sides.refuse_after(first_sides).in_file(&run.origin.file));
         }
         if let Some(refusal) = refusal(self.target.format, size, sides, first_size) {
-            return Err(Error::usage(format!("case {} {refusal}", run.first_case)).in_file(&run.origin.file));
+            return Err(Error::usage(message![format!("case {} ", run.first_case), refusal]).in_file(&run.origin.file));
         }
         self.boards += run.len() as u64;
         Ok(self.packed.push(size, sides, run.planes)?)
@@ -84,18 +84,17 @@ impl BoardSink {
 }
 
 /// Why `format` cannot hold a board, and the way out.
-fn refusal(format: OutputFormat, size: Size, sides: Sides, first_size: Size) -> Option<String> {
+fn refusal(format: OutputFormat, size: Size, sides: Sides, first_size: Size) -> Option<Message> {
+    let keep_size =
+        |size: &str| message!["; write .stones, or keep one size with ", setting_with("where", format!("size={size}"))];
     let is_text = format == OutputFormat::Text;
     if is_text && sides == Sides::Movers {
         Some("holds mover and opponent stones, and judge text needs colours; write .stones or .npy instead".into())
     } else if is_text && Size::for_text(size.width()).ok() != Some(size) {
-        Some(format!(
-            "is {size}, and judge text holds squares of 5 to 25; write .stones, or keep one size with the condition size=19"
-        ))
+        Some(message![format!("is {size}, and judge text holds squares of 5 to 25"), keep_size("19")])
     } else if format != OutputFormat::Packed && size != first_size {
-        Some(format!(
-            "is {size}, but earlier boards are {first_size} and this format holds one size; write .stones, or keep one size with the condition size={first_size}"
-        ))
+        let cause = format!("is {size}, but earlier boards are {first_size} and this format holds one size");
+        Some(message![cause, keep_size(&first_size.to_string())])
     } else {
         None
     }

@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 use std::path::Path;
 
-use crate::error::{Error, Result};
+use crate::error::{Error, Interface, Result, message, setting_with};
 use crate::input::enclosing_archive;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -53,7 +53,12 @@ impl Target {
         let (named_format, named_compression) = parse_endings(&name);
         let (format, compression) = to.map_or((named_format, None), parse_endings);
         let format = format.ok_or_else(|| {
-            Error::usage("the output's format is not known: end its name in .txt, .stones, .npy, .games or .sgf, or name the format; .gz or .zst may follow")
+            Error::usage(message![
+                "the output's format is not known: end its name in .txt, .stones, .npy, .games or .sgf",
+                message![", or pass ", setting_with("to", "text"), ", stones, npy, games or sgf"]
+                    .only_in(Interface::Command),
+                "; .gz or .zst may follow"
+            ])
         })?;
         Ok(Target { format, compression: compression.or(named_compression) })
     }

@@ -43,7 +43,7 @@ fn random_games(games: usize, seed: u64) -> String {
 
 /// A folder with `a.sgf`, and with `a.games` of several blocks.
 fn stored() -> Scratch {
-    let scratch = Scratch::with("a.sgf", random_games(400, 1));
+    let scratch = Scratch::with("a.sgf", random_games(600, 1));
     scratch.says("stonecount convert a.sgf -o a.games", 0, &[]);
     assert!(scratch.path("a.games").metadata().unwrap().len() > 3 << 15);
     scratch
@@ -53,13 +53,10 @@ fn stored() -> Scratch {
 fn every_command_reads_it_as_its_source() {
     let scratch = stored();
     for positions in ["final", "all", "0", "37"] {
-        for command in
-            ["--meta", "--summary", "--format csv --kernel scalar", "convert --to stones --index /dev/stderr"]
-        {
+        for command in ["--meta", "--summary", "--format csv --kernel scalar", "convert --to stones --index i.csv"] {
             let [source, games] = ["a.sgf", "a.games"].map(|file| {
-                // The index and the warnings share stderr, in no fixed order.
                 scratch.ok(&format!(
-                    "stonecount {command} {file} --positions {positions} 2> log | cksum; sort log | cksum"
+                    "stonecount {command} {file} --positions {positions} 2> log | cksum; touch i.csv; cksum log i.csv"
                 ))
             });
             assert_eq!(games, source, "{command} --positions {positions}");

@@ -12,7 +12,7 @@ use games::GameCondition;
 
 use super::games::{GameColumn, GameRow};
 use crate::batch::Run;
-use crate::error::{Error, Result};
+use crate::error::{Error, Result, message, setting};
 
 /// Conditions that must all hold.
 #[derive(Clone, Debug, Default)]
@@ -87,7 +87,10 @@ impl Filter {
     pub fn check(&self, run: &Run) -> Result<()> {
         let sides = run.origin.sides;
         if self.boards.iter().any(|condition| condition.named_sides().is_some_and(|named| named != sides)) {
-            let message = format!("holds {} stones; use those names in the conditions", sides.names().join(" and "));
+            let message = message![
+                format!("holds {} stones; use those names in ", sides.names().join(" and ")),
+                setting("where")
+            ];
             return Err(Error::usage(message).in_file(&run.origin.file));
         }
         Ok(())

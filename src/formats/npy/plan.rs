@@ -162,8 +162,9 @@ impl Plan {
                     && points > Size::MAX_SIDE as u64
                     && points.isqrt().pow(2) == points =>
             {
-                let may_be_openspiel =
-                    options.layout.is_none() && flat_openspiel_side(points).is_some() && !codes(dtype, data).contains(&MINUS_ONE);
+                let may_be_openspiel = options.layout.is_none()
+                    && flat_openspiel_side(points).is_some()
+                    && !codes(dtype, data).contains(&MINUS_ONE);
                 Ok(Plan { may_be_openspiel, ..cells(size_of(points.isqrt(), points.isqrt()), boards, &[points])? })
             }
             [height, width] if !stacked && (height == width && height >= 5 || options.layout.is_some()) => {

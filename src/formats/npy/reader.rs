@@ -59,7 +59,9 @@ impl<'a> Array<'a> {
         let half = size.width() / 2;
         self.plan.may_be_openspiel.then(|| {
             Error::data(message![
-                format!("the rows are read as {size} boards, but could be OpenSpiel's planes of {half}x{half} boards; pass "),
+                format!(
+                    "the rows are read as {size} boards, but could be OpenSpiel's planes of {half}x{half} boards; pass "
+                ),
                 setting_with("layout", "openspiel"),
                 " or ",
                 setting_with("layout", "boards")
