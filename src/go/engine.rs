@@ -1,9 +1,13 @@
 //! The interface of a Go engine. Protocols, play and review see nothing else of one.
 
+mod analysis;
+
 use std::time::Instant;
 
+pub use analysis::{AnalysisOptions, Analyzer, Limits, MoveInfo, Outlook, RawOutputs, Reports, Snapshot, Standing};
+
 use super::rules::{Game, PASS, Point};
-use crate::board::{Color, Size};
+use crate::board::Size;
 use crate::error::Result;
 
 /// Judges positions and chooses moves.
@@ -26,6 +30,11 @@ pub trait Engine: Send + Sync {
 
     /// Counts the game as if it were over.
     fn count(&mut self, game: &Game) -> Result<FinalCount>;
+
+    /// Returns the engine's tree search, if it has a network.
+    fn analyzer(&mut self) -> Option<&mut dyn Analyzer> {
+        None
+    }
 }
 
 /// How far an engine's judgment of a single position can be trusted.
@@ -47,21 +56,6 @@ pub enum Purpose {
     Review,
 }
 
-/// Who is ahead.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Standing {
-    /// Black's lead in points, komi included.
-    pub lead: f32,
-    /// Black's probability of winning.
-    pub black_wins: f32,
-}
-
-impl Standing {
-    pub fn wins(self, color: Color) -> f32 {
-        if color == Color::Black { self.black_wins } else { 1.0 - self.black_wins }
-    }
-}
-
 /// An engine's judgment of one position.
 pub struct Assessment {
     pub standing: Standing,
@@ -76,11 +70,13 @@ pub struct Assessment {
 }
 
 #[derive(Clone, Copy, Default)]
-pub struct MoveRequest {
+pub struct MoveRequest<'a> {
     /// When the engine has to stop thinking.
     pub deadline: Option<Instant>,
     /// Whether it must capture all dead stones before it passes.
     pub cleanup: bool,
+    /// For an engine with an [`Analyzer`]. Its last report is of the finished search.
+    pub options: AnalysisOptions<'a>,
 }
 
 /// The moves worth playing, best first. Without any, the engine passes.

@@ -9,6 +9,7 @@ pub(crate) mod play;
 pub(crate) mod protocols;
 pub(crate) mod review;
 pub(crate) mod rules;
+pub(crate) mod search;
 
 pub use classic::{Analyst, Estimate, Level, Library, Params, Player};
 pub use rules::{Game, Move, Rules};

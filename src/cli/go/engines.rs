@@ -3,27 +3,94 @@
 use std::fs::File;
 use std::io::Read;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::time::Duration;
 
 use super::settings::SeedArgs;
+use crate::cli::threads::ThreadArgs;
 use crate::error::{Error, Result};
 use crate::go::classic::player::Part;
 use crate::go::classic::{Analyst, Level, Library, Params, Player};
 use crate::go::engine::Engine;
+use crate::go::network::Network;
+use crate::go::search::{Budget, NetworkEngine, Search};
+
+/// The variable that names a network where `--network` does not.
+const NETWORK_VARIABLE: &str = "STONECOUNT_NETWORK";
+
+/// The flag that names a network.
+#[derive(clap::Args)]
+pub(super) struct NetworkArgs {
+    /// A KataGo network, .bin.gz or .txt.gz [default: the file that STONECOUNT_NETWORK names]
+    #[arg(long, value_name = "FILE")]
+    network: Option<PathBuf>,
+}
+
+impl NetworkArgs {
+    pub fn path(&self) -> Option<PathBuf> {
+        self.network
+            .clone()
+            .or_else(|| std::env::var_os(NETWORK_VARIABLE).filter(|it| !it.is_empty()).map(PathBuf::from))
+    }
+
+    /// Loads the network. It is an error if none is named.
+    pub fn load(&self) -> Result<Arc<Network>> {
+        let missing =
+            || Error::usage(format!("this needs a KataGo network; give --network FILE or set {NETWORK_VARIABLE}"));
+        Network::load(&self.path().ok_or_else(missing)?).map(Arc::new)
+    }
+}
+
+#[derive(clap::Args)]
+struct SearchArgs {
+    #[command(flatten)]
+    network: NetworkArgs,
+    /// With a network: the visits of each search [default: 200 for a move, 20 in a review, 1 for an estimate]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=1_000_000_000))]
+    visits: Option<u32>,
+    /// With a network: the longest that each search may take
+    #[arg(long, value_name = "SECONDS", value_parser = parse_seconds)]
+    time: Option<Duration>,
+}
+
+impl SearchArgs {
+    /// Returns the network engine, or `None` for the classic one. The classic engine's flags override the variable.
+    fn load(&self, has_classic_flags: bool, threads: usize, seed: u64) -> Result<Option<Box<dyn Engine>>> {
+        let has_limits = self.visits.is_some() || self.time.is_some();
+        if has_classic_flags && (has_limits || self.network.network.is_some()) {
+            return Err(Error::usage(
+                "--level, --params, --library and --without are for the classic engine, and --network, --visits and \
+                 --time for a network; give only one kind",
+            ));
+        } else if has_classic_flags || self.network.path().is_none() && !has_limits {
+            return Ok(None);
+        }
+        let search = Search::new(&self.network.load()?, threads, seed);
+        Ok(Some(Box::new(NetworkEngine { search, budget: Budget { visits: self.visits, time: self.time } })))
+    }
+}
 
 /// For commands that judge positions and choose no moves.
 #[derive(clap::Args)]
 pub(super) struct JudgeArgs {
     #[command(flatten)]
+    search: SearchArgs,
+    #[command(flatten)]
+    seed: SeedArgs,
+    #[command(flatten)]
     analyst: AnalystArgs,
 }
 
 impl JudgeArgs {
-    pub fn files(&self) -> impl Iterator<Item = &PathBuf> {
-        self.analyst.params.iter()
+    pub fn files(&self) -> impl Iterator<Item = PathBuf> {
+        self.analyst.params.clone().into_iter().chain(self.search.network.path())
     }
 
     pub fn load(&self) -> Result<Box<dyn Engine>> {
-        Ok(Box::new(Player::new(self.analyst.analyst()?, Library::default(), 1)))
+        match self.search.load(self.analyst.is_given(), 1, self.seed.seed)? {
+            Some(engine) => Ok(engine),
+            None => Ok(Box::new(Player::new(self.analyst.analyst()?, Library::default(), self.seed.seed))),
+        }
     }
 }
 
@@ -31,18 +98,27 @@ impl JudgeArgs {
 #[derive(clap::Args)]
 pub(super) struct EngineArgs {
     #[command(flatten)]
+    search: SearchArgs,
+    #[command(flatten)]
+    pub threads: ThreadArgs,
+    #[command(flatten)]
     seed: SeedArgs,
     #[command(flatten)]
     classic: ClassicArgs,
 }
 
 impl EngineArgs {
-    pub fn files(&self) -> impl Iterator<Item = &PathBuf> {
-        self.classic.files()
+    pub fn files(&self) -> impl Iterator<Item = PathBuf> {
+        self.classic.files().cloned().chain(self.search.network.path())
     }
 
     pub fn load(&self) -> Result<Box<dyn Engine>> {
-        Ok(Box::new(self.classic.player(self.seed.seed)?))
+        let ClassicArgs { analyst, library, without } = &self.classic;
+        let has_classic_flags = analyst.is_given() || library.is_some() || without.is_some();
+        match self.search.load(has_classic_flags, self.threads.count(), self.seed.seed)? {
+            Some(engine) => Ok(engine),
+            None => Ok(Box::new(self.classic.player(self.seed.seed)?)),
+        }
     }
 }
 
@@ -57,6 +133,10 @@ struct AnalystArgs {
 }
 
 impl AnalystArgs {
+    fn is_given(&self) -> bool {
+        self.level.is_some() || self.params.is_some()
+    }
+
     fn analyst(&self) -> Result<Analyst> {
         Ok(Analyst::new(load_params(self.params.as_deref())?, self.level.unwrap_or_default()))
     }
@@ -84,6 +164,11 @@ impl ClassicArgs {
             self.library.as_deref().map(|path| load(path, Library::MAX_BYTES, Library::from_bytes)).transpose()?;
         Ok(Player { without: self.without, ..Player::new(self.analyst.analyst()?, library.unwrap_or_default(), seed) })
     }
+}
+
+fn parse_seconds(text: &str) -> Result<Duration> {
+    let seconds = text.parse().ok().filter(|seconds| (0.001..=1e6).contains(seconds));
+    seconds.map(Duration::from_secs_f64).ok_or_else(|| Error::usage("expected seconds from 0.001 to 1000000"))
 }
 
 pub(super) fn parse_level(text: &str) -> Result<Level> {

@@ -7,7 +7,7 @@ use super::records::GameArgs;
 use super::settings::{ResignArgs, TermsArgs};
 use crate::cli::reading::is_stdin;
 use crate::cli::{Status, deliver};
-use crate::error::{Error, Result};
+use crate::error::{Error, Result, printable};
 use crate::go::classic::reading::Reader;
 use crate::go::protocols::gtp::{self, Files, Session};
 use crate::input::decode_text;
@@ -16,6 +16,9 @@ use crate::record::GameRecord;
 
 #[derive(clap::Args)]
 pub(in crate::cli) struct Args {
+    /// The answer to `name`; Lizzie shows scores and ownership only if it starts with KataGo
+    #[arg(long, default_value = "stonecount")]
+    name: String,
     #[command(flatten)]
     resign: ResignArgs,
     #[command(flatten)]
@@ -54,6 +57,7 @@ pub(super) fn run(args: &Args) -> Result<Status> {
     let mut replies = args.guard().stdout()?;
     let (engine, reader) = (args.engine.load()?, Box::new(Reader::new()));
     let mut session = Session::new(engine, reader, args.resign.resign, args.terms.assumed(), args);
+    session.name = printable(&args.name).to_string();
     gtp::serve(&mut session, &mut decode_text(std::io::stdin().lock(), None), &mut replies)?;
     Ok(Status::Done)
 }

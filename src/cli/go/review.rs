@@ -6,7 +6,7 @@ use super::engines::EngineArgs;
 use super::format::choose_format;
 use super::records::GameArgs;
 use super::settings::TermsArgs;
-use crate::cli::threads::ThreadArgs;
+
 use crate::cli::{Status, deliver, progress};
 use crate::error::Result;
 use crate::go::review::course::Review;
@@ -39,16 +39,15 @@ pub(in crate::cli) struct Args {
     terms: TermsArgs,
     #[command(flatten)]
     engine: EngineArgs,
-    #[command(flatten)]
-    threads: ThreadArgs,
 }
 
 pub(super) fn run(args: &Args) -> Result<Status> {
     let destination = args.game.guard().reads_files(args.engine.files()).open(args.output.as_deref())?;
     let format = choose_format(args.format, args.output.as_deref())?.unwrap_or(Format::Text);
     let (engine, record, assumed) = (args.engine.load()?, args.game.record()?, args.terms.assumed());
+    engine.check_size(record.size).map_err(|error| error.in_file(args.game.file.display()))?;
     let bar = progress::steps("positions", record.move_count() as u64 + 1);
-    let review = args.threads.run(|| Review::new(&record, assumed, &*engine, args.top, &|| bar.inc(1)))?;
+    let review = args.engine.threads.run(|| Review::new(&record, assumed, &*engine, args.top, &|| bar.inc(1)))?;
     bar.finish_and_clear();
     let text = match format {
         Format::Text => view::to_text(&review, &record),

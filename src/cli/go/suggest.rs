@@ -51,7 +51,9 @@ pub(super) fn run(args: &Args) -> Result<Status> {
     let unknowns = Unknowns::new(args.terms.assumed(), args.to_move);
     let mut found = args.game.board(&unknowns, args.number)?;
     found.game.to_move = args.to_move.unwrap_or(found.game.to_move);
-    let mut advice = args.engine.load()?.advise(&found.game, MoveRequest::default())?;
+    let mut request = MoveRequest::default();
+    request.options.min_moves = args.top as usize;
+    let mut advice = args.engine.load()?.advise(&found.game, request).map_err(|error| error.in_file(&found.file))?;
     advice.suggestions.truncate(args.top as usize);
     let text = match format {
         Format::Text => view::to_text(&found.game, &advice, &found.caption()),

@@ -1,5 +1,6 @@
-//! Serves an engine over the Go Text Protocol, version 2.
+//! Serves an engine over the Go Text Protocol, version 2, with the extensions of KGS, Leela Zero and KataGo.
 
+mod analysis;
 mod arguments;
 mod clock;
 mod playing;
@@ -10,6 +11,7 @@ mod session;
 
 use std::io::{BufRead, Write};
 
+use analysis::{Analysis, Dialect, NEEDS_NETWORK};
 use arguments::exactly;
 use playing::Generation;
 use protocol::{Reply, Request};
@@ -28,14 +30,18 @@ macro_rules! plain {
 
 const COMMANDS: &[(&str, Command)] = &[
     ("protocol_version", plain!(|_| Ok("2".into()))),
-    ("name", plain!(|_| Ok("stonecount".into()))),
+    ("name", plain!(|session| Ok(session.name.clone()))),
     ("version", plain!(|_| Ok(env!("CARGO_PKG_VERSION").into()))),
-    ("known_command", |_, words| exactly(words).map(|[name]| find(name).is_some().to_string())),
-    ("list_commands", plain!(|_| Ok(COMMANDS.iter().map(|(name, _)| *name).collect::<Vec<_>>().join("\n")))),
+    ("known_command", |session, words| exactly(words).map(|[name]| is_known(session, name).to_string())),
+    ("list_commands", plain!(|session| Ok(command_names(session).join("\n")))),
     ("quit", |_, _| Ok(String::new())),
+    // Any command ends an analysis, so this one has nothing else to do.
+    ("stop", plain!(|_| Ok(String::new()))),
     ("boardsize", |session, words| exactly(words).and_then(|[side]| session.boardsize(side, side))),
     ("rectangular_boardsize", |session, words| exactly(words).and_then(|[x, y]| session.boardsize(x, y))),
     ("clear_board", plain!(|session| session.clear(session.game.grid().size))),
+    ("clear_cache", plain!(|session| session.clear_cache())),
+    ("set_position", |session, words| session.set_position(words)),
     ("komi", |session, words| session.komi(words)),
     ("get_komi", plain!(|session| Ok(session.game.komi.to_string()))),
     ("play", |session, words| session.play(words)),
@@ -64,21 +70,68 @@ const COMMANDS: &[(&str, Command)] = &[
     ("stonecount-string_status", |session, words| session.string_status(words)),
 ];
 
-fn find(name: &str) -> Option<Command> {
-    COMMANDS.iter().find(|(known, _)| known.eq_ignore_ascii_case(name)).map(|(_, command)| *command)
+#[derive(Clone, Copy)]
+enum NetworkCommand {
+    Analyze(Dialect),
+    GenerateWithAnalysis(Dialect),
+    RawOutputs,
+}
+
+/// Only an engine with a network lists these, since clients use whatever is listed.
+const NETWORK_COMMANDS: &[(&str, NetworkCommand)] = &[
+    ("lz-analyze", NetworkCommand::Analyze(Dialect::LeelaZero)),
+    ("kata-analyze", NetworkCommand::Analyze(Dialect::KataGo)),
+    ("lz-genmove_analyze", NetworkCommand::GenerateWithAnalysis(Dialect::LeelaZero)),
+    ("kata-genmove_analyze", NetworkCommand::GenerateWithAnalysis(Dialect::KataGo)),
+    ("kata-raw-nn", NetworkCommand::RawOutputs),
+];
+
+fn find<T: Copy>(commands: &[(&str, T)], name: &str) -> Option<T> {
+    commands.iter().find(|(known, _)| known.eq_ignore_ascii_case(name)).map(|(_, command)| *command)
+}
+
+fn command_names(session: &mut Session) -> Vec<&'static str> {
+    let for_network = if session.engine.analyzer().is_some() { NETWORK_COMMANDS } else { &[] };
+    COMMANDS.iter().map(|(name, _)| *name).chain(for_network.iter().map(|(name, _)| *name)).collect()
+}
+
+fn is_known(session: &mut Session, name: &str) -> bool {
+    command_names(session).iter().any(|known| known.eq_ignore_ascii_case(name))
 }
 
 /// Answers commands until `quit` or the end of the input.
-pub fn serve(session: &mut Session, input: &mut dyn BufRead, output: &mut dyn Write) -> Result<()> {
+pub fn serve(session: &mut Session, input: &mut dyn BufRead, output: &mut (dyn Write + Send)) -> Result<()> {
     while let Some(request) = Request::read(input)? {
-        let reply = match request.words.split_first() {
-            Some((name, words)) => find(name).map_or(Err("unknown command".into()), |command| command(session, words)),
-            None => Err("expected a command, in a line of under 64 KiB".into()),
-        };
-        output.write_all(request.answer(&reply).as_bytes())?;
+        if let Some(reply) = execute(session, &request, input, output)? {
+            output.write_all(request.answer(&reply).as_bytes())?;
+        }
         if request.words.first().is_some_and(|name| name.eq_ignore_ascii_case("quit")) {
             break;
         }
     }
     Ok(())
+}
+
+/// Returns the reply, unless the command has written it already.
+fn execute(
+    session: &mut Session,
+    request: &Request,
+    input: &mut dyn BufRead,
+    output: &mut (dyn Write + Send),
+) -> Result<Option<Reply>> {
+    let Some((name, words)) = request.words.split_first() else {
+        return Ok(Some(Err("expected a command, in a line of under 64 KiB".into())));
+    };
+    let (dialect, plays) = match find(NETWORK_COMMANDS, name) {
+        None => return Ok(Some(find(COMMANDS, name).map_or(Err("unknown command".into()), |it| it(session, words)))),
+        Some(_) if session.engine.analyzer().is_none() => return Ok(Some(Err(NEEDS_NETWORK.into()))),
+        Some(NetworkCommand::RawOutputs) => return Ok(Some(session.raw_outputs(words))),
+        Some(NetworkCommand::Analyze(dialect)) => (dialect, false),
+        Some(NetworkCommand::GenerateWithAnalysis(dialect)) => (dialect, true),
+    };
+    match Analysis::parse(dialect, &session.game, words) {
+        Ok(analysis) if plays => session.generate_with_analysis(&analysis, request, output).map(|()| None),
+        Ok(analysis) => session.analyze(&analysis, request, input, output).map(|()| None),
+        Err(reason) => Ok(Some(Err(reason))),
+    }
 }

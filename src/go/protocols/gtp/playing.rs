@@ -6,7 +6,9 @@ use super::arguments::{color, exactly, number, vertex};
 use super::clock::Settings;
 use super::protocol::Reply;
 use super::session::Session;
-use crate::go::engine::MoveRequest;
+use crate::board::Color;
+use crate::error::Result;
+use crate::go::engine::{AnalysisOptions, MoveRequest};
 use crate::go::rules::{Game, PASS, Point, handicap};
 
 fn seconds(word: &str) -> Result<f64, String> {
@@ -27,21 +29,30 @@ pub enum Generation {
 
 impl Session<'_> {
     pub(super) fn generate(&mut self, words: &[String], kind: Generation) -> Reply {
-        let (side, start) = (color(exactly::<1>(words)?[0])?, Instant::now());
-        let mut game = self.game.clone();
+        let chosen = self.choose_move(color(exactly::<1>(words)?[0])?, kind, AnalysisOptions::default());
+        Ok(chosen.map_err(|error| error.to_string())?.map_or("resign".into(), |point| self.game.grid().name(point)))
+    }
+
+    /// Returns `None` if the engine resigns.
+    pub(super) fn choose_move(
+        &mut self,
+        side: Color,
+        kind: Generation,
+        options: AnalysisOptions,
+    ) -> Result<Option<Point>> {
+        let (mut game, start) = (self.game.clone(), Instant::now());
         game.to_move = side;
         let allowance = self.clock.allowance(side, game.position.empty_count()).filter(|_| kind != Generation::Suggest);
-        let request =
-            MoveRequest { deadline: allowance.map(|time| start + time), cleanup: kind == Generation::Cleanup };
-        let advice = self.engine.advise(&game, request).map_err(|error| error.to_string())?;
+        let (deadline, cleanup) = (allowance.map(|time| start + time), kind == Generation::Cleanup);
+        let advice = self.engine.advise(&game, MoveRequest { deadline, cleanup, options })?;
         if kind != Generation::Suggest {
             self.clock.spend(side, start.elapsed());
             if kind == Generation::Play && self.resignation.is_due(&game, advice.practical_chance) {
-                return Ok("resign".into());
+                return Ok(None);
             }
             self.game.force(advice.best(), side);
         }
-        Ok(game.grid().name(advice.best()))
+        Ok(Some(advice.best()))
     }
 
     fn place_handicap(&mut self, stones: Option<Vec<Point>>) -> Reply {

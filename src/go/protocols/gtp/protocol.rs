@@ -4,7 +4,7 @@ use std::io::{self, BufRead, Read};
 
 use crate::error::printable;
 
-/// A path of the greatest length fits several times.
+/// This is several times the longest path that `loadsgf` can get.
 const MAX_LINE_BYTES: u64 = 1 << 16;
 
 pub struct Request {
@@ -13,11 +13,11 @@ pub struct Request {
     pub words: Vec<String>,
 }
 
-/// The answer, or why there is none.
+/// The answer to a command, or the reason why it failed.
 pub type Reply = Result<String, String>;
 
 impl Request {
-    /// The next line that holds a command.
+    /// Returns the next line that holds a command.
     pub fn read(input: &mut dyn BufRead) -> io::Result<Option<Request>> {
         loop {
             let mut line = Vec::new();
@@ -40,6 +40,11 @@ impl Request {
             }
             return Ok(Some(Request { id, words }));
         }
+    }
+
+    /// The first line of an answer whose other lines follow later.
+    pub fn opening(&self) -> String {
+        format!("={}\n", self.id)
     }
 
     pub fn answer(&self, reply: &Reply) -> String {

@@ -5,7 +5,7 @@ use std::path::Path;
 use super::arguments::{color, exactly, number, vertex};
 use super::clock::Clock;
 use super::protocol::Reply;
-use crate::board::Size;
+use crate::board::{Board, Size};
 use crate::error::Result;
 use crate::go::engine::{CaptureReader, Engine};
 use crate::go::play::resign::Resignation;
@@ -24,6 +24,8 @@ pub trait Files {
 }
 
 pub struct Session<'a> {
+    /// The answer to `name`.
+    pub name: String,
     pub(super) engine: Box<dyn Engine>,
     pub(super) reader: Box<dyn CaptureReader>,
     pub(super) resignation: Resignation,
@@ -44,7 +46,16 @@ impl<'a> Session<'a> {
     ) -> Session<'a> {
         let game = Game::new(Size::STANDARD, assumed.komi.unwrap_or(0.0)).with_rule_set(assumed.rules);
         let resignation = Resignation::new(resign_below, engine.precision());
-        Session { engine, reader, resignation, clock: Clock::default(), game, assumed, files }
+        Session {
+            name: "stonecount".into(),
+            engine,
+            reader,
+            resignation,
+            clock: Clock::default(),
+            game,
+            assumed,
+            files,
+        }
     }
 
     pub(super) fn boardsize(&mut self, width: &str, height: &str) -> Reply {
@@ -59,6 +70,29 @@ impl<'a> Session<'a> {
         self.game = Game::new(size, self.game.komi).with_rule_set(self.assumed.rules);
         self.resignation.start_new_game();
         self.clock.restart();
+        self.clear_cache()
+    }
+
+    pub(super) fn clear_cache(&mut self) -> Reply {
+        self.engine.analyzer().into_iter().for_each(|analyzer| analyzer.clear());
+        Ok(String::new())
+    }
+
+    /// Replaces the game by the stones of `COLOR VERTEX ...`, with Black to move.
+    pub(super) fn set_position(&mut self, words: &[String]) -> Reply {
+        let (grid, mut board) = (self.game.grid(), Board::new(self.game.grid().size));
+        for pair in words.chunks(2) {
+            let [side, point] = exactly(pair)?;
+            let (column, row) = grid.place(vertex(grid, point)?.placed().ok_or("invalid coordinate")?);
+            board.set(column, row, Some(color(side)?));
+        }
+        let mut game = Game::new(grid.size, self.game.komi).with_rule_set(self.game.rules);
+        game.set_up(|stones| *stones = board);
+        if grid.size.points() - game.position.empty_count() != words.len() / 2 {
+            return Err("illegal stone placements: a point is named twice, or stones have no liberties".into());
+        }
+        self.game = game;
+        self.resignation.start_new_game();
         Ok(String::new())
     }
 
