@@ -37,7 +37,7 @@ pub mod go {
     use std::path::Path;
 
     pub use crate::go::classic::reading::Method;
-    use crate::go::classic::reading::{Effort, Reader};
+    use crate::go::classic::reading::{Reader, ReadingLimits};
     use crate::go::protocols::gtp;
     use crate::go::rules::{Assumed, game_after};
     use crate::go::{Analyst, Level, Library, Params, Player};
@@ -72,8 +72,12 @@ pub mod go {
             .and_then(|name| position.grid.parse(name))
             .ok_or_else(|| Error::usage("no vertex"))?;
         let mut reader = Reader::with_method(method);
-        let reading =
-            reader.read(&position, target, question.starts_with("attack"), Effort { depth, max_depth: depth, nodes });
+        let reading = reader.read(
+            &position,
+            target,
+            question.starts_with("attack"),
+            ReadingLimits { depth, max_depth: depth, nodes },
+        );
         Ok(reading.known.then_some((reading.verdict as u8, reader.nodes())))
     }
 

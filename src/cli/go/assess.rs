@@ -8,7 +8,7 @@ use crate::cli::Status;
 use crate::cli::reading::conclude;
 use crate::error::Result;
 use crate::go::classic::assess::{self, Calibration};
-use crate::go::classic::player::training::foresight;
+use crate::go::classic::player::prediction::prediction_rates;
 
 #[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
 enum Subject {
@@ -50,7 +50,7 @@ pub(super) fn run(args: &Args) -> Result<Status> {
             parts.push(calibration.to_text());
         }
         if wanted(Subject::Moves) {
-            parts.push(foresight(records, games, &player, work));
+            parts.push(prediction_rates(records, games, &player, work));
         }
         Ok(parts)
     })?;

@@ -9,7 +9,7 @@ use std::time::Duration;
 use super::settings::SeedArgs;
 use crate::cli::threads::ThreadArgs;
 use crate::error::{Error, Result};
-use crate::go::classic::player::Part;
+use crate::go::classic::player::ValueTerm;
 use crate::go::classic::{Analyst, Level, Library, Params, Player};
 use crate::go::engine::Engine;
 use crate::go::network::Network;
@@ -151,7 +151,7 @@ pub(super) struct ClassicArgs {
     library: Option<PathBuf>,
     /// Leave this part out of the classic engine's choice of moves, to measure what it adds
     #[arg(long, value_enum, value_name = "PART")]
-    without: Option<Part>,
+    without: Option<ValueTerm>,
 }
 
 impl ClassicArgs {

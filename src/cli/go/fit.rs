@@ -8,7 +8,7 @@ use crate::cli::reading::conclude;
 use crate::cli::{Status, say};
 use crate::error::Result;
 use crate::go::classic::Level;
-use crate::go::classic::fit::{self, Scope};
+use crate::go::classic::fit::{self, FitLimits};
 
 #[derive(clap::Args)]
 pub(in crate::cli) struct Args {
@@ -35,10 +35,10 @@ pub(super) fn run(args: &Args) -> Result<Status> {
     // The parameters of `--params` may be replaced, since the new file keeps all but one level of them.
     let mut destination = args.study.guard().open(Some(&args.output))?;
     let base = load_params(args.params.as_deref())?;
-    let scope = Scope { games: args.games as usize, generations: args.generations as usize };
+    let fit_limits = FitLimits { games: args.games as usize, generations: args.generations as usize };
     let (fit, status) = args.study.run(|records, work| match args.level {
-        Some(level) => fit::fit_level(records, &base, level, scope, work),
-        None => fit::fit_all(records, scope, work),
+        Some(level) => fit::fit_level(records, &base, level, fit_limits, work),
+        None => fit::fit_all(records, fit_limits, work),
     })?;
     fit.report.iter().for_each(say);
     destination.put(fit.params.to_json().as_bytes())?;

@@ -15,7 +15,7 @@ use crate::cli::{Status, progress, say};
 use crate::dataset::{load_game, load_game_from};
 use crate::error::{Error, Result, plural};
 use crate::formats::records::LoadedGame;
-use crate::go::classic::work::{Watcher, Work};
+use crate::go::classic::work::{ProgressReporter, Work};
 use crate::go::rules::refuse_long_record;
 use crate::input::{Context, Input};
 use crate::output::Guard;
@@ -144,7 +144,7 @@ impl Bars {
     }
 }
 
-impl Watcher for Bars {
+impl ProgressReporter for Bars {
     fn begin(&self, stage: &str, steps: usize) {
         let mut bar = lock(&self.0);
         bar.finish_and_clear();
@@ -188,7 +188,7 @@ impl StudyArgs {
             CONTINUE
         })?;
         let bars = Bars::new();
-        let result = self.threads.run(|| study(&records, &Work { seed: self.seed.seed, watcher: &bars }))?;
+        let result = self.threads.run(|| study(&records, &Work { seed: self.seed.seed, reporter: &bars }))?;
         Ok((result, status.max(own_status)))
     }
 }

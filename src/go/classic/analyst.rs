@@ -1,32 +1,34 @@
-//! The three models, applied to a game.
+//! Analyses a position: its groups, the control of each point, the lead and the win probability.
 
 use super::judgment::count::Count;
-use super::judgment::survey::Survey;
+use super::judgment::groups::GroupMap;
 use super::judgment::tactics::Tactics;
-use super::judgment::{Balance, Evidence, Judgment, win_chance};
-use super::params::{Level, Params, Worth};
+use super::judgment::{Judgment, LeadTerms, PlayoutEvidence, black_win_probability};
+use super::params::{Level, Params, PointValues};
 use super::playout::{Playout, ownership};
-use super::reading::{Effort, Reader, Status};
+use super::reading::{Reader, ReadingLimits, Status};
 use crate::board::Color;
 use crate::go::rules::{Game, PASS, Point};
 
-/// The share of the points that hold a stone when continuations get their full say in the lead.
-const OPENING: f32 = 0.15;
+/// The opening ends when this share of the points holds a stone. Until then, playouts have less weight in the lead.
+const OPENING_FILL: f32 = 0.15;
+/// If one move decides the life of a string with this many stones, the playouts begin with that move.
+const URGENT_STRING_STONES: usize = 8;
 
-/// How much work goes into an analysis.
+/// The limits of an analysis: those of the capture search for each string, and the number of playouts.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Care {
-    pub reading: Effort,
-    pub continuations: usize,
+pub(crate) struct AnalysisBudget {
+    pub reading: ReadingLimits,
+    pub playouts: usize,
 }
 
-impl Care {
-    pub const USUAL: Care = Care { reading: Effort::GLANCE, continuations: 24 };
-    /// For the one count that decides a game.
-    pub const FINAL: Care = Care { reading: Effort { depth: 4, max_depth: 8, nodes: 1000 }, continuations: 400 };
+impl AnalysisBudget {
+    pub const DEFAULT: AnalysisBudget = AnalysisBudget { reading: ReadingLimits::QUICK, playouts: 24 };
+    /// The budget for the count that decides a game.
+    pub const FINAL: AnalysisBudget = AnalysisBudget { reading: ReadingLimits::FINAL_COUNT, playouts: 400 };
 }
 
-/// Judges positions. The same position always gets the same answer.
+/// Estimates the lead, the win probability and the dead stones. The same position always gets the same answer.
 ///
 /// ```
 /// use stonecount::Size;
@@ -52,7 +54,7 @@ pub struct Analyst {
 pub struct Estimate {
     /// Black's lead in points, komi included.
     pub lead: f32,
-    /// Black's chance to win.
+    /// Black's win probability.
     pub win_probability: f32,
     /// The column and row of each stone that is more likely to die than to live.
     pub dead: Vec<(usize, usize)>,
@@ -60,14 +62,15 @@ pub struct Estimate {
     pub thickness: [f32; 2],
 }
 
-/// An estimate, with all that it rests on.
+/// An estimate with the intermediate results that it is computed from.
 pub(crate) struct Analysis {
     pub tactics: Tactics,
-    pub survey: Survey,
+    pub group_map: GroupMap,
+    /// For each point, its mean owner at the end of the playouts, from -1 for White to 1 for Black.
     pub ownership: Vec<f32>,
     pub judgment: Judgment,
     pub count: Count,
-    pub balance: Balance,
+    pub lead_terms: LeadTerms,
     pub lead: f32,
     pub black_wins: f32,
 }
@@ -79,92 +82,96 @@ impl Default for Analyst {
 }
 
 impl Analyst {
-    /// An analyst who judges for players of `level`.
+    /// Makes an analyst that uses the parameters fitted to players of `level`.
     pub fn new(params: Params, level: Level) -> Analyst {
         Analyst { params, level, reader: Reader::new() }
     }
 
-    /// Judges the game's present position.
+    /// Analyses the game's present position.
     pub fn estimate(&mut self, game: &Game) -> Estimate {
-        let analysis = self.verdict(game, Care::USUAL);
+        let analysis = self.analyze_corrected(game, AnalysisBudget::DEFAULT);
         self.summarize(&analysis)
     }
 
-    /// Another of the same mind, for another thread.
-    pub(crate) fn twin(&self) -> Analyst {
+    /// Returns a copy with its own transposition table, for another thread.
+    pub(crate) fn copy_for_thread(&self) -> Analyst {
         Analyst::new(self.params.clone(), self.level)
     }
 
     /// Counts the game as if it were over.
     pub(crate) fn count(&mut self, game: &Game) -> Count {
-        self.verdict(game, Care::FINAL).count
+        self.analyze_corrected(game, AnalysisBudget::FINAL).count
     }
 
-    pub(crate) fn worth(&self) -> &Worth {
+    pub(crate) fn point_values(&self) -> &PointValues {
         &self.params.fitted.levels[self.level.index()]
     }
 
-    /// An analysis with the corrections for positions that the fitted models seldom saw.
-    pub(crate) fn verdict(&mut self, game: &Game, care: Care) -> Analysis {
-        let tactics = Tactics::read(&game.position, &mut self.reader, care.reading);
+    /// Analyses a position, with corrections for the kinds of position that were rare in the training games.
+    pub(crate) fn analyze_corrected(&mut self, game: &Game, budget: AnalysisBudget) -> Analysis {
+        let tactics = Tactics::read(&game.position, &mut self.reader, budget.reading);
         let mut start = Playout::new(&game.position, game.to_move, game.recent());
         urgent_move(game, &tactics).into_iter().for_each(|point| start.play(point));
-        let mut analysis = self.conclude(game, tactics, &start, care);
+        let mut analysis = self.evaluate(game, tactics, &start, budget);
         self.correct_lead(game, &mut analysis);
         analysis
     }
 
-    /// At either end of a game.
+    /// Corrects the lead and the win probability in the opening and in a finished game.
     pub(crate) fn correct_lead(&self, game: &Game, analysis: &mut Analysis) {
-        let (fitted, survey, mut open) = (&self.params.fitted, &analysis.survey, analysis.balance.open);
+        let (fitted, group_map, mut undecided) =
+            (&self.params.fitted, &analysis.group_map, analysis.lead_terms.undecided);
         if analysis.count.was_closed {
-            // People take such a game as over, however wide its territories.
-            (analysis.lead, open) = (analysis.count.lead, 0.0);
-        } else if survey.filled < OPENING {
-            // From a board so empty, continuations are mostly noise.
-            let alone = Judgment::new(survey, Evidence::None, &fitted.model).balance(survey, None);
-            let judged = alone.expected_area(self.worth()) - game.area_to_tie();
-            analysis.lead = judged + (analysis.lead - judged) * (survey.filled / OPENING).powi(2);
+            // All borders are closed, so the game is over, however much empty space the territories have.
+            (analysis.lead, undecided) = (analysis.count.lead, 0.0);
+        } else if group_map.filled < OPENING_FILL {
+            // On so empty a board, playouts are mostly noise.
+            let without_playouts =
+                Judgment::new(group_map, PlayoutEvidence::None, &fitted.model).lead_terms(group_map, None);
+            let static_lead = without_playouts.expected_area(self.point_values()) - game.area_to_tie();
+            analysis.lead = static_lead + (analysis.lead - static_lead) * (group_map.filled / OPENING_FILL).powi(2);
         }
         if game.surplus < i32::from(game.to_move == Color::White) && !analysis.count.was_closed {
-            // It is White who has begun.
-            analysis.lead -= 2.0 * self.worth().head_start * analysis.balance.open_share;
+            // White made the first move, so the advantage of starting is White's and not Black's.
+            analysis.lead -= 2.0 * self.point_values().head_start * analysis.lead_terms.undecided_share;
         }
-        analysis.black_wins = win_chance(analysis.lead, open, &fitted.chance);
+        analysis.black_wins = black_win_probability(analysis.lead, undecided, &fitted.win_model);
     }
 
-    /// The models as they are fitted.
-    pub(crate) fn analyze(&mut self, game: &Game, care: Care) -> Analysis {
-        let tactics = Tactics::read(&game.position, &mut self.reader, care.reading);
-        self.conclude(game, tactics, &Playout::new(&game.position, game.to_move, game.recent()), care)
+    /// Analyses a position by the fitted models alone, without corrections.
+    pub(crate) fn analyze(&mut self, game: &Game, budget: AnalysisBudget) -> Analysis {
+        let tactics = Tactics::read(&game.position, &mut self.reader, budget.reading);
+        self.evaluate(game, tactics, &Playout::new(&game.position, game.to_move, game.recent()), budget)
     }
 
-    fn conclude(&mut self, game: &Game, tactics: Tactics, start: &Playout, care: Care) -> Analysis {
-        let survey = Survey::new(&game.position, &tactics, game.to_move);
-        let ownership = ownership(start, &self.params.reflexes, care.continuations);
-        let judgment = Judgment::new(&survey, Evidence::Ownership(&ownership), &self.params.fitted.model);
-        let count = Count::new(game, &survey, &judgment, &mut self.reader);
-        let balance =
-            Balance { counted: Some(count.lead + game.area_to_tie()), ..judgment.balance(&survey, Some(&ownership)) };
-        let lead = balance.expected_area(self.worth()) - game.area_to_tie();
-        let black_wins = win_chance(lead, balance.open, &self.params.fitted.chance);
-        Analysis { tactics, survey, ownership, judgment, count, balance, lead, black_wins }
+    fn evaluate(&mut self, game: &Game, tactics: Tactics, start: &Playout, budget: AnalysisBudget) -> Analysis {
+        let group_map = GroupMap::new(&game.position, &tactics, game.to_move);
+        let ownership = ownership(start, &self.params.rollout_policy, budget.playouts);
+        let judgment = Judgment::new(&group_map, PlayoutEvidence::Ownership(&ownership), &self.params.fitted.model);
+        let count = Count::new(game, &group_map, &judgment, &mut self.reader);
+        let lead_terms = LeadTerms {
+            counted: Some(count.lead + game.area_to_tie()),
+            ..judgment.lead_terms(&group_map, Some(&ownership))
+        };
+        let lead = lead_terms.expected_area(self.point_values()) - game.area_to_tie();
+        let black_wins = black_win_probability(lead, lead_terms.undecided, &self.params.fitted.win_model);
+        Analysis { tactics, group_map, ownership, judgment, count, lead_terms, lead, black_wins }
     }
 
     pub(crate) fn summarize(&self, analysis: &Analysis) -> Estimate {
         let mut thickness = [0.0; 2];
-        for (index, group) in analysis.survey.groups.iter().enumerate() {
+        for (index, group) in analysis.group_map.groups.iter().enumerate() {
             thickness[group.color as usize] +=
-                analysis.judgment.thickness(index, self.worth()).map_or(0.0, |[basic, added]| basic + added);
+                analysis.judgment.thickness(index, self.point_values()).map_or(0.0, |[basic, added]| basic + added);
         }
-        let dead = analysis.count.dead.iter().map(|&stone| analysis.survey.grid.place(stone)).collect();
+        let dead = analysis.count.dead.iter().map(|&stone| analysis.group_map.grid.place(stone)).collect();
         Estimate { lead: analysis.lead, win_probability: analysis.black_wins, dead, thickness }
     }
 }
 
-/// The move that saves or takes the largest big string that hangs on it. Reflexes may never find it.
+/// Returns the move that saves or captures the largest big string whose life depends on one move. The rollout policy
+/// may never find it.
 fn urgent_move(game: &Game, tactics: &Tactics) -> Option<Point> {
-    const BIG: usize = 8;
     let position = &game.position;
     let urgent = |string: Point| match tactics.of(string) {
         Status::Critical { attack, defence } => {
@@ -172,8 +179,9 @@ fn urgent_move(game: &Game, tactics: &Tactics) -> Option<Point> {
         }
         _ => None,
     };
-    let is_playable =
-        |&(stones, point): &(usize, Point)| stones >= BIG && point != PASS && position.is_legal(point, game.to_move);
+    let is_playable = |&(stones, point): &(usize, Point)| {
+        stones >= URGENT_STRING_STONES && point != PASS && position.is_legal(point, game.to_move)
+    };
     position.strings().filter_map(urgent).filter(is_playable).max().map(|(_, point)| point)
 }
 

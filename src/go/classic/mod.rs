@@ -1,4 +1,5 @@
-//! The classic engine. It needs no network: it reads captures, weighs influence, and knows shapes.
+//! The classic engine, which needs no neural network. It combines a capture search, an influence model, playouts and a
+//! pattern library. See `docs/go-design.md`.
 
 mod analyst;
 pub mod assess;

@@ -11,10 +11,11 @@ impl Player {
         for _ in 0..moves {
             let mut ranked = self.library.rank(&game.position, game.to_move, game.recent(), &mut self.analyst.reader);
             ranked.retain(|&(point, _)| game.objection(point, game.to_move).is_none());
-            let mut left = random.unit() as f32 * ranked.iter().map(|&(_, shape)| exp(shape)).sum::<f32>();
-            let drawn = ranked.iter().find(|&&(_, shape)| {
-                left -= exp(shape);
-                left < 0.0
+            let mut remaining =
+                random.unit() as f32 * ranked.iter().map(|&(_, log_probability)| exp(log_probability)).sum::<f32>();
+            let drawn = ranked.iter().find(|&&(_, log_probability)| {
+                remaining -= exp(log_probability);
+                remaining < 0.0
             });
             drawn.or(ranked.first()).into_iter().for_each(|&(point, _)| game.force(point, game.to_move));
         }

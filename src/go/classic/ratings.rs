@@ -1,12 +1,24 @@
-//! Bradley-Terry strengths: a move is a team of features, and the move that was played beat the others on offer.
+//! Learns the strengths of move features by a generalized Bradley-Terry model.
+//!
+//! Each position is a *contest* between the legal moves, which the move that was played has won. A move is a *team* of
+//! features, and its strength is the product of theirs.
 
 use super::maths::exp;
 
-/// Contests, stored flat.
+/// Each game starts this many contests later than the one before, so that a round mixes all phases of the game.
+const GAME_STAGGER: usize = 37;
+/// A team's log strength is clamped to this, so that its exponential is finite.
+const MAX_LOG_STRENGTH: f32 = 40.0;
+/// A smaller gradient is not worth an update.
+const MIN_GRADIENT: f32 = 1e-4;
+/// AdaGrad's initial accumulator, which limits a feature's first steps.
+const INITIAL_ACCUMULATOR: f32 = 0.5;
+
+/// The contests of one game, stored in flat lists.
 #[derive(Default)]
 pub struct Contests {
     features: Vec<u32>,
-    /// Where each team's features end, and how many moves it stands for.
+    /// For each team, where its features end, and its weight: the number of moves that it represents as a sample.
     teams: Vec<(u32, f32)>,
     /// Where each contest's teams end. Its first team is the winner.
     ends: Vec<u32>,
@@ -17,8 +29,8 @@ impl Contests {
         self.features.push(feature as u32);
     }
 
-    pub fn end_team(&mut self, stands_for: f32) {
-        self.teams.push((self.features.len() as u32, stands_for));
+    pub fn end_team(&mut self, sample_weight: f32) {
+        self.teams.push((self.features.len() as u32, sample_weight));
     }
 
     pub fn end_contest(&mut self) {
@@ -42,7 +54,7 @@ impl Contests {
 pub struct Rating {
     /// The logarithm of the strength.
     pub value: f32,
-    /// The sum of the squared steps so far, which grows with the evidence.
+    /// The sum of the squared gradients so far, which shows how much evidence the value rests on.
     pub evidence: f32,
 }
 
@@ -58,28 +70,33 @@ impl Ratings {
         Ratings { all: vec![Rating::default(); features], rate, strengths: Vec::new() }
     }
 
-    /// Takes the games' contests in turns, since those of one game are much alike.
+    /// Learns from the contests of several games. It interleaves the games, because the contests of one game are
+    /// correlated.
     pub fn learn(&mut self, games: &[Contests]) {
         for round in 0..games.iter().map(Contests::len).max().unwrap_or(0) {
             for (index, game) in games.iter().enumerate().filter(|(_, game)| round < game.len()) {
-                self.learn_contest(game, (round + 37 * index) % game.len());
+                self.learn_contest(game, (round + GAME_STAGGER * index) % game.len());
             }
         }
     }
 
     fn learn_contest(&mut self, contests: &Contests, contest: usize) {
         self.strengths.clear();
-        self.strengths.extend(contests.teams(contest).map(|(team, stands_for)| {
-            stands_for
-                * exp(team.iter().map(|&feature| self.all[feature as usize].value).sum::<f32>().clamp(-40.0, 40.0))
+        self.strengths.extend(contests.teams(contest).map(|(team, sample_weight)| {
+            sample_weight
+                * exp(team
+                    .iter()
+                    .map(|&feature| self.all[feature as usize].value)
+                    .sum::<f32>()
+                    .clamp(-MAX_LOG_STRENGTH, MAX_LOG_STRENGTH))
         }));
         let total: f32 = self.strengths.iter().sum();
         for (index, ((team, _), strength)) in contests.teams(contest).zip(&self.strengths).enumerate() {
             let error = f32::from(index == 0) - strength / total;
-            for &feature in team.iter().filter(|_| error.abs() > 1e-4) {
+            for &feature in team.iter().filter(|_| error.abs() > MIN_GRADIENT) {
                 let rating = &mut self.all[feature as usize];
                 rating.evidence += error * error;
-                rating.value += self.rate * error / (rating.evidence + 0.5).sqrt();
+                rating.value += self.rate * error / (rating.evidence + INITIAL_ACCUMULATOR).sqrt();
             }
         }
     }

@@ -59,10 +59,10 @@ pub fn groups(game: &Game, analysis: &Analysis, analyst: &Analyst) -> String {
     let mut text =
         "group  colour  stones  grade  eyes  safety  thickness    search             weakest string: liberty grades\n"
             .to_owned();
-    let mut groups: Vec<_> = analysis.survey.groups.iter().enumerate().collect();
+    let mut groups: Vec<_> = analysis.group_map.groups.iter().enumerate().collect();
     groups.sort_by_key(|(_, group)| (group.color == Color::White, group.stones.iter().min()));
     for (index, group) in groups {
-        let thickness = analysis.judgment.thickness(index, analyst.worth());
+        let thickness = analysis.judgment.thickness(index, analyst.point_values());
         let search = match group.status {
             Status::Critical { attack, defence } => format!("critical {}/{}", grid.name(attack), grid.name(defence)),
             status => status.name().into(),

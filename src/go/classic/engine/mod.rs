@@ -2,10 +2,10 @@
 
 mod explain;
 
-use super::analyst::{Analysis, Care};
-use super::judgment::win_chance;
+use super::analyst::{Analysis, AnalysisBudget};
+use super::judgment::black_win_probability;
 use super::player::Player;
-use super::reading::{Effort, Reader, Verdict};
+use super::reading::{FightResult, Reader, ReadingLimits};
 use crate::board::Color;
 use crate::error::Result;
 use crate::go::engine::{
@@ -14,13 +14,13 @@ use crate::go::engine::{
 use crate::go::rules::{Game, Point};
 
 /// A review gets more playouts than usual, since their noise would pass for turning points.
-const REVIEW_BUDGET: Care = Care { continuations: 96, ..Care::USUAL };
+const REVIEW_BUDGET: AnalysisBudget = AnalysisBudget { playouts: 96, ..AnalysisBudget::DEFAULT };
 /// The points that White expects to win back for each handicap stone, over the whole game.
 const POINTS_PER_HANDICAP_STONE: f32 = 14.0;
 
 impl Engine for Player {
     fn fork(&self) -> Box<dyn Engine> {
-        Box::new(self.twin())
+        Box::new(self.copy_for_thread())
     }
 
     fn precision(&self) -> Precision {
@@ -28,7 +28,9 @@ impl Engine for Player {
     }
 
     fn assess(&mut self, game: &Game, purpose: Purpose) -> Result<Assessment> {
-        let analysis = self.analyst.verdict(game, if purpose == Purpose::Review { REVIEW_BUDGET } else { Care::USUAL });
+        let analysis = self
+            .analyst
+            .analyze_corrected(game, if purpose == Purpose::Review { REVIEW_BUDGET } else { AnalysisBudget::DEFAULT });
         let explanation = (purpose == Purpose::Explain).then(|| explain::groups(game, &analysis, &self.analyst));
         Ok(Assessment {
             standing: standing(&analysis),
@@ -71,9 +73,10 @@ fn standing(analysis: &Analysis) -> Standing {
 impl Player {
     fn practical_chance(&self, game: &Game, analysis: &Analysis) -> f32 {
         let stones = if game.to_move == Color::White { game.handicap_across_passes() } else { 0 };
-        let game_left = (2.0 * analysis.balance.open_share).min(1.0);
+        let game_left = (2.0 * analysis.lead_terms.undecided_share).min(1.0);
         let lead = analysis.lead - POINTS_PER_HANDICAP_STONE * stones as f32 * game_left;
-        let black_wins = win_chance(lead, analysis.balance.open, &self.analyst.params.fitted.chance);
+        let black_wins =
+            black_win_probability(lead, analysis.lead_terms.undecided, &self.analyst.params.fitted.win_model);
         Standing { lead, black_wins }.wins(game.to_move)
     }
 
@@ -93,11 +96,11 @@ impl Player {
 
 impl CaptureReader for Reader {
     fn fight(&mut self, game: &Game, stone: Point, attacks: bool) -> Option<(u8, Point)> {
-        let reading = self.read(&game.position, stone, attacks, Effort::FULL);
-        (reading.verdict != Verdict::Fails).then_some((reading.verdict as u8, reading.point))
+        let reading = self.read(&game.position, stone, attacks, ReadingLimits::FULL);
+        (reading.verdict != FightResult::Fails).then_some((reading.verdict as u8, reading.point))
     }
 
     fn string_status(&mut self, game: &Game, stone: Point) -> &'static str {
-        self.status(&game.position, stone, Effort::FULL).name()
+        self.status(&game.position, stone, ReadingLimits::FULL).name()
     }
 }

@@ -1,4 +1,4 @@
-//! A simple genetic algorithm: tournaments, blend crossover, mutation, and an elite.
+//! A simple genetic algorithm with tournament selection, blend crossover, mutation and elitism.
 
 use rayon::prelude::*;
 
@@ -6,7 +6,20 @@ use crate::contest::Random;
 use crate::go::classic::params::Genome;
 use crate::go::rules::rounded;
 
+/// This many of the best members pass into the next generation unchanged.
 const ELITE: usize = 2;
+/// A parent is the best of this many random members.
+const TOURNAMENT_SIZE: usize = 3;
+/// The standard deviation of a child's place on the line through its parents, which lie at 0 and 1.
+const CROSSOVER_DEVIATION: f32 = 0.6;
+/// The standard deviation of each gene's own offset from that place.
+const GENE_CROSSOVER_DEVIATION: f32 = 0.3;
+/// The probability that a child's gene mutates.
+const MUTATION_RATE: f64 = 0.25;
+/// The size of a mutation at the end of a run, as a share of the gene's range.
+const FINAL_MUTATION: f32 = 0.005;
+/// What is added to that at the start. It decays quadratically.
+const EXTRA_INITIAL_MUTATION: f32 = 0.06;
 
 pub type Genes = Vec<f32>;
 
@@ -22,7 +35,7 @@ pub fn ranges<G: Genome>() -> Vec<[f32; 2]> {
 }
 
 impl Population {
-    /// `centre` and others around it. `scatter` is a share of each range.
+    /// Makes a population of `centre` and mutations of it. `scatter` is their size, as a share of each range.
     pub fn around(ranges: &[[f32; 2]], centre: &[f32], scatter: f32, size: usize, random: &mut Random) -> Population {
         let mut population = Population { ranges: ranges.to_vec(), members: vec![(f64::INFINITY, centre.to_vec())] };
         while population.members.len() < size {
@@ -32,13 +45,13 @@ impl Population {
         population
     }
 
-    /// Spread evenly over all ranges.
+    /// Makes a population that is uniformly random over all ranges.
     pub fn anywhere(ranges: &[[f32; 2]], size: usize, random: &mut Random) -> Population {
         let mut genes = || ranges.iter().map(|[low, high]| low + (high - low) * random.unit() as f32).collect();
         Population { ranges: ranges.to_vec(), members: (0..size).map(|_| (f64::INFINITY, genes())).collect() }
     }
 
-    /// Costs one evaluation for each member. The loss may differ from one generation to the next.
+    /// Evaluates each member once, and sorts the best first. The loss may differ from one generation to the next.
     pub fn rank(&mut self, loss: &(impl Fn(&[f32]) -> f64 + Sync)) {
         self.members.par_iter_mut().for_each(|member| member.0 = loss(&member.1));
         self.members.sort_by(|a, b| a.0.total_cmp(&b.0));
@@ -49,14 +62,16 @@ impl Population {
         let size = self.members.len();
         let mut next = self.members[..ELITE].to_vec();
         while next.len() < size {
-            let [mother, father] =
-                [0, 1].map(|_| &self.members[(0..3).map(|_| random.below(size)).fold(size, usize::min)].1);
-            // A step along the line through both follows a slanting valley, which steps gene by gene do not.
-            let along = 0.5 + 0.6 * random.bell() as f32;
-            let blend =
-                |(mother, father): (&f32, &f32)| mother + (father - mother) * (along + 0.3 * random.bell() as f32);
+            let [mother, father] = [0, 1]
+                .map(|_| &self.members[(0..TOURNAMENT_SIZE).map(|_| random.below(size)).fold(size, usize::min)].1);
+            // Moving all genes together along the parents' line follows correlated parameters, which independent steps
+            // do not.
+            let along = 0.5 + CROSSOVER_DEVIATION * random.bell() as f32;
+            let blend = |(mother, father): (&f32, &f32)| {
+                mother + (father - mother) * (along + GENE_CROSSOVER_DEVIATION * random.bell() as f32)
+            };
             let child = mother.iter().zip(father).map(blend).collect();
-            next.push((f64::INFINITY, self.mutate(child, 0.25, mutation, random)));
+            next.push((f64::INFINITY, self.mutate(child, MUTATION_RATE, mutation, random)));
         }
         self.members = next;
     }
@@ -73,7 +88,7 @@ impl Population {
         &self.members[0]
     }
 
-    /// The mean of the better half, which is steadier than the best where the loss is from a sample.
+    /// Returns the mean of the better half, which is less noisy than the best member when the loss comes from a sample.
     pub fn consensus(&self) -> Genes {
         let better = &self.members[..self.members.len() / 2];
         let mean = |gene: usize| better.iter().map(|member| member.1[gene]).sum::<f32>() / better.len() as f32;
@@ -91,7 +106,7 @@ impl Population {
         for generation in 0..generations {
             if generation > 0 {
                 let left = 1.0 - generation as f32 / generations as f32;
-                self.breed(0.005 + 0.06 * left * left, random);
+                self.breed(FINAL_MUTATION + EXTRA_INITIAL_MUTATION * left * left, random);
             }
             self.rank(&|genes: &[f32]| loss(generation, genes));
             tick();

@@ -3,7 +3,7 @@
 mod control;
 mod genetic;
 mod outcome;
-mod reflexes;
+mod rollout_policy;
 pub(super) mod species;
 
 use super::params::{Fitted, Level, Params};
@@ -12,18 +12,20 @@ use crate::error::{Error, Result, plural};
 use crate::go::classic::labels::Labels;
 use crate::record::GameRecord;
 
-/// Fewer counted games than this would fit their accidents.
+/// With fewer counted games than this, a fit would only learn noise.
 const MIN_COUNTED: usize = 10;
+/// The owners of points are taken from one counted game for this many games whose results are used.
+const GAMES_PER_OWNERSHIP_GAME: usize = 6;
 
-/// How much a fit takes on.
+/// The limits of a fit.
 #[derive(Clone, Copy)]
-pub struct Scope {
-    /// The most games whose results are used. A sixth as many counted ones give the owners of points.
+pub struct FitLimits {
+    /// The most games whose results are used.
     pub games: usize,
     pub generations: usize,
 }
 
-/// New parameters, and lines that say how they came about.
+/// The new parameters, and the lines of a report on the fit.
 pub struct Fit {
     pub params: Params,
     pub report: Vec<String>,
@@ -43,24 +45,29 @@ fn check(records: &[GameRecord]) -> Result<()> {
     Ok(())
 }
 
-/// Fits everything, and owes nothing to the shipped parameters.
-pub fn fit_all(records: &[GameRecord], scope: Scope, work: &Work) -> Result<Fit> {
+/// Fits all parameters from scratch, without using the shipped ones.
+pub fn fit_all(records: &[GameRecord], fit_limits: FitLimits, work: &Work) -> Result<Fit> {
     check(records)?;
-    let mut fitted = Fitted { reflexes: reflexes::fit(records, work), ..Fitted::default() };
-    let positions =
-        control::samples(records, scope.games.div_ceil(6).max(MIN_COUNTED), &Params::new(fitted.clone()), work);
+    let mut fitted = Fitted { rollout_policy: rollout_policy::fit(records, work), ..Fitted::default() };
+    let positions = control::samples(
+        records,
+        fit_limits.games.div_ceil(GAMES_PER_OWNERSHIP_GAME).max(MIN_COUNTED),
+        &Params::new(fitted.clone()),
+        work,
+    );
     if positions.is_empty() {
         return Err(Error::data("no counted game ends in a position that agrees with its result"));
     }
-    fitted.model = control::fit(&positions, scope.generations, work);
+    fitted.model = control::fit(&positions, fit_limits.generations, work);
     let mut report = vec![format!("influence and safety: {}", plural(positions.len() as u64, "position"))];
     drop(positions);
-    let results = outcome::samples(records, scope.games, &Params::new(fitted.clone()), work);
+    let results = outcome::samples(records, fit_limits.games, &Params::new(fitted.clone()), work);
     let levels = outcome::fit_levels(&results, work);
-    fitted.levels = levels.map(|(worth, _)| worth);
-    report.extend((1..).zip(&levels).map(|(dan, (worth, count))| level_line(dan, worth.thickness, *count)));
-    let (chance, comparison) = outcome::fit_chance(&results, &fitted.levels, work);
-    fitted.chance = chance;
+    fitted.levels = levels.map(|(point_values, _)| point_values);
+    report
+        .extend((1..).zip(&levels).map(|(dan, (point_values, count))| level_line(dan, point_values.thickness, *count)));
+    let (win_model, comparison) = outcome::fit_win_model(&results, &fitted.levels, work);
+    fitted.win_model = win_model;
     let list = |losses: &[f64]| losses.iter().map(|loss| format!("{loss:.6}")).collect::<Vec<_>>().join(", ");
     report.push(format!("win probability: {} positions, {} evaluations a run", results.len(), species::BUDGET));
     report.push(format!("log loss by species: {}", list(&comparison.species)));
@@ -69,13 +76,19 @@ pub fn fit_all(records: &[GameRecord], scope: Scope, work: &Work) -> Result<Fit>
 }
 
 /// Fits the set of one level, and keeps the rest of `base`.
-pub fn fit_level(records: &[GameRecord], base: &Params, level: Level, scope: Scope, work: &Work) -> Result<Fit> {
+pub fn fit_level(
+    records: &[GameRecord],
+    base: &Params,
+    level: Level,
+    fit_limits: FitLimits,
+    work: &Work,
+) -> Result<Fit> {
     check(records)?;
     let mut fitted = Fitted::clone(&base.fitted);
-    let results = outcome::samples(records, scope.games, base, work);
-    let (worth, count) = outcome::fit_level(&results, &fitted.levels[level.index()], work);
-    fitted.levels[level.index()] = worth;
-    Ok(Fit { params: Params::new(fitted), report: vec![level_line(level.index() + 1, worth.thickness, count)] })
+    let results = outcome::samples(records, fit_limits.games, base, work);
+    let (point_values, count) = outcome::fit_level(&results, &fitted.levels[level.index()], work);
+    fitted.levels[level.index()] = point_values;
+    Ok(Fit { params: Params::new(fitted), report: vec![level_line(level.index() + 1, point_values.thickness, count)] })
 }
 
 fn level_line(dan: usize, added: f32, positions: usize) -> String {

@@ -1,39 +1,53 @@
-//! Each group's chance to live.
+//! Estimates each group's safety, which is the probability that it lives.
 
-use super::Evidence;
-use super::survey::{Group, NO_GROUP, Survey};
+use super::evidence::PlayoutEvidence;
+use super::groups::{Group, GroupMap, NO_GROUP};
 use crate::go::classic::maths::{log_odds, logistic};
 use crate::go::classic::params::{Blend, Safety};
 use crate::go::classic::reading::Status;
 use crate::go::rules::{Stone, sign};
 
-/// From the capture search alone.
-pub fn tactical(survey: &Survey) -> Vec<f32> {
+/// The first estimate for a string whose life depends on one move, if its owner is to move and if not.
+const CRITICAL_SAFETY_TO_MOVE: f32 = 0.7;
+const CRITICAL_SAFETY_WAITING: f32 = 0.4;
+/// Points within this many steps of a group count as its space.
+const MAX_SPACE_STEPS: u8 = 4;
+// More space, stones or liberty grades than these make a group no safer.
+const MAX_SPACE: f32 = 16.0;
+const MAX_STONES: f32 = 25.0;
+const MAX_GRADE: f32 = 9.0;
+/// A weak enemy group with this many stones is worth a full eye space to its captor. Smaller ones count in proportion.
+const FULL_CAPTURE_STONES: f32 = 4.0;
+/// Maps an ownership from -1 to 1 to a survival rate just short of 0 and 1, whose log odds are finite.
+const OWNERSHIP_TO_SURVIVAL: f32 = 0.48;
+
+/// Returns a first estimate of each group's safety, from the capture search alone.
+pub fn tactical(group_map: &GroupMap) -> Vec<f32> {
     let safety = |group: &Group| match group.status {
         Status::Dead => 0.0,
-        Status::Critical { .. } if group.color == survey.to_move => 0.7,
-        Status::Critical { .. } => 0.4,
+        Status::Critical { .. } if group.color == group_map.to_move => CRITICAL_SAFETY_TO_MOVE,
+        Status::Critical { .. } => CRITICAL_SAFETY_WAITING,
         Status::Safe | Status::Unknown => 1.0,
     };
-    survey.groups.iter().map(safety).collect()
+    group_map.groups.iter().map(safety).collect()
 }
 
-/// The log odds of life, from a first map of control.
-pub fn odds(survey: &Survey, control: &[f32], params: &Safety) -> Vec<f32> {
-    let (mut space, mut room) = (vec![0.0f32; survey.groups.len()], vec![0.0f32; survey.groups.len()]);
+/// Returns the log odds that each group lives, given a first estimate of each point's `control`.
+pub fn odds(group_map: &GroupMap, control: &[f32], params: &Safety) -> Vec<f32> {
+    let (mut space, mut room) = (vec![0.0f32; group_map.groups.len()], vec![0.0f32; group_map.groups.len()]);
     for (side, sign) in [(0, 1.0), (1, -1.0)] {
         for (((&group, &steps), &control), &stone) in
-            survey.nearest[side].iter().zip(&survey.steps[side]).zip(control).zip(&survey.living)
+            group_map.nearest[side].iter().zip(&group_map.steps[side]).zip(control).zip(&group_map.living)
         {
-            if group != NO_GROUP && stone == Stone::Empty && steps <= 4 {
+            if group != NO_GROUP && stone == Stone::Empty && steps <= MAX_SPACE_STEPS {
                 let own: f32 = sign * control;
                 space[usize::from(group)] += own.max(0.0) * own * own;
                 room[usize::from(group)] += (own + 0.5).clamp(0.0, 0.5);
             }
         }
     }
-    let alone = |(index, group): (usize, &Group)| {
-        let moves_first = group.color == survey.to_move;
+    let own_log_odds = |(index, group): (usize, &Group)| {
+        let moves_first = group.color == group_map.to_move;
         let tactics = match group.status {
             Status::Critical { .. } => {
                 if moves_first {
@@ -48,46 +62,50 @@ pub fn odds(survey: &Survey, control: &[f32], params: &Safety) -> Vec<f32> {
             + tactics
             + params.eye * group.eyes
             + params.second_eye * (group.eyes - 1.5).max(0.0)
-            + params.eye_space * space[index].min(16.0).sqrt()
-            + params.room * room[index].min(16.0).sqrt()
-            + params.size * (group.stones.len() as f32).min(25.0).sqrt()
-            + params.grade * group.grade.min(9.0)
-            + params.crowding * survey.filled
+            + params.eye_space * space[index].min(MAX_SPACE).sqrt()
+            + params.room * room[index].min(MAX_SPACE).sqrt()
+            + params.size * (group.stones.len() as f32).min(MAX_STONES).sqrt()
+            + params.grade * group.grade.min(MAX_GRADE)
+            + params.crowding * group_map.filled
     };
-    let odds: Vec<f32> = survey.groups.iter().enumerate().map(alone).collect();
+    let odds: Vec<f32> = group_map.groups.iter().enumerate().map(own_log_odds).collect();
     // A group is safer for having a weak enemy beside it, and for being the stronger of the two.
-    let (chances, mut prey): (Vec<f32>, _) =
+    let (probabilities, mut enemy_weakness): (Vec<f32>, _) =
         (odds.iter().map(|&odds| logistic(odds)).collect(), vec![0.0f32; odds.len()]);
-    let mut lead = prey.clone();
-    for &[black, white] in &survey.fronts {
+    let mut advantage = enemy_weakness.clone();
+    for &[black, white] in &group_map.fronts {
         for (own, enemy) in [(usize::from(black), usize::from(white)), (usize::from(white), usize::from(black))] {
-            let worth = (survey.groups[enemy].stones.len() as f32 / 4.0).min(1.0);
-            prey[own] = prey[own].max(worth * (1.0 - chances[enemy]));
-            lead[own] = lead[own].max(worth * (chances[own] - chances[enemy]));
+            let size_weight = (group_map.groups[enemy].stones.len() as f32 / FULL_CAPTURE_STONES).min(1.0);
+            enemy_weakness[own] = enemy_weakness[own].max(size_weight * (1.0 - probabilities[enemy]));
+            advantage[own] = advantage[own].max(size_weight * (probabilities[own] - probabilities[enemy]));
         }
     }
     (0..odds.len())
-        .map(|group| odds[group] + params.weak_neighbour * prey[group] + params.weaker_neighbour * lead[group])
+        .map(|group| {
+            odds[group] + params.weak_neighbour * enemy_weakness[group] + params.weaker_neighbour * advantage[group]
+        })
         .collect()
 }
 
-/// Joins those odds with the evidence.
-pub fn chances(survey: &Survey, odds: &[f32], evidence: Evidence, params: &Blend) -> Vec<f32> {
-    let chance = |(group, &odds): (&Group, &f32)| {
+/// Combines those log odds with the evidence of playouts, and returns each group's safety.
+pub fn probabilities(group_map: &GroupMap, odds: &[f32], evidence: PlayoutEvidence, params: &Blend) -> Vec<f32> {
+    let probability = |(group, &odds): (&Group, &f32)| {
         let in_favour = |map: &[f32]| {
             sign(group.color) * group.stones.iter().map(|&stone| map[stone]).sum::<f32>() / group.stones.len() as f32
         };
         match evidence {
             _ if group.status == Status::Dead => 0.0,
-            Evidence::None => logistic(odds),
-            Evidence::Lean(lean) => logistic(odds + in_favour(lean)),
-            Evidence::Ownership(ownership) => {
-                let weight = params.survival + params.late_survival * survey.filled;
+            PlayoutEvidence::None => logistic(odds),
+            PlayoutEvidence::EarlierCorrection(playout_correction) => logistic(odds + in_favour(playout_correction)),
+            PlayoutEvidence::Ownership(ownership) => {
+                let weight = params.survival + params.late_survival * group_map.filled;
                 logistic(
-                    params.optimism + params.judged_odds * odds + weight * log_odds(0.5 + 0.48 * in_favour(ownership)),
+                    params.survival_bias
+                        + params.judged_odds * odds
+                        + weight * log_odds(0.5 + OWNERSHIP_TO_SURVIVAL * in_favour(ownership)),
                 )
             }
         }
     };
-    survey.groups.iter().zip(odds).map(chance).collect()
+    group_map.groups.iter().zip(odds).map(probability).collect()
 }

@@ -1,21 +1,21 @@
-//! What there is to say of a move besides its shape: captures, ataris, ladders and distances.
+//! The features of a move other than its shape: captures, ataris, ladders and distances.
 
 use arrayvec::ArrayVec;
 
 use super::shapes::View;
 use crate::board::Color;
 use crate::go::classic::playout::replies::{REASONS, Replies};
-use crate::go::classic::reading::{Effort, Reader, Verdict, is_ko};
+use crate::go::classic::reading::{FightResult, Reader, ReadingLimits, is_ko};
 use crate::go::rules::{Point, Position, SmallSet};
 
-/// Features of one kind, told apart by a few small numbers.
+/// A family of features, each identified by a few small numbers.
 #[derive(Clone, Copy)]
-struct Family<const N: usize> {
+struct FeatureFamily<const N: usize> {
     first: usize,
     ranges: [usize; N],
 }
 
-impl<const N: usize> Family<N> {
+impl<const N: usize> FeatureFamily<N> {
     const fn end(self) -> usize {
         let (mut count, mut index) = (1, 0);
         while index < N {
@@ -25,45 +25,51 @@ impl<const N: usize> Family<N> {
         self.first + count
     }
 
-    /// A number past its range counts as the last in it.
+    /// Returns the index of the feature with these numbers. A number beyond its range counts as the last in it.
     #[inline]
-    fn of(self, numbers: [usize; N]) -> usize {
+    fn index(self, numbers: [usize; N]) -> usize {
         self.first
             + numbers.iter().zip(self.ranges).fold(0, |index, (&number, range)| index * range + number.min(range - 1))
     }
 }
 
 /// The distances to the last two moves.
-const RECENT: Family<2> = Family { first: 0, ranges: [16, 14] };
-/// The distance to the last move, how full the board is, and how short of liberties that move left anything.
-const URGENCY: Family<3> = Family { first: RECENT.end(), ranges: [20, 4, 4] };
+const RECENT: FeatureFamily<2> = FeatureFamily { first: 0, ranges: [16, 14] };
+/// The distance to the last move, how full the board is, and the fewest liberties among the mover's strings that it
+/// touches.
+const URGENCY: FeatureFamily<3> = FeatureFamily { first: RECENT.end(), ranges: [20, 4, 4] };
 /// The lines from the two nearest edges, and how full the board is.
-const PLACE: Family<3> = Family { first: URGENCY.end(), ranges: [6, 10, 4] };
+const PLACE: FeatureFamily<3> = FeatureFamily { first: URGENCY.end(), ranges: [6, 10, 4] };
 /// The steps to the nearest own and enemy stone, the line, and how full the board is.
-const SPHERE: Family<4> = Family { first: PLACE.end(), ranges: [9, 9, 4, 4] };
+const NEAREST_STONES: FeatureFamily<4> = FeatureFamily { first: PLACE.end(), ranges: [9, 9, 4, 4] };
 /// The liberties of the new string, its size, and whether a ladder takes it.
-const SAFETY: Family<3> = Family { first: SPHERE.end(), ranges: [6, 4, 2] };
-/// For a string beside the move: whose, its liberties, its size, its [`Ladder`], and the liberties of the new string.
-const CONTACT: Family<5> = Family { first: SAFETY.end(), ranges: [2, 5, 4, 3, 4] };
+const SAFETY: FeatureFamily<3> = FeatureFamily { first: NEAREST_STONES.end(), ranges: [6, 4, 2] };
+/// For a string next to the move: its owner, its liberties, its size, its [`Ladder`], and the liberties of the new
+/// string.
+const CONTACT: FeatureFamily<5> = FeatureFamily { first: SAFETY.end(), ranges: [2, 5, 4, 3, 4] };
 /// A capture: its size, whether it saves stones and how many, and whether it takes a ko.
-const CAPTURE: Family<3> = Family { first: CONTACT.end(), ranges: [4, 5, 2] };
+const CAPTURE: FeatureFamily<3> = FeatureFamily { first: CONTACT.end(), ranges: [4, 5, 2] };
 /// While a ko is banned: the liberties of the weakest enemy string beside the move, and its size.
-const THREAT: Family<2> = Family { first: CAPTURE.end(), ranges: [5, 4] };
+const KO_THREAT: FeatureFamily<2> = FeatureFamily { first: CAPTURE.end(), ranges: [5, 4] };
 /// The own and the enemy strings that the move touches.
-const JUNCTION: Family<2> = Family { first: THREAT.end(), ranges: [3, 3] };
-const REASON: Family<1> = Family { first: JUNCTION.end(), ranges: [REASONS] };
+const ADJACENT_STRINGS: FeatureFamily<2> = FeatureFamily { first: KO_THREAT.end(), ranges: [3, 3] };
+/// Each tactical reason that makes the move a reply to the last ones.
+const REASON: FeatureFamily<1> = FeatureFamily { first: ADJACENT_STRINGS.end(), ranges: [REASONS] };
 pub const FEATURES: usize = REASON.end();
+
+/// The phase of the game is the number of these percentages of the board that the stones exceed.
+const PHASE_PERCENTAGES: [usize; 3] = [8, 25, 45];
 
 /// What a ladder or a capture does to a string with one or two liberties.
 #[derive(Clone, Copy)]
 enum Ladder {
     Escapes,
     Taken,
-    /// It can be taken, or saved if it is in atari, and this move does it.
-    HingesHere,
+    /// This very move captures the string, or saves it from atari.
+    DecidedByThisMove,
 }
 
-/// All that the features of one position's moves have in common.
+/// What is computed once for a position, to find the features of all its moves.
 pub struct Context<'a> {
     position: &'a Position,
     color: Color,
@@ -83,7 +89,7 @@ fn size_class(stones: usize) -> usize {
     [0, 0, 1, 2, 2, 2, 3][stones.min(6)]
 }
 
-/// The steps from each point to the nearest stone of `color`, past no other stone, up to 8.
+/// Returns the steps from each point to the nearest stone of `color`, up to 8, by paths that cross no other stone.
 fn steps(position: &Position, color: Color) -> Vec<u8> {
     const FAR: u8 = 8;
     let (first, len) = (position.grid.stride, position.grid.len());
@@ -92,7 +98,7 @@ fn steps(position: &Position, color: Color) -> Vec<u8> {
     let floors: Vec<u8> =
         position.grid.points_with_rim().map(|point| if position.is_empty(point) { 0 } else { steps[point] }).collect();
     let (mut before, count) = (steps.clone(), len - 2 * first);
-    // Whole rows at a time are faster than a queue.
+    // Relaxing all points at once can be vectorized, and so is faster than a breadth-first search.
     for _ in 1..FAR {
         before.copy_from_slice(&steps);
         let [up, left, down, right] =
@@ -123,7 +129,10 @@ impl<'a> Context<'a> {
             view: View::new(position, color, recent[0]),
             replies: Replies::find(position, color, recent),
             steps,
-            phase: [8, 25, 45].iter().filter(|&&percent| 100 * stones > percent * position.grid.size.points()).count(),
+            phase: PHASE_PERCENTAGES
+                .iter()
+                .filter(|&&percent| 100 * stones > percent * position.grid.size.points())
+                .count(),
             pressure: pressed.min().map_or(0, |liberties| liberties.min(3)),
             ladders: Vec::new(),
             reader,
@@ -133,15 +142,15 @@ impl<'a> Context<'a> {
 
     fn ladder(&mut self, string: Point, point: Point) -> Ladder {
         let known = self.ladders.iter().find(|known| known.0 == string).copied();
-        let (_, is_taken, hinge) = known.unwrap_or_else(|| {
+        let (_, is_taken, deciding_move) = known.unwrap_or_else(|| {
             let attacks = self.position.liberty_count(string) == 2;
-            let reading = self.reader.read(self.position, string, attacks, Effort::LADDER);
-            let read = (string, (reading.verdict == Verdict::Fails) != attacks, reading.point);
+            let reading = self.reader.read(self.position, string, attacks, ReadingLimits::LADDER);
+            let read = (string, (reading.verdict == FightResult::Fails) != attacks, reading.point);
             self.ladders.push(read);
             read
         });
         match is_taken {
-            _ if hinge == point => Ladder::HingesHere,
+            _ if deciding_move == point => Ladder::DecidedByThisMove,
             true => Ladder::Taken,
             false => Ladder::Escapes,
         }
@@ -151,23 +160,23 @@ impl<'a> Context<'a> {
         let after = self.after.get_or_insert_with(|| self.position.clone());
         after.clone_from(self.position);
         after.play(point, self.color);
-        self.reader.attack(after, point, Effort::LADDER).verdict == Verdict::Works
+        self.reader.attack(after, point, ReadingLimits::LADDER).verdict == FightResult::Works
     }
 
-    /// Tells `add` of each feature of a legal move.
+    /// Calls `add` with each feature of a legal move.
     pub fn features(&mut self, point: Point, mut add: impl FnMut(usize)) {
         let (position, color, grid) = (self.position, self.color, self.position.grid);
         let [last, before] = self.recent.map(|other| other.map_or(0, |other| grid.distance(point, other)));
         let [line, far_line] = grid.lines(point);
-        add(RECENT.of([last, before]));
-        add(URGENCY.of([last, self.phase, self.pressure]));
-        add(PLACE.of([line, far_line, self.phase]));
-        add(SPHERE.of([self.steps[0][point].into(), self.steps[1][point].into(), line, self.phase]));
+        add(RECENT.index([last, before]));
+        add(URGENCY.index([last, self.phase, self.pressure]));
+        add(PLACE.index([line, far_line, self.phase]));
+        add(NEAREST_STONES.index([self.steps[0][point].into(), self.steps[1][point].into(), line, self.phase]));
         let reasons = self.replies.reasons(point).unwrap_or(0);
         (0..REASONS)
             .take_while(|reason| reasons >> reason != 0)
             .filter(|reason| reasons >> reason & 1 != 0)
-            .for_each(|reason| add(REASON.of([reason])));
+            .for_each(|reason| add(REASON.index([reason])));
         let mut strings = ArrayVec::<Point, 4>::new();
         grid.beside(point)
             .into_iter()
@@ -178,9 +187,9 @@ impl<'a> Context<'a> {
         }
         let liberties = position.liberties_after::<5>(point, color);
         let is_laddered = liberties == 2 && self.walks_into_ladder(point);
-        add(SAFETY.of([liberties, size_class(1 + position.stones_beside(point, color, None)), is_laddered.into()]));
+        add(SAFETY.index([liberties, size_class(1 + position.stones_beside(point, color, None)), is_laddered.into()]));
         let own = strings.iter().filter(|&&string| position.at(string) == color).count();
-        add(JUNCTION.of([own, strings.len() - own]));
+        add(ADJACENT_STRINGS.index([own, strings.len() - own]));
         for &string in strings.iter().filter(|&&string| position.liberty_count(string) <= 4) {
             let (is_own, count, size) = (
                 position.at(string) == color,
@@ -188,17 +197,17 @@ impl<'a> Context<'a> {
                 size_class(position.stone_count(string)),
             );
             let ladder = if count <= 2 { self.ladder(string, point) } else { Ladder::Escapes };
-            add(CONTACT.of([is_own.into(), count, size, ladder as usize, if is_laddered { 0 } else { liberties }]));
+            add(CONTACT.index([is_own.into(), count, size, ladder as usize, if is_laddered { 0 } else { liberties }]));
             if !is_own && count == 1 {
                 let saved =
                     position.weak_neighbours(string, 1).iter().map(|&friend| position.stone_count(friend)).sum();
-                add(CAPTURE.of([
+                add(CAPTURE.index([
                     size,
                     if saved == 0 { 0 } else { 1 + size_class(saved) },
                     is_ko(position, point, color).into(),
                 ]));
             } else if !is_own && position.ko_ban(color).is_some() {
-                add(THREAT.of([count, size]));
+                add(KO_THREAT.index([count, size]));
             }
         }
     }

@@ -1,7 +1,7 @@
-//! Mines shapes from records and rates them, in one pass.
+//! Collects shapes from game records and rates them, in one pass.
 //!
-//! A shape is admitted once it has been played a few times, and is rated only by the games after that. Rating it
-//! by the very moves that got it in would flatter every rare shape.
+//! A shape is admitted once it has been played a few times, and is rated only on later games. Rating it on the moves
+//! that got it admitted would overrate every rare shape.
 
 use std::collections::HashMap;
 use std::hash::{BuildHasherDefault, Hasher};
@@ -9,7 +9,7 @@ use std::hash::{BuildHasherDefault, Hasher};
 use rayon::prelude::*;
 
 use super::features::{Context, FEATURES};
-use super::{Library, Weights};
+use super::patterns::{Library, Weights};
 use crate::contest::Random;
 use crate::error::Result;
 use crate::go::classic::ratings::{Contests, Ratings};
@@ -19,16 +19,23 @@ use crate::go::rules::{Assumed, PASS, Point, Replay};
 use crate::record::GameRecord;
 
 const STAGE: &str = "shapes";
-const GAMES_A_ROUND: usize = 32;
-const SIGHTINGS_TO_ADMIT: u16 = 3;
-/// The unknown shapes of a move that are counted, from the smallest up.
-const COUNTED_A_MOVE: usize = 5;
+const GAMES_PER_ROUND: usize = 32;
+const OCCURRENCES_TO_ADMIT: u16 = 3;
+/// For each move, this many of its shapes that are not admitted yet are counted, from the smallest up.
+const SHAPES_COUNTED_PER_MOVE: usize = 5;
 const MAX_SHAPES: usize = 900_000;
-/// The moves within this distance of the last are all rivals. A few drawn at random stand for the others.
-const NEAR: usize = 5;
-const DRAWS: usize = 14;
+/// All moves within this distance of the last one compete with the move that was played.
+const NEAR_DISTANCE: usize = 5;
+/// This many random moves represent all the others.
+const FAR_SAMPLES: usize = 14;
+const LEARNING_RATE: f32 = 0.16;
+/// A shape with less evidence than this is left out of the library.
+const MIN_EVIDENCE: f32 = 0.01;
+/// The size of the table that counts shapes, for each move of the records and at most.
+const COUNTER_SLOTS_PER_MOVE: usize = 8;
+const MAX_COUNTER_SLOTS: usize = 1 << 27;
 
-/// Keys are hashes already.
+/// A hasher that passes keys through, since they are hashes already.
 #[derive(Default)]
 struct KeyHasher(u64);
 
@@ -50,9 +57,9 @@ impl Hasher for KeyHasher {
 type Admitted = HashMap<u32, u32, BuildHasherDefault<KeyHasher>>;
 
 /// Counts shapes in fixed memory. A slot has a tag and two bits of count, and a shape seen once may be forgotten.
-struct Sightings(Vec<u16>);
+struct ShapeCounter(Vec<u16>);
 
-impl Sightings {
+impl ShapeCounter {
     fn count(&mut self, key: u32) -> u16 {
         let (index, tag) = (((u64::from(key) * self.0.len() as u64) >> 32) as usize, (key as u16) << 2);
         let slot = &mut self.0[index];
@@ -65,31 +72,34 @@ impl Sightings {
     }
 }
 
-/// The library that `records` give. Its weights are for its caller to fit.
+/// Learns a library from `records`. The `weights` are stored as given, and the caller fits them afterwards.
 pub fn learn(records: &[&GameRecord], weights: Weights, work: &Work) -> Result<Library> {
     let moves: usize = records.iter().map(|record| record.move_count()).sum();
-    let (mut sightings, mut admitted) = (Sightings(vec![0; (8 * moves).clamp(1, 1 << 27)]), Admitted::default());
-    let mut ratings = Ratings::new(FEATURES, 0.16);
-    work.watcher.begin(STAGE, records.len().div_ceil(GAMES_A_ROUND));
-    for (round, games) in records.chunks(GAMES_A_ROUND).enumerate() {
-        let study = |reader: &mut Reader, (index, record): (usize, &&GameRecord)| {
-            study(record, &admitted, reader, &mut work.random(STAGE, GAMES_A_ROUND * round + index))
+    let (mut counter, mut admitted) =
+        (ShapeCounter(vec![0; (COUNTER_SLOTS_PER_MOVE * moves).clamp(1, MAX_COUNTER_SLOTS)]), Admitted::default());
+    let mut ratings = Ratings::new(FEATURES, LEARNING_RATE);
+    work.reporter.begin(STAGE, records.len().div_ceil(GAMES_PER_ROUND));
+    for (round, games) in records.chunks(GAMES_PER_ROUND).enumerate() {
+        let contests_of_game = |reader: &mut Reader, (index, record): (usize, &&GameRecord)| {
+            contests_of_game(record, &admitted, reader, &mut work.random(STAGE, GAMES_PER_ROUND * round + index))
         };
-        let (contests, unknown): (Vec<_>, Vec<_>) = games.par_iter().enumerate().map_init(Reader::new, study).unzip();
+        let (contests, unknown): (Vec<_>, Vec<_>) =
+            games.par_iter().enumerate().map_init(Reader::new, contests_of_game).unzip();
         ratings.learn(&contests);
-        for key in unknown.into_iter().flatten().filter(|&key| sightings.count(key) >= SIGHTINGS_TO_ADMIT) {
+        for key in unknown.into_iter().flatten().filter(|&key| counter.count(key) >= OCCURRENCES_TO_ADMIT) {
             admitted.entry(key).or_insert_with(|| {
                 ratings.all.push(Default::default());
                 ratings.all.len() as u32 - 1
             });
         }
-        work.watcher.tick();
+        work.reporter.tick();
     }
-    // A shape has no less evidence than a larger one that holds it, so the way to each that is kept stays open.
+    // Lookup stops at the first unknown size. A shape has at least the evidence of any larger one that contains it, so
+    // every shape that is kept can still be reached.
     let mut shapes: Vec<_> = admitted
         .into_iter()
         .map(|(key, index)| (key, ratings.all[index as usize]))
-        .filter(|(_, rating)| rating.evidence > 0.01)
+        .filter(|(_, rating)| rating.evidence > MIN_EVIDENCE)
         .collect();
     shapes.sort_unstable_by(|a, b| b.1.evidence.total_cmp(&a.1.evidence).then(a.0.cmp(&b.0)));
     let features: Vec<f32> = ratings.all[..FEATURES].iter().map(|rating| rating.value).collect();
@@ -100,8 +110,13 @@ pub fn learn(records: &[&GameRecord], weights: Weights, work: &Work) -> Result<L
     )
 }
 
-/// A contest for each move of a game, and the keys of the shapes played that are not admitted yet.
-fn study(record: &GameRecord, admitted: &Admitted, reader: &mut Reader, random: &mut Random) -> (Contests, Vec<u32>) {
+/// Returns a contest for each move of a game, and the keys of the played shapes that are not admitted yet.
+fn contests_of_game(
+    record: &GameRecord,
+    admitted: &Admitted,
+    reader: &mut Reader,
+    random: &mut Random,
+) -> (Contests, Vec<u32>) {
     let (mut contests, mut unknown, mut replay) =
         (Contests::default(), Vec::new(), Replay::new(record, Assumed::default()));
     let mut empty: Vec<Point> = Vec::new();
@@ -110,26 +125,26 @@ fn study(record: &GameRecord, admitted: &Admitted, reader: &mut Reader, random: 
         if played != PASS && position.is_legal(played, color) {
             let mut context = Context::new(position, color, recent, reader);
             let keys = context.view.keys(played).flat_map(|keys| [Some(keys.plain), keys.reply]).flatten();
-            unknown.extend(keys.filter(|key| !admitted.contains_key(key)).take(COUNTED_A_MOVE));
+            unknown.extend(keys.filter(|key| !admitted.contains_key(key)).take(SHAPES_COUNTED_PER_MOVE));
             empty.clear();
             empty.extend(position.grid.points().filter(|&point| position.is_empty(point) && point != played));
             let is_near = |point: &mut Point| {
                 recent[0].is_some_and(|last| {
                     point.index().abs_diff(last.index()) < 3 * position.grid.stride
-                        && position.grid.distance(*point, last) <= NEAR
+                        && position.grid.distance(*point, last) <= NEAR_DISTANCE
                 })
             };
             let mut teams = vec![(played, 1.0)];
             teams.extend(empty.extract_if(.., is_near).map(|point| (point, 1.0)));
-            let draws = DRAWS.min(empty.len());
-            let stands_for = empty.len() as f32 / draws as f32;
-            teams.extend((0..draws).map(|_| (empty.swap_remove(random.below(empty.len())), stands_for)));
-            for (point, stands_for) in teams.into_iter().filter(|&(point, _)| position.is_legal(point, color)) {
+            let draws = FAR_SAMPLES.min(empty.len());
+            let sample_weight = empty.len() as f32 / draws as f32;
+            teams.extend((0..draws).map(|_| (empty.swap_remove(random.below(empty.len())), sample_weight)));
+            for (point, sample_weight) in teams.into_iter().filter(|&(point, _)| position.is_legal(point, color)) {
                 context.features(point, |feature| contests.add_feature(feature));
                 context.view.look_up(point, |key| {
                     admitted.get(&key).map(|&index| contests.add_feature(index as usize)).is_some()
                 });
-                contests.end_team(stands_for);
+                contests.end_team(sample_weight);
             }
             contests.end_contest();
         }

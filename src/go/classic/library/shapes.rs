@@ -1,5 +1,5 @@
-//! Keys for the shapes of several sizes around a point. A key is the same under the eight symmetries, and for
-//! either colour.
+//! Zobrist hashes of the shapes of several sizes around a point. A shape's key is the same under the eight symmetries
+//! and for either colour.
 
 use std::sync::LazyLock;
 
@@ -13,7 +13,7 @@ const MARGIN: usize = 7;
 
 const EMPTY: usize = 0;
 const RIM: usize = 1;
-/// Then three states for the mover's stones and three for the opponent's: one, two, or more liberties.
+/// A point is empty, off the board, or holds an own or an enemy stone with one, two or more liberties.
 const STATES: usize = 8;
 
 /// A hash for each symmetry.
@@ -23,7 +23,7 @@ struct Offset {
     across: isize,
     down: isize,
     states: [Hashes; STATES],
-    /// For the last move.
+    /// The hashes that mark the last move at this offset.
     mark: Hashes,
 }
 
@@ -43,7 +43,7 @@ static RINGS: LazyLock<[Vec<Offset>; SIZES]> = LazyLock::new(|| {
     for (across, down) in span().flat_map(|down| span().map(move |across| (across, down))) {
         let distance = round_distance(across.unsigned_abs(), down.unsigned_abs());
         let states = std::array::from_fn(|state| {
-            // Liberties tell stones apart only close by.
+            // Liberties distinguish stones only near the centre of the shape.
             let plain = match (state, distance) {
                 (EMPTY, _) => return [0; 8],
                 (RIM, _) | (_, 2) | (2 | 5, 3) => state,
@@ -63,7 +63,7 @@ static RINGS: LazyLock<[Vec<Offset>; SIZES]> = LazyLock::new(|| {
 #[derive(Clone, Copy)]
 pub struct Keys {
     pub plain: u32,
-    /// Of the shape with the last move marked, if that lies in it.
+    /// The key of the shape with the last move marked, if that move lies within it.
     pub reply: Option<u32>,
 }
 
@@ -90,7 +90,7 @@ impl View {
         View { grid, stride, states, last: last.map(|last| grid.place(last)) }
     }
 
-    /// From the smallest size up. Each is worked out only when it is asked for.
+    /// Returns the keys of each size, from the smallest up. Each is computed only when it is asked for.
     #[inline]
     pub fn keys(&self, point: Point) -> impl Iterator<Item = Keys> {
         let (column, row) = self.grid.place(point);
@@ -115,7 +115,7 @@ impl View {
         })
     }
 
-    /// Calls `is_known` for ever larger shapes, plain and with the last move, for as long as it knows them.
+    /// Calls `is_known` for ever larger shapes, without and with the last move marked, until it returns false.
     #[inline]
     pub fn look_up(&self, point: Point, mut is_known: impl FnMut(u32) -> bool) {
         let mut replies_known = true;

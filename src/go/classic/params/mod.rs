@@ -1,52 +1,31 @@
 //! The parameter file that `go fit` writes.
 
+mod level;
 mod sets;
 
 use std::io::Read;
 use std::sync::{Arc, LazyLock};
 
+pub use level::Level;
 use serde::{Deserialize, Serialize};
-pub use sets::{Blend, Chance, Genome, Influence, Model, Safety, Worth};
+pub use sets::{Blend, Genome, Influence, Model, PointValues, Safety, WinModel};
 
-use super::playout::reflexes::{Reflexes, StoredReflexes};
+use super::playout::policy::{RolloutPolicy, StoredRolloutPolicy};
 use crate::error::{Error, Result};
 use crate::input::decode_text;
 
 const FORMAT: &str = "stonecount go parameters";
 const VERSION: u32 = 1;
 
-/// A professional dan rank, from 1 to 9. It picks the added values, and for a player how deep it reads.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Level(u8);
-
-impl Level {
-    pub(crate) const COUNT: usize = 9;
-
-    /// `None` unless `dan` is from 1 to 9.
-    pub fn new(dan: usize) -> Option<Level> {
-        (1..=Level::COUNT).contains(&dan).then_some(Level(dan as u8))
-    }
-
-    /// From 0.
-    pub(crate) fn index(self) -> usize {
-        usize::from(self.0) - 1
-    }
-}
-
-impl Default for Level {
-    /// Level 5.
-    fn default() -> Level {
-        Level(5)
-    }
-}
-
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct Fitted {
     pub model: Model,
-    pub levels: [Worth; Level::COUNT],
-    pub chance: Chance,
-    pub reflexes: StoredReflexes,
+    pub levels: [PointValues; Level::COUNT],
+    #[serde(rename = "chance")]
+    pub win_model: WinModel,
+    #[serde(rename = "reflexes")]
+    pub rollout_policy: StoredRolloutPolicy,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -56,19 +35,19 @@ struct File<T> {
     parameters: T,
 }
 
-/// All that was fitted to game records for judging positions. Clones share their memory.
+/// The parameters for judging positions, which were fitted to game records. Clones share their memory.
 #[derive(Clone)]
 pub struct Params {
     pub(crate) fitted: Arc<Fitted>,
-    pub(crate) reflexes: Arc<Reflexes>,
+    pub(crate) rollout_policy: Arc<RolloutPolicy>,
 }
 
 impl Params {
-    /// A real file is some tens of kilobytes.
+    /// The size limit of a parameter file. A real one has some tens of kilobytes.
     pub(crate) const MAX_BYTES: u64 = 4 << 20;
 
     pub(crate) fn new(fitted: Fitted) -> Params {
-        Params { reflexes: Arc::new(Reflexes::new(&fitted.reflexes)), fitted: Arc::new(fitted) }
+        Params { rollout_policy: Arc::new(RolloutPolicy::new(&fitted.rollout_policy)), fitted: Arc::new(fitted) }
     }
 
     /// Reads a file that `stonecount go fit` wrote.
@@ -88,13 +67,18 @@ impl Params {
         }
         let fitted = serde_json::from_slice::<File<Fitted>>(&text).map_err(explain)?.parameters;
         let Model { influence, safety, blend } = &fitted.model;
-        let strays = [influence.stray(), safety.stray(), blend.stray(), fitted.chance.stray()];
+        let out_of_range = [
+            influence.first_out_of_range(),
+            safety.first_out_of_range(),
+            blend.first_out_of_range(),
+            fitted.win_model.first_out_of_range(),
+        ];
         if let Some((name, [low, high])) =
-            strays.into_iter().chain(fitted.levels.iter().map(Genome::stray)).flatten().next()
+            out_of_range.into_iter().chain(fitted.levels.iter().map(Genome::first_out_of_range)).flatten().next()
         {
             return Err(Error::data(format!("{name} is not between {low} and {high}")));
-        } else if !fitted.reflexes.is_sound() {
-            return Err(Error::data("a reflex is not between -15 and 15"));
+        } else if !fitted.rollout_policy.is_in_range() {
+            return Err(Error::data("a value under \"reflexes\" is not between -15 and 15"));
         }
         Ok(Params::new(fitted))
     }

@@ -1,17 +1,24 @@
-//! The four values of a move, from judging the position with it and without.
+//! Computes the values of a move, by comparing the position after it with the position after a pass.
 
 use super::target::{Class, Target, stake};
 use crate::board::Color;
 use crate::go::classic::analyst::{Analysis, Analyst};
-use crate::go::classic::judgment::survey::Survey;
+use crate::go::classic::judgment::groups::GroupMap;
 use crate::go::classic::judgment::tactics::Tactics;
-use crate::go::classic::judgment::{Evidence, Judgment};
+use crate::go::classic::judgment::{Judgment, PlayoutEvidence};
 use crate::go::classic::library::{WEIGHTS, Weights};
 use crate::go::classic::maths::{ln, log_odds};
 use crate::go::classic::playout::is_sensible;
 use crate::go::classic::playout::replies::Replies;
-use crate::go::classic::reading::{Effort, Status};
+use crate::go::classic::reading::{ReadingLimits, Status};
 use crate::go::rules::{Game, PASS, Point, Position, sign};
+
+/// Gains count about linearly up to this many points, and logarithmically beyond.
+const DAMPING_POINTS: f32 = 8.0;
+/// Converts a difference in control into log odds. It is their slope at an even point.
+const CONTROL_TO_LOG_ODDS: f32 = 2.0;
+/// A group's log odds of life are clamped to this before they are compared.
+const MAX_LOG_ODDS: f32 = 6.0;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Values {
@@ -29,9 +36,10 @@ pub struct Values {
 }
 
 impl Values {
-    /// What [`Weights`] multiply. Large gains are damped, since they are the least reliable.
+    /// Returns the terms that [`Weights`] multiply. Large gains are damped, since they are the least reliable.
     pub fn terms(&self, class_weight: f32) -> [f32; WEIGHTS] {
-        let damped = |points: f32| class_weight * points.signum() * 8.0 * ln(1.0 + points.abs() / 8.0);
+        let damped =
+            |points: f32| class_weight * points.signum() * DAMPING_POINTS * ln(1.0 + points.abs() / DAMPING_POINTS);
         [self.shape, damped(self.territory), damped(self.strategic), damped(self.follow_up), damped(self.on_target)]
     }
 
@@ -40,96 +48,119 @@ impl Values {
     }
 }
 
-/// A position with the opponent to move.
-struct Outlook {
+/// A judged position with the opponent to move.
+struct JudgedPosition {
     position: Position,
     tactics: Tactics,
-    /// In the mover's favour.
+    /// The control of each point, positive for the mover.
     control: Vec<f32>,
 }
 
-pub struct Appraiser<'a> {
+pub struct MoveEvaluator<'a> {
     analyst: &'a mut Analyst,
     analysis: &'a Analysis,
     color: Color,
     target: Target,
-    reading: Effort,
-    lean: Vec<f32>,
-    /// If the mover passed.
-    idle: Outlook,
+    reading: ReadingLimits,
+    playout_correction: Vec<f32>,
+    /// The position if the mover passed.
+    after_pass: JudgedPosition,
 }
 
-/// What the continuations have added to the judgment, so that it carries over to nearby positions without new ones.
-fn lean(analysis: &Analysis, analyst: &Analyst) -> Vec<f32> {
-    let alone = Judgment::new(&analysis.survey, Evidence::None, &analyst.params.fitted.model);
-    let mut lean: Vec<f32> =
-        analysis.ownership.iter().zip(&alone.control).map(|(owner, control)| 2.0 * (owner - control)).collect();
-    for (index, group) in analysis.survey.groups.iter().enumerate() {
-        let [blended, judged] =
-            [&analysis.judgment, &alone].map(|judgment| log_odds(judgment.safety[index]).clamp(-6.0, 6.0));
-        group.stones.iter().for_each(|&stone| lean[stone] = sign(group.color) * (blended - judged));
+/// Returns what the playouts have added to the static judgment, so that it can be applied to the positions after each
+/// candidate without new playouts.
+fn playout_correction(analysis: &Analysis, analyst: &Analyst) -> Vec<f32> {
+    let without_playouts = Judgment::new(&analysis.group_map, PlayoutEvidence::None, &analyst.params.fitted.model);
+    let mut playout_correction: Vec<f32> = analysis
+        .ownership
+        .iter()
+        .zip(&without_playouts.control)
+        .map(|(owner, control)| CONTROL_TO_LOG_ODDS * (owner - control))
+        .collect();
+    for (index, group) in analysis.group_map.groups.iter().enumerate() {
+        let [blended_log_odds, static_log_odds] = [&analysis.judgment, &without_playouts]
+            .map(|judgment| log_odds(judgment.safety[index]).clamp(-MAX_LOG_ODDS, MAX_LOG_ODDS));
+        group
+            .stones
+            .iter()
+            .for_each(|&stone| playout_correction[stone] = sign(group.color) * (blended_log_odds - static_log_odds));
     }
-    lean
+    playout_correction
 }
 
-impl<'a> Appraiser<'a> {
+impl<'a> MoveEvaluator<'a> {
     pub fn new(
         analyst: &'a mut Analyst,
         game: &Game,
         analysis: &'a Analysis,
         target: Target,
-        reading: Effort,
-    ) -> Appraiser<'a> {
-        let idle = Outlook { position: game.position.clone(), tactics: analysis.tactics.clone(), control: Vec::new() };
-        let mut appraiser =
-            Appraiser { lean: lean(analysis, analyst), analyst, analysis, color: game.to_move, target, reading, idle };
-        appraiser.idle.control = appraiser.judge(&game.position, &analysis.tactics);
-        appraiser
+        reading: ReadingLimits,
+    ) -> MoveEvaluator<'a> {
+        let after_pass =
+            JudgedPosition { position: game.position.clone(), tactics: analysis.tactics.clone(), control: Vec::new() };
+        let mut evaluator = MoveEvaluator {
+            playout_correction: playout_correction(analysis, analyst),
+            analyst,
+            analysis,
+            color: game.to_move,
+            target,
+            reading,
+            after_pass,
+        };
+        evaluator.after_pass.control = evaluator.control_of(&game.position, &analysis.tactics);
+        evaluator
     }
 
-    fn judge(&self, position: &Position, tactics: &Tactics) -> Vec<f32> {
-        let survey = Survey::new(position, tactics, self.color.opposite());
-        let mut control = Judgment::new(&survey, Evidence::Lean(&self.lean), &self.analyst.params.fitted.model).control;
+    fn control_of(&self, position: &Position, tactics: &Tactics) -> Vec<f32> {
+        let group_map = GroupMap::new(position, tactics, self.color.opposite());
+        let mut control = Judgment::new(
+            &group_map,
+            PlayoutEvidence::EarlierCorrection(&self.playout_correction),
+            &self.analyst.params.fitted.model,
+        )
+        .control;
         control.iter_mut().for_each(|control| *control *= sign(self.color));
         control
     }
 
-    fn after(&mut self, before: Option<&Outlook>, point: Point) -> Outlook {
-        let before = before.unwrap_or(&self.idle);
+    fn after(&mut self, before: Option<&JudgedPosition>, point: Point) -> JudgedPosition {
+        let before = before.unwrap_or(&self.after_pass);
         let mut position = before.position.clone();
         position.play(point, self.color);
         let tactics = before.tactics.after(&position, point, &mut self.analyst.reader, self.reading);
-        Outlook { control: self.judge(&position, &tactics), position, tactics }
+        JudgedPosition { control: self.control_of(&position, &tactics), position, tactics }
     }
 
     pub fn values(&mut self, point: Point, shape: f32, with_follow_up: bool) -> Values {
         let after = self.after(None, point);
-        let (idle, survey) = (&self.idle, &self.analysis.survey);
-        let gain = |point: Point| after.control[point] - idle.control[point];
-        // Of each gain, the part that is taken from the opponent attacks and the rest defends.
+        let (after_pass, group_map) = (&self.after_pass, &self.analysis.group_map);
+        let gain = |point: Point| after.control[point] - after_pass.control[point];
+        // The part of a gain that is taken from the opponent counts as attack, and the rest as defence.
         let (mut territory, mut attack, mut on_target) = (0.0, 0.0, 0.0);
-        for other in survey.grid.points().filter(|&other| idle.position.is_empty(other)) {
+        for other in group_map.grid.points().filter(|&other| after_pass.position.is_empty(other)) {
             territory += gain(other);
-            attack += after.control[other].min(0.0) - idle.control[other].min(0.0);
+            attack += after.control[other].min(0.0) - after_pass.control[other].min(0.0);
         }
         let mut strategic = 0.0;
-        for (index, group) in survey.groups.iter().enumerate() {
+        for (index, group) in group_map.groups.iter().enumerate() {
             let stones = group.stones.len();
-            let swing =
+            let group_gain =
                 stake(stones) * group.stones.iter().map(|&stone| gain(stone)).sum::<f32>() / (2 * stones) as f32;
-            strategic += swing;
-            attack += if group.color == self.color { 0.0 } else { swing };
-            on_target += if matches!(self.target, Target::Fight(_, target) if target == index) { swing } else { 0.0 };
+            strategic += group_gain;
+            attack += if group.color == self.color { 0.0 } else { group_gain };
+            on_target +=
+                if matches!(self.target, Target::Fight(_, target) if target == index) { group_gain } else { 0.0 };
         }
         let class = if 2.0 * attack > territory + strategic { Class::Attack } else { Class::Defence };
         let follow_up = if with_follow_up { self.follow_up(&after, point) } else { 0.0 };
         Values { territory, strategic, shape, follow_up, on_target, class }
     }
 
-    /// The next move is the capture of the most stones that the move has put at risk, or else the likeliest reflex.
-    fn follow_up(&mut self, after: &Outlook, point: Point) -> f32 {
+    /// Returns what a second move in a row would gain. That move captures the most stones that the first has put at
+    /// risk, or else it is the rollout policy's likeliest local move.
+    fn follow_up(&mut self, after: &JudgedPosition, point: Point) -> f32 {
         let (position, color) = (&after.position, self.color);
-        let new_attack = |string: Point| match (after.tactics.of(string), self.idle.tactics.of(string)) {
+        let new_attack = |string: Point| match (after.tactics.of(string), self.after_pass.tactics.of(string)) {
             (Status::Critical { attack, .. }, Status::Safe | Status::Unknown) if position.at(string) != color => {
                 Some((position.stone_count(string), attack))
             }
@@ -137,11 +168,11 @@ impl<'a> Appraiser<'a> {
         };
         let is_playable =
             |&next: &Point| next != PASS && position.is_legal(next, color) && is_sensible(position, next, color);
-        let reflex = || {
+        let likeliest_reply = || {
             // The points where the opponent would answer are those that matter.
             let answers = Replies::find(position, color.opposite(), [Some(point), None]);
             let strength = |&(next, reasons): &(Point, u32)| {
-                self.analyst.params.reflexes.strength(position, next, color.opposite(), reasons)
+                self.analyst.params.rollout_policy.strength(position, next, color.opposite(), reasons)
             };
             let playable = answers.0.iter().filter(|answer| is_playable(&answer.0));
             playable.max_by(|a, b| strength(a).total_cmp(&strength(b))).map(|answer| answer.0)
@@ -152,7 +183,7 @@ impl<'a> Appraiser<'a> {
             .max()
             .map(|(_, attack)| attack)
             .filter(is_playable)
-            .or_else(reflex)
+            .or_else(likeliest_reply)
         else {
             return 0.0;
         };

@@ -1,32 +1,35 @@
-//! The points that the last moves draw attention to, and why.
+//! Finds the local replies to the last moves, each with the tactical reasons for it.
 
 use arrayvec::ArrayVec;
 use smallvec::SmallVec;
 
-use super::surroundings::ring;
+use super::eye_shape::vital_point;
 use crate::board::Color;
 use crate::go::rules::{Point, Position, SmallSet};
 
-// The bit of each reason. Those of a string come in threes, by its size.
+// The bit of each reason. A reason that concerns a string has three bits, for its three size classes.
 const BESIDE: usize = 0;
 const DIAGONAL: usize = 1;
 const VITAL_POINT: usize = 2;
 const CAPTURE: usize = 3;
-const CAPTURE_THE_UNDEFENDED: usize = 6;
+const CAPTURE_AFTER_IGNORED_ATARI: usize = 6;
 const RESCUE_BY_CAPTURE: usize = 9;
 const RUN_TO_TWO_LIBERTIES: usize = 12;
 const RUN_TO_MORE_LIBERTIES: usize = 15;
 const ATARI: usize = 18;
-const DEADLY_ATARI: usize = 21;
+const ATARI_WITHOUT_ESCAPE: usize = 21;
 const GAIN_LIBERTIES: usize = 24;
-const RACE: usize = 27;
+const CAPTURING_RACE: usize = 27;
 pub const REASONS: usize = 30;
+
+/// A string with three liberties is defended only at these sizes. A longer one is slow to scan, and seldom in a race.
+const RACING_STRING_STONES: std::ops::RangeInclusive<usize> = 4..=10;
 
 /// Empty points, each with a bit for each reason.
 pub struct Replies(pub SmallVec<[(Point, u32); 24]>);
 
 impl Replies {
-    /// For `color`, after the opponent's `last` move and its own `before` that.
+    /// Finds the replies of `color` to the opponent's `last` move and to its own move `before` that.
     #[inline]
     pub fn find(position: &Position, color: Color, [last, before]: [Option<Point>; 2]) -> Replies {
         let mut replies = Replies(SmallVec::new());
@@ -52,7 +55,7 @@ impl Replies {
         }
         for other in position.grid.beside(before.unwrap_or(last)) {
             if position.liberty_count(other) == 1 && position.at(other) != color {
-                replies.add(position.last_liberty(other), CAPTURE_THE_UNDEFENDED + size_class(position, other));
+                replies.add(position.last_liberty(other), CAPTURE_AFTER_IGNORED_ATARI + size_class(position, other));
             }
         }
         replies
@@ -80,7 +83,7 @@ impl Replies {
                 for (&point, &other) in liberties.iter().zip(liberties.iter().rev()) {
                     if position.liberties_after::<2>(point, color) == 2 {
                         let can_run = position.liberties_after::<3>(other, color.opposite()) == 3;
-                        self.add(point, size + if can_run { ATARI } else { DEADLY_ATARI });
+                        self.add(point, size + if can_run { ATARI } else { ATARI_WITHOUT_ESCAPE });
                     }
                 }
             }
@@ -90,8 +93,7 @@ impl Replies {
 
     fn defend(&mut self, position: &Position, string: Point, color: Color) {
         let (size, count) = (size_class(position, string), position.liberty_count(string));
-        // A long string is slow to walk round, and seldom in a race with three liberties.
-        if count == 3 && !(4..=10).contains(&position.stone_count(string)) {
+        if count == 3 && !RACING_STRING_STONES.contains(&position.stone_count(string)) {
             return;
         }
         let liberties = position.liberties::<3>(string);
@@ -108,11 +110,14 @@ impl Replies {
         }
         for &enemy in position.weak_neighbours(string, count).iter() {
             match position.liberty_count(enemy) {
-                1 => self.add(position.last_liberty(enemy), size + if count == 1 { RESCUE_BY_CAPTURE } else { RACE }),
+                1 => self.add(
+                    position.last_liberty(enemy),
+                    size + if count == 1 { RESCUE_BY_CAPTURE } else { CAPTURING_RACE },
+                ),
                 _ => {
                     for &point in position.liberties::<3>(enemy).iter() {
                         if position.liberties_after::<2>(point, color) == 2 {
-                            self.add(point, RACE + size);
+                            self.add(point, CAPTURING_RACE + size);
                         }
                     }
                 }
@@ -124,35 +129,4 @@ impl Replies {
 #[inline]
 fn size_class(position: &Position, string: Point) -> usize {
     [0, 0, 1, 1, 2][position.stone_count(string).min(4)]
-}
-
-/// The point that decides whether a small space of `owner`'s, which `start` is part of, makes two eyes.
-#[inline]
-pub fn vital_point(position: &Position, start: Point, owner: Color) -> Option<Point> {
-    // Most points fail at a glance: an enemy stone is beside them, or they lie in the open.
-    let beside = ring(position, start, owner) & 0xFF;
-    if beside >> 1 & !beside & 0x55 != 0 || position.ring(start).count_ones() < 2 {
-        return None;
-    }
-    let mut space = ArrayVec::<Point, 7>::new();
-    space.push(start);
-    let mut done = 0;
-    while let Some(&point) = space.get(done) {
-        for other in position.grid.beside(point) {
-            if position.at(other) == owner.opposite()
-                || position.is_empty(other) && space.push_new(other) && space.len() == 7
-            {
-                return None;
-            }
-        }
-        done += 1;
-    }
-    centre(position, &space).filter(|_| space.len() > 2)
-}
-
-/// The point of a shape that cannot make two eyes if the opponent has it.
-pub fn centre(position: &Position, shape: &[Point]) -> Option<Point> {
-    let degree = |point: Point| position.grid.beside(point).iter().filter(|other| shape.contains(other)).count();
-    let has_square = shape.iter().map(|&point| degree(point)).sum::<usize>() >= 2 * shape.len();
-    shape.iter().copied().find(|&point| degree(point) + 1 + usize::from(has_square) >= shape.len())
 }

@@ -3,14 +3,15 @@
 use crate::board::Color;
 use crate::go::rules::{Point, Position};
 
-/// The eight points around, as if `color` were Black.
+/// Encodes the eight points around `point` in two bits each, as if `color` were Black.
 #[inline(always)]
 pub fn ring(position: &Position, point: Point, color: Color) -> usize {
     let ring = usize::from(position.ring(point));
     if color == Color::Black { ring } else { (ring & 0x5555) << 1 | ring >> 1 & 0x5555 }
 }
 
-/// Three bits for each point beside: empty, rim, or an own or enemy string with one, two or more liberties.
+/// Encodes the four adjacent points in three bits each: empty, off the board, or an own or enemy string with one, two
+/// or more liberties.
 #[inline(always)]
 pub fn cross(position: &Position, point: Point, color: Color) -> usize {
     const BASES: [[usize; 4]; 2] = [[0, 1, 4, 1], [0, 4, 1, 1]];

@@ -1,4 +1,4 @@
-//! What each liberty of a string is worth.
+//! Grades the liberties of a string by how hard they are to remove.
 
 use arrayvec::ArrayVec;
 
@@ -7,26 +7,36 @@ use crate::go::rules::{Point, Position};
 
 /// A string with this many liberties has escaped.
 pub const ESCAPE: usize = 5;
+/// The grade of a liberty, by the liberties that an enemy stone would have there.
+const GRADE_BY_FILLER_LIBERTIES: [f32; 4] = [2.5, 2.0, 1.25, 1.0];
+/// This is added for each liberty that the string gains by extending there.
+const GRADE_PER_LIBERTY_GAINED: f32 = 0.5;
+/// The total grade of a string that has escaped is its number of liberties plus this.
+const ESCAPE_BONUS: f32 = 2.0;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Liberty {
     pub point: Point,
     /// The liberties of an enemy stone that fills it, up to 3. At 0 it cannot be filled yet.
-    pub filler: usize,
+    pub filler_liberties: usize,
     /// The liberties of the string once it extends there, up to one past an escape.
-    pub extended: usize,
+    pub extended_liberties: usize,
 }
 
 impl Liberty {
     pub fn at(position: &Position, point: Point, owner: Color) -> Liberty {
-        let filler = position.liberties_after::<3>(point, owner.opposite());
-        Liberty { point, filler, extended: position.liberties_after::<{ ESCAPE + 1 }>(point, owner) }
+        let filler_liberties = position.liberties_after::<3>(point, owner.opposite());
+        Liberty {
+            point,
+            filler_liberties,
+            extended_liberties: position.liberties_after::<{ ESCAPE + 1 }>(point, owner),
+        }
     }
 
-    /// About the moves that it takes the opponent to be rid of this liberty, for a string that has `liberties`:
-    /// one to fill it, more where filling is unsafe, and a half for each liberty that lies beyond it.
+    /// Estimates how many moves the opponent needs to remove this liberty of a string that has `liberties`.
     pub fn grade(self, liberties: usize) -> f32 {
-        [2.5, 2.0, 1.25, 1.0][self.filler] + 0.5 * self.extended.saturating_sub(liberties) as f32
+        GRADE_BY_FILLER_LIBERTIES[self.filler_liberties]
+            + GRADE_PER_LIBERTY_GAINED * self.extended_liberties.saturating_sub(liberties) as f32
     }
 }
 
@@ -40,10 +50,10 @@ pub fn graded<const N: usize>(position: &Position, string: Point) -> ArrayVec<Li
     liberties
 }
 
-/// The sum of a string's grades. Liberties enough for an escape count one each.
+/// Returns the sum of the grades of a string's liberties.
 pub fn total_grade(position: &Position, string: Point) -> f32 {
     match position.liberty_count(string) {
-        count if count >= ESCAPE => count as f32 + 2.0,
+        count if count >= ESCAPE => count as f32 + ESCAPE_BONUS,
         count => graded::<4>(position, string).iter().map(|liberty| liberty.grade(count)).sum(),
     }
 }

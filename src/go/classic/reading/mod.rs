@@ -1,38 +1,55 @@
-//! The capture search: can a string be taken before it gets five liberties?
+//! The capture search, which reads whether a string can be captured before it gets five liberties.
 
 pub mod grades;
 mod moves;
 mod search;
-mod table;
+mod transposition;
+mod tuning;
 
 use moves::{Candidate, depth_needed};
-use search::{CAPTURED, Exhausted, Node, SAFE, Search};
+use search::{CAPTURED, Node, NodeLimitReached, SAFE, Search};
 pub use search::{Method, is_ko};
 
 use crate::board::Color;
 use crate::go::rules::{PASS, Point, Position};
 
-/// How hard to read.
+/// The transposition table has 2 to the power of this many entries.
+const TABLE_BITS: u32 = 14;
+/// The same for benchmarks, whose searches are far longer.
+const BENCHMARK_TABLE_BITS: u32 = 18;
+/// Beyond this depth an iteration costs as much as all earlier ones, so it starts only if half the nodes are left.
+const MAX_CHEAP_DEPTH: u8 = 8;
+/// The depth that an attacker's pass at the root uses up.
+const ROOT_PASS_COST: u8 = 2;
+
+/// The limits of one capture search.
 #[derive(Clone, Copy, Debug)]
-pub struct Effort {
-    /// A search that cannot finish this depth does not know. At 0 it reads ladders, at 2 nets.
+pub struct ReadingLimits {
+    /// If the search cannot finish this depth, the result is unknown. Depth 0 reads ladders, and depth 2 nets.
     pub depth: u8,
-    /// It goes on to this depth while nodes are left.
+    /// The search deepens up to this depth while nodes are left.
     pub max_depth: u8,
     pub nodes: u64,
 }
 
-impl Effort {
-    pub const LADDER: Effort = Effort { depth: 1, max_depth: 1, nodes: 400 };
-    /// For all the strings of a position.
-    pub const GLANCE: Effort = Effort { depth: 2, max_depth: 4, nodes: 150 };
+impl ReadingLimits {
+    /// For ladders only.
+    pub const LADDER: ReadingLimits = ReadingLimits { depth: 1, max_depth: 1, nodes: 400 };
+    /// For each string of a position, in an ordinary analysis.
+    pub const QUICK: ReadingLimits = ReadingLimits { depth: 2, max_depth: 4, nodes: 150 };
+    /// For each string of a position, at the highest levels.
+    pub const THOROUGH: ReadingLimits = ReadingLimits { depth: 4, max_depth: 7, nodes: 600 };
+    /// For each string of a position, in the count that decides a game.
+    pub const FINAL_COUNT: ReadingLimits = ReadingLimits { depth: 4, max_depth: 8, nodes: 1000 };
+    /// For a string that is in danger after a neutral point has been filled.
+    pub const DAME: ReadingLimits = ReadingLimits { depth: 2, max_depth: 2, nodes: 60 };
     /// For a question about one string.
-    pub const FULL: Effort = Effort { depth: 6, max_depth: 24, nodes: 10_000 };
+    pub const FULL: ReadingLimits = ReadingLimits { depth: 6, max_depth: 24, nodes: 10_000 };
 }
 
-/// How a fight goes for the side that moves first in it, with GTP's codes.
+/// The result of an attack or a defence for the side that moves first. The numbers are those that GTP reports.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Verdict {
+pub enum FightResult {
     Fails = 0,
     Works = 1,
     /// It works by a ko that this side takes first.
@@ -43,10 +60,10 @@ pub enum Verdict {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Reading {
-    pub verdict: Verdict,
-    /// [`PASS`] where the verdict needs no move.
+    pub verdict: FightResult,
+    /// The move that achieves the result, or [`PASS`] if none is needed.
     pub point: Point,
-    /// False if the node limit cut the search short. The rest is then what a shallower search found.
+    /// This is false if the node limit cut the search short. The other fields then come from a shallower search.
     pub known: bool,
 }
 
@@ -55,7 +72,7 @@ pub struct Reading {
 pub enum Status {
     #[default]
     Safe,
-    /// The first move, or a ko, decides.
+    /// Its life depends on who moves first, or on a ko.
     Critical {
         attack: Point,
         defence: Point,
@@ -75,16 +92,16 @@ impl Status {
     }
 }
 
-/// Holds the memory of searches. Its answers do not depend on what it was asked before.
+/// Runs capture searches, and reuses their memory. Its answers do not depend on what it was asked before.
 pub struct Reader(Search);
 
 impl Reader {
     pub fn new() -> Reader {
-        Reader(Search::new(14))
+        Reader(Search::new(TABLE_BITS))
     }
 
     pub fn with_method(method: Method) -> Reader {
-        let mut search = Search::new(18);
+        let mut search = Search::new(BENCHMARK_TABLE_BITS);
         search.method = method;
         Reader(search)
     }
@@ -94,43 +111,42 @@ impl Reader {
         self.0.nodes
     }
 
-    pub fn attack(&mut self, position: &Position, target: Point, effort: Effort) -> Reading {
-        self.read(position, target, true, effort)
+    pub fn attack(&mut self, position: &Position, target: Point, limits: ReadingLimits) -> Reading {
+        self.read(position, target, true, limits)
     }
 
-    pub fn defend(&mut self, position: &Position, target: Point, effort: Effort) -> Reading {
-        self.read(position, target, false, effort)
+    pub fn defend(&mut self, position: &Position, target: Point, limits: ReadingLimits) -> Reading {
+        self.read(position, target, false, limits)
     }
 
-    pub fn status(&mut self, position: &Position, target: Point, effort: Effort) -> Status {
-        let attack = self.attack(position, target, effort);
-        if attack.verdict == Verdict::Fails {
+    pub fn status(&mut self, position: &Position, target: Point, limits: ReadingLimits) -> Status {
+        let attack = self.attack(position, target, limits);
+        if attack.verdict == FightResult::Fails {
             return if attack.known { Status::Safe } else { Status::Unknown };
         }
-        match self.defend(position, target, effort) {
-            Reading { verdict: Verdict::Fails, .. } => Status::Dead,
+        match self.defend(position, target, limits) {
+            Reading { verdict: FightResult::Fails, .. } => Status::Dead,
             // The attack is proven, but the search for a defence did not get as deep.
-            Reading { verdict: Verdict::Works, point: PASS, .. } => Status::Unknown,
+            Reading { verdict: FightResult::Works, point: PASS, .. } => Status::Unknown,
             defence => Status::Critical { attack: attack.point, defence: defence.point },
         }
     }
 
-    /// Deepens step by step.
-    pub fn read(&mut self, position: &Position, target: Point, attacks: bool, effort: Effort) -> Reading {
+    /// Attacks or defends the string on `target`, by iterative deepening.
+    pub fn read(&mut self, position: &Position, target: Point, attacks: bool, limits: ReadingLimits) -> Reading {
         let (mut value, mut point, mut known) = (SAFE, PASS, true);
         let first = depth_needed(position.liberty_count(target));
-        if let Some(defender) = position.at(target).color().filter(|_| first <= effort.max_depth) {
-            self.0.begin(position, target, defender, effort.nodes);
+        if let Some(defender) = position.at(target).color().filter(|_| first <= limits.max_depth) {
+            self.0.begin(position, target, defender, limits.nodes);
             let mover = if attacks { defender.opposite() } else { defender };
-            for depth in first.max(1)..=effort.max_depth {
-                // So deep, a search costs as much as all before it, and would not finish.
-                if depth > 8 && 2 * self.0.nodes > effort.nodes {
+            for depth in first.max(1)..=limits.max_depth {
+                if depth > MAX_CHEAP_DEPTH && 2 * self.0.nodes > limits.nodes {
                     break;
                 }
                 match self.solve(mover, attacks, depth, (value, point)) {
                     Ok(found) => (value, point) = found,
-                    Err(Exhausted) => {
-                        known = depth > effort.depth;
+                    Err(NodeLimitReached) => {
+                        known = depth > limits.depth;
                         break;
                     }
                 }
@@ -140,17 +156,23 @@ impl Reader {
             }
         }
         let verdict = match if attacks { value } else { 1 - value } {
-            SAFE => Verdict::Fails,
-            CAPTURED => Verdict::Works,
-            1.. => Verdict::GoodKo,
-            _ => Verdict::BadKo,
+            SAFE => FightResult::Fails,
+            CAPTURED => FightResult::Works,
+            1.. => FightResult::GoodKo,
+            _ => FightResult::BadKo,
         };
         Reading { verdict, point, known }
     }
 
-    /// MTD(f): null windows close in on the value, starting from that of the depth before.
-    fn solve(&mut self, mover: Color, attacks: bool, depth: u8, guess: (i8, Point)) -> Result<(i8, Point), Exhausted> {
-        let root = Node { ply: 0, mover, depth, last: None, stage: 0 };
+    /// Finds the value at one depth by MTD(f): null-window searches close in on it, starting from the previous depth's.
+    fn solve(
+        &mut self,
+        mover: Color,
+        attacks: bool,
+        depth: u8,
+        guess: (i8, Point),
+    ) -> Result<(i8, Point), NodeLimitReached> {
+        let root = Node { ply: 0, mover, depth, last: None, unforced_moves: 0 };
         if !self.0.method.mtdf {
             return self.best_move(root, attacks, (SAFE, CAPTURED));
         }
@@ -167,17 +189,18 @@ impl Reader {
         Ok((lower, point))
     }
 
-    /// The root keeps the order of the grades, so that of equal moves it names the most natural.
+    /// Searches the root. Its moves stay in their static order, so that among equal moves the most natural one is
+    /// returned.
     fn best_move(
         &mut self,
         root: Node,
         attacks: bool,
         (mut alpha, mut beta): (i8, i8),
-    ) -> Result<(i8, Point), Exhausted> {
+    ) -> Result<(i8, Point), NodeLimitReached> {
         let mut moves = self.0.moves(root).map(|moves| moves.to_vec()).unwrap_or_default();
-        // Of equal results the first stands. Passing comes first where this side is ahead without a move, but an
-        // attacker who can take the string outright is told how.
-        let pass = Candidate { cost: 2, ..Candidate::PASS };
+        // Among equal results the first is kept. Passing comes first if this side is ahead without a move, except that
+        // an attacker who can capture outright is given the move that does it.
+        let pass = Candidate { cost: ROOT_PASS_COST, ..Candidate::PASS };
         let is_ahead = if attacks { beta > 0 } else { alpha <= 0 };
         if !attacks || beta < CAPTURED && root.depth >= pass.cost {
             moves.insert(if is_ahead { 0 } else { moves.len() }, pass);

@@ -1,20 +1,19 @@
-//! Alpha-beta over the moves of one fight. The attacker maximises.
+//! Alpha-beta search for the capture of one string. The attacker is the maximizing side.
 
 use super::grades::graded;
 use super::moves::{Candidate, Candidates, Fight, depth_needed};
-use super::table::Table;
+use super::transposition::TranspositionTable;
+use super::tuning::{defence, ordering};
 use crate::board::Color;
 use crate::go::rules::{PASS, Point, Position, scramble};
 
-// A value above 0 is the number of ko threats that the defender needs. From 0 down the attacker needs one, two,
-// and so on. A side that needs five has lost.
+// Values run from `SAFE` to `CAPTURED`, and those in between are kos. A value of 1, 2, ... means that the defender
+// needs that many ko threats. A value of 0, -1, ... means that the attacker needs one, two, ... A side that needs five
+// has lost.
 pub const SAFE: i8 = -4;
 pub const CAPTURED: i8 = 5;
 
-/// The rank that a defence needs, by the free moves that the defender has had. Late in a line only the
-/// best are tried, as people do.
-const LEAST_RANK: [i16; 4] = [i16::MIN, 10, 20, 42];
-/// Longer than a ladder across the largest board.
+/// The most moves in a variation, which is more than a ladder across the largest board takes.
 const MAX_PLY: usize = 400;
 
 /// The parts of the search that a benchmark turns off.
@@ -22,21 +21,21 @@ const MAX_PLY: usize = 400;
 pub struct Method {
     /// Try moves in the order of their grades, and not in that of the board.
     pub graded: bool,
-    /// Try first the moves that have refuted others.
+    /// Order moves by the killer and history heuristics.
     pub killers: bool,
-    /// Remember the bounds and best moves of positions.
+    /// Use the transposition table.
     pub table: bool,
-    /// Close in by null windows, and not with one wide window.
+    /// Use MTD(f)'s null windows, and not one wide window.
     pub mtdf: bool,
 }
 
 impl Method {
-    /// All of them.
+    /// The search with every part turned on.
     pub const FULL: Method = Method { graded: true, killers: true, table: true, mtdf: true };
 }
 
 /// The node limit was reached.
-pub struct Exhausted;
+pub struct NodeLimitReached;
 
 #[derive(Clone, Copy)]
 pub struct Node {
@@ -44,8 +43,8 @@ pub struct Node {
     pub mover: Color,
     pub depth: u8,
     pub last: Option<Point>,
-    /// The defender's moves so far that were not forced, as an index into [`LEAST_RANK`].
-    pub stage: usize,
+    /// The number of unforced moves that the defender has made, capped to be an index into [`defence::MIN_RANK`].
+    pub unforced_moves: usize,
 }
 
 pub struct Search {
@@ -54,9 +53,9 @@ pub struct Search {
     pub node_limit: u64,
     /// The position at each ply.
     stack: Vec<Position>,
-    table: Table,
-    /// Sets each search's entries apart, so that no answer depends on earlier questions.
-    serial: u64,
+    table: TranspositionTable,
+    /// This is mixed into the keys and changes with each search, so that no answer depends on earlier ones.
+    search_id: u64,
     killers: Vec<Option<Point>>,
     history: Vec<[u16; 2]>,
     target: Point,
@@ -66,14 +65,14 @@ pub struct Search {
 impl Search {
     pub fn new(table_bits: u32) -> Search {
         let (stack, killers, history) = Default::default();
-        let (method, table) = (Method::FULL, Table::new(table_bits));
+        let (method, table) = (Method::FULL, TranspositionTable::new(table_bits));
         Search {
             method,
             nodes: 0,
             node_limit: 0,
             stack,
             table,
-            serial: 0,
+            search_id: 0,
             killers,
             history,
             target: PASS,
@@ -87,14 +86,14 @@ impl Search {
             None => self.stack.push(position.clone()),
         }
         (self.target, self.defender, self.nodes, self.node_limit) = (target, defender, 0, node_limit);
-        // The low bits choose the slot, and must not vary with the searches before.
-        self.serial = self.serial.wrapping_add(1 << 24);
+        // The low bits of a key choose its slot, and must not depend on earlier searches.
+        self.search_id = self.search_id.wrapping_add(1 << 24);
         self.killers.clear();
         self.history.clear();
         self.history.resize(position.grid.len(), [0; 2]);
     }
 
-    /// The moves of a node, best first. `Err` is a value that needs no search.
+    /// Returns the moves of a node, best first, or as `Err` the node's value if it needs no search.
     pub fn moves(&self, node: Node) -> Result<Candidates, i8> {
         let position = &self.stack[node.ply];
         let liberties = graded::<4>(position, self.target);
@@ -103,18 +102,19 @@ impl Search {
             fight.attacks(node.depth, node.last)
         } else if node.ply > 0
             && liberties.iter().any(|liberty| {
-                depth_needed(liberty.extended) > node.depth && position.ko_ban(node.mover) != Some(liberty.point)
+                depth_needed(liberty.extended_liberties) > node.depth
+                    && position.ko_ban(node.mover) != Some(liberty.point)
             })
         {
             return Err(SAFE);
         } else {
-            fight.defences(LEAST_RANK[node.stage])
+            fight.defences(defence::MIN_RANK[node.unforced_moves])
         };
         moves.sort_unstable_by_key(|candidate| (if self.method.graded { -candidate.rank } else { 0 }, candidate.point));
         Ok(moves)
     }
 
-    fn value(&mut self, node: Node, (mut alpha, mut beta): (i8, i8)) -> Result<i8, Exhausted> {
+    fn value(&mut self, node: Node, (mut alpha, mut beta): (i8, i8)) -> Result<i8, NodeLimitReached> {
         let position = &self.stack[node.ply];
         let liberties = position.liberty_count(self.target);
         if depth_needed(liberties) > node.depth || node.ply >= MAX_PLY {
@@ -136,8 +136,8 @@ impl Search {
             Ok(moves) => moves,
             Err(value) => return Ok(value),
         };
-        self.promote(node, &mut moves, entry.best);
-        // In a seki the one defence is not to move. An attacker waits only to take a ko back.
+        self.order_moves(node, &mut moves, entry.best);
+        // In a seki the only defence is to pass. An attacker passes only while it waits to retake a ko.
         let pass = (!attacks || self.stack[node.ply].ko_ban(node.mover).is_some()).then_some(Candidate::PASS);
         let (window, mut best) = ((alpha, beta), (if attacks { SAFE } else { CAPTURED }, None));
         for candidate in moves.iter().copied().chain(pass) {
@@ -150,7 +150,7 @@ impl Search {
             }
             (alpha, beta) = if attacks { (alpha.max(value), beta) } else { (alpha, beta.min(value)) };
             if alpha >= beta {
-                self.reward(node, candidate.point);
+                self.record_cutoff(node, candidate.point);
                 break;
             }
         }
@@ -160,6 +160,7 @@ impl Search {
         Ok(best.0)
     }
 
+    /// Returns the node's key: the Zobrist hash of the stones, mixed with all else that its value depends on.
     fn key(&self, node: Node) -> u64 {
         let position = &self.stack[node.ply];
         // The last move matters only where it gives the attacker a cheap answer.
@@ -168,43 +169,47 @@ impl Search {
             node.mover != self.defender && (in_atari(last) || position.grid.beside(last).into_iter().any(in_atari))
         });
         let [ko, forcing] = [position.ko_ban(node.mover), forcing].map(|point| point.map_or(0, Point::index));
-        let state = [1, node.stage, ko, forcing, node.mover as usize];
-        position.hash() ^ scramble(state.iter().fold(0, |packed, field| packed << 12 | field)) ^ self.serial
+        let state = [1, node.unforced_moves, ko, forcing, node.mover as usize];
+        position.hash() ^ scramble(state.iter().fold(0, |packed, field| packed << 12 | field)) ^ self.search_id
     }
 
-    fn promote(&self, node: Node, moves: &mut Candidates, best: Option<Point>) {
+    /// Reorders the moves by the transposition table's best move and the killer and history heuristics.
+    fn order_moves(&self, node: Node, moves: &mut Candidates, best: Option<Point>) {
         let killer = self.killers.get(node.ply).copied().flatten();
         for candidate in moves.iter_mut() {
             let history = self.history[candidate.point][node.mover as usize];
-            let learnt = 4 * (history + 1).ilog2() as i16 + if Some(candidate.point) == killer { 15 } else { 0 };
+            let heuristic_bonus = ordering::PER_HISTORY_DOUBLING * (history + 1).ilog2() as i16
+                + if Some(candidate.point) == killer { ordering::KILLER_MOVE } else { 0 };
             candidate.rank = if self.method.graded { candidate.rank } else { 0 }
-                + if self.method.killers { learnt } else { 0 }
-                + if Some(candidate.point) == best { 1000 } else { 0 };
+                + if self.method.killers { heuristic_bonus } else { 0 }
+                + if Some(candidate.point) == best { ordering::TABLE_MOVE } else { 0 };
         }
         moves.sort_by_key(|candidate| -candidate.rank);
     }
 
-    fn reward(&mut self, node: Node, point: Point) {
+    /// Updates the killer move and the history score after `point` has caused a cutoff.
+    fn record_cutoff(&mut self, node: Node, point: Point) {
         self.killers.resize(self.killers.len().max(node.ply + 1), None);
         self.killers[node.ply] = point.placed();
         if point == PASS {
             return;
         }
         let history = &mut self.history[point][node.mover as usize];
-        *history = (*history + 1 + u16::from(node.depth)).min(4096);
+        *history = (*history + 1 + u16::from(node.depth)).min(ordering::MAX_HISTORY);
     }
 
-    /// The value of a move, or `None` if it may not be played.
+    /// Returns the value of a move, or `None` if it may not be played.
     pub fn try_move(
         &mut self,
         node: Node,
         candidate: Candidate,
         (alpha, beta): (i8, i8),
-    ) -> Result<Option<i8>, Exhausted> {
+    ) -> Result<Option<i8>, NodeLimitReached> {
         let (point, attacks) = (candidate.point, node.mover != self.defender);
         let position = &self.stack[node.ply];
         let needs_threat = position.ko_ban(node.mover) == Some(point);
-        // A threat spent leaves one less, and a side that needs threats gains nothing from the other's lack of them.
+        // Retaking a ko uses up one threat, which shifts the window by one. It also caps the result, because the side
+        // that retakes needs at least that threat.
         let (window, bound) = match (needs_threat, attacks) {
             (false, _) => ((alpha, beta), None),
             (true, true) => ((alpha + 1, (beta + 1).min(1)), Some(0)),
@@ -215,10 +220,11 @@ impl Search {
         }
         self.nodes += 1;
         if self.nodes > self.node_limit {
-            return Err(Exhausted);
+            return Err(NodeLimitReached);
         }
-        let stage = (node.stage + usize::from(!attacks && point != PASS && position.liberty_count(self.target) > 1))
-            .min(LEAST_RANK.len() - 1);
+        let unforced_moves = (node.unforced_moves
+            + usize::from(!attacks && point != PASS && position.liberty_count(self.target) > 1))
+        .min(defence::MIN_RANK.len() - 1);
         let lone_target = position.stone_count(self.target) == 1;
         if self.stack.len() == node.ply + 1 {
             self.stack.push(position.clone());
@@ -233,7 +239,7 @@ impl Search {
             mover,
             depth: node.depth - if attacks { candidate.cost } else { 0 },
             last: point.placed(),
-            stage,
+            unforced_moves,
         };
         let value = if after.at(self.target) == self.defender {
             self.value(next, window)?
@@ -241,7 +247,7 @@ impl Search {
             let retake = Candidate { point: self.target, ..Candidate::PASS };
             self.try_move(next, retake, window)?.unwrap_or(CAPTURED)
         } else if lone_target && after.liberty_count(point) == 1 && after.liberties_after::<2>(self.target, mover) > 1 {
-            // The stone was bait for a snapback.
+            // The captured stone was a throw-in, and the defender recaptures in a snapback.
             SAFE
         } else {
             CAPTURED

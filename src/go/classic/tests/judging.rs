@@ -1,6 +1,6 @@
 use super::*;
-use crate::go::classic::analyst::Care;
-use crate::go::classic::judgment::win_chance;
+use crate::go::classic::analyst::AnalysisBudget;
+use crate::go::classic::judgment::black_win_probability;
 
 use crate::go::classic::{Analyst, Level, Library, Player};
 use crate::go::rules::{Move, PASS, Rules};
@@ -56,18 +56,18 @@ fn a_seki_lives_and_its_shared_points_are_nobodys() {
 fn a_wall_blocks_influence() {
     let game =
         game("...X..... ...X..... ...X..O.. ...X..... ...X..... ...X..O.. ...X..... ...X..... ...X.....", Color::Black);
-    let control = Analyst::default().analyze(&game, Care::USUAL).judgment.control;
+    let control = Analyst::default().analyze(&game, AnalysisBudget::DEFAULT).judgment.control;
     let [behind, before, beyond] = ["B5", "F5", "H5"].map(|name| control[at(&game.position, name)]);
     assert!(behind > 0.5 && behind > before && before > beyond, "{behind} {before} {beyond}");
 }
 
 #[test]
 fn a_lead_counts_for_more_as_the_game_goes_on() {
-    let chance = Params::default().fitted.chance;
-    let [early, late, larger] =
-        [(8.0, 300.0), (8.0, 20.0), (20.0, 20.0)].map(|(lead, open)| win_chance(lead, open, &chance));
+    let win_model = Params::default().fitted.win_model;
+    let [early, late, larger] = [(8.0, 300.0), (8.0, 20.0), (20.0, 20.0)]
+        .map(|(lead, undecided)| black_win_probability(lead, undecided, &win_model));
     assert!(0.5 < early && early < late && late < larger && larger < 1.0, "{early} {late} {larger}");
-    assert!(win_chance(-8.0, 20.0, &chance) < 0.2);
+    assert!(black_win_probability(-8.0, 20.0, &win_model) < 0.2);
 }
 
 #[test]

@@ -1,11 +1,11 @@
 use super::*;
-use crate::go::classic::reading::{Effort, Method, Reader, Status, Verdict};
+use crate::go::classic::reading::{FightResult, Method, Reader, ReadingLimits, Status};
 
-/// As GTP would say it.
+/// Returns the result of an attack or a defence, in the form of GTP's answer.
 fn read(diagram: &str, target: &str, attacks: bool) -> String {
     let position = Position::from_board(&board(diagram));
-    let reading = Reader::new().read(&position, at(&position, target), attacks, Effort::FULL);
-    if reading.verdict == Verdict::Fails {
+    let reading = Reader::new().read(&position, at(&position, target), attacks, ReadingLimits::FULL);
+    if reading.verdict == FightResult::Fails {
         "0".into()
     } else {
         format!("{} {}", reading.verdict as u8, position.grid.name(reading.point))
@@ -27,12 +27,12 @@ const LADDER: &str = "
 fn a_ladder_works_until_a_stone_breaks_it() {
     let mut position = Position::from_board(&board(LADDER));
     let (target, mut reader) = (at(&position, "C7"), Reader::new());
-    let reading = reader.attack(&position, target, Effort::LADDER);
-    assert_eq!((reading.verdict, reading.point), (Verdict::Works, at(&position, "C6")));
+    let reading = reader.attack(&position, target, ReadingLimits::LADDER);
+    assert_eq!((reading.verdict, reading.point), (FightResult::Works, at(&position, "C6")));
     position.play(at(&position, "G3"), Color::White);
     position.play(at(&position, "H3"), Color::White);
     position.play(at(&position, "B4"), Color::White);
-    assert_eq!(reader.attack(&position, target, Effort::LADDER).verdict, Verdict::Fails);
+    assert_eq!(reader.attack(&position, target, ReadingLimits::LADDER).verdict, FightResult::Fails);
 }
 
 #[test]
@@ -48,7 +48,7 @@ fn a_net_holds_where_both_ladders_fail() {
         .OO....O.
         .........";
     let position = Position::from_board(&board(net));
-    assert_eq!(Reader::new().attack(&position, at(&position, "D7"), Effort::LADDER).verdict, Verdict::Fails);
+    assert_eq!(Reader::new().attack(&position, at(&position, "D7"), ReadingLimits::LADDER).verdict, FightResult::Fails);
     assert_eq!(read(net, "D7", true), "1 E6");
 }
 
@@ -82,8 +82,8 @@ fn a_ko_is_good_for_whoever_takes_first() {
     assert_eq!(read(ko, "C3", false), "1 D3");
     let mut position = Position::from_board(&board(ko));
     position.play(at(&position, "D3"), Color::Black);
-    let retake = Reader::new().attack(&position, at(&position, "D3"), Effort::FULL);
-    assert_eq!((retake.verdict, retake.point), (Verdict::BadKo, at(&position, "C3")));
+    let retake = Reader::new().attack(&position, at(&position, "D3"), ReadingLimits::FULL);
+    assert_eq!((retake.verdict, retake.point), (FightResult::BadKo, at(&position, "C3")));
 }
 
 #[test]
@@ -101,20 +101,20 @@ fn eyes_and_seki_need_no_move() {
 fn past_the_node_limit_it_does_not_know() {
     let position = Position::from_board(&board(LADDER));
     let (target, mut reader) = (at(&position, "C7"), Reader::new());
-    assert_eq!(reader.status(&position, target, Effort { nodes: 3, ..Effort::FULL }), Status::Unknown);
-    assert!(matches!(reader.status(&position, target, Effort::FULL), Status::Critical { .. }));
+    assert_eq!(reader.status(&position, target, ReadingLimits { nodes: 3, ..ReadingLimits::FULL }), Status::Unknown);
+    assert!(matches!(reader.status(&position, target, ReadingLimits::FULL), Status::Critical { .. }));
 }
 
 #[test]
 fn no_speed_up_changes_a_verdict() {
     let plain = Method { graded: false, killers: false, table: false, mtdf: false };
     let (mut plain, mut full, mut verdicts) = (Reader::with_method(plain), Reader::new(), Vec::new());
-    let effort = Effort { depth: 3, max_depth: 3, nodes: 20_000 };
+    let limits = ReadingLimits { depth: 3, max_depth: 3, nodes: 20_000 };
     for seed in 0..60 {
-        let position = reflex_game(Size::square(9).unwrap(), 50, seed).position;
+        let position = playout_game(Size::square(9).unwrap(), 50, seed).position;
         for (string, attacks) in position.strings().flat_map(|string| [(string, true), (string, false)]) {
             let [expected, found] =
-                [&mut plain, &mut full].map(|reader| reader.read(&position, string, attacks, effort));
+                [&mut plain, &mut full].map(|reader| reader.read(&position, string, attacks, limits));
             assert!(
                 !expected.known || expected.verdict == found.verdict,
                 "{}\n{}",
@@ -123,11 +123,13 @@ fn no_speed_up_changes_a_verdict() {
             );
             assert_eq!(
                 found,
-                Reader::new().read(&position, string, attacks, effort),
+                Reader::new().read(&position, string, attacks, limits),
                 "earlier questions must not matter"
             );
             verdicts.extend(expected.known.then_some(expected.verdict));
         }
     }
-    assert!([Verdict::Fails, Verdict::Works, Verdict::GoodKo].iter().all(|verdict| verdicts.contains(verdict)));
+    assert!(
+        [FightResult::Fails, FightResult::Works, FightResult::GoodKo].iter().all(|verdict| verdicts.contains(verdict))
+    );
 }

@@ -1,7 +1,7 @@
 use super::*;
 
 use crate::go::classic::Library;
-use crate::go::classic::playout::replies::vital_point;
+use crate::go::classic::playout::vital_point;
 use crate::go::classic::reading::Reader;
 
 fn turn(symmetry: usize, side: usize, (column, row): (usize, usize)) -> (usize, usize) {
@@ -10,14 +10,14 @@ fn turn(symmetry: usize, side: usize, (column, row): (usize, usize)) -> (usize, 
 }
 
 #[test]
-fn shapes_and_reflexes_are_the_same_in_all_symmetries_and_for_both_colours() {
-    let (game, reflexes) = (reflex_game(Size::square(13).unwrap(), 70, 3), Params::default().reflexes);
+fn shapes_and_the_rollout_policy_are_the_same_in_all_symmetries_and_for_both_colours() {
+    let (game, rollout_policy) = (playout_game(Size::square(13).unwrap(), 70, 3), Params::default().rollout_policy);
     let (grid, last) = (game.grid(), game.recent()[0]);
     let describe = |position: &Position, color, last, point| {
         let view = crate::go::classic::library::shapes::View::new(position, color, last);
         (
             view.keys(point).map(|keys| (keys.plain, keys.reply)).collect::<Vec<_>>(),
-            reflexes.strength(position, point, color, 0),
+            rollout_policy.strength(position, point, color, 0),
         )
     };
     let mut largest = Vec::new();

@@ -1,4 +1,4 @@
-//! What can be said of a position without parameters: its groups, their eyes, and which is nearest to each point.
+//! Finds the groups of a position, their eyes, and the nearest group to each point. No fitted parameter is involved.
 
 use super::tactics::Tactics;
 use crate::board::Color;
@@ -7,9 +7,18 @@ use crate::go::classic::reading::grades::total_grade;
 use crate::go::rules::{Grid, Point, Position, Stone};
 
 pub const NO_GROUP: u16 = u16::MAX;
+/// The distance to a point that cannot be reached.
 const FAR: u8 = u8::MAX;
+/// A point of eye space is at most this many steps from its group.
+const MAX_EYE_STEPS: u8 = 3;
+/// The opponent's stones are at least this many steps further from it.
+const EYE_STEPS_MARGIN: u8 = 2;
+/// How much a point counts as eye space, by the opponent's steps to it.
+const EYE_POINT_WEIGHT: [f32; 7] = [0.0, 0.0, 0.0, 0.3, 0.55, 0.8, 1.0];
+/// An eye space is worth one eye, and this much more for each of its third to sixth points.
+const EYES_PER_EXTRA_POINT: f32 = 0.25;
 
-/// Strings that cannot well be cut apart. A string that the search finds dead or critical is a group alone.
+/// Strings that are hard to cut apart. A string that the capture search finds dead or critical is a group of its own.
 #[derive(Clone)]
 pub struct Group {
     pub color: Color,
@@ -17,19 +26,20 @@ pub struct Group {
     pub stones: Vec<Point>,
     /// The highest total grade among its strings.
     pub grade: f32,
-    /// Up to 2. A space that a move would split counts one and a half.
+    /// The number of eyes, up to 2. A space that one move would split into two counts as one and a half.
     pub eyes: f32,
 }
 
 #[derive(Clone)]
-pub struct Survey {
+pub struct GroupMap {
     pub grid: Grid,
     pub to_move: Color,
-    /// With the dead stones taken off.
+    /// The board with the dead stones removed.
     pub living: Vec<Stone>,
     pub groups: Vec<Group>,
-    /// For each colour and point, the nearest living group by paths that pass no living stone, and the steps to it.
+    /// For each colour and point, the nearest living group, by paths that cross no living stone.
     pub nearest: [Vec<u16>; 2],
+    /// For each colour and point, the length of that path.
     pub steps: [Vec<u8>; 2],
     /// For each colour, the empty points where it would be in atari at once.
     pub guarded: [Vec<Point>; 2],
@@ -39,10 +49,10 @@ pub struct Survey {
     pub filled: f32,
 }
 
-/// Joins strings into groups.
-struct Links(Vec<Point>);
+/// A union-find structure that joins strings into groups.
+struct UnionFind(Vec<Point>);
 
-impl Links {
+impl UnionFind {
     fn root(&mut self, mut point: Point) -> Point {
         while self.0[point] != point {
             self.0[point] = self.0[self.0[point]];
@@ -57,15 +67,15 @@ impl Links {
     }
 }
 
-impl Survey {
-    pub fn new(position: &Position, tactics: &Tactics, to_move: Color) -> Survey {
+impl GroupMap {
+    pub fn new(position: &Position, tactics: &Tactics, to_move: Color) -> GroupMap {
         let grid = position.grid;
         let is_dead = |point| position.string_at(point).is_some() && tactics.of(point) == Status::Dead;
         let living = grid
             .points_with_rim()
             .map(|point| if is_dead(point) { Stone::Empty } else { position.at(point) })
             .collect();
-        let mut survey = Survey {
+        let mut group_map = GroupMap {
             grid,
             to_move,
             living,
@@ -76,18 +86,18 @@ impl Survey {
             fronts: Vec::new(),
             filled: 0.0,
         };
-        let mut links = survey.link_strings(position, tactics);
-        survey.form_groups(position, tactics, &mut links);
-        [Color::Black, Color::White].into_iter().for_each(|color| survey.measure_distances(color));
-        [Color::Black, Color::White].into_iter().for_each(|color| survey.count_eyes(color));
-        survey.find_fronts();
-        survey
+        let mut sets = group_map.link_strings(position, tactics);
+        group_map.form_groups(position, tactics, &mut sets);
+        [Color::Black, Color::White].into_iter().for_each(|color| group_map.measure_distances(color));
+        [Color::Black, Color::White].into_iter().for_each(|color| group_map.count_eyes(color));
+        group_map.find_fronts();
+        group_map
     }
 
-    fn link_strings(&mut self, position: &Position, tactics: &Tactics) -> Links {
+    fn link_strings(&mut self, position: &Position, tactics: &Tactics) -> UnionFind {
         let grid = self.grid;
-        let mut links = Links(grid.points_with_rim().collect());
-        // For each colour and point, a string beside it, if the opponent cannot well cut there.
+        let mut sets = UnionFind(grid.points_with_rim().collect());
+        // For each colour and point, a string beside it, if the opponent cannot easily cut there.
         let mut anchors = [0, 1].map(|_| vec![None; grid.len()]);
         for point in
             grid.points().filter(|&point| self.living[point] == Stone::Empty && position.ring(point) & 0xFF != 0)
@@ -107,7 +117,7 @@ impl Survey {
                     beside
                         .into_iter()
                         .filter(is_firm)
-                        .for_each(|other| links.join(position.string(first), position.string(other)));
+                        .for_each(|other| sets.join(position.string(first), position.string(other)));
                 }
                 for side in 0..4 {
                     // Two diagonal stones, or a bamboo joint, have two ways to connect.
@@ -115,9 +125,9 @@ impl Survey {
                     let (across, far_corner) = (beside[(side + 2) % 4], grid.diagonal(point)[(side + 1) % 4]);
                     let is_bamboo = self.living[next] == Stone::Empty && is_firm(&corner) && is_firm(&far_corner);
                     if is_firm(&here) && is_firm(&next) && self.living[corner] == Stone::Empty {
-                        links.join(position.string(here), position.string(next));
+                        sets.join(position.string(here), position.string(next));
                     } else if is_firm(&here) && is_firm(&across) && is_bamboo {
-                        links.join(position.string(here), position.string(across));
+                        sets.join(position.string(here), position.string(across));
                     }
                 }
                 if is_clear {
@@ -126,18 +136,18 @@ impl Survey {
                     beside
                         .iter()
                         .filter_map(|&other| anchors[other])
-                        .for_each(|anchor| links.join(anchor, position.string(first)));
+                        .for_each(|anchor| sets.join(anchor, position.string(first)));
                 }
             }
         }
-        links
+        sets
     }
 
-    fn form_groups(&mut self, position: &Position, tactics: &Tactics, links: &mut Links) {
+    fn form_groups(&mut self, position: &Position, tactics: &Tactics, sets: &mut UnionFind) {
         let mut group_of_root = vec![NO_GROUP; self.grid.len()];
         for string in position.strings() {
             let Some(color) = position.at(string).color() else { continue };
-            let (index, status) = (&mut group_of_root[links.root(string)], tactics.of(string));
+            let (index, status) = (&mut group_of_root[sets.root(string)], tactics.of(string));
             if *index == NO_GROUP {
                 *index = self.groups.len() as u16;
                 self.groups.push(Group { color, status, stones: Vec::new(), grade: 0.0, eyes: 0.0 });
@@ -179,11 +189,13 @@ impl Survey {
     fn count_eyes(&mut self, color: Color) {
         let (grid, own, enemy) = (self.grid, &self.steps[color as usize], &self.steps[color.opposite() as usize]);
         let mut in_eye = vec![false; grid.len()];
-        for point in grid.points().filter(|&point| own[point] > 0 && own[point] < 4 && enemy[point] >= own[point] + 2) {
+        for point in grid.points().filter(|&point| {
+            own[point] > 0 && own[point] <= MAX_EYE_STEPS && enemy[point] >= own[point] + EYE_STEPS_MARGIN
+        }) {
             let corners = grid.diagonal(point).map(|corner| self.living[corner]);
-            let spoilt = corners.iter().filter(|&&stone| stone == color.opposite()).count()
+            let false_eye_corners = corners.iter().filter(|&&stone| stone == color.opposite()).count()
                 + usize::from(corners.contains(&Stone::Rim));
-            in_eye[point] = spoilt < 2;
+            in_eye[point] = false_eye_corners < 2;
         }
         let mut space = Vec::new();
         for start in grid.points() {
@@ -198,10 +210,10 @@ impl Survey {
                 done += 1;
             }
             // A point that the opponent can still walk up to counts for less.
-            let firmness = |&point: &Point| [0.0, 0.0, 0.0, 0.3, 0.55, 0.8, 1.0][usize::from(enemy[point].min(6))];
+            let firmness = |&point: &Point| EYE_POINT_WEIGHT[usize::from(enemy[point].min(6))];
             let size: f32 = space.iter().map(firmness).sum();
             let group = &mut self.groups[usize::from(self.nearest[color as usize][start])];
-            group.eyes = (group.eyes + size.min(1.0) + 0.25 * (size - 2.0).clamp(0.0, 4.0)).min(2.0);
+            group.eyes = (group.eyes + size.min(1.0) + EYES_PER_EXTRA_POINT * (size - 2.0).clamp(0.0, 4.0)).min(2.0);
         }
     }
 

@@ -1,9 +1,11 @@
-//! What a search has learnt of the positions that it has seen.
+//! The transposition table of the capture search.
 
 use crate::go::rules::Point;
 
-/// More depth never harms the attacker. So a lower bound holds at its depth and above, an upper bound at its depth
-/// and below, and the table changes no answer.
+/// Bounds on a position's value, each with the depth of the search that found it.
+///
+/// More depth never harms the attacker. So a lower bound holds at its depth and above, an upper bound holds at its
+/// depth and below, and the table never changes an answer.
 #[derive(Clone, Copy)]
 pub struct Entry {
     key: u64,
@@ -12,7 +14,7 @@ pub struct Entry {
     pub best: Option<Point>,
 }
 
-pub struct Table(Vec<Entry>);
+pub struct TranspositionTable(Vec<Entry>);
 
 const BLANK: Entry = Entry { key: 0, lower: (i8::MIN, 0), upper: (i8::MAX, 0), best: None };
 
@@ -23,9 +25,9 @@ impl Entry {
     }
 }
 
-impl Table {
-    pub fn new(bits: u32) -> Table {
-        Table(vec![BLANK; 1 << bits])
+impl TranspositionTable {
+    pub fn new(bits: u32) -> TranspositionTable {
+        TranspositionTable(vec![BLANK; 1 << bits])
     }
 
     #[inline]
@@ -34,7 +36,7 @@ impl Table {
         if entry.key == key { entry } else { Entry { key, ..BLANK } }
     }
 
-    /// Notes the `value` that a search of the window from `alpha` to `beta` gave.
+    /// Stores the `value` that a search with the window from `alpha` to `beta` returned.
     #[inline]
     pub fn put(&mut self, key: u64, depth: u8, value: i8, (alpha, beta): (i8, i8), best: Option<Point>) {
         let mut entry = self.get(key);
