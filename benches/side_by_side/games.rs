@@ -14,7 +14,8 @@ pub fn games() {
     let stones = input("train.stones", "stonecount convert train.tar.zst --positions all --to stones");
     input("tenfold.games", &format!("stonecount convert {} --to games", ["train.games"; 10].join(" ")));
 
-    let summaries = ["train.games", "train.stones", "train.tar.zst"].map(|file| format!("stonecount {file} --positions all --summary"));
+    let summaries = ["train.games", "train.stones", "train.tar.zst"]
+        .map(|file| format!("stonecount {file} --positions all --summary"));
     assert_same_output(&summaries.each_ref().map(String::as_str));
     assert_same_output(&["cat train.stones", "stonecount convert train.games --positions all --to stones"]);
     let positions: f64 = output_of(&format!("{} | awk 'NR == 1 {{ print $2 }}'", summaries[0])).trim().parse().unwrap();

@@ -2,6 +2,7 @@
 //!
 //! `cargo bench --bench side_by_side -- NAME...` runs the named sections only.
 
+mod games;
 mod packed;
 mod race;
 #[path = "../support/mod.rs"]
@@ -14,6 +15,7 @@ fn main() {
         ("untidy", text::untidy),
         ("scale", text::scale),
         ("packed", packed::packed),
+        ("games", games::games),
         ("writing", packed::writing),
         ("compressed", packed::compressed),
     ];

@@ -21,7 +21,8 @@ libfuzzer_sys::fuzz_target!(|data: &[u8]| {
     let counter = Counter::new().threads(1).positions(positions);
     stonecount_fuzz::assert_same_as_scalar(&counter, *choice, &file);
     // Counting from the stored captures must agree with the replay wherever that succeeds.
-    let (counted, (replayed, error)) = (counter.counts([Input::bytes(&file)]), stonecount_fuzz::outcome(&counter, &file));
+    let (counted, (replayed, error)) =
+        (counter.counts([Input::bytes(&file)]), stonecount_fuzz::outcome(&counter, &file));
     if error.is_none() {
         assert_eq!(counted.unwrap(), replayed.iter().map(stonecount::Board::counts).collect::<Vec<_>>());
     }

@@ -73,6 +73,12 @@ impl Counter {
         self
     }
 
+    /// Reads only the array of this name from each `.npz`.
+    pub fn array(mut self, name: &str) -> Counter {
+        self.settings.array_name = Some(name.into());
+        self
+    }
+
     /// Names the convention that arrays follow.
     pub fn layout(mut self, layout: ArrayLayout) -> Counter {
         self.settings.arrays.layout = Some(layout);

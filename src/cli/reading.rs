@@ -27,6 +27,9 @@ pub(super) struct ReadArgs {
     /// Which positions of a game to take: final, all, or the one after move N
     #[arg(long, value_name = "final|all|N", default_value = "final")]
     positions: Positions,
+    /// Read only the array of this name from each .npz
+    #[arg(long, value_name = "NAME")]
+    array: Option<String>,
     /// What an array's planes hold: openspiel, minigo, pgx, pettingzoo, katago, or boards for no planes
     #[arg(long, value_name = "NAME")]
     layout: Option<ArrayLayout>,
@@ -68,6 +71,7 @@ impl ReadArgs {
                 plane_axis: self.plane_axis,
                 color_plane: self.color_plane,
             },
+            array_name: self.array.clone(),
             chunk_bytes: None,
         };
         Options::from(settings).switch(|switches| switches.skip_games = true)

@@ -21,33 +21,61 @@ pub(super) fn is_katago_array(name: &str) -> bool {
     name.strip_suffix(".npy").unwrap_or(name).rsplit('/').next() == Some(KATAGO_ARRAY)
 }
 
+/// Why an array is read.
+#[derive(Clone, Copy, PartialEq)]
+enum Role {
+    /// It is an input, or was asked for by name.
+    Named,
+    /// It lies among other files, and is passed over if it holds no boards.
+    Found,
+    KataGo,
+}
+
+impl Role {
+    fn of(name: &str, otherwise: Role) -> Role {
+        if is_katago_array(name) { Role::KataGo } else { otherwise }
+    }
+}
+
 pub(super) fn read<'a>(location: &Location<'a>, input: Opened<'a>, out: &mut Output<'a>) -> Result<()> {
-    read_with_header(location, &Header::parse(&input.head)?, is_katago_array(&location.name), input, out)
+    let role = Role::of(&location.name, if location.is_member() { Role::Found } else { Role::Named });
+    read_with_header(location, &Header::parse(&input.head)?, role, input, out)
 }
 
 #[cfg(feature = "archives")]
 pub(super) fn read_katago<'a>(location: &Location<'a>, source: Source<'a>, out: &mut Output<'a>) -> Result<()> {
+    read_member(location, source, Role::KataGo, out)
+}
+
+/// Reads the array of an `.npz` that the user has named.
+#[cfg(feature = "archives")]
+pub(super) fn read_chosen<'a>(location: &Location<'a>, source: Source<'a>, out: &mut Output<'a>) -> Result<()> {
+    read_member(location, source, Role::of(&location.name, Role::Named), out)
+}
+
+#[cfg(feature = "archives")]
+fn read_member<'a>(location: &Location<'a>, source: Source<'a>, role: Role, out: &mut Output<'a>) -> Result<()> {
     let mut input = Opened::new(location.context, location.name.clone(), source, HEAD_BYTES);
     input.end.take_if(|end| end.is_err()).transpose()?;
-    read_with_header(location, &Header::parse(&input.head)?, true, input, out)
+    read_with_header(location, &Header::parse(&input.head)?, role, input, out)
 }
 
 #[cfg(feature = "python")]
 pub(super) fn read_memory<'a>(location: &Location<'a>, header: &Header, data: &'a [u8], out: &mut Output<'a>) {
     let input =
         Opened::new(location.context, location.name.clone(), Source::from_memory(location.context, data), HEAD_BYTES);
-    read_with_header(location, header, false, input, out).unwrap_or_else(|error| location.fail(error, out));
+    read_with_header(location, header, Role::Named, input, out).unwrap_or_else(|error| location.fail(error, out));
 }
 
 fn read_with_header<'a>(
     location: &Location<'a>,
     header: &Header,
-    is_katago: bool,
+    role: Role,
     input: Opened<'a>,
     out: &mut Output<'a>,
 ) -> Result<()> {
     let options = &location.context.options;
-    let arrays = if is_katago {
+    let arrays = if role == Role::KataGo {
         ArrayOptions { layout: Some(ArrayLayout::Katago), ..ArrayOptions::default() }
     } else {
         options.settings.arrays
@@ -58,9 +86,9 @@ fn read_with_header<'a>(
         location.name.clone(),
         header,
         &input.head[header.len..],
-        location.is_member(),
+        role == Role::Found,
     ) {
-        Err(Refusal::NoBoards(_)) if location.is_member() && !is_katago => {
+        Err(Refusal::NoBoards(_)) if role == Role::Found => {
             location.skip();
             return Ok(());
         }

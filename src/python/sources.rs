@@ -105,6 +105,7 @@ pub(super) fn parse_options(pairs: Vec<(String, String)>) -> Result<Options> {
             }
             "meta" => options.switches.games = GameDetail::info_if(value == "True"),
             "positions" => options.settings.positions = value.parse()?,
+            "array" => options.settings.array_name = Some(value),
             "layout" => *layout = Some(value.parse()?),
             "planes" => *planes = Some(settings::parse_planes(&value)?),
             "sides" => *sides = Some(settings::parse_sides(&value)?),

@@ -18,6 +18,8 @@ use crate::kernels::Kernel;
 pub(crate) struct Settings {
     pub positions: Positions,
     pub arrays: ArrayOptions,
+    /// The one array to read of each `.npz`.
+    pub array_name: Option<String>,
     pub kernel: Kernel,
     /// 0 stands for all cores.
     pub threads: usize,
@@ -34,6 +36,7 @@ impl Default for Settings {
         Settings {
             positions: Positions::Final,
             arrays: ArrayOptions::default(),
+            array_name: None,
             kernel: Kernel::default(),
             threads: 0,
             mmap: true,

@@ -44,11 +44,14 @@ pub(super) struct Meaning {
     size: Option<usize>,
     positions: Positions,
     arrays: ArrayOptions,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    array: Option<String>,
 }
 
 impl Meaning {
     pub fn of(options: &Options) -> Meaning {
-        Meaning { size: options.settings.side, positions: options.settings.positions, arrays: options.settings.arrays }
+        let Settings { side: size, positions, arrays, array_name: array, .. } = options.settings.clone();
+        Meaning { size, positions, arrays, array }
     }
 
     fn is_default(&self) -> bool {
@@ -102,7 +105,7 @@ impl Split {
 
     /// The inputs and the settings for counting this split. Of `base`, the settings for speed are kept.
     pub(crate) fn open<'a>(&self, storage: &'a dyn Storage, base: &Options) -> Result<(Vec<Input<'a>>, Options)> {
-        let Meaning { size: side, positions, arrays } = self.options;
+        let Meaning { size: side, positions, arrays, array: array_name } = self.options.clone();
         if !Meaning::of(base).is_default() && Meaning::of(base) != self.options || base.settings.keep_going {
             return Err(Error::usage(message![
                 "a split is read with the settings that it was made with, and without ",
@@ -112,7 +115,7 @@ impl Split {
         let inputs =
             self.parts().map(|part| part.source.check(storage).map(|()| part.input(storage))).collect::<Result<_>>()?;
         let cases_before = self.first_case.map_or(0, |case| case - 1);
-        let settings = Settings { side, positions, arrays, ..base.settings.clone() };
+        let settings = Settings { side, positions, arrays, array_name, ..base.settings.clone() };
         Ok((
             inputs,
             Options { settings, switches: Switches { cases_before, expected_boards: self.boards(), ..base.switches } },

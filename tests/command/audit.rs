@@ -142,5 +142,5 @@ fn a_field_that_the_boards_lack_loses_nothing() {
     scratch.says("stonecount convert a.stones g.sgf -o a.stones --index a.csv", 2, &["a.csv", "would be lost"]);
     scratch.ok("cksum a.* | cmp - sums && ! test -e new.stones");
     scratch.ok("tar cf a.tar g.sgf dump.txt");
-    scratch.says("stonecount convert a.tar/g.sgf --to games -o a.tar", 2, &["other members"]);
+    scratch.says("stonecount convert a.tar/g.sgf --to games -o a.tar", 2, &["would overwrite an input"]);
 }

@@ -1,6 +1,7 @@
 //! The command, end to end.
 #![cfg(feature = "cli")]
 
+mod arrays;
 mod audit;
 mod containers;
 mod convert;

@@ -61,6 +61,15 @@ pub(in crate::input) fn read<'a>(
         .map_err(|(_, error)| damaged(error))?;
     let archive = Arc::new(Archive { region, zip, read_file });
     let (page, more) = archive.page(location, 0)?;
+    let is_npz = page.iter().any(|member| member.name.ends_with(".npy") || is_katago_array(&member.name));
+    if let Some(name) =
+        location.context.options.settings.array_name.as_deref().filter(|_| is_npz && location.search.is_none())
+    {
+        let member = find_array(&page, name)?;
+        let location = location.member(&member.name).with_len(member.wayfinder.uncompressed_size_hint());
+        let result = archive.open(member).and_then(|stream| array::read_chosen(&location, Source::Stream(stream), out));
+        return result.map_err(|error| error.in_file(&location.name));
+    }
     // KataGo's other arrays are targets, not boards, and its rows go by the name of the whole file.
     if let Some(rows) = page
         .iter()
@@ -71,6 +80,19 @@ pub(in crate::input) fn read<'a>(
     }
     location.enter(Format::Zip, out, |location, out| archive.schedule(location, page.into_iter(), more, out));
     Ok(())
+}
+
+/// Returns the member of an `.npz` that holds the array of this name.
+fn find_array<'m>(members: &'m [Member], name: &str) -> Result<&'m Member> {
+    const MAX_LISTED: usize = 20;
+    let names = || members.iter().map(|member| member.name.trim_end_matches(".npy"));
+    let index = names().position(|found| found == name.trim_end_matches(".npy")).ok_or_else(|| {
+        Error::usage(format!(
+            "there is no array '{name}'; it has {}",
+            names().take(MAX_LISTED).collect::<Vec<_>>().join(", ")
+        ))
+    })?;
+    Ok(&members[index])
 }
 
 impl<'a> Archive<'a> {

@@ -24,6 +24,7 @@ class Options(TypedDict, total=False):
 
     positions: Literal["final", "all"] | int
     size: int
+    array: str
     layout: Literal["boards", "openspiel", "minigo", "pgx", "pettingzoo", "katago"]
     planes: tuple[int, int]
     sides: Literal["colors", "movers"]
