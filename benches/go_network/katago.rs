@@ -39,7 +39,7 @@ impl KataGo {
     /// The best rate that `katago benchmark` reports with one, two or four search threads to a core.
     pub fn best_rate(&self, name: &str, cores: usize, visits: usize) -> f64 {
         let (threads, visits) = (format!("{cores},{},{}", 2 * cores, 4 * cores), visits.to_string());
-        let report = self.run(&["benchmark", "-t", &threads, "-v", &visits, "-n", "2"], name, "");
+        let report = self.run(&["benchmark", "-t", &threads, "-v", &visits, "-n", "1"], name, "");
         numbers_after("nnEvals/s =", &report).reduce(f64::max).unwrap()
     }
 

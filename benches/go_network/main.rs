@@ -87,7 +87,7 @@ fn side_by_side(katago: &KataGo, name: &str, smallest: &Arc<Network>) {
     // Each peer also gets the best of three runs.
     let ours = (0..3).map(all_cores).fold(0.0, f64::max);
     // About three seconds for each of KataGo's settings.
-    let theirs = katago.best_rate(name, cores, (ours as usize / 2).max(8 * cores));
+    let theirs = katago.best_rate(name, cores, (ours as usize).max(10 * cores));
     println!("\n| {name}, 19x19, {cores} cores | evaluations a second | rate / KataGo's |\n|---|---|---|");
     let rates =
         [("KataGo", Some(theirs)), ("ONNX Runtime", onnx_runtime_rate(name, cores)), ("stonecount", Some(ours))];

@@ -9,6 +9,11 @@ use super::model::{Network, Workspace};
 use crate::board::Size;
 use crate::error::{Error, Result};
 
+/// A larger batch spreads the cost of fetching the weights, until its own values no longer fit in the cache. Networks
+/// of 96 to 512 channels were all fastest with two 19x19 boards.
+const BEST_BATCH_POINTS: usize = 730;
+const MAX_BATCH: usize = 16;
+
 /// A network with the working memory of one thread.
 ///
 /// A position's evaluation is the same to the last bit, whatever else is in its batch and whatever came before.
@@ -39,10 +44,7 @@ impl Evaluator {
 
     /// The number of boards that go through the network together. Larger batches are split, and gain no more speed.
     pub fn best_batch(&self, size: Size) -> usize {
-        // A larger batch spreads the cost of fetching the weights, until its own values no longer fit in the cache.
-        // Wide networks have too many weights for any cache, so they gain for longer.
-        let points = if self.network.channels() > 192 { 1500 } else { 730 };
-        (points / size.points()).clamp(1, 16)
+        (BEST_BATCH_POINTS / size.points()).clamp(1, MAX_BATCH)
     }
 
     /// Evaluates positions of any sizes, and returns the results in the same order.

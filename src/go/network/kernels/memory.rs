@@ -42,19 +42,21 @@ enum Storage {
 }
 
 const HUGE_PAGE: usize = 2 << 20;
+/// The fewest bytes that are worth a huge page.
+const LEAST_IN_HUGE_PAGE: usize = HUGE_PAGE / 4;
 
 impl Buffer {
     /// A buffer of this many lines.
     pub fn zeros(lines: usize) -> Buffer {
         let bytes = lines * size_of::<Line>();
-        if bytes < HUGE_PAGE / 4 {
+        if bytes < LEAST_IN_HUGE_PAGE {
             return Buffer(Storage::Small(vec![Line::default(); lines]));
         }
         let pages = MmapMut::map_anon(bytes.next_multiple_of(HUGE_PAGE))
             .unwrap_or_else(|_| handle_alloc_error(Layout::array::<Line>(lines).unwrap_or(Layout::new::<Line>())));
         // The advice affects only speed, so a refusal is ignored.
         #[cfg(target_os = "linux")]
-        let _ = pages.advise(memmap2::Advice::HugePage);
+        let _ = pages.advise_range(memmap2::Advice::HugePage, 0, (bytes - LEAST_IN_HUGE_PAGE).next_multiple_of(HUGE_PAGE));
         Buffer(Storage::Large(pages, lines))
     }
 

@@ -112,11 +112,6 @@ impl Network {
         self.version
     }
 
-    /// The channels of the trunk.
-    pub fn channels(&self) -> usize {
-        self.trunk_norm.channels
-    }
-
     /// Runs a batch that is not empty, and whose boards have one size.
     pub(super) fn run<'a>(
         &self,
