@@ -100,7 +100,7 @@ fn small_batches(network: &Arc<Network>) {
     println!("\n| b6c96, one core | kernel | batch 1 | 2 | 4 | 8 | encoding alone |\n|---|---|---|---|---|---|---|");
     for side in [9, 13, 19] {
         let (games, _) = self_play(network, side);
-        let encoding = rate(0.3, || games.iter().map(|game| black_box(encode(game))).count());
+        let encoding = rate(0.3, || black_box(games.iter().map(encode).collect::<Vec<_>>()).len());
         for kernel in Kernel::available() {
             let mut evaluator = Evaluator::with_kernel(network.clone(), kernel);
             let rates = [1, 2, 4, 8].map(|batch| format!("{:.0}", our_rate(&mut evaluator, &games, batch, 0.5)));

@@ -56,7 +56,8 @@ impl Buffer {
             .unwrap_or_else(|_| handle_alloc_error(Layout::array::<Line>(lines).unwrap_or(Layout::new::<Line>())));
         // The advice affects only speed, so a refusal is ignored.
         #[cfg(target_os = "linux")]
-        let _ = pages.advise_range(memmap2::Advice::HugePage, 0, (bytes - LEAST_IN_HUGE_PAGE).next_multiple_of(HUGE_PAGE));
+        let _ =
+            pages.advise_range(memmap2::Advice::HugePage, 0, (bytes - LEAST_IN_HUGE_PAGE).next_multiple_of(HUGE_PAGE));
         Buffer(Storage::Large(pages, lines))
     }
 

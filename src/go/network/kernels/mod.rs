@@ -3,6 +3,8 @@
 //! Values are stored point by point, with a point's channels together in whole [`Line`]s. No result depends on
 //! the other boards of a batch, since every sum is taken in one fixed order.
 #![allow(unsafe_code)]
+// The loops over blocks of registers index several arrays by row and column, which reads best with ranges.
+#![allow(clippy::needless_range_loop)]
 
 mod convolution;
 mod matmul;
