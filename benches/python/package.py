@@ -2,7 +2,10 @@
 
 import json
 import os
+import shutil
 import statistics
+import subprocess
+import sys
 import time
 from pathlib import Path
 from types import ModuleType
@@ -42,6 +45,9 @@ def summary() -> None:
     path = clean_dump()
     expected = json.loads(command(path, "--summary", "--format", "json", keep=True))
     assert stonecount.summary(path) == expected and numpy_summary(path) == numpy_plain(path) == [*expected.values()][:6]
+    counts = stonecount.count(path)
+    leads = [int((counts.leader == leader).sum()) for leader in ("Black", "White", "Equal")]
+    assert [len(counts.leader), *leads, counts.black.sum(), counts.white.sum()] == [*expected.values()][:6]
     contenders = {
         "`stonecount.summary`": (BOARDS, lambda: stonecount.summary(path)),
         "`stonecount --summary`": (BOARDS, lambda: command(path, "--summary")),
@@ -113,6 +119,19 @@ def dask() -> None:
 
 
 def ray() -> None:
+    """Ray's start-up can query cloud metadata addresses, so it runs in a network namespace with loopback alone."""
+    with_loopback = ["sh", "-c", 'ip link set lo up && exec "$@"', "sh"]
+    for unshare in (["unshare", "--net"], ["unshare", "--net", "--map-root-user"]):
+        isolated = [*unshare, *with_loopback]
+        if shutil.which("unshare") and subprocess.run([*isolated, "true"], capture_output=True).returncode == 0:
+            sys.stdout.flush()
+            script = "import package; package.ray_without_a_network()"
+            subprocess.run([*isolated, sys.executable, "-c", script], check=True, cwd=Path(__file__).parent)
+            return
+    print("skipped: no network namespace can be made here, which takes `unshare` and `ip`")
+
+
+def ray_without_a_network() -> None:
     os.environ.update(RAY_USAGE_STATS_ENABLED="0", RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER="0")
     import ray
 

@@ -5,8 +5,11 @@
 mod games;
 mod packed;
 mod race;
+mod splits;
 #[path = "../support/mod.rs"]
 mod support;
+#[cfg(feature = "parquet")]
+mod tables;
 mod text;
 
 fn main() {
@@ -17,6 +20,9 @@ fn main() {
         ("packed", packed::packed),
         ("games", games::games),
         ("writing", packed::writing),
+        #[cfg(feature = "parquet")]
+        ("tables", tables::tables),
+        ("splits", splits::splits),
         ("compressed", packed::compressed),
     ];
     let wanted: Vec<String> = std::env::args().skip(1).filter(|arg| !arg.starts_with('-')).collect();

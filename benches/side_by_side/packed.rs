@@ -1,4 +1,4 @@
-//! Packed and compressed dumps, and tables.
+//! Packed and compressed dumps.
 
 use crate::assert_same_output;
 use crate::race::{command, peak_memory, race};
@@ -20,12 +20,6 @@ pub fn writing() {
     let fresh = |script| command(script).after("rm -f out out.*; sync");
     race(&[fresh("cp clean.txt out"), fresh("stonecount convert clean.txt -o out.stones")]);
     assert_same_output(&["cat clean.txt", "stonecount convert out.stones --to text"]);
-    race(&[
-        fresh("stonecount clean.txt -o out"),
-        fresh("stonecount clean.txt -o out.parquet"),
-        fresh("stonecount clean.txt -o out.csv"),
-    ]);
-    assert_same_output(&["stonecount clean.txt", r#"awk -F, 'NR > 1 { print "Case #" $1 ":\n" $4 }' out.csv"#]);
     peak_memory(&[
         "stonecount convert clean.txt --to stones",
         "stonecount convert clean.txt --to npy",

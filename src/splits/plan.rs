@@ -65,8 +65,9 @@ impl Planner<'_> {
 
     fn parts_of(&self, file: &FileRef, is_last: bool) -> Result<Vec<Part>> {
         let may_exceed_split = file.bytes > self.bytes / MAX_USUAL_EXPANSION;
-        let parts =
-            if (may_exceed_split || self.numbered) && !file.is_archive_member() { self.cut(file)? } else { None };
+        let is_cut =
+            (may_exceed_split || self.numbered) && !file.is_archive_member() && self.storage.has_ranges(&file.path)?;
+        let parts = if is_cut { self.cut(file)? } else { None };
         match parts {
             Some(parts) => Ok(parts),
             None if self.numbered => Ok(vec![self.counted(Part::whole(file), is_last)?]),

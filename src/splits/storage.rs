@@ -17,6 +17,7 @@ pub(crate) struct FileRef {
     pub file: String,
     /// An absolute path or a URL.
     pub path: String,
+    /// 0 if a server does not state it.
     pub bytes: u64,
     /// Changes when the file does.
     pub stamp: String,
@@ -51,6 +52,11 @@ pub(crate) trait Storage: Sync {
     fn stat(&self, path: &str) -> Result<(u64, String)>;
 
     fn read(&self, path: &str, range: Range<u64>) -> Result<Vec<u8>>;
+
+    /// Whether a range of the file can be read without all that comes before it. If not, the file is not cut.
+    fn has_ranges(&self, _path: &str) -> Result<bool> {
+        Ok(true)
+    }
 
     /// The file, or a range of it, to be counted.
     fn input<'a>(&'a self, file: &FileRef, range: Option<Range<u64>>) -> Input<'a>;

@@ -134,3 +134,14 @@ fn usage_errors_have_status_2() {
     scratch.says("stonecount a -o a.csv.gz", 2, &["compressor"]);
     scratch.says("stonecount a -o a", 2, &["overwrite"]);
 }
+
+#[test]
+#[cfg(feature = "parquet")]
+fn parquet_has_the_same_bytes_however_it_is_counted() {
+    let scratch = Scratch::with("g.sgf", "(;PB[Ann];B[aa];W[bb])(;W[cc])");
+    let sum =
+        |flags| scratch.ok(&format!("stonecount a g.sgf a --positions all --meta --format parquet {flags} | cksum"));
+    scratch.ok("stonecount gen 70000 --size 9 -o a");
+    let sums = ["", "--threads 1", "--threads 5 --no-mmap", "--kernel portable"].map(sum);
+    assert!(sums.iter().all(|sum| *sum == sums[0]), "{sums:?}");
+}

@@ -109,6 +109,10 @@ def engine(request):
         ):
             yield stonecount.dask
     else:
+        import psutil
+
+        if any(link.isup for name, link in psutil.net_if_stats().items() if name != "lo"):
+            pytest.skip("Ray's start-up can query cloud metadata addresses; it needs a network namespace of its own")
         os.environ.update(RAY_USAGE_STATS_ENABLED="0", RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER="0")
         import ray
 

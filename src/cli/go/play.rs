@@ -41,6 +41,7 @@ pub(super) fn run(args: &Args) -> Result<Status> {
     }
     let guard = Guard::new().reads_stdin().reads_files(args.engine.files());
     let mut out = guard.stdout()?;
+    let record = args.output.as_deref().map(|path| guard.create_new(path)).transpose()?;
     let engine = args.engine.load()?;
     engine.check_size(game.grid().size).map_err(|error| Error::usage(error.to_string()))?;
 
@@ -49,8 +50,7 @@ pub(super) fn run(args: &Args) -> Result<Status> {
         game.to_sgf(&[(Field::BlackPlayer, black), (Field::WhitePlayer, white), (Field::Result, result.unwrap_or(""))])
             .finish()
     };
-    let saver =
-        GameSaver::new(args.output.as_deref().map(|path| guard.create_new(path)).transpose()?, sgf(&game, None))?;
+    let saver = GameSaver::new(record, sgf(&game, None))?;
     let resignation = Resignation::new(args.resign.resign, engine.precision());
     let on_change = &|game: &Game| saver.update(sgf(game, None));
     let mut dialogue = Dialogue { game, person: args.color, engine, resignation, on_change };

@@ -2,7 +2,7 @@
 //!
 //! The `parquet` crate writes the page headers and the footer. The pages are encoded here, because the
 //! crate's column writers hash every value, which takes several times as long as counting a board (the
-//! `parquet` group of `cargo bench`).
+//! `tables` section of the side-by-side benchmark).
 //!
 //! Where pages and row groups end depends on the rows alone, so the bytes do not depend on how the rows
 //! were divided into batches.
