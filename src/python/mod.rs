@@ -5,6 +5,7 @@
 mod boards;
 mod counting;
 mod games;
+mod leaders;
 mod remote;
 mod running;
 mod sources;
@@ -29,6 +30,8 @@ mod _native {
     use super::counting::{count, summary};
     #[pymodule_export]
     use super::games::games;
+    #[pymodule_export]
+    use super::leaders::fill_leaders;
     #[pymodule_export]
     use super::run_command;
     #[pymodule_export]

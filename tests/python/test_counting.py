@@ -80,6 +80,22 @@ def test_details_trace_each_board(dump, tmp_path):
     assert pl.DataFrame(counts).height == 2003
 
 
+@pytest.mark.parametrize(("sides", "words"), [("colors", ["Black", "White"]), ("movers", ["Mover", "Opponent"])])
+def test_leaders_are_filled_in_on_many_threads(sides, words):
+    boards = np.random.default_rng(0).integers(-1, 2, (600_001, 2, 2), np.int8)
+    lead = boards.sum((1, 2))
+    leader = stonecount.count(boards, layout="boards", sides=sides, threads=3).leader
+    assert np.array_equal(leader, np.select([lead > 0, lead < 0], words, "Equal"))
+
+
+def test_errors_name_keywords_and_not_flags(boards):
+    with pytest.raises(stonecount.UsageError, match=r"^color_plane= needs planes=$"):
+        stonecount.count(boards, color_plane=(16, "black"))
+    with pytest.raises(stonecount.UsageError, match='pass layout="openspiel"') as caught:
+        stonecount.count(np.zeros((2, 17, 9, 9), np.uint8))
+    assert "--" not in str(caught.value)
+
+
 def test_the_summary_is_the_commands(dump):
     assert stonecount.summary(dump) == json.loads(run(dump, "--summary", "--format", "json"))
 

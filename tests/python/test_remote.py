@@ -42,7 +42,9 @@ def assert_like_disk(url, paths, **options):
     expected, found = stonecount.count(paths), stonecount.count(url, details=True, **options)
     assert np.array_equal([found.black, found.white], [expected.black, expected.white])
     table = stonecount.dask.read(url, split_bytes=SPLIT, **options).compute()
-    assert (list(table.black), list(table.case), list(table.file)) == tuple(map(list, (found.black, found.case, found.file)))
+    assert (list(table.black), list(table.case), list(table.file)) == tuple(
+        map(list, (found.black, found.case, found.file))
+    )
     assert stonecount.dask.summary(url, split_bytes=SPLIT, **options) == stonecount.summary(paths)
     return list(dict.fromkeys(found.file))
 
@@ -115,7 +117,9 @@ class ServesRanges(IgnoresRanges):
     def list_directory(self, path):
         names = [entry.name + "/" * entry.is_dir() for entry in Path(path).iterdir()]
         links = ["?C=N;O=D", "../", "/", "#top", *names, *(self.path + name.replace(" ", "%20") for name in names)]
-        return self.reply(200, "".join(f'<a href="{link}">x</a>' for link in links).encode(), {"Content-Type": "text/html"})
+        return self.reply(
+            200, "".join(f'<a href="{link}">x</a>' for link in links).encode(), {"Content-Type": "text/html"}
+        )
 
     def reply(self, status, content, headers):
         self.send_response(status)

@@ -94,9 +94,12 @@ def count(
         UsageError: If an option is wrong or missing.
     """
     remote = Remote(storage_options)
-    raw = _native.count(list(native_sources(source, remote)), remote, native_options(options, meta), details or meta)
+    settings = native_options(options, meta)
+    raw = _native.count(list(native_sources(source, remote)), remote, settings, details or meta)
     counts = Counts(zip(raw["names"], raw["counts"], strict=True))
-    counts["leader"] = np.array(raw["leaders"]).take(leader_codes(raw))
+    words = np.array(raw["leaders"])
+    counts["leader"] = np.empty(len(raw["counts"][0]), words.dtype)
+    _native.fill_leaders(raw["counts"], words.view(np.uint32), counts["leader"].view(np.uint32), settings)
     if details or meta:
         stretch, numbers = positions(raw)
         counts.update(case=numbers["case"], file=np.array(raw["files"], object)[stretch])

@@ -14,7 +14,17 @@ VERSION_CONTROL = {".git", ".hg", ".svn"}
 
 #: What one request to an object store asks for.
 _REQUEST_BYTES = 16 << 20
-_STAMP_FIELDS = ("ETag", "etag", "generation", "LastModified", "last_modified", "Last-Modified", "mtime", "created", "CRC")
+_STAMP_FIELDS = (
+    "ETag",
+    "etag",
+    "generation",
+    "LastModified",
+    "last_modified",
+    "Last-Modified",
+    "mtime",
+    "created",
+    "CRC",
+)
 _CACHES = {"simplecache", "filecache", "blockcache", "cached"}
 
 

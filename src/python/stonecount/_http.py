@@ -139,6 +139,8 @@ class HttpServer:
                 if is_folder and ("**" in below or name.count("/") < below.count("/")):
                     yield from search(self._http.info(child), depth + 1)
                 elif matches(name):
-                    yield from self._walk(child, False, depth + 1) if is_folder else [(child, self._http.info(child), False)]
+                    yield from (
+                        self._walk(child, False, depth + 1) if is_folder else [(child, self._http.info(child), False)]
+                    )
 
         return list(search(info, 0))
