@@ -91,6 +91,9 @@ fn overlap(output: &Path, input: &Path) -> Result<Option<Overlap>> {
 /// The files of `folder` without an earlier `output`, whose boards would otherwise be written twice.
 fn other_files(folder: &Path, output: &Path) -> Result<Vec<Input<'static>>> {
     let output = output.canonicalize()?;
-    let others = list_folder(folder)?.into_iter().filter(|file| !file.canonicalize().is_ok_and(|file| file == output));
+    let others = list_folder(folder)
+        .collect::<Result<Vec<_>>>()?
+        .into_iter()
+        .filter(|file| !file.canonicalize().is_ok_and(|file| file == output));
     Ok(others.map(|file| Input::path(file).into_part(true, None)).collect())
 }
