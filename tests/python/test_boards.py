@@ -6,6 +6,7 @@ from pathlib import Path
 
 import duckdb
 import numpy as np
+import polars as pl
 import pyarrow.parquet as pq
 import pytest
 import stonecount
@@ -86,11 +87,24 @@ def test_the_reader_in_the_docs_reads_packed_files(tmp_path):
     assert len(found) == 700 and all(map(np.array_equal, found, boards))
 
 
+def test_parquet_of_many_row_groups_is_read_by_each_library(tmp_path):
+    stonecount.write(path := tmp_path / "a.stones", random_boards(1_100_000, 5))
+    run(path, "-o", table := tmp_path / "a.parquet")
+    counts = stonecount.count(path)
+    assert pq.ParquetFile(table).num_row_groups > 1
+    for read in (pq.read_table(table), pl.read_parquet(table), duckdb.read_parquet(str(table)).fetchnumpy()):
+        assert all(np.array_equal(read[name], counts[name]) for name in ("black", "white"))
+        assert np.array_equal(read["case"], np.arange(1, 1_100_001))
+    # A filter uses the statistics to skip row groups.
+    query = "select count(*) from read_parquet(?) where leader = 'Equal' and black > 9 and game is null"
+    expected = np.sum((counts.leader == "Equal") & (counts.black > 9))
+    assert duckdb.execute(query, [str(table)]).fetchone() == (expected,)
+
+
 def test_parquet_reads_back_as_the_csv(tmp_path, dump):
     (games := tmp_path / "games.sgf").write_text("(;PB[=柯洁]KM[6.5];B[aa];W[bb])(;B[cc])" * 20_000)
     run(games, dump, "--positions", "all", "--meta", "-o", table := tmp_path / "a.parquet")
     expected = command_table(games, dump, "--positions", "all")
-    assert pq.ParquetFile(table).num_row_groups > 1
     assert pq.read_table(table).select(expected.columns).to_pydict() == expected.to_dict("list")
     query = "select black_player, komi, count(*) from read_parquet(?) group by all order by 3 desc"
     assert duckdb.execute(query, [str(table)]).fetchall() == [("=柯洁", 6.5, 40_000), (None, None, 22_000)]

@@ -54,7 +54,7 @@ def test_members_keep_their_chain(folder, kind):
     archive = shutil.make_archive(folder, kind, folder.parent, "g")
     games = [folder / "c d.sgf", folder / "c!.sgf"]
     names = assert_like_disk(f"{kind}://g/*.sgf::file://{archive}", games)
-    assert names == [f"{kind}://g/{game.name}::file://{archive}" for game in games]
+    assert names == [f"file://{archive}/g/{game.name}" for game in games]
     for inside in ("g", "g/", "", "*"):
         assert_like_disk(f"{kind}://{inside}::file://{archive}", folder)
     assert_like_disk(f"{kind}://g/**/*.sgf::file://{archive}", [folder / "c/e.sgf", *games])

@@ -12,8 +12,9 @@ import pyarrow as pa
 from . import _native
 from ._counting import leader_codes, positions
 from ._errors import DataError, UsageError
+from ._filesystems import FileRef
 from ._sources import NativeOptions, native_options
-from ._storage import FileRef, Remote
+from ._storage import Remote
 
 Paths = str | os.PathLike[str] | Iterable[str | os.PathLike[str]]
 #: Calls a function with each tuple of arguments, on the cluster, and returns the results in order.

@@ -41,9 +41,9 @@ def length_and_stamp(info: dict[str, Any]) -> tuple[int, str]:
     return info.get("size") or 0, str(int(value)) if isinstance(value, float) else str(value).strip('"')
 
 
-def describe(url: str, info: dict[str, Any], in_folder: bool) -> FileRef:
+def describe(url: str, info: dict[str, Any], in_folder: bool, name: str | None = None) -> FileRef:
     length, stamp = length_and_stamp(info)
-    return {"file": url, "path": url, "bytes": length, "stamp": stamp, "in_folder": in_folder}
+    return {"file": name or url, "path": url, "bytes": length, "stamp": stamp, "in_folder": in_folder}
 
 
 def _names(path: str) -> list[str]:
@@ -104,8 +104,11 @@ class Filesystem:
         link = links[index] if "://" in links[index] else links[index] + "://"
         base = link.removesuffix("/").rsplit("/", len(names) - fixed)[0]
 
-        def url_of(path: str) -> str:
-            return "::".join([*links[:index], "/".join([base, *_names(path)[fixed:]]), *links[index + 1 :]])
+        def describe_found(path: str, info: dict[str, Any], in_folder: bool) -> FileRef:
+            chain = ["/".join([base, *_names(path)[fixed:]]), *links[index + 1 :]]
+            # As in the command, a member is named after its archive, so that the name has the member's ending.
+            name = "/".join([chain[-1], *(link.partition("://")[2] for link in reversed(chain[:-1]) if "://" in link)])
+            return describe("::".join([*links[:index], *chain]), info, in_folder, name if len(chain) > 1 else None)
 
         matches = {root: {"type": "directory"}} if is_folder else filesystem.glob(root, detail=True)
         files: list[FileRef] = []
@@ -116,7 +119,7 @@ class Filesystem:
                 continue
             found = filesystem.find(match, detail=True) if in_folder else {match: matches[match]}
             files += (
-                describe(url_of(path), found[path], in_folder)
+                describe_found(path, found[path], in_folder)
                 for path in _in_order(found)
                 if found[path]["type"] == "file" and VERSION_CONTROL.isdisjoint(_names(path)[fixed:])
             )

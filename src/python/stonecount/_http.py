@@ -107,7 +107,7 @@ class HttpServer:
         for chunk in self._download(url, 0, None):
             page += chunk
             # Some servers call any file HTML.
-            if page[:256].lstrip(b"\xef\xbb\xbf \t\r\n")[:1] not in (b"", b"<"):
+            if bytes(page[:256]).lstrip(b"\xef\xbb\xbf \t\r\n")[:1] not in (b"", b"<"):
                 return None
             if len(page) > _MAX_LISTING_BYTES:
                 raise OSError(f"{url}: the listing is over {_MAX_LISTING_BYTES >> 20} MiB")
