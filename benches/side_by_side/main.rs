@@ -2,6 +2,8 @@
 //!
 //! `cargo bench --bench side_by_side -- NAME...` runs the named sections only.
 
+#[cfg(feature = "compression")]
+mod compressed;
 mod games;
 mod packed;
 mod race;
@@ -23,7 +25,14 @@ fn main() {
         #[cfg(feature = "parquet")]
         ("tables", tables::tables),
         ("splits", splits::splits),
-        ("compressed", packed::compressed),
+        #[cfg(feature = "compression")]
+        ("one-stream", compressed::one_stream),
+        #[cfg(feature = "compression")]
+        ("many-frames", compressed::many_frames),
+        #[cfg(feature = "compression")]
+        ("writing-frames", compressed::writing_frames),
+        #[cfg(feature = "compression")]
+        ("frame-splits", compressed::splits),
     ];
     let wanted: Vec<String> = std::env::args().skip(1).filter(|arg| !arg.starts_with('-')).collect();
     println!("{} boards, {} cores, kernel {}", support::boards(), support::cores(), stonecount::Kernel::default());

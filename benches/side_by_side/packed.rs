@@ -1,4 +1,4 @@
-//! Packed and compressed dumps.
+//! Packed dumps.
 
 use crate::assert_same_output;
 use crate::race::{command, peak_memory, race};
@@ -25,14 +25,4 @@ pub fn writing() {
         "stonecount convert clean.txt --to npy",
         "stonecount clean.txt --format parquet",
     ]);
-}
-
-pub fn compressed() {
-    clean_dump();
-    input("clean.zst", "zstd -T0 -c clean.txt");
-    input("clean.gz", "gzip -1 -c clean.txt");
-    assert_same_output(&["stonecount clean.txt", "stonecount clean.zst", "stonecount clean.gz"]);
-    race(&[command("zstd -dc clean.zst"), command("stonecount clean.zst"), command("stonecount clean.zst clean.zst")]);
-    race(&[command("gzip -dc clean.gz"), command("stonecount clean.gz")]);
-    peak_memory(&["stonecount clean.zst clean.gz clean.zst"]);
 }

@@ -5,6 +5,9 @@ use std::time::{Duration, Instant};
 
 use crate::support::shell;
 
+/// A race has as many rounds as fit in this time, within limits.
+const SECONDS_A_RACE: f64 = 2.5;
+
 pub struct Contender<'a> {
     name: String,
     run: Box<dyn Fn() + 'a>,
@@ -48,7 +51,7 @@ fn median(mut values: Vec<f64>) -> f64 {
 pub fn race(contenders: &[Contender]) {
     let round = || contenders.iter().map(Contender::time).collect::<Vec<_>>();
     // The first round warms the caches, and shows whether there is time for many.
-    let rounds = if round().iter().sum::<f64>() > 6.0 { 3 } else { 11 };
+    let rounds = ((SECONDS_A_RACE / round().iter().sum::<f64>()) as usize).clamp(3, 15) | 1;
     let rounds: Vec<_> = (0..rounds).map(|_| round()).collect();
     println!("\n| work | ms | time / first row |\n|---|---|---|");
     for (index, contender) in contenders.iter().enumerate() {

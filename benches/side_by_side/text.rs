@@ -21,7 +21,9 @@ pub fn main_job() {
     ]);
     let file = File::open(&path).unwrap();
     let mut contenders = vec![command("stonecount clean.txt"), command("stonecount --summary clean.txt")];
-    for (floor, name) in Floor::ALL {
+    for (floor, name) in
+        Floor::ALL.into_iter().chain([(Floor::Populate, "read floor, MAP_POPULATE and a byte a cache line")])
+    {
         let file = &file;
         contenders.push(function(name, move || _ = black_box(floor.read(file, support::cores()).unwrap())));
     }

@@ -3,6 +3,8 @@
 #[cfg(feature = "python")]
 mod board_files;
 mod counter;
+#[cfg(feature = "compression")]
+mod frame_cache;
 #[cfg(feature = "python")]
 mod games_file;
 mod packed_file;

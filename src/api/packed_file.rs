@@ -2,62 +2,106 @@
 
 use std::borrow::Cow;
 use std::fs::File;
-use std::os::unix::fs::FileExt;
 use std::path::Path;
 use std::sync::atomic::{AtomicU64, Ordering};
 
+#[cfg(feature = "compression")]
+use super::frame_cache::FrameCache;
 use crate::board::{Board, Sides, Size};
 use crate::error::{Error, Result};
 use crate::formats::packed::block::{self, BLOCK_BYTES, Block, HEADER_BYTES, Header};
+#[cfg(feature = "compression")]
+use crate::input::detect::Format;
 use crate::kernels::Kernel;
+use crate::system::file_bytes::FileBytes;
 use crate::system::map::{self, Mapping};
 
 /// An open `.stones` file. Each block is checked when it is first used.
+///
+/// The file may be compressed in small frames that record their lengths, as `stonecount convert` writes
+/// `.stones.zst` and `.stones.gz`. Fetching a board then decompresses its frame, unless that was used recently.
 pub struct PackedFile {
     name: String,
-    file: File,
+    content: Content,
+    /// The length of the content.
     bytes: u64,
-    mapping: Option<Mapping>,
     kernel: Kernel,
-    /// A bit for each block of the mapping that has passed its checks.
+    /// A bit for each block of a mapped file that has passed its checks.
     checked: Vec<AtomicU64>,
     /// The header of the last block.
     last: Header,
 }
 
+enum Content {
+    Plain(FileBytes),
+    #[cfg(feature = "compression")]
+    Compressed(FrameCache),
+}
+
+impl Content {
+    /// Returns the content of a file and its length.
+    fn new(file: FileBytes) -> Result<(Content, u64)> {
+        #[cfg(feature = "compression")]
+        if matches!(Format::of(&file.read(0, HEADER_BYTES)?), Format::Compressed(_)) {
+            let frames = FrameCache::new(file)?.ok_or_else(|| {
+                Error::data(
+                    "is cut off, or not compressed in small frames; `stonecount convert IN -o OUT.stones.zst` makes a file for random access",
+                )
+            })?;
+            let len = frames.content_bytes();
+            return Ok((Content::Compressed(frames), len));
+        }
+        let len = file.len();
+        Ok((Content::Plain(file), len))
+    }
+
+    #[inline]
+    fn read(&self, block: u64, len: usize) -> Result<Cow<'_, [u8]>> {
+        let start = block * BLOCK_BYTES as u64;
+        Ok(match self {
+            Content::Plain(file) => file.read(start, len)?,
+            #[cfg(feature = "compression")]
+            Content::Compressed(frames) => frames.read(start, len)?.into(),
+        })
+    }
+
+    fn mapping(&self) -> Option<&Mapping> {
+        match self {
+            Content::Plain(file) => file.mapping(),
+            #[cfg(feature = "compression")]
+            Content::Compressed(_) => None,
+        }
+    }
+}
+
 impl PackedFile {
-    /// Opens an uncompressed packed file and checks its end.
+    /// Opens a packed file and checks its end.
     pub fn open(path: impl AsRef<Path>) -> Result<PackedFile> {
         let name = path.as_ref().to_string_lossy();
         Self::open_unnamed(path.as_ref(), &name).map_err(|error| error.in_file(name))
     }
 
     fn open_unnamed(path: &Path, name: &str) -> Result<PackedFile> {
-        let not_packed =
-            || Error::data("not an uncompressed packed file; `stonecount convert IN -o OUT.stones` makes one");
+        let not_packed = || Error::data("not a packed file; `stonecount convert IN -o OUT.stones` makes one");
         if crate::input::enclosing_archive(path).is_some() {
             return Err(Error::usage("random access needs a file of its own; convert this member to a .stones file"));
         }
-        let metadata = path.metadata()?;
-        if !metadata.is_file() {
+        if !path.metadata()?.is_file() {
             return Err(not_packed());
         }
-        let (file, bytes, mut head) = (File::open(path)?, metadata.len(), [0; HEADER_BYTES]);
-        let head_len = file.read_at(&mut head, 0)?;
-        if !block::has_magic(&head[..head_len]) {
+        let (content, bytes) = Content::new(FileBytes::new(File::open(path)?)?)?;
+        if !block::has_magic(&content.read(0, HEADER_BYTES)?) {
             return Err(not_packed());
         }
-        let mapping = map::address_space_allows(bytes).then(|| Mapping::new(&file, 0, bytes as usize)).flatten();
         let blocks = bytes.div_ceil(BLOCK_BYTES as u64);
-        let checked = (0..blocks.div_ceil(64)).map(|_| AtomicU64::new(0)).collect();
+        let checked = content.mapping().map_or(0, |_| blocks.div_ceil(64));
         let mut packed = PackedFile {
             name: name.into(),
-            file,
+            content,
             bytes,
-            mapping,
             kernel: Kernel::default(),
-            checked,
-            last: Header::peek(&head),
+            checked: (0..checked).map(|_| AtomicU64::new(0)).collect(),
+            last: Header::peek(&[0; HEADER_BYTES]),
         };
         packed.last = packed.with_block(blocks - 1, |block| block.header)?;
         if !packed.last.last {
@@ -107,10 +151,10 @@ impl PackedFile {
         found.and_then(|found| found.ok_or_else(misplaced)).map_err(|error| error.in_file(&self.name))
     }
 
-    /// Asks for the memory that fetching a board will touch if all boards have `size`.
+    /// Prefetches the memory that fetching a board will touch if all boards have `size`.
     #[cfg(feature = "python")]
     pub(crate) fn prefetch(&self, index: u64, size: Size) {
-        let (Some(mapping), per_block @ 1..) = (&self.mapping, self.boards_a_block()) else { return };
+        let (Some(mapping), per_block @ 1..) = (self.content.mapping(), self.boards_a_block()) else { return };
         let block = mapping.as_ptr().wrapping_add(((index / per_block) as usize).wrapping_mul(BLOCK_BYTES));
         let board = HEADER_BYTES + (index % per_block) as usize * size.board_bytes();
         for offset in [0, board, board + size.plane_bytes(), board + size.board_bytes() - 1, BLOCK_BYTES - 1] {
@@ -118,7 +162,7 @@ impl PackedFile {
         }
     }
 
-    /// The mean over the full blocks, or 0 if there are none.
+    /// Returns the mean number of boards in a full block, or 0 if there are none.
     fn boards_a_block(&self) -> u64 {
         self.last.first / ((self.bytes - 1) / BLOCK_BYTES as u64).max(1)
     }
@@ -135,7 +179,7 @@ impl PackedFile {
         let (mut low, mut high) = (0, (self.bytes - 1) / BLOCK_BYTES as u64);
         let mut probe = index.checked_div(self.boards_a_block()).unwrap_or(0).min(high);
         while low < high {
-            let header = self.read(probe, HEADER_BYTES)?.first_chunk().map_or(self.last, Header::peek);
+            let header = self.content.read(probe, HEADER_BYTES)?.first_chunk().map_or(self.last, Header::peek);
             if index < header.first {
                 high = probe.saturating_sub(1).max(low);
             } else if index >= header.end() {
@@ -148,23 +192,12 @@ impl PackedFile {
         Ok(low)
     }
 
-    fn read(&self, block: u64, len: usize) -> Result<Cow<'_, [u8]>> {
-        let start = block * BLOCK_BYTES as u64;
-        let len = (self.bytes - start).min(len as u64) as usize;
-        if let Some(mapping) = &self.mapping {
-            return Ok(mapping[start as usize..][..len].into());
-        }
-        let mut bytes = vec![0; len];
-        self.file.read_exact_at(&mut bytes, start)?;
-        Ok(bytes.into())
-    }
-
     fn with_block<T>(&self, index: u64, take: impl FnOnce(Block) -> T) -> Result<T> {
-        let bytes = self.read(index, BLOCK_BYTES)?;
-        let (word, bit) = (&self.checked[(index / 64) as usize], 1 << (index % 64));
-        let known =
-            (self.mapping.is_some() && word.load(Ordering::Relaxed) & bit != 0).then(|| Block::trust(&bytes)).flatten();
-        let block = known.map_or_else(|| self.check(&bytes).inspect(|_| _ = word.fetch_or(bit, Ordering::Relaxed)), Ok);
+        let bytes = self.content.read(index, BLOCK_BYTES)?;
+        let (word, bit) = (self.checked.get((index / 64) as usize), 1 << (index % 64));
+        let known = word.filter(|word| word.load(Ordering::Relaxed) & bit != 0).and_then(|_| Block::trust(&bytes));
+        let note_checked = |_: &Block| _ = word.map(|word| word.fetch_or(bit, Ordering::Relaxed));
+        let block = known.map_or_else(|| self.check(&bytes).inspect(note_checked), Ok);
         let result = block.map(take).map_err(|cause| {
             let claimed = bytes.first_chunk().map_or(self.last, Header::peek);
             Error::data(format!(
@@ -172,7 +205,7 @@ impl PackedFile {
                 block::describe(index, index, claimed.first.min(u64::MAX - 1), Some(claimed.end()))
             ))
         });
-        if self.mapping.as_ref().is_some_and(Mapping::is_lost) {
+        if self.content.mapping().is_some_and(Mapping::is_lost) {
             return Err(std::io::Error::other("the file was truncated while it was open").into());
         }
         result

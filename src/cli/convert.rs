@@ -107,7 +107,7 @@ pub(super) fn run(args: &Args) -> Result<Status> {
         written: 0,
     });
 
-    let mut sink = Sink::new(target, destination)?;
+    let mut sink = Sink::new(target, destination, options.settings.threads)?;
     let mut chooser = Chooser::new(&criteria);
     let mut keep = |run: Run| sink.push(&run).and_then(|()| index.as_mut().map_or(Ok(()), |index| index.push(run)));
     let status = reading.run(&|batch: Batch| criteria.assess(batch), &mut |assessed| {

@@ -1,6 +1,6 @@
 //! Writes boards as judge text, `.stones` or `.npy`.
 
-use std::io::{BufWriter, IntoInnerError, Write};
+use std::io::Write;
 
 use super::target::{Encoder, OutputFormat, Target};
 use crate::batch::{Batch, Run};
@@ -24,9 +24,9 @@ pub(super) struct BoardSink {
 }
 
 impl BoardSink {
-    pub fn new(target: Target, destination: Destination) -> Result<BoardSink> {
+    pub fn new(target: Target, destination: Destination, threads: usize) -> Result<BoardSink> {
         let (out, waiting) = match target.format {
-            OutputFormat::Packed => (target.encoder(destination)?, None),
+            OutputFormat::Packed => (target.encoder(destination, threads)?, None),
             _ => (Encoder::Plain(destination.scratch()?), Some(destination)),
         };
         Ok(BoardSink { target, packed: PackedWriter::new(out), waiting, shape: None, boards: 0 })
@@ -56,7 +56,7 @@ impl BoardSink {
         let Some(destination) = self.waiting else { return Ok(written) };
         let ((size, sides), is_text) =
             (self.shape.unwrap_or((Size::STANDARD, Sides::Colors)), self.target.format == OutputFormat::Text);
-        let mut out = BufWriter::with_capacity(1 << 20, self.target.encoder(destination)?);
+        let mut out = self.target.encoder(destination, options.settings.threads)?;
         out.write_all(&if is_text {
             text::writer::header(self.boards, size).into()
         } else {
@@ -65,7 +65,7 @@ impl BoardSink {
         let append = if is_text { text::writer::append_boards } else { npy::writer::append_boards };
         let board_len = size.points() + if is_text { size.height() } else { 0 };
         let render = |batch: Batch| {
-            let mut bytes = Vec::new();
+            let mut bytes = Vec::with_capacity(batch.len() as usize * board_len + 64);
             batch.runs().for_each(|run| append(size, run.planes, &mut bytes));
             bytes
         };
@@ -74,12 +74,11 @@ impl BoardSink {
         let (context, spool) = (Context::with_cancel(options, cancel), written.into_file());
         let total = spool.metadata()?.len();
         context.run(vec![Input::file(spool)], &render, &mut |bytes: Vec<u8>| {
-            // Board by board, a compressor gets the same writes, and so gives the same bytes, for any batches.
-            bytes.chunks(board_len).try_for_each(|board| out.write_all(board))?;
+            out.write_all(&bytes)?;
             progress(context.bytes_read(), total);
             CONTINUE
         })?;
-        Ok(out.into_inner().map_err(IntoInnerError::into_error)?.finish()?)
+        Ok(out.finish()?)
     }
 }
 

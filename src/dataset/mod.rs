@@ -2,6 +2,8 @@
 
 mod board_sink;
 mod chooser;
+#[cfg(feature = "compression")]
+mod compressor;
 mod criteria;
 mod filter;
 pub(crate) mod games;

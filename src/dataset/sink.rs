@@ -26,12 +26,12 @@ pub(crate) struct Sink {
 }
 
 impl Sink {
-    pub fn new(target: Target, destination: Destination) -> Result<Sink> {
+    pub fn new(target: Target, destination: Destination, threads: usize) -> Result<Sink> {
         let writer = match target.format {
-            OutputFormat::Games => Writer::Games(GamesWriter::new(target.encoder(destination)?)),
-            OutputFormat::Sgf => Writer::Sgf(BufWriter::with_capacity(1 << 20, target.encoder(destination)?)),
+            OutputFormat::Games => Writer::Games(GamesWriter::new(target.encoder(destination, threads)?)),
+            OutputFormat::Sgf => Writer::Sgf(BufWriter::with_capacity(1 << 20, target.encoder(destination, threads)?)),
             OutputFormat::Text | OutputFormat::Packed | OutputFormat::Npy => {
-                Writer::Boards(BoardSink::new(target, destination)?)
+                Writer::Boards(BoardSink::new(target, destination, threads)?)
             }
         };
         Ok(Sink { writer, written: 0 })

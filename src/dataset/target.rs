@@ -3,8 +3,19 @@
 use std::io::{self, Write};
 use std::path::Path;
 
+#[cfg(feature = "compression")]
+use super::compressor::Compressor;
 use crate::error::{Error, Interface, Result, message, setting_with};
+#[cfg(feature = "compression")]
+use crate::formats::frames::writer::FrameEncoder;
 use crate::input::enclosing_archive;
+
+/// The content of a compressed frame. At these lengths the frames are within 1% of one stream's size.
+#[cfg(feature = "compression")]
+const FRAME_BYTES: usize = 2 << 20;
+/// Random access to a packed file decompresses a frame for a board, so its frames are smaller.
+#[cfg(feature = "compression")]
+const PACKED_FRAME_BYTES: usize = 256 << 10;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum OutputFormat {
@@ -84,19 +95,17 @@ impl Target {
         Err(Error::usage(format!("the results would overwrite an input, and lose {loss}")).in_file(output.display()))
     }
 
-    pub(super) fn encoder<W: Write>(self, out: W) -> Result<Encoder<W>> {
+    /// Wraps `out` in this target's compression, which runs on `threads` threads.
+    #[cfg_attr(not(feature = "compression"), expect(unused_variables))]
+    pub(super) fn encoder<W: Write>(self, out: W, threads: usize) -> Result<Encoder<W>> {
         Ok(match self.compression {
             None => Encoder::Plain(out),
-            // The default of 6 takes three times as long for a few percent.
             #[cfg(feature = "compression")]
-            Some(Compression::Gzip) => {
-                Encoder::Gzip(Box::new(flate2::write::GzEncoder::new(out, flate2::Compression::new(4))))
-            }
-            #[cfg(feature = "compression")]
-            Some(Compression::Zstd) => {
-                let mut encoder = zstd::Encoder::new(out, zstd::DEFAULT_COMPRESSION_LEVEL)?;
-                encoder.include_checksum(true)?;
-                Encoder::Zstd(Box::new(encoder))
+            Some(compression) => {
+                let new_encoder =
+                    if compression == Compression::Gzip { FrameEncoder::gzip } else { FrameEncoder::zstd };
+                let frame_bytes = if self.format == OutputFormat::Packed { PACKED_FRAME_BYTES } else { FRAME_BYTES };
+                Encoder::Compressed(Box::new(Compressor::new(out, new_encoder, frame_bytes, threads)?))
             }
             #[cfg(not(feature = "compression"))]
             Some(_) => return Err(Error::usage("this build cannot compress: the cargo feature `compression` is off")),
@@ -107,9 +116,7 @@ impl Target {
 pub(super) enum Encoder<W: Write> {
     Plain(W),
     #[cfg(feature = "compression")]
-    Gzip(Box<flate2::write::GzEncoder<W>>),
-    #[cfg(feature = "compression")]
-    Zstd(Box<zstd::Encoder<'static, W>>),
+    Compressed(Box<Compressor<W>>),
 }
 
 impl<W: Write> Encoder<W> {
@@ -117,9 +124,7 @@ impl<W: Write> Encoder<W> {
         match self {
             Encoder::Plain(out) => Ok(out),
             #[cfg(feature = "compression")]
-            Encoder::Gzip(encoder) => encoder.finish(),
-            #[cfg(feature = "compression")]
-            Encoder::Zstd(encoder) => encoder.finish(),
+            Encoder::Compressed(compressor) => compressor.finish(),
         }
     }
 }
@@ -129,9 +134,7 @@ impl<W: Write> Write for Encoder<W> {
         match self {
             Encoder::Plain(out) => out.write(bytes),
             #[cfg(feature = "compression")]
-            Encoder::Gzip(encoder) => encoder.write(bytes),
-            #[cfg(feature = "compression")]
-            Encoder::Zstd(encoder) => encoder.write(bytes),
+            Encoder::Compressed(compressor) => compressor.write(bytes),
         }
     }
 

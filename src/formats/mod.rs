@@ -1,5 +1,7 @@
-//! Readers and writers of the file formats. They see bytes, never files or threads.
+//! Readers and writers of the file formats. They work on bytes, and know neither files nor threads.
 
+#[cfg(feature = "compression")]
+pub(crate) mod deflate;
 mod draft;
 pub(crate) mod frames;
 pub(crate) mod games;
@@ -31,7 +33,7 @@ pub(crate) trait Decoder: Send {
     /// The input has ended.
     fn finish(&mut self, out: &mut Collector);
 
-    /// Whether input that has been fed has results still to give. A reader whose results can be far
+    /// Whether some input has been fed whose results are still due. A reader whose results can be far
     /// larger than its input gives them in steps, through [`drain_backlog`](Self::drain_backlog).
     fn has_backlog(&self) -> bool {
         false
@@ -39,15 +41,15 @@ pub(crate) trait Decoder: Send {
 
     fn drain_backlog(&mut self, _out: &mut Collector) {}
 
-    /// A guess is about to be offered, so no work should be put off.
+    /// Tells the reader that a guess comes next, so it should finish any work that it has deferred.
     fn prepare_for_guess(&mut self) {}
 
-    /// For a reader that is far slower than memory.
+    /// Returns the chunk size and memory estimate of a reader that is far slower than memory.
     fn chunk_budget(&self) -> Option<ChunkBudget> {
         None
     }
 
-    /// Whether the reader has met a fault that it cannot pass.
+    /// Whether the reader has met an error from which it cannot recover.
     fn stopped(&self) -> bool;
 
     fn hint(&self) -> Option<Self::Hint>;
@@ -103,7 +105,7 @@ impl Resume {
     }
 }
 
-/// The chunks that suit a reader, and the memory that working ahead on one takes.
+/// The chunk size that suits a reader, and the memory that working ahead on one takes.
 #[derive(Clone, Copy)]
 pub(crate) struct ChunkBudget {
     pub chunk_bytes: usize,
@@ -121,7 +123,7 @@ pub(crate) struct Guess<A> {
 /// A guess holds at most this many boards, which bounds its memory when boards are tiny.
 const MAX_BOARDS_AHEAD: usize = 200_000;
 
-/// The distance from `offset` to the next record, given that one starts at `anchor`.
+/// Returns the distance from `offset` to the next record, given that one starts at `anchor`.
 fn distance_to_record(offset: u64, anchor: u64, stride: usize) -> usize {
     let stride = stride as u64;
     ((anchor % stride + stride - offset % stride) % stride) as usize
@@ -157,13 +159,13 @@ impl Records {
         self.partial.extend_from_slice(rest);
     }
 
-    /// The start of a record whose end has not come.
+    /// Returns the bytes of an incomplete last record.
     fn partial(&self) -> &[u8] {
         &self.partial
     }
 }
 
-/// Notes more boards in a list of the sizes of consecutive boards.
+/// Appends boards to a run-length list of board sizes.
 fn tally_size(sizes: &mut Vec<(Size, usize)>, size: Size, boards: usize) {
     match sizes.last_mut() {
         Some((last, count)) if *last == size => *count += boards,
@@ -171,7 +173,7 @@ fn tally_size(sizes: &mut Vec<(Size, usize)>, size: Size, boards: usize) {
     }
 }
 
-/// Hands on boards whose sizes are in `sizes`, whatever the origin of `all` says.
+/// Pushes boards with the sizes in `sizes`, which override the size in the origin of `all`.
 fn push_by_size(mut all: Run, sizes: &[(Size, usize)], out: &mut Collector) {
     let mut origin: Origin = all.origin.clone();
     for &(size, len) in sizes {

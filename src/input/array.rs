@@ -1,4 +1,4 @@
-//! Starts the reader for an array, which in Fortran order has to gather its boards.
+//! Starts the reader for a NumPy array. An array in Fortran order is transposed first.
 
 use std::sync::Arc;
 
@@ -111,7 +111,7 @@ fn read_with_header<'a>(
     Ok(())
 }
 
-/// An array that stores each element of a record for all boards in a row.
+/// An array in Fortran order, which stores one element of all records before the next element.
 struct Columns<'a> {
     location: Location<'a>,
     array: Array<'a>,

@@ -1,4 +1,4 @@
-//! What an input is, by its first bytes.
+//! Detects the format of an input from its first bytes and its name.
 
 use encoding_rs::{Encoding, UTF_16BE, UTF_16LE};
 
@@ -44,7 +44,7 @@ pub(crate) enum Format {
     Leela,
     Games,
     Records(RecordFormat),
-    /// Whatever is nothing else is read as judge text.
+    /// Input in no other format is read as judge text.
     Text,
 }
 
@@ -151,7 +151,7 @@ const DOCUMENT_NAMES: [&str; 7] = ["readme", "license", "licence", "copying", "n
 const DOCUMENT_ENDINGS: [&str; 14] =
     ["md", "rst", "html", "htm", "tex", "py", "ipynb", "sh", "c", "cpp", "rs", "js", "json", "svg"];
 
-/// What a file's name says of it. That matters only where its content is not clear.
+/// The kind of file that a name suggests. It matters only if the content is not clear.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Naming {
     Records(RecordFormat),

@@ -1,4 +1,4 @@
-//! Which formats a run has met, and which files it has passed over.
+//! Records which formats a run has read, and which files it has skipped.
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -13,7 +13,7 @@ pub(crate) struct Inventory {
     /// The files that hold boards, by format.
     pub files: BTreeMap<Format, u64>,
     pub skipped: u64,
-    /// The least name among them, which does not depend on the order of the work.
+    /// The skipped file whose name sorts first, so that the example does not depend on the threads.
     example: Option<Arc<str>>,
 }
 
@@ -38,7 +38,7 @@ impl Inventory {
         !self.files.is_empty()
     }
 
-    /// One line on the skipped files, if there are any.
+    /// Returns a message about the skipped files, if there are any.
     pub fn skipped_line(&self) -> Option<String> {
         let (example, such_as) = (printable(self.example.as_ref()?), if self.skipped > 1 { "such as " } else { "" });
         Some(format!("skipped {} without boards ({such_as}{example})", plural(self.skipped, "file")))

@@ -26,7 +26,7 @@ pub(super) struct Location<'a> {
     pub nesting: u8,
     /// Whether the bytes come from a decompressor, so that the name has an ending too many.
     pub decompressed: bool,
-    /// For a member of a folder or archive: whether any member so far was in a known format.
+    /// Whether any member of the enclosing folder or archive was in a known format. `None` outside one.
     any_data: Option<Arc<AtomicBool>>,
     /// Set while the input is a path that goes on into this file.
     pub search: Option<MemberSearch>,

@@ -45,7 +45,7 @@ use crate::pipeline::{self, Flow, Output, Piece, Task};
 pub struct Input<'a> {
     name: Arc<str>,
     kind: Kind<'a>,
-    /// For a part of a split: whether its file was found in a folder, and how to read its range.
+    /// These two are set for a part of a split: whether its file lay in a folder, and how to read its range.
     in_folder: bool,
     resume: Option<Resume>,
 }

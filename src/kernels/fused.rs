@@ -24,7 +24,7 @@ pub(super) trait Lanes: Copy {
         mask_board::<Self, false>(self, symbols, blocks, text, &mut [])
     }
 
-    /// The bits of `bits` that `mask` selects, moved together.
+    /// Packs the bits that `mask` selects into the low bits, as `pext` does.
     #[inline(always)]
     fn gather(self, bits: u64, mut mask: u64) -> u64 {
         let (mut gathered, mut filled) = (0, 0);
@@ -65,7 +65,7 @@ fn scan_as<L: Lanes, const PLANES: bool>(
     let mut stones = vec![[0; 2]; if PLANES { blocks.len() } else { 0 }];
     let mut padded = Vec::new();
     while text.len() >= stride {
-        // The last block of a board reaches past it, which the last boards of the slice cannot afford.
+        // The last block of a board reaches past it, so the last boards of the slice are copied and padded.
         let (mut group, boards) = match text.len().checked_sub(reach) {
             Some(spare) => (text, GROUP.min(spare / stride + 1)),
             None => {

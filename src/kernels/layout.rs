@@ -37,14 +37,14 @@ pub(crate) struct Layout {
 }
 
 impl Layout {
-    /// The layout of `text`, one board whose only `#`, `0` and `1` bytes are its cells.
+    /// Returns the layout of `text`, one board whose only `#`, `0` and `1` bytes are its cells.
     pub fn of(text: &[u8], size: Size) -> Option<Layout> {
         let template: Vec<u8> =
             text.iter().map(|&byte| if matches!(byte, b'0' | b'1') { b'#' } else { byte }).collect();
         (bytecount::count(&template, b'#') == size.points()).then(|| Layout::new(template, size, Symbols::TEXT))
     }
 
-    /// The layout of boards that are a byte a point and nothing else.
+    /// Returns the layout of boards with one byte for each point and no other bytes.
     pub fn of_cells(size: Size, symbols: Symbols) -> Layout {
         Layout::new(vec![symbols.empty; size.points()], size, symbols)
     }

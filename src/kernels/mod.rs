@@ -14,6 +14,8 @@ mod tests;
 #[cfg(target_arch = "x86_64")]
 mod x86;
 #[cfg(target_arch = "x86_64")]
+mod x86_crc;
+#[cfg(target_arch = "x86_64")]
 mod x86_popcount;
 
 use std::fmt;
@@ -29,7 +31,7 @@ use crate::error::Error;
 
 /// A set of inner loops that this CPU can run. All kernels give the same results.
 ///
-/// The default is the fastest. Others are had by name: `avx512`, `avx2`, `sse2`, `neon`, `portable`,
+/// The default is the fastest. Others are chosen by name: `avx512`, `avx2`, `sse2`, `neon`, `portable`,
 /// and `scalar`, which takes no fast path at all.
 ///
 /// ```
@@ -92,7 +94,7 @@ impl Kernel {
         }
     }
 
-    /// Whether readers should leave all fast paths aside.
+    /// Whether readers should avoid all fast paths.
     pub(crate) fn is_scalar(self) -> bool {
         self.0 == Choice::Scalar
     }
@@ -132,6 +134,20 @@ impl Kernel {
         }
     }
 
+    /// Does [`count_planes`](Self::count_planes) for 19x19 `boards`, which lie near the start of `data`, and
+    /// computes the CRC-32 of `data` in the same pass. Returns the checksum and whether all boards are valid,
+    /// or `None` if this kernel has no such loop.
+    #[cfg_attr(not(target_arch = "x86_64"), allow(unused_variables, clippy::ptr_arg))]
+    pub(crate) fn checksum_and_count(self, data: &[u8], boards: &[u8], out: &mut Vec<Counts>) -> Option<(u32, bool)> {
+        match self.0 {
+            #[cfg(target_arch = "x86_64")]
+            Choice::Avx512(lanes) => lanes.avx2().checksum_and_count(data, boards, out),
+            #[cfg(target_arch = "x86_64")]
+            Choice::Avx2(lanes) => lanes.checksum_and_count(data, boards, out),
+            _ => None,
+        }
+    }
+
     /// Runs `work` with this kernel's instructions, for the compiler to use in whatever it inlines.
     #[inline(always)]
     pub(crate) fn vectorize<T>(self, work: impl FnOnce() -> T) -> T {
@@ -144,7 +160,7 @@ impl Kernel {
         }
     }
 
-    /// The XOR of all bytes: the least work that reads them all.
+    /// Returns the XOR of all bytes, which is the least work that reads them all.
     pub(crate) fn xor(self, bytes: &[u8], prefetch: bool) -> u8 {
         self.vectorize(
             #[inline(always)]

@@ -5,11 +5,11 @@ use crate::board::{Counts, Size};
 
 /// A way to count bits. Holding a value proves that the CPU has what it needs.
 pub(super) trait Popcount: Copy {
-    /// The bits of two planes of equal length, and whether they share one.
+    /// Counts the bits of two planes of equal length, and returns whether any is set in both.
     fn board(self, black: &[u8], white: &[u8]) -> (Counts, bool);
 }
 
-/// Appends the counts of `boards`, and returns whether all are positions.
+/// Appends the counts of `boards`, and returns whether all are valid.
 #[inline(always)]
 pub(super) fn count(lanes: impl Popcount, size: Size, boards: &[u8], out: &mut Vec<Counts>) -> bool {
     // A known size unrolls the loops over a plane.
@@ -41,7 +41,7 @@ fn count_as(lanes: impl Popcount, size: Size, boards: &[u8], out: &mut Vec<Count
     !overlap && u32::from(last_bytes) >> (size.points() - 8 * (plane - 1)) == 0
 }
 
-/// For a load of the last `N` bytes of `len`: the bytes that whole steps of `N` have not covered.
+/// Returns the mask for a load of the last `N` of `len` bytes, which keeps what whole steps of `N` left over.
 #[inline(always)]
 pub(super) fn tail_mask<const N: usize>(len: usize) -> [u8; N] {
     std::array::from_fn(|index| if index >= N - len % N { 0xFF } else { 0 })

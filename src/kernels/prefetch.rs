@@ -1,4 +1,4 @@
-//! Asks for memory before it is needed.
+//! Prefetches memory before it is needed.
 
 use super::layout::BLOCK;
 
@@ -6,17 +6,17 @@ pub(super) const PAGE: usize = 4096;
 /// Records are read in groups of this many: one for each cache line of a page.
 pub(super) const GROUP: usize = PAGE / BLOCK;
 
-/// Asks for the memory of the next group of records while one group is read.
+/// Prefetches the next group of records while one group is read.
 ///
 /// The hardware prefetches within a page, and can follow several pages at once. So for each record,
-/// this asks for one line from each page of the next group, which is faster than asking in order.
+/// this prefetches one line from each page of the next group, which is faster than prefetching in order.
 pub(super) struct Prefetcher {
     line: *const u8,
     pages: usize,
 }
 
 impl Prefetcher {
-    /// For the group at the start of `bytes`, whose records take up to `lines` cache lines each.
+    /// Starts at the group at the start of `bytes`, whose records take up to `lines` cache lines each.
     #[inline(always)]
     pub fn new(bytes: &[u8], lines: usize) -> Prefetcher {
         Prefetcher {

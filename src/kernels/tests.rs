@@ -135,3 +135,32 @@ fn packed_boards_match_the_oracle_and_flaws_are_found() {
         }
     }
 }
+
+#[test]
+fn the_loop_with_a_checksum_agrees_with_the_library_and_the_scalar_kernel() {
+    let (size, scalar): (_, Kernel) = (Size::STANDARD, "scalar".parse().unwrap());
+    let mut data: Vec<u8> = (0..2000u32).map(|index| (index.wrapping_mul(0x9E37_79B9) >> 13) as u8).collect();
+    for board in data[20..].chunks_exact_mut(size.board_bytes()) {
+        let (black, white) = board.split_at_mut(size.plane_bytes());
+        black[45] &= 1;
+        white[45] &= 1;
+        white.iter_mut().zip(black).for_each(|(white, black)| *white &= !*black);
+    }
+    let check = |data: &[u8], boards: usize| {
+        let (planes, mut expected) = (&data[20..][..boards * size.board_bytes()], Vec::new());
+        let is_valid = scalar.count_planes(size, planes, &mut expected);
+        for kernel in Kernel::available() {
+            let mut counts = Vec::new();
+            if let Some(found) = kernel.checksum_and_count(data, planes, &mut counts) {
+                assert_eq!(found, (crc32fast::hash(data), is_valid), "{kernel}, {} bytes", data.len());
+                assert!(!is_valid || counts == expected, "{kernel}");
+            }
+        }
+    };
+    (20..data.len()).for_each(|len| check(&data[..len], (len - 20) / size.board_bytes()));
+    for bit in 0..8 * 400 {
+        let mut flipped = data[..400].to_vec();
+        flipped[bit / 8] ^= 1 << (bit % 8);
+        check(&flipped, 4);
+    }
+}

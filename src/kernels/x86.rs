@@ -8,7 +8,7 @@ use crate::batch::Boards;
 use crate::board::Counts;
 use crate::board::planes::Symbols;
 
-/// The sums of both sides, from one number that holds White's 16 bits above Black's.
+/// Splits a number that holds White's sum in the 16 bits above Black's.
 #[inline(always)]
 pub(super) fn split_sums(sums: i64) -> Counts {
     Counts { black: sums as u16, white: (sums >> 16) as u16 }

@@ -53,7 +53,7 @@ impl Avx2 {
         unsafe { enabled(self, size, boards, out) }
     }
 
-    /// The bits of each byte, looked up by nibble.
+    /// Counts the bits of each byte by a table lookup for each nibble.
     #[inline(always)]
     fn ones(self, bytes: __m256i) -> __m256i {
         // SAFETY: `detect` found AVX2.

@@ -1,4 +1,4 @@
-//! Byte buffers that are used again, since fresh pages cost more than counting their content.
+//! A pool of byte buffers. Faulting in fresh pages would take longer than counting their content.
 
 use std::ops::{Deref, DerefMut};
 use std::sync::Mutex;
@@ -12,7 +12,7 @@ const SPARE_BYTES: usize = 8 << 20;
 pub(crate) struct BufferPool(Mutex<Vec<Vec<u8>>>);
 
 impl BufferPool {
-    /// A buffer of `len` bytes with arbitrary content.
+    /// Returns a buffer of `len` bytes with arbitrary content.
     pub fn take(&self, len: usize) -> Buffer<'_> {
         let mut bytes = lock(&self.0).pop().unwrap_or_default();
         if bytes.len() < len {

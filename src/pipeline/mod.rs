@@ -23,7 +23,7 @@ use crate::batch::{Batch, Fault};
 use crate::error::Result;
 use crate::settings::Options;
 
-/// A batch in the form in which it is written.
+/// A rendered batch, which is ready to be written.
 pub(crate) trait Piece: Send {
     fn heap_bytes(&self) -> usize;
 }
@@ -46,7 +46,7 @@ impl<T: Send> Piece for Vec<T> {
     }
 }
 
-/// A piece with a note, which is small beside it.
+/// A piece with some extra data, whose size is negligible.
 impl<P: Piece, N: Send> Piece for (P, N) {
     fn heap_bytes(&self) -> usize {
         self.0.heap_bytes()
@@ -69,7 +69,7 @@ impl<P: Piece> Piece for WithFaults<P> {
     }
 }
 
-/// What a writer answers: go on, end the run without a fault, or fail.
+/// A writer's result: continue, end the run without an error, or fail.
 pub(crate) type Flow = Result<ControlFlow<()>>;
 pub(crate) const CONTINUE: Flow = Ok(ControlFlow::Continue(()));
 
@@ -112,7 +112,7 @@ pub(crate) fn run<P: Piece>(
                 scope.spawn_broadcast(|_, _| _ = workers.work(false));
                 workers.work(false)
             }),
-            // Where the system grants no threads, one does the job.
+            // If no threads can be started, this one does all the work.
             _ => workers.work(false),
         };
     }
@@ -158,7 +158,7 @@ impl<'a, P: Piece> Workers<'a, '_, P> {
         }
     }
 
-    /// Does a job with the lock released, and hands in its result.
+    /// Runs a job with the lock released, and puts its result in the queue.
     fn perform(&self, id: u64, job: Job<'a, P>) -> MutexGuard<'_, Shared<'a, P>> {
         let mut shared;
         match job {

@@ -13,9 +13,9 @@ const BUDGET: usize = 20 << 20;
 /// Up to this much, work near the front may start, so that files read ahead do not starve it.
 const HARD_BUDGET: usize = 32 << 20;
 const NEAR_FRONT: usize = 6 << 20;
-/// Every slot weighs something, which bounds their number.
+/// Every slot counts this much against the budget, which bounds the number of slots.
 const SLOT_WEIGHT: usize = 4 << 10;
-/// About what a batch takes once it is formatted.
+/// This is about the size of a rendered batch.
 const RENDER_WEIGHT: usize = 1 << 20;
 
 /// A step that a thread can take.
@@ -29,7 +29,7 @@ enum State<'a, P> {
     Waiting(Job<'a, P>),
     /// A thread has taken the job.
     Taken,
-    /// Read, but some board before it is not.
+    /// The batch has been read, but some board before it has not.
     Unnumbered(Batch),
     /// The run ends here.
     Failed(Error),
@@ -57,7 +57,7 @@ impl<'a, P: Piece> Queue<'a, P> {
         queue
     }
 
-    /// The result of the run, if it is over.
+    /// Returns the result of the run, if it is over.
     pub fn outcome(&mut self) -> Option<Result<(), Error>> {
         match self.slots.front_mut().map(|slot| &mut slot.state) {
             None => Some(Ok(())),
@@ -69,7 +69,7 @@ impl<'a, P: Piece> Queue<'a, P> {
         }
     }
 
-    /// The position of the earliest job that may start, or of the earliest critical one.
+    /// Returns the position of the earliest job that may start, or of the earliest critical one.
     pub fn find(&self, critical_only: bool) -> Option<usize> {
         let mut before = 0;
         for (index, slot) in self.slots.iter().enumerate() {
@@ -91,7 +91,7 @@ impl<'a, P: Piece> Queue<'a, P> {
         None
     }
 
-    /// Takes the job that [`find`](Self::find) found, with the id under which to hand in its result.
+    /// Takes the job that [`find`](Self::find) found, with the id of its slot.
     pub fn take(&mut self, index: usize) -> Option<(u64, Job<'a, P>)> {
         let slot = &mut self.slots[index];
         let State::Waiting(job) = std::mem::replace(&mut slot.state, State::Taken) else { return None };
@@ -136,7 +136,7 @@ impl<'a, P: Piece> Queue<'a, P> {
         self.remove(id);
     }
 
-    /// A stream that is read ahead gives many small batches. Joined, they let it get much further.
+    /// A stream that is read ahead gives many small batches. Joining them saves slots, so more fits the budget.
     fn joins_batch_before(&mut self, index: usize, batch: &Batch) -> bool {
         let before = index.checked_sub(1).map(|before| &mut self.slots[before]);
         let Some(Slot { state: State::Unnumbered(earlier), weight, .. }) = before else { return false };

@@ -1,4 +1,4 @@
-//! Units of work, and what they leave behind.
+//! Tasks, and the batches and further tasks that they produce.
 
 use std::ops::{Deref, DerefMut};
 use std::sync::Arc;
@@ -63,13 +63,14 @@ impl<'a> Task<'a> {
         Task { gate: Gate::Turn(turn.clone(), step), ..self }
     }
 
-    /// For work that may block, and so must not start while an earlier fault could end the run.
+    /// Delays the task until all earlier output is written. Work that may block must not start while an
+    /// earlier fault could still end the run.
     pub fn when_first(self) -> Self {
         Task { gate: Gate::First, ..self }
     }
 
-    /// For a serial chain that limits the run: the thread that made the task goes on with it, with
-    /// its cache warm, and leaves the rest to an idle one.
+    /// Marks a task on the run's critical path. The thread that made it runs it next, with its cache
+    /// warm, and leaves the other work to an idle thread.
     pub fn critical(self) -> Self {
         Task { critical: true, ..self }
     }
@@ -95,7 +96,7 @@ pub(super) enum Item<'a> {
     Task(Task<'a>),
 }
 
-/// What a task leaves in its place, in order.
+/// The batches and tasks that replace a task in the queue, in order.
 #[derive(Default)]
 pub(crate) struct Output<'a> {
     items: Vec<Item<'a>>,
@@ -108,7 +109,7 @@ impl<'a> Output<'a> {
         self.items.push(Item::Task(task));
     }
 
-    /// Whether the task has left enough for now: further tasks, or many boards.
+    /// Whether the task should return now, because it has scheduled further tasks or read many boards.
     pub fn should_yield(&self) -> bool {
         !self.items.is_empty() || self.is_full()
     }

@@ -23,6 +23,8 @@ pub(super) struct Selection {
     symmetries: bool,
     sample: Option<u64>,
     seed: u64,
+    /// The threads that compress the output. 0 stands for all cores.
+    threads: usize,
 }
 
 /// Writes the chosen boards or games of each source that `sources` yields. Returns their number.
@@ -47,7 +49,7 @@ pub(super) fn write(
     if destination.replaces_file() {
         destination.sync_on_commit();
     }
-    let (mut sink, mut chooser) = (Sink::new(target, destination)?, Chooser::new(&criteria));
+    let (mut sink, mut chooser) = (Sink::new(target, destination, selection.threads)?, Chooser::new(&criteria));
     let (mut replaces_input, mut has_data) = (false, false);
     let mut left_out = None;
     for item in sources.try_iter()? {

@@ -145,7 +145,8 @@ fn unless_damaged<T>(result: Result<T>) -> Result<Option<T>> {
 struct Decompressed<'a> {
     planner: &'a FramePlanner<'a>,
     index: &'a FrameIndex,
-    /// The offset that the last read has reached and the rest of its frame, so that a scan decompresses each frame once.
+    /// The offset that the last read has reached and the rest of its frame, so that a scan decompresses
+    /// each frame only once.
     cursor: Mutex<Option<(u64, Box<dyn Read + Send>)>>,
 }
 

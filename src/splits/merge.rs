@@ -1,4 +1,4 @@
-//! The summary of a split, and the checks that make many of them the summary of the run.
+//! The summary of a split, and the checks for merging all of them into the summary of the run.
 
 use std::fmt;
 use std::str::FromStr;
@@ -19,7 +19,7 @@ use crate::output::summary::Summary;
 pub struct SplitSummary {
     pub(crate) split: Split,
     pub(crate) summary: Summary,
-    /// The games that were reported and passed over.
+    /// The number of games that were reported and skipped.
     pub(crate) skipped_games: u64,
     /// Whether any of its files was in a known format.
     pub(crate) has_data: bool,

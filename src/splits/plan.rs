@@ -9,12 +9,11 @@ use super::storage::{FileRef, Storage};
 use super::{games, packed, text};
 use crate::batch::Batch;
 use crate::error::Result;
-use crate::formats::Resume;
 use crate::input::detect::{self, Format};
 use crate::input::{Cancel, Context};
 use crate::settings::Options;
 
-/// Enough to tell the format and to see the first boards.
+/// This many bytes show the format and the first boards.
 const HEAD_BYTES: u64 = 64 << 10;
 /// Positions of whole games compress about 200 times. A file that is smaller than a split by this factor is not
 /// searched for frames, unless it has to be read anyway.
@@ -30,13 +29,13 @@ pub(crate) struct Planner<'a> {
     pub numbered: bool,
     /// Whether all text is read through instead of being taken as regular.
     pub scan: bool,
-    /// Whether a wrong header is looked into now, because no merge will follow.
+    /// Whether a header that disagrees with the length is checked now, because no merge will follow.
     pub check_headers: bool,
     pub cancel: Cancel,
 }
 
 impl Planner<'_> {
-    /// The splits of a run, all planned here. Memory does not grow with the number of files.
+    /// Plans all splits of a run. Memory does not grow with the number of files.
     pub fn splits<F: Iterator<Item = Result<FileRef>>>(
         &self,
         files: F,

@@ -28,10 +28,10 @@ pub(crate) struct Part {
     pub resume: Option<Resume>,
     /// The boards of the range, if planning found that out.
     pub boards: Option<u64>,
-    /// Whether `boards` was worked out from the length, on the assumption that the text is regular.
+    /// Whether the plan assumes that the text is regular, or that all compressed frames are equally long.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub assumed: bool,
-    /// On the first range of regular text: the header, which only a merge can check.
+    /// The count in the header, which only a merge can check. It is set on the first range of regular text.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub declared: Option<u64>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -103,7 +103,7 @@ impl Split {
         self.parts().try_fold(0u64, |sum, part| sum.checked_add(part.boards?))
     }
 
-    /// The inputs and the settings for counting this split. Of `base`, the settings for speed are kept.
+    /// Returns the inputs and options for counting this split. Only the settings for speed come from `base`.
     pub(crate) fn open<'a>(&self, storage: &'a dyn Storage, base: &Options) -> Result<(Vec<Input<'a>>, Options)> {
         let Meaning { size: side, positions, arrays, array: array_name } = self.options.clone();
         if !Meaning::of(base).is_default() && Meaning::of(base) != self.options || base.settings.keep_going {
@@ -131,7 +131,7 @@ impl Split {
         })
     }
 
-    /// Adds to an error that the split's own assumption may be its cause.
+    /// Adds a note to an error if the plan's assumption may have caused it.
     pub(crate) fn explain(&self, error: Error) -> Error {
         let assumed = self.parts().any(|part| part.assumed) && error.kind() == ErrorKind::Data;
         let error = error.in_file(&self.first.source.file);
@@ -146,7 +146,7 @@ impl Split {
     }
 
     pub(super) fn validate(self) -> Result<Split> {
-        /// Far above real use, and far below where sums could wrap.
+        /// This is far above real use, and too small for sums to overflow.
         const MAX: u64 = 1 << 56;
         if self.version != VERSION {
             return Err(Error::data(format!("found a split of version {}, expected {VERSION}", self.version)));

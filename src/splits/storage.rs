@@ -1,4 +1,4 @@
-//! Where the files of splits are.
+//! Access to the files of splits, local or remote.
 
 use std::fs::File;
 use std::ops::Range;
@@ -19,7 +19,7 @@ pub(crate) struct FileRef {
     pub path: String,
     /// 0 if a server does not state it.
     pub bytes: u64,
-    /// Changes when the file does.
+    /// A time or ETag that changes when the file does.
     pub stamp: String,
     /// Whether it was found in a folder, and so may be some other kind of file.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
@@ -48,7 +48,7 @@ impl FileRef {
 }
 
 pub(crate) trait Storage: Sync {
-    /// A file's length, and a stamp that changes when the file does.
+    /// Returns a file's length, and a stamp that changes when the file does.
     fn stat(&self, path: &str) -> Result<(u64, String)>;
 
     fn read(&self, path: &str, range: Range<u64>) -> Result<Vec<u8>>;
@@ -58,7 +58,7 @@ pub(crate) trait Storage: Sync {
         Ok(true)
     }
 
-    /// The file, or a range of it, to be counted.
+    /// Returns the file, or a range of it, as an input.
     fn input<'a>(&'a self, file: &FileRef, range: Option<Range<u64>>) -> Input<'a>;
 }
 

@@ -10,7 +10,7 @@ use crate::formats::text::{Checkpoint, TextReader};
 use crate::formats::{Decoder, Resume};
 use crate::kernels::Layout;
 
-/// The boards, spread over the file, that must be where arithmetic puts them.
+/// The number of boards, spread over the file, that are checked to lie at their computed offsets.
 const PROBES: u64 = 8;
 const SCAN_BYTES: u64 = 8 << 20;
 
@@ -28,7 +28,7 @@ pub(super) fn parts(request: Request, content: &dyn Content, file: &FileRef, hea
     Ok(parts)
 }
 
-/// The parts that `cuts`, each an offset and the reader's state there, make of a file.
+/// Returns the parts between `cuts`, each of which is an offset and the reader's state there.
 fn between(file: &FileRef, cuts: Vec<(u64, Checkpoint)>, boards: u64) -> Vec<Part> {
     let ends: Vec<_> = cuts.iter().map(|(offset, at)| (*offset, at.boards)).chain([(file.bytes, boards)]).collect();
     let starts = std::iter::once((0, None)).chain(cuts.into_iter().map(|(offset, at)| (offset, Some(at))));
@@ -43,7 +43,7 @@ fn between(file: &FileRef, cuts: Vec<(u64, Checkpoint)>, boards: u64) -> Vec<Par
     starts.zip(ends).map(part).collect()
 }
 
-/// Feeds the first line of `bytes` and takes it off.
+/// Feeds the first line of `bytes` to the reader, and removes it from `bytes`.
 fn feed_line(reader: &mut TextReader, bytes: &mut &[u8], out: &mut Collector) {
     let end = memchr::memchr2(b'\n', b'\r', bytes)
         .map_or(bytes.len(), |end| end + 1 + usize::from(bytes[end..].starts_with(b"\r\n")));

@@ -37,7 +37,7 @@ pub struct Mapping {
 }
 
 impl Mapping {
-    /// Maps `len` bytes from `offset`, or gives `None`, and then the caller reads them.
+    /// Maps `len` bytes from `offset`. Returns `None` if that fails, and the caller should then read them.
     pub fn new(file: &File, offset: u64, len: usize) -> Option<Mapping> {
         Mapping::with_options(file, MmapOptions::new().offset(offset).len(len))
     }

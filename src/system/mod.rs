@@ -1,6 +1,5 @@
 //! System calls that the standard library does not offer.
 
-#[cfg(feature = "python")]
 pub(crate) mod file_bytes;
 pub(crate) mod map;
 pub(crate) mod scratch;

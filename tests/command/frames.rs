@@ -60,3 +60,37 @@ fn frames_that_expand_enormously_are_not_held() {
         assert_eq!(summary["white_stones"], 3 * 400_000 * 19);
     }
 }
+
+#[test]
+fn convert_writes_frames_that_the_tools_read_and_that_give_random_access() {
+    if !have("zstd") {
+        return;
+    }
+    let dump = Dump::random(12_000, 19, 3);
+    let scratch = Scratch::with("txt", dump.text());
+    scratch.write("stones", pack(&dump));
+    for (format, ending, tool) in
+        [("txt", "zst", "zstd"), ("txt", "gz", "gzip"), ("stones", "zst", "zstd"), ("stones", "gz", "gzip")]
+    {
+        let name = format!("a.{format}.{ending}");
+        scratch.ok(&format!("stonecount convert stones -o {name} --threads 1; {tool} -dc {name} | cmp - {format}"));
+        scratch.ok(&format!("stonecount convert txt --to {format}.{ending} --threads 3 | cmp - {name}"));
+        assert_eq!(scratch.ok(&format!("stonecount {name}")), dump.cases());
+        assert!(assert_splits_match(&scratch, &name, "--bytes 300000").lines().count() >= 3, "{name}");
+        if format == "stones" {
+            let (boards, counts) = (stonecount::PackedFile::open(scratch.path(&name)).unwrap(), dump.counts());
+            assert_eq!(boards.len(), 12_000);
+            for index in [11_999, 0, 2831, 2832, 7000, 1] {
+                assert_eq!(boards.board(index as u64).unwrap().counts(), counts[index]);
+            }
+        }
+    }
+    scratch.ok("cp a.stones.zst bad; printf XXXX | dd of=bad bs=1 seek=300000 conv=notrunc status=none");
+    let damaged = stonecount::PackedFile::open(scratch.path("bad")).unwrap();
+    let errors: Vec<_> = (0..12).filter_map(|step| damaged.board(step * 1000).err()).collect();
+    assert!((1..=3).contains(&errors.len()) && errors[0].kind() == stonecount::ErrorKind::Data, "{errors:?}");
+    for make in ["zstd < stones", "head -c 500000 a.stones.zst"] {
+        scratch.ok(&format!("{make} > other"));
+        assert!(stonecount::PackedFile::open(scratch.path("other")).unwrap_err().to_string().contains("small frames"));
+    }
+}

@@ -14,7 +14,7 @@ pub(super) const SIZE_ENTRY_BYTES: usize = 4;
 const CHECKED_FROM: usize = 12;
 const MAX_BOARDS: u64 = 1 << 48;
 
-/// Whether `head` starts with the magic number, give or take a damaged byte or a changed line end.
+/// Whether `head` starts with the magic number, allowing for one damaged byte or a changed line end.
 pub(crate) fn has_magic(head: &[u8]) -> bool {
     let same = head.iter().zip(MAGIC).filter(|&(&byte, magic)| byte == magic).count();
     head.first() == Some(&MAGIC[0]) && (same == head.len() || same >= 6) || same >= 7 && head.contains(&0)
@@ -24,7 +24,7 @@ pub(crate) fn has_magic(head: &[u8]) -> bool {
 pub(crate) struct Header {
     pub last: bool,
     pub sides: Sides,
-    /// The boards in all blocks before this one.
+    /// The number of boards in all blocks before this one.
     pub first: u64,
     pub boards: usize,
     pub size_entries: usize,
@@ -48,7 +48,7 @@ impl Header {
         }
     }
 
-    /// The boards up to the end of this block.
+    /// Returns the number of boards up to the end of this block.
     pub fn end(&self) -> u64 {
         self.first.saturating_add(self.boards as u64)
     }
@@ -78,8 +78,28 @@ pub(crate) struct Block<'a> {
 }
 
 impl<'a> Block<'a> {
-    /// Checks the block at the start of `bytes`, but for its planes. Fails with the cause.
+    /// Checks the block at the start of `bytes`, except for its planes. The error is the cause.
     pub fn parse(bytes: &'a [u8]) -> Result<Block<'a>, String> {
+        Block::parse_with(bytes, crc32fast::hash)
+    }
+
+    /// Does [`parse`](Self::parse) and [`count`](Self::count), in one pass if the block is full of 19x19 boards.
+    /// Returns `None`, and appends nothing, if either would fail.
+    pub fn parse_and_count(bytes: &'a [u8], kernel: Kernel, counts: &mut Vec<Counts>) -> Option<Block<'a>> {
+        let start = counts.len();
+        let is_usual = |block: &Block| block.header.len == BLOCK_BYTES && matches!(block.sizes, [[19, 19, _, _]]);
+        let planes = Block::trust(bytes).filter(is_usual).and_then(|block| block.runs().next());
+        let Some((checksum, is_valid)) =
+            planes.and_then(|(_, planes)| kernel.checksum_and_count(&bytes[CHECKED_FROM..BLOCK_BYTES], planes, counts))
+        else {
+            return Block::parse(bytes).ok().filter(|block| block.count(kernel, counts).is_ok());
+        };
+        let block = Block::parse_with(bytes, |_| checksum).ok().filter(|_| is_valid);
+        counts.truncate(start + block.map_or(0, |block| block.header.boards));
+        block
+    }
+
+    fn parse_with(bytes: &'a [u8], checksum: impl FnOnce(&[u8]) -> u32) -> Result<Block<'a>, String> {
         let cut_off = |expected| format!("the file is cut off: found {} of the block's {expected} bytes", bytes.len());
         let raw: &[u8; HEADER_BYTES] = bytes.first_chunk().ok_or_else(|| cut_off(format!("{HEADER_BYTES} or more")))?;
         let (header, version) = (Header::peek(raw), u16::from_le_bytes(field(raw, 12)));
@@ -95,7 +115,7 @@ impl<'a> Block<'a> {
             return Err(format!("found a block length of {}, expected {HEADER_BYTES} to {BLOCK_BYTES}", header.len));
         }
         let checked = bytes.get(CHECKED_FROM..header.len).ok_or_else(|| cut_off(header.len.to_string()))?;
-        let (found, expected) = (crc32fast::hash(checked), u32::from_le_bytes(field(raw, 8)));
+        let (found, expected) = (checksum(checked), u32::from_le_bytes(field(raw, 8)));
         if found != expected {
             return Err(format!("found checksum {found:08x}, expected {expected:08x}"));
         }
@@ -110,7 +130,7 @@ impl<'a> Block<'a> {
         block.filter(|block| boards(block) == header.boards).ok_or_else(|| "the header does not fit the content".into())
     }
 
-    /// A block that has passed [`parse`](Self::parse) before.
+    /// Returns a block without checking it. It must have passed [`parse`](Self::parse) before.
     pub fn trust(bytes: &'a [u8]) -> Option<Block<'a>> {
         let header = Header::peek(bytes.first_chunk()?);
         let content = bytes.get(HEADER_BYTES..header.len)?;
@@ -118,7 +138,7 @@ impl<'a> Block<'a> {
         Some(Block { header, body, sizes: sizes.as_chunks().0 })
     }
 
-    /// The planes of each run of boards of one size.
+    /// Returns the planes of each run of boards of one size.
     pub fn runs(&self) -> impl Iterator<Item = (Size, &'a [u8])> + use<'a> {
         let mut body = self.body;
         self.sizes.iter().map_while(move |&[width, height, low, high]| {
@@ -127,7 +147,7 @@ impl<'a> Block<'a> {
         })
     }
 
-    /// Appends the counts of all boards, or nothing if one of them is no position.
+    /// Appends the counts of all boards, or nothing if one of them is invalid.
     pub fn count(&self, kernel: Kernel, counts: &mut Vec<Counts>) -> Result<(), String> {
         let start = counts.len();
         if self.runs().all(|(size, planes)| kernel.count_planes(size, planes, counts)) {

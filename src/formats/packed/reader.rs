@@ -1,4 +1,4 @@
-//! Reads a packed file in order, and names what damage has cost.
+//! Reads a packed file in order, and reports which boards are lost to damage.
 
 use std::sync::Arc;
 
@@ -11,7 +11,7 @@ use crate::settings::Options;
 
 /// Good blocks that follow each other.
 #[derive(Default)]
-pub(crate) struct Stretch {
+pub(crate) struct BlockRun {
     /// The headers of the first and the last block.
     ends: Option<(Header, Header)>,
     blocks: u64,
@@ -19,9 +19,13 @@ pub(crate) struct Stretch {
     boards: Boards,
 }
 
-impl Stretch {
+impl BlockRun {
     fn add(&mut self, block: &Block, options: &Options) -> Result<(), String> {
-        block.count(options.settings.kernel, &mut self.boards.counts)?;
+        block.count(options.settings.kernel, &mut self.boards.counts).map(|()| self.add_counted(block, options))
+    }
+
+    /// Adds a block whose counts have been appended already.
+    fn add_counted(&mut self, block: &Block, options: &Options) {
         for (size, planes) in block.runs() {
             tally_size(&mut self.sizes, size, planes.len() / size.board_bytes());
             if options.switches.planes {
@@ -30,11 +34,10 @@ impl Stretch {
         }
         self.ends = Some((self.ends.map_or(block.header, |(first, _)| first), block.header));
         self.blocks += 1;
-        Ok(())
     }
 }
 
-/// Bad blocks whose boards are known once a good block follows.
+/// Damaged blocks. The next good block tells which boards they held.
 struct Damage {
     first_block: u64,
     cause: String,
@@ -67,7 +70,7 @@ impl<'a> PackedReader<'a> {
         PackedReader::resume(options, file, 0, 0, true)
     }
 
-    /// A reader for a range of a file that starts at block `index`, after `boards` boards.
+    /// Returns a reader for a range of a file that starts at block `index`, after `boards` boards.
     pub fn resume(options: &'a Options, file: Arc<str>, index: u64, boards: u64, ends_file: bool) -> Self {
         let blocks = Blocks { options, file, index, boards, sides: None, damage: None, ended: false, stopped: false };
         PackedReader { records: Records::new(BLOCK_BYTES), blocks, ends_file }
@@ -82,9 +85,19 @@ impl Blocks<'_> {
         if self.ended {
             return self.refuse_extra_bytes(self.index * BLOCK_BYTES as u64, out);
         }
-        let mut stretch = Stretch::default();
+        let mut block_run = BlockRun::default();
+        let is_next = |header: Header| header.first == self.boards && self.check_place(header).is_ok();
+        if bytes.len() == BLOCK_BYTES
+            && self.damage.is_none()
+            && bytes.first_chunk().map(Header::peek).is_some_and(|header| !header.last && is_next(header))
+            && let Some(block) =
+                Block::parse_and_count(bytes, self.options.settings.kernel, &mut block_run.boards.counts)
+        {
+            block_run.add_counted(&block, self.options);
+            return self.take(&block_run, out);
+        }
         let block = Block::parse(bytes).and_then(|block| {
-            self.check_place(block.header).and_then(|()| stretch.add(&block, self.options)).map(|()| block)
+            self.check_place(block.header).and_then(|()| block_run.add(&block, self.options)).map(|()| block)
         });
         let header = match block {
             Ok(block) => block.header,
@@ -97,7 +110,7 @@ impl Blocks<'_> {
                 format!("boards {} to {} are missing before block {}", self.boards + 1, header.first, self.index + 1);
             self.fault(message, header.first - self.boards, out);
         }
-        self.take(&stretch, out);
+        self.take(&block_run, out);
         if bytes.len() > header.len {
             self.refuse_extra_bytes((self.index - 1) * BLOCK_BYTES as u64 + header.len as u64, out);
         }
@@ -113,14 +126,14 @@ impl Blocks<'_> {
         Ok(())
     }
 
-    fn take(&mut self, stretch: &Stretch, out: &mut Collector) {
-        let Some((_, last)) = stretch.ends else { return };
+    fn take(&mut self, block_run: &BlockRun, out: &mut Collector) {
+        let Some((_, last)) = block_run.ends else { return };
         push_by_size(
-            Run::new(&Origin::new(&self.file, Size::STANDARD, last.sides), &stretch.boards),
-            &stretch.sizes,
+            Run::new(&Origin::new(&self.file, Size::STANDARD, last.sides), &block_run.boards),
+            &block_run.sizes,
             out,
         );
-        self.index += stretch.blocks;
+        self.index += block_run.blocks;
         (self.boards, self.sides, self.ended) = (last.end(), Some(last.sides), last.last);
     }
 
@@ -158,7 +171,7 @@ impl Blocks<'_> {
 
 impl<'a> Decoder for PackedReader<'a> {
     type Hint = &'a Options;
-    type Ahead = Stretch;
+    type Ahead = BlockRun;
 
     fn feed(&mut self, bytes: &[u8], out: &mut Collector) {
         self.records.feed(bytes, |blocks| blocks.chunks(BLOCK_BYTES).for_each(|block| self.blocks.read(block, out)));
@@ -187,41 +200,39 @@ impl<'a> Decoder for PackedReader<'a> {
         Some(self.blocks.options)
     }
 
-    fn look_ahead(options: &&Options, offset: u64, chunk: &[u8]) -> Option<Guess<Stretch>> {
+    fn look_ahead(options: &&Options, offset: u64, chunk: &[u8]) -> Option<Guess<BlockRun>> {
         let start = distance_to_record(offset, 0, BLOCK_BYTES);
         let usual = (chunk.len() / Size::STANDARD.board_bytes()).min(MAX_BOARDS_AHEAD);
-        let mut stretch = Stretch {
+        let mut block_run = BlockRun {
             boards: Boards::with_capacity(usual, Size::STANDARD, options.switches.planes),
-            ..Stretch::default()
+            ..BlockRun::default()
         };
         for bytes in chunk.get(start..)?.chunks_exact(BLOCK_BYTES) {
-            let follows = |block: &Block| {
-                stretch
-                    .ends
-                    .is_none_or(|(_, last)| (last.end(), last.sides) == (block.header.first, block.header.sides))
-            };
-            let Some(block) = Block::parse(bytes).ok().filter(|block| !block.header.last && follows(block)) else {
-                break;
-            };
-            if stretch.boards.counts.len() >= MAX_BOARDS_AHEAD || stretch.add(&block, options).is_err() {
+            let (counts, ends) = (&mut block_run.boards.counts, block_run.ends);
+            let follows =
+                |header: Header| ends.is_none_or(|(_, last)| (last.end(), last.sides) == (header.first, header.sides));
+            let is_wanted = bytes.first_chunk().map(Header::peek).is_some_and(|header| !header.last && follows(header));
+            if !is_wanted || counts.len() >= MAX_BOARDS_AHEAD {
                 break;
             }
+            let Some(block) = Block::parse_and_count(bytes, options.settings.kernel, counts) else { break };
+            block_run.add_counted(&block, options);
         }
-        let heap_bytes = stretch.boards.heap_bytes() + stretch.sizes.len() * size_of::<(Size, usize)>();
-        (stretch.blocks > 0).then(|| Guess {
-            range: start..start + stretch.blocks as usize * BLOCK_BYTES,
+        let heap_bytes = block_run.boards.heap_bytes() + block_run.sizes.len() * size_of::<(Size, usize)>();
+        (block_run.blocks > 0).then(|| Guess {
+            range: start..start + block_run.blocks as usize * BLOCK_BYTES,
             heap_bytes,
-            ahead: stretch,
+            ahead: block_run,
         })
     }
 
-    fn accept(&mut self, stretch: Stretch, _len: usize, out: &mut Collector) -> bool {
+    fn accept(&mut self, block_run: BlockRun, _len: usize, out: &mut Collector) -> bool {
         let blocks = &mut self.blocks;
         let follows =
-            stretch.ends.is_some_and(|(first, _)| first.first == blocks.boards && blocks.check_place(first).is_ok());
+            block_run.ends.is_some_and(|(first, _)| first.first == blocks.boards && blocks.check_place(first).is_ok());
         let fits = follows && blocks.damage.is_none() && !blocks.ended;
         if fits {
-            blocks.take(&stretch, out);
+            blocks.take(&block_run, out);
         }
         fits
     }

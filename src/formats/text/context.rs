@@ -1,29 +1,29 @@
-//! What a line is, judged by the lines after it: a header, a title or a row.
+//! Classifies a line as a header, a title or a row, by the lines after it.
 
 use std::collections::VecDeque;
 
 use super::line::Line;
 
-/// The lines that follow the one being judged. Blank lines are not among them.
+/// The lines that follow the one being classified. Blank lines are not among them.
 pub(super) type Following = VecDeque<Line<Vec<u8>>>;
 
-/// How many lines are gathered before one is judged.
+/// The number of lines that are queued before the first is classified.
 pub(super) const LOOKAHEAD: usize = 8;
 
-/// The most common width among the first rows, so that one damaged row does not set the size.
+/// Returns the most common width among the first rows, so that one damaged row does not set the size.
 pub(super) fn usual_width<'a>(lines: impl IntoIterator<Item = &'a Line<Vec<u8>>>) -> Option<usize> {
     let widths: Vec<usize> = lines.into_iter().take(5).filter_map(|line| Some(line.row()?.width)).collect();
     let votes = |width: &usize| widths.iter().filter(|other| *other == width).count();
     widths.iter().rev().copied().max_by_key(|width| (votes(width), *width == 19))
 }
 
-/// The width of the rows that start at the next line, if rows start there.
+/// Returns the width of the rows that start at the next line, if rows start there.
 pub(super) fn next_width(following: &Following) -> Option<usize> {
     following.front().filter(|next| next.looks_like_row() && !is_plain_count(next.body()))?;
     usual_width(following)
 }
 
-/// Digits that no row could be, even with one of its cells damaged.
+/// Whether the line is a number that cannot be a row, not even one with a damaged cell.
 fn is_plain_count(body: &[u8]) -> bool {
     body.iter().all(u8::is_ascii_digit) && (body.len() < 4 || foreign_digits(body) > 1)
 }
@@ -42,13 +42,13 @@ pub(super) fn is_header(line: &Line<Vec<u8>>, width: Option<usize>, following: &
     if line.has_bare_number() && following.front().is_some_and(|next| !next.is_numbered()) {
         return false;
     }
-    // `00000` is what is left of a white row: as a header, it would make a cut-off file whole.
+    // `00000` may be the rest of a white row. Read as a header, it would make a cut-off file look complete.
     if digits.len() > 1 && digits.iter().all(|&digit| digit == b'0') {
         return false;
     }
     let Some(width) = width else { return digits.len() < 10 || foreign_digits(digits) > 2 };
     if digits.len() == width && foreign_digits(digits) == 0 {
-        // Among rows whose cells stand apart, digits that stand together are no row.
+        // Among rows with separators between their cells, digits without separators are not a row.
         return following.front().is_some_and(|next| next.row().is_some_and(|row| row.width < next.body().len()));
     }
     let round = digits[1..].iter().all(|&digit| digit == b'0');
@@ -56,7 +56,7 @@ pub(super) fn is_header(line: &Line<Vec<u8>>, width: Option<usize>, following: &
     round || !damaged_row
 }
 
-/// Whether `line` was meant as a count and is none, such as `-1`, `2.0` or `1O`.
+/// Whether `line` is a malformed count, such as `-1`, `2.0` or `1O`.
 pub(super) fn is_damaged_header(line: &Line<Vec<u8>>) -> bool {
     let text = String::from_utf8_lossy(line.body());
     let others = text.chars().filter(|c| !c.is_ascii_digit() && *c != ',').count();

@@ -30,7 +30,7 @@ pub(super) struct Row {
 }
 
 impl Row {
-    /// `bytes` as a row with nothing between its cells.
+    /// Parses `bytes` as a row without separators.
     #[inline]
     pub fn compact(bytes: &[u8]) -> Option<Row> {
         let (mut black, mut white, mut valid) = (0, 0, true);
@@ -63,9 +63,9 @@ pub(super) struct Line<B> {
     pub number: u64,
     /// The characters before `bytes`, where a second file was joined on in mid-line.
     indent: u64,
-    /// The line without its padding.
+    /// The range of the line without its padding.
     trimmed: Range<usize>,
-    /// The line without its padding and its pasted line number.
+    /// The range of the line without its padding and its pasted line number.
     body: Range<usize>,
 }
 
@@ -105,14 +105,14 @@ impl<B: AsRef<[u8]>> Line<B> {
         self.is_numbered() && prefix.iter().all(|&byte| byte.is_ascii_digit() || is_blank(byte))
     }
 
-    /// The column of a byte, in characters from 1.
+    /// Returns the column of a byte, in characters from 1.
     pub fn column(&self, offset: usize) -> u64 {
         let before = &self.bytes.as_ref()[..offset];
         let before = before.strip_prefix(BOM).unwrap_or(before);
         self.indent + String::from_utf8_lossy(before).chars().count() as u64 + 1
     }
 
-    /// The parts before and after a byte, as lines of their own.
+    /// Returns the parts before and after a byte, as lines of their own.
     pub fn split_at(&self, offset: usize) -> [Line<Vec<u8>>; 2] {
         let (head, tail) = self.bytes.as_ref().split_at(offset);
         [(head, self.indent), (tail, self.column(offset) - 1)]
@@ -124,7 +124,7 @@ impl<B: AsRef<[u8]>> Line<B> {
         Row::compact(body).or_else(|| walk(body, true, usize::MAX).ok())
     }
 
-    /// What keeps this line from being a row of `width` cells.
+    /// Explains why this line is not a row of `width` cells.
     pub fn flaw(&self, width: usize, among_numbered: bool) -> Flaw {
         // In `10.####`, the `10.` is more likely two cells and a foreign character than a line number.
         let prefix = &self.bytes.as_ref()[self.trimmed.start..self.body.start];
@@ -152,7 +152,7 @@ impl<B: AsRef<[u8]>> Line<B> {
         Flaw { offset: range.start + flaw.offset, ..flaw }
     }
 
-    /// The characters that could be cells, whether or not they are.
+    /// Counts the characters that stand where cells would, valid or not.
     pub fn rough_width(&self) -> usize {
         let text = String::from_utf8_lossy(self.body());
         text.chars().filter(|&c| !matches!(c, ' ' | '\t' | ',' | ';' | '"')).count()
@@ -167,7 +167,7 @@ impl<B: AsRef<[u8]>> Line<B> {
         cells >= 3 && 2 * cells >= width && !has_words && (body.contains(&b'#') || width - cells <= 1 || cells >= 12)
     }
 
-    /// Whether this has the outline of a row of `width` cells, whatever its characters are.
+    /// Whether this has the length and spacing of a row of `width` cells, whatever its characters are.
     pub fn has_shape_of_row(&self, width: usize) -> bool {
         let text = String::from_utf8_lossy(self.body());
         let fields = text.split([' ', '\t', ',', ';']).filter(|field| !field.is_empty()).count();
@@ -214,7 +214,7 @@ fn trim(bytes: &[u8], Range { mut start, mut end }: Range<usize>) -> Range<usize
     }
 }
 
-/// What follows a pasted line number: `3. `, `3) `, `3: `, `3 | `, or the bare `3<TAB>` of `cat -n`.
+/// Finds the text after a pasted line number: `3. `, `3) `, `3: `, `3 | `, or the bare `3<TAB>` of `cat -n`.
 fn after_line_number(bytes: &[u8], text: Range<usize>) -> Option<Range<usize>> {
     let digits = bytes[text.clone()].iter().take(13).take_while(|byte| byte.is_ascii_digit()).count();
     if !(1..=12).contains(&digits) {

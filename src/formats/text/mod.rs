@@ -1,4 +1,4 @@
-//! Judge text: a count, then boards as rows of `#`, `0` and `1`.
+//! Judge text, the input format of an online judge's problem: a count, then boards as rows of `#`, `0` and `1`.
 
 mod context;
 mod grammar;

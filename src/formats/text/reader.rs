@@ -13,7 +13,7 @@ const MAX_LINE_BYTES: usize = 1 << 20;
 /// Boards padded beyond this are read line by line.
 const MAX_LAYOUT_BYTES: usize = 1 << 14;
 
-/// A layout, and how it moves the line count.
+/// A layout, and the number of lines that one board takes in it.
 pub(crate) struct Pattern {
     layout: Layout,
     lines: u64,
@@ -63,7 +63,7 @@ impl<'a> TextReader<'a> {
         }
     }
 
-    /// A reader for a range of a file, which starts at a checkpoint or at the file's start.
+    /// Returns a reader for a range of a file, which starts at a checkpoint or at the file's start.
     pub fn resume(options: &'a Options, file: Arc<str>, at: Option<&Checkpoint>, ends_file: bool) -> Self {
         let mut reader = TextReader { ends_file, ..TextReader::new(options, file) };
         if let Some(at) = at {
@@ -73,12 +73,12 @@ impl<'a> TextReader<'a> {
         reader
     }
 
-    /// The reader's state, if a board begins here.
+    /// Returns the reader's state, if a board begins here.
     pub fn checkpoint(&self) -> Option<Checkpoint> {
         self.grammar.checkpoint(self.line, self.after_cr).filter(|_| self.partial.is_empty())
     }
 
-    /// If a board of `pattern` may begin here, how many may follow.
+    /// If a board of `pattern` may begin here, returns how many may follow.
     fn room_for(&self, pattern: &Pattern) -> Option<u64> {
         let (size, remaining) = self.grammar.expected()?;
         let splits_crlf = self.after_cr && pattern.layout.template()[0] == b'\n';
@@ -117,7 +117,7 @@ impl<'a> TextReader<'a> {
 
     /// Takes `text`, one whole board of plain rows, as the pattern for those after it.
     fn learn(&mut self, text: &[u8], size: Size, lines: u64, end: u64) {
-        // Where no two boards are alike, learning is wasted: try ever more rarely.
+        // If no two boards have the same layout, learning one is wasted work, so it is tried less and less often.
         self.misses += 1;
         let due = self.misses.is_power_of_two() || self.misses.is_multiple_of(64);
         let joins_line_ends = text.starts_with(b"\n") && text.ends_with(b"\r");

@@ -1,4 +1,4 @@
-//! Tells a dump, even a damaged one, from other text that lies beside it.
+//! Recognises a dump, even a damaged one, among the other text files of a folder.
 
 use super::line::Line;
 
@@ -6,7 +6,7 @@ use super::line::Line;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Likeness {
     None,
-    /// It has rows somewhere, as a README with an example has, or nothing but a number.
+    /// It has rows somewhere, like a README with an example, or it is only a number.
     Some,
     /// It begins as a dump does.
     Clear,
@@ -16,7 +16,7 @@ pub(crate) fn likeness(head: &[u8]) -> Likeness {
     let lines = head.split(|byte| matches!(byte, b'\n' | b'\r')).map(|line| Line::new(line, 0, true));
     let lines: Vec<_> = lines.filter(|line| !line.body().is_empty()).collect();
     let is_number = |line: &Line<&[u8]>| line.body().iter().all(u8::is_ascii_digit);
-    // Only rows that hold a `#` or nothing but cells: a column of numbers can be mostly ones and zeros.
+    // A row must hold a `#` or only cells, because a column of numbers can be mostly ones and zeros too.
     let is_row = |line: &Line<&[u8]>| {
         line.looks_like_row() && (line.body().contains(&b'#') || line.row().is_some()) && line.rough_width() >= 4
     };

@@ -3,7 +3,7 @@
 use crate::board::Size;
 use crate::board::planes::{self, Symbols};
 
-/// The first line of a dump.
+/// Returns the first line of a dump.
 pub(crate) fn header(boards: u64, size: Size) -> String {
     let digits = boards.to_string();
     let reads_as_row = digits.len() == size.width() && digits.bytes().all(|digit| digit <= b'1');
@@ -12,7 +12,7 @@ pub(crate) fn header(boards: u64, size: Size) -> String {
 
 /// Appends the rows of each board in `boards`.
 pub(crate) fn append_boards(size: Size, boards: &[u8], text: &mut Vec<u8>) {
-    /// Wider than any row, so that a row is one copy of fixed length.
+    /// This is wider than any row, so that each row is written by one copy of fixed length.
     const COPY: usize = 32;
     let width = size.width();
     let mut cells = [0; Size::MAX_POINTS];

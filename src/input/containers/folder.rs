@@ -15,10 +15,10 @@ use crate::input::location::Location;
 use crate::input::sources::Source;
 use crate::pipeline::{Output, Task};
 
-/// A larger folder is listed again for each this many names, so that memory does not grow with it.
+/// A larger folder is listed in pages of this many names, so that memory does not grow with it.
 const PAGE: usize = 1 << 17;
 const FILES_A_TASK: usize = 128;
-/// These hold copies of the files around them.
+/// These folders hold copies of the files around them, which must not be counted twice.
 const VERSION_CONTROL: [&str; 3] = [".git", ".hg", ".svn"];
 
 struct Folder<'a> {
@@ -73,7 +73,7 @@ impl<'a> Folder<'a> {
         more_after: Option<OsString>,
         out: &mut Output<'a>,
     ) {
-        // Few files may be large ones, which should not queue up behind one thread.
+        // In a folder of few files they may be large, so each gets a task of its own.
         let len = (page.len() / 16).clamp(1, FILES_A_TASK);
         let (group, folder) = (page.by_ref().take(len).collect::<Vec<_>>(), self.clone());
         read_members(group.into_iter(), 0, move |entry, out| folder.read_entry(entry, out), out);
@@ -85,7 +85,7 @@ impl<'a> Folder<'a> {
     }
 
     fn read_entry(&self, (name, is_file): Entry, out: &mut Output<'a>) {
-        // Unlike `join`, this does not grow a small block, for which threads queue up in the allocator.
+        // `join` would reallocate, and threads would then contend for the allocator's lock.
         let mut path = PathBuf::with_capacity(self.path.as_os_str().len() + 1 + name.len());
         path.extend([self.path.as_os_str(), &name]);
         let name = name.to_string_lossy();
@@ -96,7 +96,7 @@ impl<'a> Folder<'a> {
                 Err(error) => location.fail(error, out),
             },
             Ok(EntryKind::Folder) => {
-                // In a task of its own, so that the depth of the folders is not that of the stack.
+                // A subfolder gets a task of its own, so that deep folders cannot overflow the stack.
                 let (ancestors, read_file) = (self.ancestors.clone(), self.read_file);
                 out.then(Task::new(0, move |out| open(location, path, &ancestors, read_file, out)));
             }
@@ -135,7 +135,7 @@ fn classify(path: &Path) -> io::Result<EntryKind> {
     match path.metadata() {
         Ok(metadata) if metadata.is_file() => Ok(EntryKind::File),
         Ok(metadata) if metadata.is_dir() && !VERSION_CONTROL.contains(&&*name) => Ok(EntryKind::Folder),
-        // A broken link may stand for data, unless it is an editor's hidden lock.
+        // A broken link may have pointed to data, unless it is hidden, like an editor's lock file.
         Err(error) if !name.starts_with('.') => Err(error),
         _ => Ok(EntryKind::Other),
     }

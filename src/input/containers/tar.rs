@@ -26,7 +26,7 @@ struct Archive<'a> {
     location: Location<'a>,
     source: Source<'a>,
     read_file: ReadFile<'a>,
-    /// The bytes of the last member, and its padding, that have yet to be passed.
+    /// The bytes of the last member, and its padding, that have yet to be skipped.
     unread: u64,
     /// The name of the last member, to say where damage lies.
     last: Option<Arc<str>>,
@@ -96,7 +96,7 @@ impl<'a> Archive<'a> {
         Ok(Next::More)
     }
 
-    /// Lets a large member read from the archive's stream, and goes on once it is done.
+    /// Lets a large member read from the archive's stream, and resumes the archive once that is done.
     fn stream_member(self, location: Location<'a>, len: u64, out: &mut Output<'a>) {
         let read_file = self.read_file;
         let (shared, finished) = (Arc::new(Mutex::new(Some(self))), Turn::default());
@@ -112,7 +112,7 @@ impl<'a> Archive<'a> {
         out.then(Task::new(OPENING_WEIGHT, resume).at_turn(&finished, 1));
     }
 
-    /// The next regular file and its length, or the next link. The source is then at its first byte.
+    /// Returns the next regular file and its length, or the next link. The source is then at its first byte.
     fn next_member(&mut self) -> Result<Option<(Location<'a>, Option<u64>)>> {
         let (mut long_name, mut long_len, mut sparse_name, mut is_sparse) = (None, None, None, false);
         while let Some(record) = self.next_header()? {
@@ -165,7 +165,7 @@ impl<'a> Archive<'a> {
         Ok(None)
     }
 
-    /// Reading on past the end mark finds archives joined by `cat`, and checks a compressed one's sum.
+    /// Reads on past the end mark, to find archives joined by `cat` and to reach a compressor's checksum.
     fn next_header(&mut self) -> Result<Option<[u8; RECORD as usize]>> {
         let passed = match &mut self.source {
             Source::Stored(region) => Ok(region.split_off_front(self.unread).len()),

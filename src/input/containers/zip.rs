@@ -14,7 +14,7 @@ use crate::input::sources::decompress;
 use crate::input::sources::{Region, Source, Stream};
 use crate::pipeline::{Output, Task};
 
-/// A longer directory is read again for each this many members, so that memory does not grow with it.
+/// A longer directory is read in pages of this many members, so that memory does not grow with it.
 const PAGE: usize = 1 << 15;
 const MEMBERS_A_TASK: usize = 128;
 
@@ -70,7 +70,7 @@ pub(in crate::input) fn read<'a>(
         let result = archive.open(member).and_then(|stream| array::read_chosen(&location, Source::Stream(stream), out));
         return result.map_err(|error| error.in_file(&location.name));
     }
-    // KataGo's other arrays are targets, not boards, and its rows go by the name of the whole file.
+    // KataGo's other arrays hold training targets, not boards. Its rows are named after the whole file.
     if let Some(rows) = page
         .iter()
         .find(|member| is_katago_array(&member.name) && !member.name.contains('/') && location.search.is_none())
@@ -96,7 +96,7 @@ fn find_array<'m>(members: &'m [Member], name: &str) -> Result<&'m Member> {
 }
 
 impl<'a> Archive<'a> {
-    /// The files from entry `first` on, and the entry at which the next page starts.
+    /// Returns the files from entry `first` on, and the entry at which the next page starts.
     fn page(&self, location: &Location, first: usize) -> Result<(Vec<Member>, Option<usize>)> {
         let mut buffer = location.context.buffers.take(rawzip::MAX_CENTRAL_DIRECTORY_RECORD_SIZE);
         let mut entries = self.zip.entries(&mut buffer);
@@ -131,7 +131,7 @@ impl<'a> Archive<'a> {
                 "the zip archive's directory leaves out its first members; zip archives cannot be joined with `cat`",
             ));
         }
-        // Old writers let the count wrap.
+        // Old zip writers store the number of members modulo 65,536.
         if index as u16 != self.zip.entries_hint() as u16 && self.zip.entries_hint() != u64::from(u16::MAX) {
             return Err(Error::data(format!(
                 "the zip archive's directory lists {index} of its {} members",

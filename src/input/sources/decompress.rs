@@ -4,11 +4,13 @@ use std::io::{self, BufRead, BufReader, Read};
 use std::sync::{Arc, Mutex};
 
 use bzip2::bufread::BzDecoder;
-use flate2::bufread::{DeflateDecoder, GzDecoder};
 
 use super::lz4::Lz4Decoder;
 use super::stream::{ReadWith, Stream};
 use crate::error::Error;
+use crate::formats::deflate::GzipDecoder;
+#[cfg(feature = "archives")]
+use crate::formats::deflate::Inflater;
 use crate::formats::frames::{FrameRange, Framing, xz};
 use crate::input::detect::{Codec, Format};
 use crate::pipeline::lock;
@@ -76,7 +78,7 @@ pub(in crate::input) fn frame_range<'a>(range: &FrameRange, input: Stream<'a>) -
 fn bare_decoder<'a>(codec: Codec, input: Stream<'a>) -> io::Result<Stream<'a>> {
     let input = buffered(input);
     Ok(match codec {
-        Codec::Gzip => Box::new(Members(Some(GzDecoder::new(input)))),
+        Codec::Gzip => Box::new(Members(Some(GzipDecoder::new(input)))),
         Codec::Bzip2 => Box::new(Members(Some(BzDecoder::new(input)))),
         Codec::Lz4 => Box::new(Lz4Decoder::new(input)),
         Codec::Zstd => {
@@ -94,16 +96,17 @@ fn bare_decoder<'a>(codec: Codec, input: Stream<'a>) -> io::Result<Stream<'a>> {
     })
 }
 
-/// The raw deflate of a zip member.
+/// Decompresses the raw deflate stream of a zip member.
+#[cfg(feature = "archives")]
 pub(in crate::input) fn inflate(input: Stream<'_>) -> Stream<'_> {
-    Box::new(Explained { decoder: Box::new(DeflateDecoder::new(buffered(input))), name: "deflate", ends_file: true })
+    Box::new(Explained { decoder: Box::new(Inflater::new(buffered(input))), name: "deflate", ends_file: true })
 }
 
 fn buffered(input: Stream<'_>) -> Compressed<'_> {
     BufReader::with_capacity(INPUT_BYTES, Underlying(input))
 }
 
-/// Marks the errors of the compressed input as ours, so that they are not taken for the decoder's.
+/// Wraps read errors of the compressed input in our error type, to tell them from the decoder's errors.
 struct Underlying<'a>(Stream<'a>);
 
 impl Read for Underlying<'_> {
@@ -188,13 +191,14 @@ trait Member: Read {
     fn into_next(self) -> Self;
 }
 
-impl<R: BufRead> Member for GzDecoder<R> {
+impl<R: BufRead> Member for GzipDecoder<R> {
     fn input(&mut self) -> &mut dyn BufRead {
-        self.get_mut()
+        GzipDecoder::<R>::input(self)
     }
 
-    fn into_next(self) -> Self {
-        GzDecoder::new(self.into_inner())
+    fn into_next(mut self) -> Self {
+        self.reset();
+        self
     }
 }
 

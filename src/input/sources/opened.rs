@@ -34,7 +34,7 @@ impl<'a> Opened<'a> {
         Opened { file, head, rest, end: ended.then_some(result) }
     }
 
-    /// The length of the whole input, if it is known.
+    /// Returns the length of the whole input, if it is known.
     pub fn len(&self) -> Option<u64> {
         match (&self.rest, &self.end) {
             (Source::Stored(region), None) => Some(self.head.len() as u64 + region.len()),
@@ -43,7 +43,7 @@ impl<'a> Opened<'a> {
         }
     }
 
-    /// The whole input, as a stream.
+    /// Returns the whole input as a stream.
     pub fn into_stream(self) -> Stream<'a> {
         let head = io::Cursor::new(self.head);
         match self.end {
@@ -72,7 +72,7 @@ impl<'a> Opened<'a> {
         })
     }
 
-    /// The whole input, with random access if it had that.
+    /// Returns the whole input, with random access if it had that.
     pub fn rewind(mut self) -> Source<'a> {
         let Source::Stored(region) = &mut self.rest else { return Source::Stream(self.into_stream()) };
         region.unread(self.head.len());

@@ -23,7 +23,7 @@ pub(in crate::input) struct Region<'a> {
 enum Store<'a> {
     File(Arc<File>),
     Memory(&'a [u8]),
-    /// A copy, in memory or in a temporary file, of bytes that have counted as progress already.
+    /// A copy of a stream, in memory or in a temporary file. Reading it does not count as progress again.
     Owned(Arc<Vec<u8>>),
     Spooled(Arc<File>),
 }
@@ -117,14 +117,14 @@ impl<'a> Region<'a> {
         self.range.end - self.range.start
     }
 
-    /// Takes off the first `len` bytes, or all that there are.
+    /// Removes and returns the first `len` bytes, or all if there are fewer.
     pub fn split_off_front(&mut self, len: u64) -> Region<'a> {
         let start = self.range.start;
         self.range.start += len.min(self.len());
         Region { range: start..self.range.start, ..self.clone() }
     }
 
-    /// Whether chunks of this region are had without copying them.
+    /// Whether chunks of this region can be loaded without copying them.
     pub fn is_zero_copy(&self) -> bool {
         matches!(self.store, Store::Memory(_) | Store::Owned(_))
             || self.context.options.settings.mmap && map::address_space_allows(self.len())
@@ -179,7 +179,7 @@ impl Chunk<'_> {
         }
     }
 
-    /// What the chunk counts against the memory budget.
+    /// Returns what the chunk counts against the memory budget.
     pub fn weight(&self) -> usize {
         match self {
             Chunk::Mapped { .. } | Chunk::Borrowed(_) => self.len() / 16,

@@ -41,7 +41,7 @@ impl<'a> Source<'a> {
         Source::from_file(context, File::options().read(true).custom_flags(flags).open(path)?)
     }
 
-    /// Keeps only a range of a file.
+    /// Restricts a file to a range.
     pub fn narrow(mut self, range: Option<Range<u64>>) -> Self {
         if let (Source::Stored(region), Some(range)) = (&mut self, range) {
             region.range = range;

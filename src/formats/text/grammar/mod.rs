@@ -14,7 +14,7 @@ use crate::board::{Counts, Sides, Size};
 use crate::error::{Error, excerpt, plural};
 use crate::settings::Options;
 
-/// A header that promises more than this is not believed when cases are numbered past a fault.
+/// A header with more boards than this is ignored when the cases after an error are numbered.
 const MAX_LOST_CASES: u64 = 1 << 32;
 const IN_DOUBT: &str = "a lost or extra row shifts every later board, so earlier cases are in doubt";
 
@@ -26,11 +26,11 @@ pub(crate) struct Header {
     line: u64,
 }
 
-/// All that a reader knows where a board begins, so that another can go on from there.
+/// The state of a reader at the start of a board, from which another reader can resume.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) struct Checkpoint {
     pub line: u64,
-    /// The boards so far of the file, and of its current dump.
+    /// The number of boards so far in the file, and in its current dump.
     pub boards: u64,
     pub seen: u64,
     pub side: usize,
@@ -76,7 +76,7 @@ pub(super) struct Grammar<'a> {
     board: Partial,
     /// The boards of the file so far, damaged ones too.
     boards: u64,
-    /// Lines that wait for the lines after them.
+    /// Lines that cannot be classified until more lines have been read.
     queue: Following,
     /// The first of the title lines since the last dump, and their number.
     titles: Option<(Held, usize)>,
@@ -128,7 +128,7 @@ impl<'a> Grammar<'a> {
         (self.boards, self.numbered, self.rows_numbered) = (at.boards, at.numbered, at.numbered);
     }
 
-    /// The input is a range that ends in mid-file, which must be between two boards.
+    /// Ends an input that stops in the middle of its file. That must be between two boards.
     pub fn pause(&mut self, line: u64, at_line_start: bool, out: &mut Collector) {
         self.drain(0, out);
         if !self.stopped && (self.board.rows > 0 || !at_line_start) {
@@ -147,7 +147,7 @@ impl<'a> Grammar<'a> {
         self.boards
     }
 
-    /// If a board must begin here: its size, and how many more may follow.
+    /// If a board must begin here, returns its size and how many boards may still follow.
     pub fn expected(&self) -> Option<(Size, u64)> {
         let dump = self.open_dump().filter(|_| self.board.rows == 0 && self.queue.is_empty() && !self.stopped)?;
         Some((dump.size, dump.remaining()))
@@ -192,7 +192,7 @@ impl<'a> Grammar<'a> {
         }
     }
 
-    /// The input ends at this line and column.
+    /// Ends the input at this line and column.
     pub fn finish(&mut self, line: u64, column: u64, out: &mut Collector) {
         self.drain(0, out);
         if self.stopped {
@@ -220,7 +220,7 @@ impl<'a> Grammar<'a> {
         self.dump.filter(|dump| dump.remaining() > 0)
     }
 
-    /// Judges waiting lines for as long as more than `keep` wait, or the first is clearly a row.
+    /// Classifies queued lines while more than `keep` are queued, or while the first is clearly a row.
     fn drain(&mut self, keep: usize, out: &mut Collector) {
         while !self.stopped
             && let Some(line) = self.queue.pop_front()
@@ -233,8 +233,8 @@ impl<'a> Grammar<'a> {
                 return;
             }
             match self.open_dump() {
-                Some(dump) => self.judge_in_dump(dump, line, out),
-                None => self.judge_between_dumps(line, out),
+                Some(dump) => self.classify_in_dump(dump, line, out),
+                None => self.classify_between_dumps(line, out),
             }
         }
     }
@@ -272,8 +272,8 @@ impl<'a> Grammar<'a> {
         }
     }
 
-    /// Judges a line that stands where a row should and is none.
-    fn judge_in_dump(&mut self, dump: Dump, line: Held, out: &mut Collector) {
+    /// Classifies a line that is not a row although a row is expected.
+    fn classify_in_dump(&mut self, dump: Dump, line: Held, out: &mut Collector) {
         let width = dump.size.width();
         let may_end = self.board.rows == 0 && dump.header.is_none();
         if let Some([row, rest]) = self.split_joined_files(dump, &line) {
@@ -286,7 +286,7 @@ impl<'a> Grammar<'a> {
                 Some(error) => self.stop(error.at(line.number, line.column(line.start())), out),
                 None => {
                     self.dump = Some(Dump { header: Some(Header { boards: dump.seen, line: line.number }), ..dump });
-                    self.judge_between_dumps(line, out);
+                    self.classify_between_dumps(line, out);
                 }
             }
         } else {
@@ -297,8 +297,8 @@ impl<'a> Grammar<'a> {
     /// Whether a line in the midst of rows of `width` is a header or its title.
     fn starts_dump(&self, line: &Held, width: usize) -> bool {
         let body = line.body();
-        // After rows, digits that are nearly a row are taken for one, as is any `0`: a file cut off
-        // there must not pass for one with an empty dump at its end.
+        // After rows, digits of nearly a row's width count as a row, and so does any `0`. Otherwise a file that
+        // is cut off there would look like one that ends with an empty dump.
         let nearly_row = line.looks_like_row() && body.len().abs_diff(width) <= 1;
         let next_width = context::next_width(&self.queue);
         let is_header = next_width.is_some() && body[0] != b'0' && context::is_header(line, next_width, &self.queue);
@@ -355,7 +355,7 @@ impl<'a> Grammar<'a> {
         self.add_row(dump.size, Row::default(), out);
     }
 
-    /// The fault, if it is one, of a dump that ends at `found`.
+    /// Returns the error for a dump that ends at `found`, unless it is complete.
     fn unfinished(&self, dump: Dump, found: &str) -> Option<Error> {
         let mut message = if self.board.rows > 0 {
             let (rows, height) = (plural(self.board.rows as u64, "row"), dump.size.height());

@@ -1,4 +1,4 @@
-//! The lines between dumps: titles, a header, and the size of the boards to come.
+//! Reads the lines between dumps: titles and the header. It also finds the size of the next dump's boards.
 
 use super::{Dump, Grammar, Header, Held, IN_DOUBT, error_at};
 use crate::batch::Collector;
@@ -11,8 +11,8 @@ use crate::formats::text::sniff::is_foreign_board;
 const MAX_TITLE_LINES: usize = 1000;
 
 impl Grammar<'_> {
-    /// Judges a line before the first dump or after a complete one.
-    pub(super) fn judge_between_dumps(&mut self, line: Held, out: &mut Collector) {
+    /// Classifies a line before the first dump or after a complete one.
+    pub(super) fn classify_between_dumps(&mut self, line: Held, out: &mut Collector) {
         if line.body()[0] == CTRL_Z {
             return self.skip_ctrl_z(&line);
         }
@@ -69,7 +69,7 @@ impl Grammar<'_> {
         let starts_with_digits = line.body().iter().all(u8::is_ascii_digit);
         self.queue.push_front(line);
         let size = self.find_size()?;
-        // Rows so damaged that they passed for titles would otherwise be dropped unseen.
+        // A badly damaged first row looks like a title, and would otherwise be dropped without an error.
         if let Some((title, _)) = self.titles.take().filter(|(title, _)| self.is_in_foreign_rows(title, size.width())) {
             let flaw = title.flaw(size.width(), false);
             return Err(Error::data(flaw.message).at(title.number, title.column(flaw.offset)).on_board(1));
@@ -78,7 +78,7 @@ impl Grammar<'_> {
         Ok(())
     }
 
-    /// The size of the boards that start at the first waiting line.
+    /// Returns the size of the boards that start at the first queued line.
     fn find_size(&self) -> Result<Size, Error> {
         let (None, Some(first)) = (self.options.settings.text_size(), self.queue.front()) else {
             return Ok(self.options.settings.text_size().unwrap_or(Size::STANDARD));
@@ -117,7 +117,7 @@ impl Grammar<'_> {
         Ok(())
     }
 
-    /// The fault of text after a dump that no header follows.
+    /// Returns the error for text that follows a dump and does not lead to a header.
     pub(super) fn stray(&self, line: &Held) -> Error {
         let message =
             format!("found {} after the last board, expected the end of the file or a header", excerpt(line.body()));
