@@ -1,7 +1,7 @@
 //! Loads any SGF record and sends any GTP commands. Bytes above 127 stand for whole words, so that games get going.
 #![no_main]
 
-const WORDS: [&str; 16] = [
+const WORDS: [&str; 21] = [
     "\nplay b ",
     "\nplay w ",
     "\ngenmove b",
@@ -15,6 +15,11 @@ const WORDS: [&str; 16] = [
     "\nplace_free_handicap ",
     "\nkomi ",
     "\ntime_left b 1 ",
+    "\nkata-set-rules tromp-taylor",
+    "\nkata-set-rules stone-scoring",
+    "\nkgs-genmove_cleanup b",
+    "\nset_position b ",
+    "\nprintsgf",
     "a",
     "b",
     "2",
@@ -29,7 +34,7 @@ libfuzzer_sys::fuzz_target!(|data: &[u8]| {
         commands.extend(if *byte < 128 {
             std::slice::from_ref(byte)
         } else {
-            WORDS[usize::from(*byte) % 16].as_bytes()
+            WORDS[usize::from(*byte) % WORDS.len()].as_bytes()
         });
     }
     let replies = String::from_utf8(stonecount::unstable::go::converse(&commands, &record).unwrap()).unwrap();

@@ -1,6 +1,7 @@
 //! `stonecount go`.
 #![cfg(feature = "go")]
 
+mod network;
 mod nothing_lost;
 
 use super::Scratch;

@@ -72,6 +72,7 @@ impl Scratch {
         let bin = PathBuf::from(env!("CARGO_BIN_EXE_stonecount"));
         let path = format!("{}:{}", bin.parent().unwrap().display(), std::env::var("PATH").unwrap());
         let mut bash = Command::new("bash");
+        bash.env_remove("STONECOUNT_NETWORK");
         let output =
             bash.args(["-o", "pipefail", "-c", script]).env("PATH", path).current_dir(&self.0).output().unwrap();
         let text = |bytes: &[u8]| String::from_utf8_lossy(bytes).into_owned();
