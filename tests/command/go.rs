@@ -122,6 +122,7 @@ fn gtp_sets_the_rules_and_prints_the_game() {
     let replies = gtp(&scratch, "", &lines);
     assert!(replies[5].starts_with("= (;") && replies[5].ends_with(";W[ai])"), "{replies:?}");
     assert_eq!(replies[2..6], replies[8..]);
+    assert!(gtp(&scratch, "", &["loadsgf end.sgf", "printsgf end.sgf"])[1].contains("overwrite an input"));
 }
 
 #[test]

@@ -1,6 +1,8 @@
 //! `stonecount go gtp`.
 
-use std::path::Path;
+use std::cell::RefCell;
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
 
 use super::engines::EngineArgs;
 use super::records::GameArgs;
@@ -27,9 +29,14 @@ pub(in crate::cli) struct Args {
     engine: EngineArgs,
 }
 
-impl Args {
+/// The files of a session. It knows which it has read, so that `printsgf` replaces none of them.
+struct SessionFiles {
+    inputs: RefCell<BTreeSet<PathBuf>>,
+}
+
+impl SessionFiles {
     fn guard(&self) -> Guard {
-        Guard::new().reads_stdin().reads_files(self.engine.files())
+        Guard::new().reads_stdin().reads_files(self.inputs.borrow().iter())
     }
 }
 
@@ -41,10 +48,10 @@ fn refuse_stream(path: &Path) -> Result<()> {
     Ok(())
 }
 
-impl Files for Args {
+impl Files for SessionFiles {
     fn load(&self, path: &Path) -> Result<GameRecord> {
         refuse_stream(path)?;
-        GameArgs { file: path.into(), case: 1 }.record()
+        GameArgs { file: path.into(), case: 1 }.record().inspect(|_| _ = self.inputs.borrow_mut().insert(path.into()))
     }
 
     fn save(&self, path: &Path, sgf: &str) -> Result<()> {
@@ -54,9 +61,10 @@ impl Files for Args {
 }
 
 pub(super) fn run(args: &Args) -> Result<Status> {
-    let mut replies = args.guard().stdout()?;
+    let files = SessionFiles { inputs: RefCell::new(args.engine.files().collect()) };
+    let mut replies = files.guard().stdout()?;
     let (engine, reader) = (args.engine.load()?, Box::new(Reader::new()));
-    let mut session = Session::new(engine, reader, args.resign.resign, args.terms.assumed(), args);
+    let mut session = Session::new(engine, reader, args.resign.resign, args.terms.assumed(), &files);
     session.name = printable(&args.name).to_string();
     gtp::serve(&mut session, &mut decode_text(std::io::stdin().lock(), None), &mut replies)?;
     Ok(Status::Done)

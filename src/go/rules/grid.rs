@@ -46,15 +46,16 @@ impl Grid {
     /// The four adjacent points: up, left, down and right.
     #[inline(always)]
     pub fn beside(self, point: Point) -> [Point; 4] {
-        let (at, stride) = (point.index(), self.stride);
-        [at - stride, at - 1, at + stride, at + 1].map(Point::from_index)
+        // `array::map` is not always inlined, and then slows playouts by half.
+        let (at, stride, point) = (point.index(), self.stride, Point::from_index);
+        [point(at - stride), point(at - 1), point(at + stride), point(at + 1)]
     }
 
     /// The four diagonal points. Each lies between the same entry of [`beside`](Self::beside) and the next.
     #[inline(always)]
     pub fn diagonal(self, point: Point) -> [Point; 4] {
-        let (at, stride) = (point.index(), self.stride);
-        [at - stride - 1, at + stride - 1, at + stride + 1, at - stride + 1].map(Point::from_index)
+        let (at, stride, point) = (point.index(), self.stride, Point::from_index);
+        [point(at - stride - 1), point(at + stride - 1), point(at + stride + 1), point(at - stride + 1)]
     }
 
     #[inline(always)]

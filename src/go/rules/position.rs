@@ -262,7 +262,8 @@ impl Position {
     pub fn weak_neighbours(&self, point: Point, liberties: usize) -> SmallVec<[Point; 12]> {
         let (own, mut found) = (self.head(point), SmallVec::new());
         for stone in self.stones(point) {
-            for string in self.grid.beside(stone).map(|other| self.head(other)) {
+            for other in self.grid.beside(stone) {
+                let string = self.head(other);
                 // One rare branch is cheaper than three that cannot be predicted.
                 if (string != own) & (usize::from(self.cells[string].liberties).wrapping_sub(1) < liberties) {
                     found.push_new(string);
@@ -422,11 +423,13 @@ impl Position {
         let cell = &mut self.cells[point];
         (cell.next, cell.size, cell.liberties, cell.liberty_xor) = (point, 1, 0, 0);
         if largest == NO_STRING {
-            let free = self.grid.beside(point).map(|other| if self.is_empty(other) { other.index() as u16 } else { 0 });
+            let (mut liberties, mut xor) = (0, 0);
+            for other in self.grid.beside(point) {
+                let is_free = u16::from(self.is_empty(other));
+                (liberties, xor) = (liberties + is_free, xor ^ (is_free * other.index() as u16));
+            }
             let cell = &mut self.cells[point];
-            cell.head = point;
-            cell.liberties = free.iter().map(|&other| u16::from(other != 0)).sum();
-            cell.liberty_xor = free.iter().fold(0, |xor, other| xor ^ other);
+            (cell.head, cell.liberties, cell.liberty_xor) = (point, liberties, xor);
             return;
         }
         self.join(point, largest);
