@@ -2,13 +2,21 @@
 
 use std::sync::{Arc, Once};
 
-use super::records::record_of;
 use super::settings::USUAL_KOMI;
-use crate::batch::Run;
+use crate::batch::{Origin, Run};
 use crate::board::{Board, Color, Sides};
 use crate::cli::say;
 use crate::error::{Error, Result, printable};
-use crate::go::rules::{Assumed, Game, Replay};
+use crate::go::rules::{Assumed, Game, Replay, refuse_long_record};
+use crate::record::GameRecord;
+
+/// Returns the record that boards come from, or `None` if they are from no game.
+pub(super) fn record_of(origin: &Origin) -> Option<Result<GameRecord>> {
+    let game = origin.game.as_ref()?;
+    let record = game.record.as_deref()?;
+    let checked = refuse_long_record(record).map_err(|error| error.in_game(game.number, None).in_file(&origin.file));
+    Some(checked.map(|()| record.clone()))
+}
 
 pub(super) struct Found {
     pub game: Game,

@@ -6,7 +6,7 @@ use std::sync::{Arc, Mutex};
 
 use indicatif::ProgressBar;
 
-use super::boards::{Found, Unknowns};
+use super::boards::{Found, Unknowns, record_of};
 use super::settings::SeedArgs;
 use crate::batch::{Batch, Origin, Run};
 use crate::cli::reading::{Reading, is_stdin};
@@ -25,14 +25,6 @@ use crate::settings::{GameDetail, Options, Settings, Switches};
 
 pub(super) fn with_moves(options: Options) -> Options {
     options.switch(|switches| switches.games = GameDetail::Record)
-}
-
-/// Returns the record that boards come from, or `None` if they are from no game.
-pub(super) fn record_of(origin: &Origin) -> Option<Result<GameRecord>> {
-    let game = origin.game.as_ref()?;
-    let record = game.record.as_deref()?;
-    let checked = refuse_long_record(record).map_err(|error| error.in_game(game.number, None).in_file(&origin.file));
-    Some(checked.map(|()| record.clone()))
 }
 
 fn warn(game: &LoadedGame) {

@@ -38,7 +38,10 @@ impl Budget {
     /// The `usual_visits` hold only if nothing else limits the search.
     fn limits(self, usual_visits: u32, deadline: Option<Instant>) -> Limits<'static> {
         let deadline = deadline.into_iter().chain(self.time.map(|time| Instant::now() + time)).min();
-        Limits { visits: self.visits.or(deadline.is_none().then_some(usual_visits)), deadline, stop: None }
+        match (self.visits, deadline) {
+            (None, None) => Limits::visits(usual_visits),
+            (visits, deadline) => Limits { visits, deadline, stop: None },
+        }
     }
 }
 
