@@ -10,7 +10,7 @@ use crate::error::{Error, Interface, Result, message, setting_with};
 use crate::formats::frames::writer::FrameEncoder;
 use crate::input::enclosing_archive;
 
-/// The content of a compressed frame. At these lengths the frames are within 1% of one stream's size.
+/// The content of a compressed frame. At these lengths the frames are within 2% of one stream's size.
 #[cfg(feature = "compression")]
 const FRAME_BYTES: usize = 2 << 20;
 /// Random access to a packed file decompresses a frame for a board, so its frames are smaller.

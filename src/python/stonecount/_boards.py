@@ -101,7 +101,7 @@ class Boards:
 def open(path: Path | Iterable[Path], *, pad_to: int | tuple[int, int] | None = None) -> Boards:
     """Opens `.stones` or `.games` files for random access. A block's checksum is verified when it is first used.
 
-    A `.stones.zst` or `.stones.gz` that stonecount wrote is read by its frames, at about 0.2 ms a random board.
+    A `.stones.zst` or `.stones.gz` that stonecount wrote is read by decompressing a frame for each board.
 
     The boards of a `.games` file are the positions after each move, in the order of `positions="all"`.
 
