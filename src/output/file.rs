@@ -72,7 +72,7 @@ impl Location {
 
 impl Destination {
     /// No path, or `-`, is stdout.
-    pub fn open(path: Option<&Path>) -> Result<Destination> {
+    pub(super) fn open(path: Option<&Path>) -> Result<Destination> {
         let path = path.filter(|path| *path != Path::new("-"));
         let name = path.map_or("<stdout>".into(), |path| path.to_string_lossy().into_owned());
         let opened = match path {
