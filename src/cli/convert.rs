@@ -2,7 +2,6 @@
 
 use std::path::PathBuf;
 
-use super::count::choose_format;
 use super::progress::Progress;
 use super::reading::{ReadArgs, Reading, conclude};
 use super::{Status, say};
@@ -10,8 +9,9 @@ use crate::batch::{Batch, Collector, Run};
 use crate::dataset::{Chooser, Criteria, Filter, Repeats, Sink, Target};
 use crate::error::{Error, Result, plural};
 use crate::input::Cancel;
+use crate::output::tables::TableFormat;
 use crate::output::tables::columns::{Column, Rows};
-use crate::output::tables::table::{Table, TableFormat, TableWriter};
+use crate::output::tables::table::{BoardTableWriter, Table};
 use crate::output::{Guard, Overlap};
 use crate::pipeline::CONTINUE;
 use crate::settings::GameDetail;
@@ -98,7 +98,7 @@ pub(super) fn run(args: &Args) -> Result<Status> {
         say(Error::usage("the output is in this folder already, so its boards are read with the others")
             .in_file(format_args!("warning: {}", path.parent().unwrap_or(path).display())));
     }
-    let format = choose_format(None, args.index.as_deref()).filter(|format| *format != TableFormat::Cases);
+    let format = TableFormat::choose(None, args.index.as_deref()).filter(|format| *format != TableFormat::Cases);
     let table = Table::new(format.unwrap_or(TableFormat::Csv), Column::list(true, args.meta));
     let mut index = index_file.as_mut().map(|file| Index {
         table: &table,
@@ -137,7 +137,7 @@ pub(super) fn run(args: &Args) -> Result<Status> {
 /// The table that traces each board of the output.
 struct Index<'a> {
     table: &'a Table,
-    writer: TableWriter<'a>,
+    writer: BoardTableWriter<'a>,
     rows: Collector,
     written: u64,
 }

@@ -1,6 +1,6 @@
 //! `stonecount count`.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use super::Status;
 use super::reading::{Findings, ReadArgs, Reading, conclude};
@@ -8,8 +8,9 @@ use crate::error::{Error, Result};
 use crate::output::Destination;
 use crate::output::plots::histogram;
 use crate::output::summary::{Summary, Tally};
+use crate::output::tables::TableFormat;
 use crate::output::tables::columns::{Column, Rows};
-use crate::output::tables::table::{Table, TableFormat};
+use crate::output::tables::table::Table;
 use crate::pipeline::CONTINUE;
 use crate::settings::GameDetail;
 use crate::splits::{Split, SplitSummary};
@@ -39,11 +40,6 @@ pub(super) struct Args {
     split: Option<String>,
     #[command(flatten)]
     read: ReadArgs,
-}
-
-/// The format asked for, or else the one that the output's name suggests.
-pub(super) fn choose_format(asked: Option<TableFormat>, output: Option<&Path>) -> Option<TableFormat> {
-    TableFormat::choose(asked, output)
 }
 
 pub(super) fn run(args: &Args) -> Result<Status> {

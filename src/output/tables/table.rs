@@ -5,7 +5,7 @@ use std::io::Write;
 use super::board_text::render_rows;
 use super::cases::render_cases;
 use super::columns::{Column, Rows, count_columns};
-pub(crate) use super::format::TableFormat;
+use super::format::TableFormat;
 #[cfg(feature = "parquet")]
 use super::parquet::{self, ParquetWriter};
 use super::syntax::Syntax;
@@ -70,8 +70,6 @@ impl Table {
         })
     }
 }
-
-pub(crate) type TableWriter<'a> = BoardTableWriter<'a>;
 
 /// Writes what a [`Table`] has rendered. The columns are named after the sides, so the header waits for the first board.
 pub(crate) struct BoardTableWriter<'a> {
