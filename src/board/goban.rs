@@ -87,7 +87,7 @@ impl Goban {
 
     /// Puts a stone down, removes the enemy groups beside it that have no liberty, and then its own
     /// group if that has none. Returns whether the point was empty.
-    #[inline]
+    #[inline(always)]
     pub fn play(&mut self, column: usize, row: usize, color: Color) -> bool {
         let (own, enemy, point, at) = (color as usize, 1 - color as usize, 1 << column, row + 1);
         let was_empty = self.empty[word(at)] & point != 0;

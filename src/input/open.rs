@@ -18,7 +18,7 @@ use crate::error::{Error, Result, excerpt};
 use crate::formats::games::GamesReader;
 use crate::formats::leela::{self, LeelaReader};
 use crate::formats::packed::PackedReader;
-use crate::formats::records::{RecordFormat, RecordReader};
+use crate::formats::records::{RecordFormat, RecordReader, read_small_file};
 use crate::formats::sgf;
 use crate::formats::text::TextReader;
 use crate::formats::text::sniff::{Likeness, likeness};
@@ -114,7 +114,14 @@ fn try_read<'a>(location: &Location<'a>, source: Source<'a>, out: &mut Output<'a
         Format::Zip => zip::read(&location.nested(), input.rewind(), read, out)?,
         Format::Packed => decode(location, format, PackedReader::new(options, file), input, out),
         Format::Games => decode(location, format, GamesReader::new(options, file), input, out),
-        Format::Records(syntax) => decode(location, format, RecordReader::new(syntax, options, file), input, out),
+        Format::Records(syntax) => {
+            let is_small = matches!(input.end, Some(Ok(()))) && options.settings.chunk_bytes.is_none();
+            if is_small && read_small_file(syntax, &input.head, &file, options, out) {
+                location.note(format);
+            } else {
+                decode(location, format, RecordReader::new(syntax, options, file), input, out);
+            }
+        }
         Format::Leela => {
             let size = leela::chunk_size(&input.head).unwrap_or(Size::STANDARD);
             decode(location, format, LeelaReader::new(options, file, size), input, out)

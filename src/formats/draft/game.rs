@@ -16,6 +16,8 @@ pub(crate) struct Draft {
     pub size: Option<Size>,
     pub steps: Vec<Step>,
     pub moves: u64,
+    /// How many of the steps are moves whose coordinates are known to be at most this, which saves checking each.
+    pub bounded_moves: (usize, u8),
     pub handicap: Option<u32>,
     pub info: Option<Arc<GameInfo>>,
     /// Why the game must be skipped.
@@ -86,7 +88,10 @@ impl Draft {
         let size = self.size();
         let last = [size.width() as u8 - 1, size.height() as u8 - 1];
         let (is_on_board, mut moves) = (|point: Coordinates| point[0] <= last[0] && point[1] <= last[1], 0);
-        for step in &mut self.steps {
+        let (bounded, bound) = self.bounded_moves;
+        let unchecked =
+            if bounded == self.steps.len() && is_on_board([bound; 2]) { &mut [] } else { &mut self.steps[..] };
+        for step in unchecked {
             let culprit = match *step {
                 Step::Move(color, point) => {
                     moves += 1;

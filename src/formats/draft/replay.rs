@@ -48,7 +48,11 @@ impl Replay {
 
     /// Appends positions to `out`, at most `limit`.
     pub fn advance(&mut self, record: &mut Draft, mut limit: usize, out: &mut Boards) {
-        while let Some(&step) = record.steps.get(self.step) {
+        loop {
+            if self.positions == Positions::Final {
+                self.play_plain_moves(&record.steps);
+            }
+            let Some(&step) = record.steps.get(self.step) else { break };
             let color = match step {
                 Step::Move(..) | Step::Pass(_) if self.positions == Positions::After(0) => break,
                 Step::Move(color, point @ [column, row]) => {
@@ -88,6 +92,23 @@ impl Replay {
             self.emit(record, out);
         }
         self.done = true;
+    }
+
+    /// Plays as long as stones go on empty points. A loop that does nothing else keeps its state in registers.
+    fn play_plain_moves(&mut self, steps: &[Step]) {
+        let mut played = 0;
+        for &step in &steps[self.step..] {
+            let Step::Move(color, [column, row]) = step else { break };
+            if !self.goban.is_empty(column.into(), row.into()) {
+                break;
+            }
+            self.goban.play(column.into(), row.into(), color);
+            played += 1;
+        }
+        if played > 0 {
+            (self.step, self.moves) = (self.step + played, self.moves + played as u64);
+            self.last_mover = steps[self.step - 1].mover();
+        }
     }
 
     #[inline]

@@ -3,7 +3,9 @@
 mod format;
 mod reader;
 mod single;
+mod small;
 
 pub(crate) use format::RecordFormat;
 pub(crate) use reader::{MAX_RECORD_BYTES, RecordReader};
 pub(crate) use single::{LoadedGame, find_game};
+pub(crate) use small::read_small_file;

@@ -159,12 +159,13 @@ impl<'a> Parser<'a> {
     #[inline]
     fn read_plain_moves(&mut self) {
         let (mut rest, steps) = (&self.text.bytes[self.at..], &mut self.record.steps);
-        let (before, mut last_node) = (steps.len(), rest);
+        let (before, mut last_node, (bounded, mut bound)) = (steps.len(), rest, self.record.bounded_moves);
         // The byte after the node must be there, since a second value could follow.
         while let [b';', side @ (b'B' | b'W'), b'[', column @ b'a'..=b'z', row @ b'a'..=b'z', b']', next, ..] = *rest
             && next != b'['
         {
             steps.push(Step::Move(if side == b'B' { Color::Black } else { Color::White }, [column - b'a', row - b'a']));
+            bound = bound.max(column.max(row) - b'a');
             (last_node, rest) = (rest, &rest[6 + usize::from(next == b'\n')..]);
         }
         // A second value may also follow after blanks. The general path reads such a node.
@@ -174,6 +175,7 @@ impl<'a> Parser<'a> {
         }
         if steps.len() > before {
             self.record.moves += (steps.len() - before) as u64;
+            self.record.bounded_moves = (bounded + steps.len() - before, bound);
             self.last_property = None;
             (self.node_start, self.at) = (steps.len() - 1, self.text.bytes.len() - rest.len());
             (self.tree_start, self.tree_is_empty) =
