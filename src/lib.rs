@@ -22,12 +22,6 @@
 //! code replaces the handler, it is put in front again before the next mapping is used.
 //! [`Counter::mmap`] turns both off.
 
-// Parts of the core serve only the command or one format, and the full build checks them all.
-#![cfg_attr(
-    not(all(feature = "cli", feature = "archives", feature = "go", feature = "ewn")),
-    allow(dead_code, unused_imports)
-)]
-
 #[cfg(not(unix))]
 compile_error!("stonecount needs a Unix-like system; on Windows, use WSL");
 

@@ -9,7 +9,7 @@ pub(crate) use run::{Boards, Run};
 use crate::board::Sides;
 use crate::error::Error;
 
-/// How a fault bears on the run.
+/// The effect of a fault on the run.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Severity {
     /// Nothing is lost.
@@ -40,14 +40,14 @@ pub(crate) enum Entry {
     Fault(Fault),
 }
 
-/// A stretch of the input, read.
+/// The boards and faults of one part of the input.
 #[derive(Debug, Default)]
 pub(crate) struct Batch {
     pub entries: Vec<Entry>,
     boards: Boards,
-    /// About the most that the batch takes in any output.
+    /// An estimate of the most bytes that the batch takes in any output format.
     output_bytes: usize,
-    /// About what the entries own.
+    /// An estimate of the heap memory of the entries.
     text_bytes: usize,
 }
 
@@ -104,7 +104,7 @@ impl Batch {
         let fits =
             self.output_bytes + next.output_bytes <= Batch::OUTPUT_BYTES && next.runs().count() == next.entries.len();
         if fits {
-            // Such batches wait for long, so they should hold no spare room.
+            // Merged batches wait long in the queue, so they should have no unused capacity.
             self.boards.counts.reserve_exact(next.boards.counts.len());
             next.runs().for_each(|run| _ = self.fill_from(run));
         }

@@ -42,12 +42,12 @@ pub(crate) struct Run<'a> {
     pub counts: &'a [Counts],
     /// Empty unless the run asked for planes.
     pub planes: &'a [u8],
-    /// May be shorter than `counts`.
+    /// It is shorter than `counts` where the side to move of the last boards is not known.
     pub to_move: &'a [Option<Color>],
 }
 
 impl<'a> Run<'a> {
-    /// Boards that have no case numbers yet.
+    /// Returns a run of boards that have no case numbers yet.
     pub fn new(origin: &'a Origin, boards: &'a Boards) -> Self {
         Run {
             origin,

@@ -26,12 +26,13 @@ impl Counts {
         }
     }
 
-    /// Black's stones less White's.
+    /// Black's stones minus White's.
     pub fn lead(self) -> i32 {
         i32::from(self.black) - i32::from(self.white)
     }
 
     /// The stones of both sides.
+    #[inline]
     pub fn stones(self) -> u32 {
         u32::from(self.black) + u32::from(self.white)
     }
@@ -73,7 +74,7 @@ impl Sides {
         }
     }
 
-    /// The error for boards of these sides in a run that has had others.
+    /// Returns the error for boards of these sides that follow boards of the other kind.
     pub(crate) fn refuse_after(self, earlier: Sides) -> Error {
         let [found, earlier] = [self, earlier].map(|sides| sides.names().join(" and "));
         Error::usage(format!(

@@ -2,7 +2,7 @@
 
 use super::{Color, Counts, Size};
 
-/// A word for each row, with a row of nothing above and below.
+/// A word for each row, with a row of zeros above and below.
 type Rows = [u64; 64];
 
 /// Plays moves as SGF replays them: nothing is illegal.
@@ -33,7 +33,7 @@ impl Played {
     }
 }
 
-/// The index of a row's word. The remainder changes nothing and spares the bounds check.
+/// The index of a row's word. The remainder changes no valid index, and lets the compiler drop the bounds check.
 #[inline(always)]
 fn word(row: usize) -> usize {
     row % 64
@@ -51,7 +51,7 @@ impl Goban {
         Counts { black: self.counts[0], white: self.counts[1] }
     }
 
-    /// Empty unless they were asked for.
+    /// Returns the position in stored form, or nothing unless the board was made with planes.
     pub fn planes(&self) -> &[u8] {
         self.planes.as_deref().unwrap_or_default()
     }
@@ -128,7 +128,7 @@ impl Goban {
         empty(at.wrapping_sub(1)) | empty(at + 1) | empty(at) << 1 | empty(at) >> 1
     }
 
-    /// Floods a group from `seed`, row by row, and stops at its first liberty.
+    /// Finds the group of `seed` by flood fill, and removes it unless it has a liberty.
     fn remove_if_dead(&mut self, side: usize, start: usize, seed: u64) {
         self.group[word(start)] = seed;
         // A bit for each row that has yet to be looked at, and for each that has been.
@@ -156,7 +156,7 @@ impl Goban {
         }
     }
 
-    /// Flips stones of one side. The caller keeps the count.
+    /// Flips stones of one side. The caller updates the count.
     #[inline(always)]
     fn toggle(&mut self, side: usize, at: usize, columns: u64) {
         self.stones[side][word(at)] ^= columns;

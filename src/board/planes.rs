@@ -30,7 +30,7 @@ impl Symbols {
     pub const INT8: Symbols = Symbols { empty: 0, black: 1, white: -1i8 as u8 };
 }
 
-/// Room for a byte a point of the largest board.
+/// One byte for each point of the largest board.
 pub(crate) type Cells = [u8; Size::MAX_POINTS];
 
 /// Writes a byte for each point of `board` to the start of `cells`.
@@ -51,7 +51,7 @@ pub(crate) fn count(board: &[u8]) -> Counts {
     Counts { black: ones(black), white: ones(white) }
 }
 
-/// What makes `board` no position, if anything does.
+/// Returns why `board` is not a valid position, if it is not.
 pub(crate) fn flaw(size: Size, board: &[u8]) -> Option<String> {
     let (black, white) = board.split_at(size.plane_bytes());
     if let Some(point) = (0..size.points()).find(|&point| bit(black, point) && bit(white, point)) {
@@ -88,7 +88,7 @@ pub(crate) fn set_bit(plane: &mut [u8], point: usize) {
 /// The words of a [`PlaneBuilder`] for any board.
 pub(crate) const MAX_PLANE_WORDS: usize = Size::MAX_POINTS.div_ceil(64) + 1;
 
-/// Those for any board of judge text.
+/// The words of a [`PlaneBuilder`] for any board of judge text.
 pub(crate) const TEXT_PLANE_WORDS: usize = (25 * 25usize).div_ceil(64) + 1;
 
 /// One plane, assembled from runs of bits. `WORDS` leaves one word to spare.

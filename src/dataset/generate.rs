@@ -1,4 +1,4 @@
-//! Random dumps, the same for the same seed on every machine.
+//! Generates random dumps, which are the same for the same seed on every machine.
 
 use std::io::Write;
 

@@ -20,8 +20,8 @@ pub(crate) struct Replay {
 }
 
 impl Replay {
-    pub fn new(record: &Draft, options: &Options) -> Replay {
-        let goban = Goban::new(record.size(), options.switches.planes);
+    pub fn new(draft: &Draft, options: &Options) -> Replay {
+        let goban = Goban::new(draft.size(), options.switches.planes);
         Replay {
             goban,
             positions: options.settings.positions,
@@ -34,9 +34,9 @@ impl Replay {
     }
 
     /// The moves before the first position that [`advance`](Self::advance) will yield next.
-    pub fn next_move(&self, record: &Draft) -> u64 {
+    pub fn next_move(&self, draft: &Draft) -> u64 {
         match self.positions {
-            Positions::Final => record.moves,
+            Positions::Final => draft.moves,
             Positions::All => self.moves + 1,
             Positions::After(moves) => moves,
         }
@@ -47,17 +47,17 @@ impl Replay {
     }
 
     /// Appends positions to `out`, at most `limit`.
-    pub fn advance(&mut self, record: &mut Draft, mut limit: usize, out: &mut Boards) {
+    pub fn advance(&mut self, draft: &mut Draft, mut limit: usize, out: &mut Boards) {
         loop {
             if self.positions == Positions::Final {
-                self.play_plain_moves(&record.steps);
+                self.play_plain_moves(&draft.steps);
             }
-            let Some(&step) = record.steps.get(self.step) else { break };
+            let Some(&step) = draft.steps.get(self.step) else { break };
             let color = match step {
                 Step::Move(..) | Step::Pass(_) if self.positions == Positions::After(0) => break,
                 Step::Move(color, point @ [column, row]) => {
                     if !self.goban.play(column.into(), row.into(), color) {
-                        record.warn(
+                        draft.warn(
                             Some(self.moves + 1),
                             format!("{} is on an occupied point; it replaces the stone there", move_name(color, point)),
                         );
@@ -78,7 +78,7 @@ impl Replay {
             (self.moves, self.last_mover) = (self.moves + 1, color);
             match self.positions {
                 Positions::All => {
-                    self.emit(record, out);
+                    self.emit(draft, out);
                     limit -= 1;
                     if limit == 0 {
                         return;
@@ -89,7 +89,7 @@ impl Replay {
             }
         }
         if self.positions == Positions::Final || self.positions == Positions::After(self.moves) {
-            self.emit(record, out);
+            self.emit(draft, out);
         }
         self.done = true;
     }
@@ -112,18 +112,18 @@ impl Replay {
     }
 
     #[inline]
-    fn emit(&self, record: &Draft, out: &mut Boards) {
+    fn emit(&self, draft: &Draft, out: &mut Boards) {
         out.counts.push(self.goban.counts());
         if self.with_planes {
             out.planes.extend_from_slice(self.goban.planes());
-            out.to_move.push(self.side_to_move(record));
+            out.to_move.push(self.side_to_move(draft));
         }
     }
 
-    /// Whoever the record has move next; else whoever `PL` has named since the last move; else the
-    /// other side.
-    fn side_to_move(&self, record: &Draft) -> Option<Color> {
-        let (played, to_come) = record.steps.split_at(self.step);
+    /// Returns the side of the record's next move. At the end it is the side that `PL` has named since the last
+    /// move, or else the opponent of the last mover.
+    fn side_to_move(&self, draft: &Draft) -> Option<Color> {
+        let (played, to_come) = draft.steps.split_at(self.step);
         let named = || {
             let since_move = played.iter().rev().take_while(|step| !matches!(step, Step::Move(..) | Step::Pass(_)));
             since_move.copied().find_map(Step::mover)

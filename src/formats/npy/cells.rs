@@ -15,7 +15,7 @@ pub(super) fn layout(size: Size) -> Layout {
     Layout::of_cells(size, Symbols::INT8)
 }
 
-/// Appends the boards of `records` up to the first bad one. Fails with what is wrong with that.
+/// Appends the boards of `records` up to the first bad one. The error says what is wrong with that one.
 pub(super) fn read(
     plan: &Plan,
     layout: &Layout,
@@ -95,7 +95,7 @@ fn merge(plan: &Plan, stack: &Stack, record: &[u8], codes: &mut [u8]) -> Option<
     color.filter(|_| stack.colors_mover)
 }
 
-/// The slow look at a record that a kernel has refused.
+/// Returns what is wrong with a record that a kernel has refused.
 fn diagnose(plan: &Plan, record: &[u8]) -> String {
     let (points, width) = (plan.size.points(), plan.size.width());
     let place = |point: usize| format!("in row {}, column {}", point / width + 1, point % width + 1);

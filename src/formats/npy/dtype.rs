@@ -1,6 +1,6 @@
 //! The element types of arrays, and their values as stones.
 
-/// What an element that is not 0, 1 or -1 reads as.
+/// The code for any element that is not 0, 1 or -1.
 pub(super) const OTHER: u8 = 2;
 pub(super) const MINUS_ONE: u8 = -1i8 as u8;
 
@@ -21,7 +21,7 @@ pub(crate) struct Dtype {
 impl Dtype {
     pub const INT8: Dtype = Dtype { class: Class::Signed, size: 1, big_endian: false };
 
-    /// From a description such as `<f4`.
+    /// Parses a description such as `<f4`.
     pub fn parse(descr: &str) -> Option<Dtype> {
         let (kind, size) = descr.trim_start_matches(['<', '>', '|', '=']).split_at_checked(1)?;
         let (class, size) = match (kind, size.parse().ok()?) {
@@ -55,7 +55,7 @@ impl Dtype {
             _ => 1f64.to_bits(),
         };
         let patterns = match self.class {
-            // There is no -1, and the test for 1 comes first.
+            // Unsigned types have no -1. Repeating the bits of 1 is harmless, because 1 is tested first.
             Class::Unsigned => [1, 1, all],
             Class::Signed => [1, all, all],
             Class::Float => [float_one, float_one | sign, all & !sign],
@@ -79,7 +79,7 @@ impl Dtype {
                     if bits == one { 1 } else { unless_one }
                 };
                 let elements = elements.as_chunks().0;
-                // Apart, so that the first loop is vectorised.
+                // Contiguous elements have a loop of their own, so that the compiler vectorises it.
                 if step == 1 {
                     for (slot, bytes) in codes.iter_mut().zip(elements) {
                         *slot = code(bytes);

@@ -52,8 +52,9 @@ pub(super) struct Plan {
 
 /// Why an array is not read.
 pub(crate) enum Refusal {
-    /// No flag would make boards of it.
+    /// It holds no boards under any setting.
     NoBoards(Error),
+    /// It may hold boards, but the user must say how.
     Unclear(Error),
 }
 
@@ -68,9 +69,9 @@ fn size_of(height: u64, width: u64) -> Option<Size> {
 }
 
 impl Plan {
-    /// `data` is the start of the array's content. A `guarded` array lies among other files, and so
+    /// `data` is the start of the array's content. An array `among_others` may be any kind of data, and so
     /// is taken for flat boards only if the user says so or its type is not that of move probabilities.
-    pub fn new(header: &Header, data: &[u8], options: &ArrayOptions, guarded: bool) -> Result<Plan, Refusal> {
+    pub fn new(header: &Header, data: &[u8], options: &ArrayOptions, among_others: bool) -> Result<Plan, Refusal> {
         let shape = header.shape_text();
         let no_boards = || {
             Refusal::NoBoards(Error::data(format!(
@@ -158,7 +159,7 @@ impl Plan {
             }
             [boards, points]
                 if !stacked
-                    && (!guarded || dtype.is_signed_integer() || options.layout.is_some())
+                    && (!among_others || dtype.is_signed_integer() || options.layout.is_some())
                     && points > Size::MAX_SIDE as u64
                     && points.isqrt().pow(2) == points =>
             {
@@ -223,7 +224,7 @@ fn can_be_stack(record: [u64; 3]) -> bool {
     along(PlaneAxis::First, record).or(along(PlaneAxis::Last, record)).is_some()
 }
 
-/// Fails with the end of a sentence about the array.
+/// Works out which planes hold the stones. The error is the end of a sentence about the array.
 fn stack(record: [u64; 3], options: &ArrayOptions) -> Result<(Stack, Size, Sides), Message> {
     let relative = |ones, colors_mover| Stack {
         planes: 17,
@@ -273,7 +274,7 @@ fn stack(record: [u64; 3], options: &ArrayOptions) -> Result<(Stack, Size, Sides
         let (planes, size) = along(axis, record).filter(|_| options.plane_axis.is_none_or(|asked| asked == axis))?;
         (planes > highest && (stack.planes == 0 || planes == stack.planes)).then_some((axis, planes, size))
     };
-    // Only minigo, and layouts given by flags, may have their planes on either axis.
+    // Only minigo, and layouts that the user describes, may have their planes on either axis.
     let either = options.layout.is_none_or(|layout| layout == ArrayLayout::Minigo);
     let is_square = |size: Size| size.width() == size.height();
     let size;

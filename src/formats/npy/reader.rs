@@ -12,7 +12,7 @@ use crate::formats::{Decoder, Guess, MAX_BOARDS_AHEAD, Records, distance_to_reco
 use crate::kernels::Layout;
 use crate::settings::{ArrayOptions, Options};
 
-/// An array whose meaning is settled.
+/// An array whose layout is known.
 pub(crate) struct Array<'a> {
     options: &'a Options,
     file: Arc<str>,
@@ -29,16 +29,16 @@ pub(crate) struct Decoded {
 }
 
 impl<'a> Array<'a> {
-    /// `data` is the start of the content. A `guarded` array lies among other files.
+    /// `data` is the start of the content. `among_others` says that the array is in a folder or archive.
     pub fn new(
         options: &'a Options,
         arrays: &ArrayOptions,
         file: Arc<str>,
         header: &Header,
         data: &[u8],
-        guarded: bool,
+        among_others: bool,
     ) -> Result<Self, Refusal> {
-        let plan = Plan::new(header, data, arrays, guarded)?;
+        let plan = Plan::new(header, data, arrays, among_others)?;
         Ok(Array {
             options,
             file,

@@ -6,9 +6,10 @@
 mod info;
 mod parser;
 mod syntax;
+mod values;
 mod writer;
 
-use syntax::{Landmark, Text};
+use syntax::{NextItem, Text};
 pub(crate) use syntax::{has_record, starts_with_record};
 pub(crate) use writer::SgfWriter;
 
@@ -17,11 +18,11 @@ use super::draft::{Draft, NeedMore, Scanned};
 /// Reads what stands at the start of `bytes`. `complete` says whether the file ends with them.
 pub(super) fn scan(bytes: &[u8], complete: bool, with_info: bool, draft: &mut Draft) -> Result<Scanned, NeedMore> {
     let text = Text { bytes, complete };
-    match text.next_landmark(0) {
-        Landmark::Record(0) => parser::parse(text, 0, with_info, draft).map(Scanned::Game),
-        Landmark::None(0) => Err(NeedMore),
-        Landmark::Record(len) | Landmark::None(len) => Ok(Scanned::Other(len)),
-        Landmark::StrayMove(at) => Ok(Scanned::StrayMoves(at + 1)),
+    match text.next_item(0) {
+        NextItem::Record(0) => parser::parse(text, 0, with_info, draft).map(Scanned::Game),
+        NextItem::None(0) => Err(NeedMore),
+        NextItem::Record(len) | NextItem::None(len) => Ok(Scanned::Other(len)),
+        NextItem::StrayMove(at) => Ok(Scanned::StrayMoves(at + 1)),
     }
 }
 

@@ -4,61 +4,23 @@ use std::ops::Range;
 
 use super::info::RawInfo;
 use super::syntax::{Text, ValueEnd, game_info_bit};
-use crate::board::{Color, Size};
+use super::values::{Property, number, point, rectangle, size, without_blanks};
+use crate::board::Color;
 use crate::error::excerpt;
 use crate::formats::draft::{Draft, NeedMore};
-use crate::record::{Coordinates, Step, coordinate};
+use crate::record::Step;
 
 /// A record that has not closed after this many nested roots was cut off at the first of them.
 const MAX_NESTED_ROOTS: u32 = 64;
 /// No writer pads with so many zeros inside a record; a lost disk block looks like this.
 const ZEROS: &[u8] = &[0; 6];
 
-#[derive(Clone, Copy, PartialEq)]
-enum Property {
-    Move(Color),
-    Setup(Option<Color>),
-    Size,
-    Game,
-    Turn,
-    Handicap,
-    /// One that replay does not need, by the first two capitals of its name.
-    Other([u8; 2]),
-}
-
-impl Property {
-    fn of(name: &[u8]) -> Property {
-        let (mut capitals, mut code) = (name.iter().filter(|byte| !byte.is_ascii_lowercase()), [0; 2]);
-        code.iter_mut().zip(&mut capitals).for_each(|(slot, &capital)| *slot = capital);
-        if code[0] == 0 && name.len() <= 2 {
-            code.iter_mut().zip(name).for_each(|(slot, letter)| *slot = letter.to_ascii_uppercase());
-        }
-        match &code {
-            _ if capitals.next().is_some() => Property::Other([0; 2]),
-            b"B\0" => Property::Move(Color::Black),
-            b"W\0" => Property::Move(Color::White),
-            b"AB" => Property::Setup(Some(Color::Black)),
-            b"AW" => Property::Setup(Some(Color::White)),
-            b"AE" => Property::Setup(None),
-            b"SZ" => Property::Size,
-            b"GM" => Property::Game,
-            b"PL" => Property::Turn,
-            b"HA" => Property::Handicap,
-            _ => Property::Other(code),
-        }
-    }
-
-    fn places_stones(self) -> bool {
-        matches!(self, Property::Move(_) | Property::Setup(_))
-    }
-}
-
-/// Parses the record whose `(` is at `start` into `record`. Returns where the text after it begins.
-pub(super) fn parse(text: Text, start: usize, with_info: bool, record: &mut Draft) -> Result<usize, NeedMore> {
-    let mut parser = Parser::new(text, start, with_info, record);
+/// Parses the record whose `(` is at `start` into `draft`. Returns where the text after it begins.
+pub(super) fn parse(text: Text, start: usize, with_info: bool, draft: &mut Draft) -> Result<usize, NeedMore> {
+    let mut parser = Parser::new(text, start, with_info, draft);
     if let Some(next_record) = parser.run()? {
-        // The steps of the next record have been taken for this one's, so go again up to its start.
-        parser = Parser::new(Text { bytes: &text.bytes[..next_record], complete: true }, start, with_info, record);
+        // The next record's steps were read as part of this one, so the text is parsed again up to its start.
+        parser = Parser::new(Text { bytes: &text.bytes[..next_record], complete: true }, start, with_info, draft);
         parser.root_bits = None;
         parser.run()?;
     }
@@ -68,7 +30,7 @@ pub(super) fn parse(text: Text, start: usize, with_info: bool, record: &mut Draf
 struct Parser<'a> {
     text: Text<'a>,
     at: usize,
-    record: &'a mut Draft,
+    draft: &'a mut Draft,
     info: Option<RawInfo<'a>>,
     depth: u64,
     /// The main line runs to the first `)`.
@@ -78,22 +40,22 @@ struct Parser<'a> {
     /// The `(` of a tree whose first node is being read, and whether that has had any property.
     tree_start: Option<usize>,
     tree_is_empty: bool,
-    /// The property before this point of the node. A value without a name is one more of its.
+    /// The property before this point of the node. A value without a name belongs to it.
     last_property: Option<(&'a [u8], Property)>,
-    /// The game info that the first node has. `None` where nested roots are not looked for.
+    /// A bit for each game-info property of the root node. `None` where nested roots are not looked for.
     root_bits: Option<u32>,
-    /// The first nested tree that starts with game info, and the number of those that repeat the first node's.
+    /// The first nested tree that starts with game info, and how many nested trees repeat a property of the root.
     nested_root: Option<(usize, u32)>,
 }
 
 impl<'a> Parser<'a> {
-    fn new(text: Text<'a>, at: usize, with_info: bool, record: &'a mut Draft) -> Self {
-        record.clear();
+    fn new(text: Text<'a>, at: usize, with_info: bool, draft: &'a mut Draft) -> Self {
+        draft.clear();
         let info = with_info.then(RawInfo::default);
         Parser {
             text,
             at,
-            record,
+            draft,
             info,
             depth: 0,
             on_main_line: true,
@@ -136,10 +98,10 @@ impl<'a> Parser<'a> {
                         && !self.on_main_line
                         && matches!(self.text.bytes[self.at + 1..], [b'B' | b'W', b'[', ..])
                     {
-                        self.record
+                        self.draft
                             .warn(None, "moves follow a variation, where none may stand; they are not played".into());
                     }
-                    self.node_start = self.record.steps.len();
+                    self.node_start = self.draft.steps.len();
                     self.tree_start = self.tree_start.filter(|_| self.tree_is_empty);
                 }
                 b'[' | b'A'..=b'Z' | b'a'..=b'z' => {
@@ -158,8 +120,8 @@ impl<'a> Parser<'a> {
     /// The fast path: nodes like `;B[pd]`, which are most of a record.
     #[inline]
     fn read_plain_moves(&mut self) {
-        let (mut rest, steps) = (&self.text.bytes[self.at..], &mut self.record.steps);
-        let (before, mut last_node, (bounded, mut bound)) = (steps.len(), rest, self.record.bounded_moves);
+        let (mut rest, steps) = (&self.text.bytes[self.at..], &mut self.draft.steps);
+        let (before, mut last_node, (bounded, mut bound)) = (steps.len(), rest, self.draft.bounded_moves);
         // The byte after the node must be there, since a second value could follow.
         while let [b';', side @ (b'B' | b'W'), b'[', column @ b'a'..=b'z', row @ b'a'..=b'z', b']', next, ..] = *rest
             && next != b'['
@@ -174,8 +136,8 @@ impl<'a> Parser<'a> {
             rest = last_node;
         }
         if steps.len() > before {
-            self.record.moves += (steps.len() - before) as u64;
-            self.record.bounded_moves = (bounded + steps.len() - before, bound);
+            self.draft.moves += (steps.len() - before) as u64;
+            self.draft.bounded_moves = (bounded + steps.len() - before, bound);
             self.last_property = None;
             (self.node_start, self.at) = (steps.len() - 1, self.text.bytes.len() - rest.len());
             (self.tree_start, self.tree_is_empty) =
@@ -243,7 +205,7 @@ impl<'a> Parser<'a> {
     }
 
     fn fail_on_zeros(&mut self) {
-        self.record.fail(Some(self.record.moves), "found a run of zero bytes, where moves may have been".into());
+        self.draft.fail(Some(self.draft.moves), "found a run of zero bytes, where moves may have been".into());
     }
 
     /// Warns of stones that the specification leaves out and the writer may have meant.
@@ -269,14 +231,14 @@ impl<'a> Parser<'a> {
         } else {
             return;
         };
-        self.record.warn(Some(self.record.moves + 1), message);
+        self.draft.warn(Some(self.draft.moves + 1), message);
     }
 
     fn take_value(&mut self, name: &[u8], property: Property, index: usize, range: Range<usize>, begins_node: bool) {
         let value = &self.text.bytes[range];
         if property.places_stones() && name.iter().all(u8::is_ascii_lowercase) {
-            self.record.warn(
-                Some(self.record.moves + 1),
+            self.draft.warn(
+                Some(self.draft.moves + 1),
                 format!("{} is in lower case; it is read as if in upper case", excerpt(name)),
             );
         }
@@ -284,22 +246,22 @@ impl<'a> Parser<'a> {
             format!("found {}[{}], expected {expected}", name.escape_ascii(), excerpt(value).trim_matches('\''))
         };
         match property {
-            Property::Move(color) => match squeeze(value).as_slice() {
+            Property::Move(color) => match without_blanks(value).as_slice() {
                 [] if index > 0 => {}
                 letters if index > 0 && self.take_further_point(color, letters, index).is_some() => {}
-                _ if index > 0 => self.record.fail(
-                    Some(self.record.moves),
+                _ if index > 0 => self.draft.fail(
+                    Some(self.draft.moves),
                     format!("found a second value, {}, expected one point a move", excerpt(value)),
                 ),
                 pass if pass.is_empty() || pass.eq_ignore_ascii_case(b"pass") => {
-                    self.record.push_move(Step::Pass(color))
+                    self.draft.push_move(Step::Pass(color))
                 }
                 letters => match point(letters) {
-                    Some(point) => self.record.push_move(Step::Move(color, point)),
+                    Some(point) => self.draft.push_move(Step::Move(color, point)),
                     None => self.fail(property, wrong("a point or a pass")),
                 },
             },
-            Property::Setup(stone) => match squeeze(value).as_slice() {
+            Property::Setup(stone) => match without_blanks(value).as_slice() {
                 [] => {}
                 letters => match rectangle(letters) {
                     Some([first, last]) => self.push_before_move(Step::Setup(stone, first, last)),
@@ -307,12 +269,12 @@ impl<'a> Parser<'a> {
                 },
             },
             Property::Size if value.trim_ascii().is_empty() => {}
-            Property::Size => match (size(value), self.record.size) {
+            Property::Size => match (size(value), self.draft.size) {
                 (None, _) => self.fail(property, wrong("sides of 1 to 52")),
                 (Some(size), Some(earlier)) if size != earlier => {
                     self.fail(property, wrong("one size, but an earlier SZ differs"))
                 }
-                (size, _) => self.record.size = size,
+                (size, _) => self.draft.size = size,
             },
             Property::Game if number(value).is_some_and(|game| game > 1) => {
                 self.fail(property, wrong("GM[1]: this is not a game of Go"))
@@ -322,9 +284,9 @@ impl<'a> Parser<'a> {
                 Some(b'W' | b'w' | b'2') => self.push_before_move(Step::Turn(Color::White)),
                 _ => {}
             },
-            Property::Handicap => self.record.handicap = number(value).and_then(|stones| stones.try_into().ok()),
+            Property::Handicap => self.draft.handicap = number(value).and_then(|stones| stones.try_into().ok()),
             Property::Other(_) if name.is_empty() && begins_node && point(value).is_some() => {
-                self.record.fail(Some(self.record.moves + 1), wrong("B or W before it"));
+                self.draft.fail(Some(self.draft.moves + 1), wrong("B or W before it"));
             }
             Property::Other(code) => {
                 if value.contains(&0) && memchr::memmem::find(value, ZEROS).is_some() {
@@ -342,65 +304,35 @@ impl<'a> Parser<'a> {
     /// OGS has written setup stones as one move with many points, before the first real move.
     fn take_further_point(&mut self, color: Color, letters: &[u8], index: usize) -> Option<()> {
         let stone = point(letters)?;
-        if let (1, 1, Some(first_step)) = (index, self.record.moves, self.record.steps.last_mut())
+        if let (1, 1, Some(first_step)) = (index, self.draft.moves, self.draft.steps.last_mut())
             && let Step::Move(_, first) = *first_step
         {
-            (*first_step, self.record.moves) = (Step::Setup(Some(color), first, first), 0);
+            (*first_step, self.draft.moves) = (Step::Setup(Some(color), first, first), 0);
         }
-        (self.record.moves == 0).then(|| self.record.steps.push(Step::Setup(Some(color), stone, stone)))
+        (self.draft.moves == 0).then(|| self.draft.steps.push(Step::Setup(Some(color), stone, stone)))
     }
 
     fn push_before_move(&mut self, step: Step) {
-        let steps = &mut self.record.steps;
+        let steps = &mut self.draft.steps;
         let after_move = steps.len() > self.node_start && matches!(steps.last(), Some(Step::Move(..) | Step::Pass(_)));
         steps.insert(steps.len() - usize::from(after_move), step);
     }
 
     fn fail(&mut self, property: Property, message: String) {
         let at_move =
-            property.places_stones().then(|| self.record.moves + u64::from(matches!(property, Property::Move(_))));
-        self.record.fail(at_move, message);
+            property.places_stones().then(|| self.draft.moves + u64::from(matches!(property, Property::Move(_))));
+        self.draft.fail(at_move, message);
     }
 
     fn finish(self) -> usize {
-        let at_move = Some(self.record.moves);
+        let at_move = Some(self.draft.moves);
         if self.depth > 0 && self.on_main_line {
-            self.record.fail(at_move, "the record is cut off after this move".into());
+            self.draft.fail(at_move, "the record is cut off after this move".into());
         } else if self.depth > 0 {
-            self.record.warn(None, "the record is cut off after the end of its main line".into());
+            self.draft.warn(None, "the record is cut off after the end of its main line".into());
         }
-        self.record.validate();
-        self.record.info = self.info.map(|info| info.decode(self.record.handicap).into());
+        self.draft.validate();
+        self.draft.info = self.info.map(|info| info.decode(self.draft.handicap).into());
         self.at
     }
-}
-
-/// A value without the blanks and line breaks that writers and mailers put in.
-fn squeeze(value: &[u8]) -> Vec<u8> {
-    value.iter().copied().filter(|&byte| !byte.is_ascii_whitespace() && byte != b'\\').collect()
-}
-
-fn point(letters: &[u8]) -> Option<Coordinates> {
-    let &[column, row] = letters else { return None };
-    Some([coordinate(column)?, coordinate(row)?])
-}
-
-/// The top left and bottom right corners.
-fn rectangle(letters: &[u8]) -> Option<[Coordinates; 2]> {
-    let mut corners = letters.splitn(2, |&byte| byte == b':').map(point);
-    let first = corners.next()??;
-    let last = corners.next().unwrap_or(Some(first))?;
-    Some([u8::min, u8::max].map(|pick| [pick(first[0], last[0]), pick(first[1], last[1])]))
-}
-
-fn number(value: &[u8]) -> Option<usize> {
-    let text = str::from_utf8(value).ok()?.trim();
-    text.strip_suffix(".0").unwrap_or(text).parse().ok()
-}
-
-fn size(value: &[u8]) -> Option<Size> {
-    let value = squeeze(value);
-    let mut sides = value.splitn(2, |byte| b":xX*".contains(byte)).map(number);
-    let width = sides.next()??;
-    Size::new(width, sides.next().unwrap_or(Some(width))?)
 }

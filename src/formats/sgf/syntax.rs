@@ -1,4 +1,4 @@
-//! Where records begin and where values end, in files that do not always say.
+//! Finds where records begin and where values end, also in files that break the specification.
 //!
 //! Each answer is either certain or [`NeedMore`], so it never depends on where the input was cut.
 
@@ -7,22 +7,22 @@ use memchr::{memchr, memchr2, memrchr};
 use crate::formats::draft::{NeedMore, without_bom};
 
 const ESCAPE: u8 = 0x1B;
-/// How many pairs of brackets are passed in search of what a doubtful one means.
+/// The most pairs of brackets that are looked at to decide whether an ambiguous bracket ends a value.
 const MAX_BRACKETS_AHEAD: usize = 32;
 
-/// Some of a file, and whether the file ends there.
+/// A part of a file, and whether the file ends there.
 #[derive(Clone, Copy)]
 pub(super) struct Text<'a> {
     pub bytes: &'a [u8],
     pub complete: bool,
 }
 
-/// What there is between records.
-pub(super) enum Landmark {
+/// The next thing of interest outside a record, with its offset.
+pub(super) enum NextItem {
     Record(usize),
     /// `;B[` or `;W[`.
     StrayMove(usize),
-    /// Nothing before this offset is either.
+    /// Neither a record nor a move starts before this offset.
     None(usize),
 }
 
@@ -54,7 +54,7 @@ pub(crate) fn has_record(head: &[u8], on_own_line: bool) -> bool {
 /// The properties that describe a whole game, and so stand at its start.
 const GAME_INFO: &[u8] = b"GMFFSZCAAPSTEVROPBPWBRWRBTWTKMHAREDTPCGNGCRUTMOTUSSOANCP";
 
-/// A bit for each of those, and 0 for any other name.
+/// Returns a distinct bit for each property of [`GAME_INFO`], and 0 for any other name.
 pub(super) fn game_info_bit(name: &[u8]) -> u32 {
     let &[first, second] = name else { return 0 };
     GAME_INFO.as_chunks().0.iter().position(|&known| known == [first, second]).map_or(0, |bit| 1 << bit)
@@ -108,7 +108,7 @@ impl<'a> Text<'a> {
                         && (name.iter().filter(|byte| byte.is_ascii_uppercase()).count() >= name.len().clamp(1, 2))
             }
             Some(b';' | b'(' | b')') => has_semicolon && name.is_empty(),
-            // A flaw in the root node, unless it is the smiley `(;-)` or the like.
+            // This is a root node with a flaw, unless it is text such as the smiley `(;-)`.
             Some(_) => has_semicolon && self.opens_value_before_closing(next)?,
             None => has_semicolon,
         })
@@ -119,18 +119,18 @@ impl<'a> Text<'a> {
         Ok(next.is_some_and(|offset| self.bytes[at + offset] == b'['))
     }
 
-    pub fn next_landmark(self, mut at: usize) -> Landmark {
+    pub fn next_item(self, mut at: usize) -> NextItem {
         while let Some(offset) = memchr2(b'(', b';', &self.bytes[at..]) {
             at += offset;
             match (self.is_record_start(at), &self.bytes[at..]) {
-                (Ok(true), _) => return Landmark::Record(at),
-                (Err(NeedMore), _) => return Landmark::None(at),
-                (_, [b';', b'B' | b'W', b'[', ..]) => return Landmark::StrayMove(at),
-                (_, [b';'] | [b';', _]) if !self.complete => return Landmark::None(at),
+                (Ok(true), _) => return NextItem::Record(at),
+                (Err(NeedMore), _) => return NextItem::None(at),
+                (_, [b';', b'B' | b'W', b'[', ..]) => return NextItem::StrayMove(at),
+                (_, [b';'] | [b';', _]) if !self.complete => return NextItem::None(at),
                 _ => at += 1,
             }
         }
-        Landmark::None(self.bytes.len())
+        NextItem::None(self.bytes.len())
     }
 
     /// The end of a value that holds points or a number, where no text can be.
@@ -212,7 +212,7 @@ impl<'a> Text<'a> {
             let Some(offset) = self.or_end(memchr2(b'[', b']', &self.bytes[at..]))? else { break };
             let (gap, bracket) = (self.bytes[at..at + offset].trim_ascii(), at + offset);
             if self.bytes[bracket] == b']' {
-                // That is the real end, unless it is a damaged move's.
+                // This later bracket is the value's real end, unless it belongs to a damaged move.
                 return Ok(plain && matches!(gap, [b';', b'B' | b'W', ..]));
             }
             let name = &gap[gap.iter().take_while(|&&byte| is_structure(byte)).count()..];
@@ -223,7 +223,7 @@ impl<'a> Text<'a> {
             }
             let Some(len) = self.or_end(memchr(b']', &self.bytes[bracket..]))? else { break };
             at = bracket + len + 1;
-            // Text that escapes its brackets, as when it quotes SGF, goes on.
+            // An escaped bracket shows that this is still text, which quotes SGF.
             let escaped = self.bytes[at - 2] == b'\\' && self.bytes[at - 3] < 0x80;
             if is_property || escaped && !gap.is_empty() {
                 return Ok(!escaped);
