@@ -1,7 +1,7 @@
 //! What fitting and assessment take from a game record besides its moves.
 
 use crate::board::Color;
-use crate::record::{self, Field, GameRecord, Rank, Step, WonBy};
+use crate::record::{self, Field, GameRecord, Step, WonBy};
 
 /// How a game ended, if one side won it on the board.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -31,12 +31,14 @@ impl Labels for GameRecord {
     }
 
     fn level(&self) -> Option<usize> {
-        // Older records write a professional's rank as 9d.
-        let dan = |color| match self.info.rank(color) {
-            Some(Rank::Professional(dan) | Rank::Dan(dan)) => usize::from(dan).min(9),
-            _ => 1,
+        // The shipped parameters were fitted with only these two spellings, so a wider reading would change their refit.
+        let dan = |field| {
+            let rank = self.info.text(field)?.to_lowercase();
+            let professional = rank.split_once('p').and_then(|(dan, _)| dan.trim().parse::<usize>().ok());
+            // Older records write a professional's rank as 9d.
+            let older = rank.strip_suffix('d').and_then(|dan| dan.parse().ok());
+            Some(professional.or(older).unwrap_or(1).clamp(1, 9))
         };
-        self.info.text(Field::BlackRank).and(self.info.text(Field::WhiteRank))?;
-        Some((dan(Color::Black) + dan(Color::White)).div_ceil(2))
+        Some((dan(Field::BlackRank)? + dan(Field::WhiteRank)?).div_ceil(2))
     }
 }
