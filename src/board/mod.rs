@@ -5,6 +5,7 @@ mod goban;
 pub(crate) mod planes;
 mod position;
 mod size;
+#[cfg(feature = "cli")]
 pub(crate) mod symmetry;
 
 pub use counts::{Counts, Leader, Sides, Totals};

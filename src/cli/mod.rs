@@ -157,6 +157,7 @@ fn deliver(mut destination: Destination, bytes: impl AsRef<[u8]>) -> Result<Stat
 }
 
 /// The format that the name of an output suggests.
+#[cfg(any(feature = "go", feature = "ewn"))]
 fn by_ending<T: clap::ValueEnum>(output: Option<&std::path::Path>) -> Option<T> {
     T::from_str(output?.extension()?.to_str()?, true).ok()
 }

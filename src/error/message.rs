@@ -6,6 +6,7 @@ use std::fmt::{Display, Write};
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Interface {
     Command,
+    #[cfg(any(feature = "python", test))]
     Python,
     Rust,
 }
@@ -65,12 +66,14 @@ impl Message {
 }
 
 fn write_setting(text: &mut String, interface: Interface, name: &str, value: Option<&str>) -> std::fmt::Result {
-    let is_literal = |value: &str| value.parse::<i64>().is_ok();
     match (interface, value) {
         (Interface::Command, None) => write!(text, "--{}", name.replace('_', "-")),
         (Interface::Command, Some(value)) => write!(text, "--{} {value}", name.replace('_', "-")),
+        #[cfg(any(feature = "python", test))]
         (Interface::Python, None) => write!(text, "{name}="),
-        (Interface::Python, Some(value)) if is_literal(value) => write!(text, "{name}={value}"),
+        #[cfg(any(feature = "python", test))]
+        (Interface::Python, Some(value)) if value.parse::<i64>().is_ok() => write!(text, "{name}={value}"),
+        #[cfg(any(feature = "python", test))]
         (Interface::Python, Some(value)) => write!(text, "{name}=\"{value}\""),
         (Interface::Rust, None) => write!(text, "`{name}`"),
         (Interface::Rust, Some(value)) => write!(text, "`{name}` {value}"),

@@ -67,6 +67,7 @@ impl Error {
 
     /// The error for a case that was asked for and not found. `boards` is the number in the input,
     /// or `None` if some could not be read.
+    #[cfg(feature = "cli")]
     pub(crate) fn no_such_case(case: u64, boards: Option<u64>) -> Error {
         match boards {
             Some(boards) => Error::usage(format!("there is no case {case}: the input has {}", plural(boards, "board"))),
@@ -106,6 +107,7 @@ impl Error {
     }
 
     /// The whole message, with settings spelt as in `interface`. `Display` spells them for Rust.
+    #[cfg(feature = "cli")]
     pub(crate) fn text_for(&self, interface: Interface) -> String {
         fmt::from_fn(|f| self.0.write(f, interface)).to_string()
     }

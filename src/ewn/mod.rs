@@ -13,6 +13,9 @@
 //! # Ok::<(), stonecount::Error>(())
 //! ```
 
+// Modules that only the command uses are gated. Its methods on the types of the library are left unused without it.
+#![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
+
 #[cfg(feature = "cli")]
 pub(crate) mod analysis;
 mod file_header;

@@ -2,13 +2,18 @@
 //!
 //! An [`Analyst`] says how a [`Game`] stands, and a [`Player`] chooses its next move.
 
+// Modules that only the command uses are gated. Its methods on the types of the library are left unused without it.
+#![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
+
 pub(crate) mod classic;
 pub(crate) mod engine;
 pub(crate) mod network;
 pub(crate) mod play;
 pub(crate) mod protocols;
+#[cfg(feature = "cli")]
 pub(crate) mod review;
 pub(crate) mod rules;
+#[cfg(feature = "cli")]
 pub(crate) mod search;
 
 pub use classic::{Analyst, Estimate, Level, Library, Params, Player};

@@ -5,7 +5,9 @@ use std::sync::Arc;
 use super::chunked;
 use super::detect::Format;
 use super::location::Location;
-use super::sources::{HEAD_BYTES, Opened, Region, Source};
+#[cfg(any(feature = "archives", feature = "python"))]
+use super::sources::{HEAD_BYTES, Source};
+use super::sources::{Opened, Region};
 use crate::batch::Severity;
 use crate::error::Result;
 use crate::formats::npy::header::Header;

@@ -31,6 +31,7 @@ impl Context {
     }
 
     /// Returns the number of bytes taken from files and pipes so far.
+    #[cfg(feature = "cli")]
     pub fn bytes_read(&self) -> u64 {
         self.bytes_read.load(Ordering::Relaxed)
     }

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use super::detect::Format;
+#[cfg(feature = "cli")]
 use crate::error::{plural, printable};
 
 #[derive(Default)]
@@ -39,6 +40,7 @@ impl Inventory {
     }
 
     /// Returns a message about the skipped files, if there are any.
+    #[cfg(feature = "cli")]
     pub fn skipped_line(&self) -> Option<String> {
         let (example, such_as) = (printable(self.example.as_ref()?), if self.skipped > 1 { "such as " } else { "" });
         Some(format!("skipped {} without boards ({such_as}{example})", plural(self.skipped, "file")))

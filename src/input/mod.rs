@@ -15,6 +15,7 @@ mod member_path;
 mod open;
 mod sources;
 
+#[cfg(feature = "cli")]
 use std::fs::File;
 use std::io::{self, Read};
 use std::ops::Range;
@@ -26,11 +27,13 @@ pub(crate) use cancel::Cancel;
 use containers::folder;
 pub(crate) use containers::folder::list as list_folder;
 pub(crate) use context::Context;
+#[cfg(feature = "cli")]
 pub(crate) use inventory::Inventory;
 use location::{Location, OPENING_WEIGHT};
 pub(crate) use member_path::enclosing_archive;
 #[cfg(feature = "compression")]
 pub(crate) use sources::decompress::{FrameBounds, frames as decompress_frames};
+#[cfg(any(feature = "cli", feature = "go", feature = "ewn"))]
 pub(crate) use sources::text::decode_text;
 use sources::{Source, Stream};
 
@@ -56,6 +59,7 @@ enum Kind<'a> {
     #[cfg(feature = "python")]
     Array(Header, &'a [u8]),
     Stdin,
+    #[cfg(feature = "cli")]
     File(File),
     Bytes(&'a [u8]),
     Reader(Stream<'a>),
@@ -89,6 +93,7 @@ impl<'a> Input<'a> {
     }
 
     /// An open file, from its start.
+    #[cfg(feature = "cli")]
     pub(crate) fn file(file: File) -> Self {
         Input::new("<temporary file>", Kind::File(file))
     }
@@ -132,6 +137,7 @@ impl<'a> Input<'a> {
             Kind::Path(path, range) => Source::from_path(context, &path).map(|source| source.narrow(range)),
             #[cfg(feature = "python")]
             Kind::Array(header, data) => return array::read_memory(&location, &header, data, out),
+            #[cfg(feature = "cli")]
             Kind::File(file) => Source::from_file(context, file),
             Kind::Stdin => {
                 io::stdin().as_fd().try_clone_to_owned().and_then(|fd| Source::from_inherited(context, fd.into()))

@@ -87,6 +87,7 @@ impl Destination {
     }
 
     /// Like `open`, but returns `None` if a regular file has this name, and else takes the name at once.
+    #[cfg(any(feature = "go", feature = "ewn"))]
     pub(super) fn create_new(path: &Path) -> Result<Option<Destination>> {
         let mut destination = Destination::open(Some(path))?;
         if let Some(pending) = &mut destination.pending {

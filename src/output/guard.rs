@@ -66,6 +66,7 @@ impl Guard {
         self
     }
 
+    #[cfg(any(feature = "go", feature = "ewn"))]
     pub fn reads_stdin(self) -> Guard {
         Guard { reads_stdin: true, ..self }
     }
@@ -124,6 +125,7 @@ impl Guard {
 
     /// Opens an output that must not replace any file. An empty file holds the name from now on, so that
     /// no other process takes it. Dropping the destination without a commit removes that file.
+    #[cfg(any(feature = "go", feature = "ewn"))]
     pub fn create_new(&self, path: &Path) -> Result<Destination> {
         let destination = Destination::create_new(path)?.ok_or_else(|| {
             Error::usage("the file exists, and this command does not overwrite it; give a new name")
@@ -134,11 +136,13 @@ impl Guard {
     }
 
     /// Like [`create_new`](Self::create_new), under the first of `name(1)`, `name(2)`, ... that is free.
+    #[cfg(any(feature = "go", feature = "ewn"))]
     pub fn create_numbered(&self, name: impl Fn(u64) -> PathBuf) -> Result<Destination> {
         self.register(first_free(name, Destination::create_new)?)
     }
 
     /// Makes the first of the folders `name(1)`, `name(2)`, ... that does not exist, and returns its path.
+    #[cfg(any(feature = "go", feature = "ewn"))]
     pub fn create_numbered_folder(&self, name: impl Fn(u64) -> PathBuf) -> Result<PathBuf> {
         first_free(name, |path| match fs::create_dir(path) {
             Ok(()) => Ok(Some(path.into())),
@@ -200,6 +204,7 @@ impl Guard {
 }
 
 /// Tries `claim` on one name after the other. It returns `None` for a name that is taken.
+#[cfg(any(feature = "go", feature = "ewn"))]
 fn first_free<T>(name: impl Fn(u64) -> PathBuf, claim: impl Fn(&Path) -> Result<Option<T>>) -> Result<T> {
     let mut number = 0;
     loop {

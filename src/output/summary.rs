@@ -115,6 +115,7 @@ impl Summary {
         (agrees && sums[0] == sums[1]).then_some(summary)
     }
 
+    #[cfg(feature = "cli")]
     pub fn to_csv(&self) -> String {
         let (names, values): (Vec<_>, Vec<_>) =
             self.fields().map(|(name, value)| (name, value.to_string())).into_iter().unzip();
@@ -122,6 +123,7 @@ impl Summary {
     }
 
     /// The totals, a line each.
+    #[cfg(feature = "cli")]
     pub fn to_text(&self) -> String {
         self.fields().map(|(name, value)| format!("{:<16}{value:>16}\n", name.replace('_', " "))).concat()
     }

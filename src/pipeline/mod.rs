@@ -19,7 +19,9 @@ use queue::{Job, Queue};
 pub(crate) use task::AdvanceOnDrop;
 pub(crate) use task::{Output, Task, Turn};
 
-use crate::batch::{Batch, Fault};
+use crate::batch::Batch;
+#[cfg(feature = "cli")]
+use crate::batch::Fault;
 use crate::error::Result;
 use crate::settings::Options;
 
@@ -54,8 +56,10 @@ impl<P: Piece, N: Send> Piece for (P, N) {
 }
 
 /// A piece with the faults that its batch held.
+#[cfg(feature = "cli")]
 pub(crate) struct WithFaults<P>(pub P, pub Vec<Fault>);
 
+#[cfg(feature = "cli")]
 impl<P> WithFaults<P> {
     pub fn render(mut batch: Batch, render: &dyn Fn(Batch) -> P) -> Self {
         let faults = batch.take_faults();
@@ -63,6 +67,7 @@ impl<P> WithFaults<P> {
     }
 }
 
+#[cfg(feature = "cli")]
 impl<P: Piece> Piece for WithFaults<P> {
     fn heap_bytes(&self) -> usize {
         self.0.heap_bytes() + self.1.len() * 512

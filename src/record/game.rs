@@ -5,7 +5,9 @@ use std::sync::Arc;
 use super::info::GameInfo;
 use super::note::Note;
 use super::step::Step;
-use crate::board::{Color, Goban, Size};
+use crate::board::Size;
+#[cfg(feature = "cli")]
+use crate::board::{Color, Goban};
 
 /// The main line of one game, and its information.
 #[derive(Clone, Debug, PartialEq)]
@@ -20,6 +22,7 @@ pub(crate) struct GameRecord {
     pub is_skipped: bool,
 }
 
+#[cfg(feature = "cli")]
 impl GameRecord {
     /// The number of moves, passes included.
     pub fn move_count(&self) -> usize {

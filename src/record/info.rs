@@ -1,11 +1,15 @@
 //! What a record says about its game, as written and as typed values.
 
+#[cfg(feature = "cli")]
 use super::date::{self, GameDate};
 use super::komi;
 use super::note::Note;
+#[cfg(feature = "cli")]
 use super::outcome::Outcome;
+#[cfg(feature = "cli")]
 use super::rank::Rank;
 use super::rules::RuleSet;
+#[cfg(feature = "cli")]
 use crate::board::Color;
 use crate::error::excerpt;
 
@@ -31,9 +35,11 @@ impl Field {
     };
 
     /// The fields that `--meta` adds to a table.
+    #[cfg(feature = "cli")]
     pub const META: &[Field] = Field::ALL.split_at(7).0;
 
     /// The name of its column.
+    #[cfg(feature = "cli")]
     pub fn name(self) -> &'static str {
         ["black_player", "white_player", "black_rank", "white_rank", "date", "komi", "result", "rules", "event"]
             [self as usize]
@@ -77,14 +83,17 @@ impl GameInfo {
         self.komi = komi::parse(text, written_by_fox || self.handicap.is_some_and(|stones| stones > 0));
     }
 
+    #[cfg(feature = "cli")]
     pub fn rank(&self, color: Color) -> Option<Rank> {
         Rank::parse(self.text(if color == Color::Black { Field::BlackRank } else { Field::WhiteRank })?)
     }
 
+    #[cfg(feature = "cli")]
     pub fn date(&self) -> Option<GameDate> {
         date::parse(self.text(Field::Date)?)
     }
 
+    #[cfg(feature = "cli")]
     pub fn outcome(&self) -> Option<Outcome> {
         Outcome::parse(self.text(Field::Result)?)
     }
@@ -94,6 +103,7 @@ impl GameInfo {
     }
 
     /// Whether a komi is written but cannot be taken as a number of points.
+    #[cfg(feature = "cli")]
     pub fn has_unreadable_komi(&self) -> bool {
         self.komi.is_none() && self.text(Field::Komi).is_some()
     }

@@ -19,6 +19,7 @@ pub(crate) enum WonBy {
     Forfeit,
 }
 
+#[cfg(feature = "cli")]
 impl WonBy {
     pub fn name(self) -> &'static str {
         match self {
@@ -64,6 +65,7 @@ impl Outcome {
         Some(Outcome::Win(winner, margin(manner).map(WonBy::Points).or(way.map(|&(won_by, ..)| won_by))))
     }
 
+    #[cfg(feature = "cli")]
     pub fn winner_name(self) -> &'static str {
         match self {
             Outcome::Draw => "Draw",
@@ -73,6 +75,7 @@ impl Outcome {
     }
 
     /// Black's lead, if the game was counted.
+    #[cfg(all(feature = "cli", feature = "go"))]
     pub fn lead(self) -> Option<f64> {
         match self {
             Outcome::Draw => Some(0.0),

@@ -39,6 +39,7 @@ pub(crate) enum HandicapBonus {
     NMinusOne,
 }
 
+#[cfg(feature = "go")]
 impl HandicapBonus {
     pub fn points(self, handicap_stones: usize) -> usize {
         match self {
@@ -123,6 +124,7 @@ impl RuleSet {
     }
 
     /// Returns the standard name of the rules that `text` stands for. It tells Korean from Japanese.
+    #[cfg(any(feature = "cli", test))]
     pub fn standard_name(text: &str) -> Option<String> {
         let rules = RuleSet::parse(text)?;
         Some(
@@ -136,6 +138,7 @@ impl RuleSet {
     }
 
     /// The rules as KataGo's JSON.
+    #[cfg(any(feature = "go", test))]
     pub fn to_json(self) -> serde_json::Value {
         serde_json::json!({
             "friendlyPassOk": self.friendly_pass,

@@ -31,6 +31,7 @@ pub(crate) enum Step {
 
 impl Step {
     /// Whether this is a stone played or a pass.
+    #[cfg(any(feature = "cli", feature = "go"))]
     pub fn is_move(self) -> bool {
         matches!(self, Step::Move(..) | Step::Pass(_))
     }

@@ -69,11 +69,13 @@ fn by_name<T: Copy>(what: &str, text: &str, names: &[(&str, T)]) -> Result<T> {
     })
 }
 
+#[cfg(feature = "cli")]
 pub(crate) fn parse_sides(text: &str) -> Result<Sides> {
     by_name("pair of sides", text, &[("colors", Sides::Colors), ("colours", Sides::Colors), ("movers", Sides::Movers)])
 }
 
 /// `A,B`.
+#[cfg(feature = "cli")]
 pub(crate) fn parse_planes(text: &str) -> Result<[usize; 2]> {
     let pair = text
         .split_once(',')
@@ -82,6 +84,7 @@ pub(crate) fn parse_planes(text: &str) -> Result<[usize; 2]> {
 }
 
 /// `PLANE:black` or `PLANE:white`.
+#[cfg(feature = "cli")]
 pub(crate) fn parse_color_plane(text: &str) -> Result<(usize, Color)> {
     let wrong = || Error::usage("expected a plane and the mover's colour when it is all ones, as in 16:black");
     let (plane, color) = text.split_once(':').ok_or_else(wrong)?;

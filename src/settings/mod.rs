@@ -4,8 +4,10 @@ mod arrays;
 mod positions;
 mod switches;
 
+pub(crate) use arrays::ArrayOptions;
 pub use arrays::{ArrayLayout, PlaneAxis};
-pub(crate) use arrays::{ArrayOptions, parse_color_plane, parse_planes, parse_sides};
+#[cfg(feature = "cli")]
+pub(crate) use arrays::{parse_color_plane, parse_planes, parse_sides};
 pub use positions::Positions;
 pub(crate) use switches::{GameDetail, Switches};
 
@@ -75,6 +77,7 @@ pub(crate) fn thread_count(asked: usize) -> usize {
 }
 
 /// Starts a pool of [`thread_count`] threads.
+#[cfg(all(feature = "cli", any(feature = "go", feature = "ewn")))]
 pub(crate) fn thread_pool(asked: usize) -> Result<rayon::ThreadPool> {
     Ok(rayon::ThreadPoolBuilder::new().num_threads(thread_count(asked)).build().map_err(std::io::Error::other)?)
 }

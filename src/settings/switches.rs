@@ -14,6 +14,7 @@ pub(crate) enum GameDetail {
     EveryRecord,
 }
 
+#[cfg(feature = "cli")]
 impl GameDetail {
     pub fn info_if(wanted: bool) -> GameDetail {
         if wanted { GameDetail::Info } else { GameDetail::Number }

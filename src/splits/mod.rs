@@ -15,6 +15,7 @@ mod text;
 #[cfg(feature = "python")]
 pub(crate) use assemble::Assembler;
 pub use merge::SplitSummary;
+#[cfg(feature = "cli")]
 pub(crate) use merge::merge;
 pub(crate) use plan::Planner;
 #[cfg(feature = "python")]

@@ -1,6 +1,7 @@
 //! A split: all that a worker needs to count its share.
 
 use std::fmt;
+#[cfg(feature = "cli")]
 use std::path::{Path, PathBuf};
 use std::str::FromStr;
 
@@ -10,7 +11,9 @@ use super::storage::{FileRef, Storage};
 use crate::board::Sides;
 use crate::error::{Error, ErrorKind, Interface, Result, message, setting};
 use crate::formats::Resume;
-use crate::input::{Input, enclosing_archive};
+use crate::input::Input;
+#[cfg(feature = "cli")]
+use crate::input::enclosing_archive;
 use crate::settings::{ArrayOptions, Options, Positions, Settings, Switches};
 
 /// The version of splits and of their summaries.
@@ -88,11 +91,13 @@ impl Split {
         std::iter::once(&self.first).chain(&self.more)
     }
 
+    #[cfg(feature = "cli")]
     pub(crate) fn paths(&self) -> Vec<PathBuf> {
         self.parts().map(|part| part.source.path.clone().into()).collect()
     }
 
     /// Whether one of its files is the one at `path`, or in the folder there.
+    #[cfg(feature = "cli")]
     pub(crate) fn lies_in(&self, path: &Path) -> bool {
         enclosing_archive(path).unwrap_or(path).canonicalize().is_ok_and(|path| {
             self.paths().iter().any(|own| own.ancestors().any(|own| own.canonicalize().is_ok_and(|own| own == path)))

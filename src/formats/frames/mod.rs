@@ -18,7 +18,9 @@ pub(crate) mod xz;
 
 #[cfg(feature = "compression")]
 pub(crate) use frame::Frame;
-pub(crate) use frame::{FrameRange, Framing};
+pub(crate) use frame::FrameRange;
+#[cfg(feature = "compression")]
+pub(crate) use frame::Framing;
 #[cfg(feature = "compression")]
 pub(crate) use index::FrameIndex;
 #[cfg(feature = "compression")]

@@ -3,11 +3,9 @@
 use super::entry::{ENTRY_BYTES, Entry, FIRST_FIELD_TEXT, FOLDER_TEXT, Kind, NAME_TEXT, NOTE_TEXT};
 use super::header::{HEADER_BYTES, Header};
 use super::moves::{StoredMoves, point_bytes};
-use crate::batch::Boards;
 use crate::board::Size;
-use crate::formats::draft::{Draft, Replay};
+use crate::formats::draft::Draft;
 use crate::record::{Field, GameInfo, Note};
-use crate::settings::{Options, Positions, Settings};
 
 /// The cause given for a game whose block has the right checksum, and which still cannot be read.
 pub(super) const CONTRADICTION: &str = "a game's stored moves, captures or texts contradict each other";
@@ -17,7 +15,7 @@ pub(super) const CONTRADICTION: &str = "a game's stored moves, captures or texts
 pub(crate) struct Block<'a> {
     pub header: Header,
     /// For each game, the moves of the block up to its end.
-    move_ends: &'a [[u8; 4]],
+    pub(super) move_ends: &'a [[u8; 4]],
     entries: &'a [[u8; ENTRY_BYTES]],
     texts: &'a [u8],
     data: &'a [u8],
@@ -44,7 +42,7 @@ impl<'a> Block<'a> {
         Some(Block { header, move_ends, entries, texts: data.split_off(..header.text_bytes)?, data })
     }
 
-    fn moves_before(&self, index: usize) -> usize {
+    pub(super) fn moves_before(&self, index: usize) -> usize {
         index.checked_sub(1).map_or(0, |before| u32::from_le_bytes(self.move_ends[before]) as usize)
     }
 
@@ -63,23 +61,6 @@ impl<'a> Block<'a> {
     pub(super) fn plane_bytes(&self) -> usize {
         let games = (0..self.entries.len()).filter_map(|index| self.game(index));
         games.map(|game| game.line.moves * game.line.size.board_bytes()).sum()
-    }
-
-    /// Hands `take` the board after move `index` of the block, counted from 0 over all its games.
-    pub fn with_position<T>(&self, index: usize, take: impl FnOnce(Size, &[u8]) -> T) -> Result<T, String> {
-        let game_index = self.move_ends.partition_point(|&end| u32::from_le_bytes(end) as usize <= index);
-        let game = self.game(game_index).ok_or(CONTRADICTION)?;
-        let moves = (index + 1).checked_sub(self.moves_before(game_index)).filter(|&moves| moves <= game.line.moves);
-        let (size, moves) = (game.line.size, moves.ok_or(CONTRADICTION)?);
-        if game.entry.kind == Kind::Regular {
-            return Ok(take(size, game.line.board_after(moves).ok_or(CONTRADICTION)?.planes()));
-        }
-        let (mut draft, mut boards) = (Draft::default(), Boards::default());
-        game.fill(&mut draft, true, false).ok_or(CONTRADICTION)?;
-        let settings = Settings { positions: Positions::After(moves as u64), ..Settings::default() };
-        let options = Options::from(settings).switch(|switches| switches.planes = true);
-        Replay::new(&draft, &options).advance(&mut draft, 1, &mut boards);
-        Ok(take(size, &boards.planes))
     }
 }
 

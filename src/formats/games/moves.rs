@@ -9,14 +9,14 @@ use crate::record::{Coordinates, Step};
 pub(super) const MAX_REGULAR_MOVES: usize = 4096;
 
 /// An event is two bytes: the moves since the event before it, and a code. The codes up to this one count captures.
-const MAX_CAPTURES: u8 = 239;
-const PASS: u8 = 240;
-const SWITCH: u8 = 241;
+pub(super) const MAX_CAPTURES: u8 = 239;
+pub(super) const PASS: u8 = 240;
+pub(super) const SWITCH: u8 = 241;
 /// These three are followed by two corners.
-const ADD_BLACK: u8 = 242;
+pub(super) const ADD_BLACK: u8 = 242;
 const ADD_WHITE: u8 = 243;
-const CLEAR: u8 = 244;
-const BLACK_TO_MOVE: u8 = 245;
+pub(super) const CLEAR: u8 = 244;
+pub(super) const BLACK_TO_MOVE: u8 = 245;
 const WHITE_TO_MOVE: u8 = 246;
 
 /// What alternating moves add to Black's count in the low half and to White's in the high half.
@@ -29,7 +29,7 @@ static ALTERNATING: [u32; MAX_REGULAR_MOVES + 1] = {
     changes
 };
 
-enum Event {
+pub(super) enum Event {
     /// The move captures this many stones. Zero only fills a long distance between two events.
     Captures(u8),
     Pass,
@@ -40,77 +40,13 @@ enum Event {
 }
 
 /// The bits that a column and a row take.
-fn coordinate_bits(size: Size) -> [usize; 2] {
+pub(super) fn coordinate_bits(size: Size) -> [usize; 2] {
     [size.width(), size.height()].map(|side| side.next_power_of_two().max(2).ilog2() as usize)
 }
 
 /// The bytes that the points of this many moves take.
 pub(super) fn point_bytes(size: Size, moves: usize) -> usize {
     (moves * coordinate_bits(size).iter().sum::<usize>()).div_ceil(8)
-}
-
-/// A main line in stored form.
-#[derive(Default)]
-pub(super) struct EncodedMoves {
-    pub moves: usize,
-    pub points: Vec<u8>,
-    pub events: Vec<u8>,
-    pub is_regular: bool,
-    last_event: usize,
-}
-
-impl EncodedMoves {
-    pub fn new(size: Size, steps: &[Step]) -> EncodedMoves {
-        let moves = steps.iter().filter(|step| step.is_move()).count();
-        // Three spare bytes let each point be written as one word.
-        let points = vec![0; point_bytes(size, moves) + 3];
-        let mut line = EncodedMoves { points, is_regular: moves <= MAX_REGULAR_MOVES, ..EncodedMoves::default() };
-        let (mut goban, mut to_move) = (Goban::new(size, false), Color::Black);
-        for &step in steps {
-            if step.is_move() && step.mover() != Some(to_move) {
-                line.add_event(SWITCH);
-                to_move = to_move.opposite();
-            }
-            match step {
-                Step::Move(color, point) => line.add_stone(&mut goban, size, color, point),
-                Step::Pass(_) => line.add_event(PASS),
-                Step::Setup(stone, first, last) => {
-                    line.add_event(stone.map_or(CLEAR, |color| ADD_BLACK + color as u8));
-                    line.events.extend([first, last].as_flattened());
-                    line.is_regular &= line.moves == 0;
-                    goban.set_rectangle(first, last, stone);
-                }
-                Step::Turn(color) => line.add_event(BLACK_TO_MOVE + color as u8),
-            }
-            if step.is_move() {
-                (line.moves, to_move) = (line.moves + 1, to_move.opposite());
-            }
-        }
-        line.points.truncate(point_bytes(size, moves));
-        line
-    }
-
-    fn add_event(&mut self, code: u8) {
-        let mut distance = self.moves - std::mem::replace(&mut self.last_event, self.moves);
-        while distance > u8::MAX.into() {
-            self.events.extend([u8::MAX, 0]);
-            distance -= usize::from(u8::MAX);
-        }
-        self.events.extend([distance as u8, code]);
-    }
-
-    fn add_stone(&mut self, goban: &mut Goban, size: Size, color: Color, [column, row]: Coordinates) {
-        let [column_bits, row_bits] = coordinate_bits(size);
-        let first_bit = self.moves * (column_bits + row_bits);
-        let word = (u32::from(row) << column_bits | u32::from(column)) << (first_bit % 8);
-        self.points[first_bit / 8..].iter_mut().zip(word.to_le_bytes()).for_each(|(byte, bits)| *byte |= bits);
-        let played = goban.play_and_count(column.into(), row.into(), color);
-        match u8::try_from(played.captured) {
-            Ok(0) if played.is_ordinary() => {}
-            Ok(captured @ ..=MAX_CAPTURES) if played.is_ordinary() => self.add_event(captured),
-            _ => self.is_regular = false,
-        }
-    }
 }
 
 /// A stored main line. Its methods return `None` where it contradicts itself.
@@ -126,7 +62,7 @@ pub(super) struct StoredMoves<'a> {
 impl StoredMoves<'_> {
     /// Calls `visit` with each event and the number of moves before it, up to move `limit`.
     #[inline(always)]
-    fn for_each_event(&self, limit: usize, mut visit: impl FnMut(usize, Event) -> Option<()>) -> Option<()> {
+    pub fn for_each_event(&self, limit: usize, mut visit: impl FnMut(usize, Event) -> Option<()>) -> Option<()> {
         let (mut events, mut at) = (self.events.iter(), 0);
         while let Some(&[distance, code]) = events.next() {
             at += usize::from(distance);
@@ -158,7 +94,7 @@ impl StoredMoves<'_> {
 
     /// Returns a function that gives the point of a move. Both coordinates are below 64.
     #[inline(always)]
-    fn point_reader(&self) -> impl Fn(usize) -> Coordinates {
+    pub fn point_reader(&self) -> impl Fn(usize) -> Coordinates {
         let [column_bits, row_bits] = coordinate_bits(self.size);
         move |index| {
             let first_bit = index * (column_bits + row_bits);
@@ -232,41 +168,5 @@ impl StoredMoves<'_> {
         }));
         let points = self.size.points() as u32;
         counts.iter().fold(true, |fits, counts| fits & (counts.stones() <= points)).then_some(())
-    }
-
-    /// For a regular game, returns the board after `moves` moves. Only moves that capture need a search for liberties.
-    pub fn board_after(&self, moves: usize) -> Option<Goban> {
-        let (point, mut goban) = (self.point_reader(), Goban::new(self.size, true));
-        let (mut played, mut to_move) = (0, Color::Black);
-        let mut visit = |at: usize, event| {
-            while played < at {
-                let [column, row] = point(played).map(usize::from);
-                goban.is_empty(column, row).then(|| goban.place(column, row, to_move))?;
-                (played, to_move) = (played + 1, to_move.opposite());
-            }
-            match event {
-                _ if at == moves => return Some(()),
-                _ if played > at => return None,
-                Event::Captures(0) | Event::Before(Step::Turn(_)) => return Some(()),
-                Event::Captures(stones) => {
-                    let [column, row] = point(at).map(usize::from);
-                    let found = goban.is_empty(column, row).then(|| goban.play_and_count(column, row, to_move))?;
-                    (found.is_ordinary() && found.captured == u16::from(stones)).then_some(())?;
-                    played += 1;
-                }
-                Event::Pass => played += 1,
-                Event::Switch => {}
-                Event::Before(Step::Setup(stone, first, last)) if at == 0 => {
-                    goban.set_rectangle(first, last, stone);
-                    return Some(());
-                }
-                Event::Before(_) => return None,
-            }
-            to_move = to_move.opposite();
-            Some(())
-        };
-        self.for_each_event(moves, &mut visit)?;
-        visit(moves, Event::Captures(0))?;
-        Some(goban)
     }
 }

@@ -3,9 +3,9 @@
 use std::collections::HashMap;
 use std::io::{self, Write};
 
+use super::encode::EncodedMoves;
 use super::entry::{ENTRY_BYTES, Entry, FIRST_FIELD_TEXT, FOLDER_TEXT, Kind, NAME_TEXT, NOTE_TEXT, TEXTS};
 use super::header::{HEADER_BYTES, Header, MAX_BLOCK_BYTES, Progress, UNIT_BYTES};
-use super::moves::EncodedMoves;
 use crate::error::{Error, Result};
 use crate::record::{Field, GameRecord};
 

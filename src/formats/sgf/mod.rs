@@ -7,10 +7,12 @@ mod info;
 mod parser;
 mod syntax;
 mod values;
+#[cfg(any(feature = "cli", feature = "go"))]
 mod writer;
 
 use syntax::{NextItem, Text};
 pub(crate) use syntax::{has_record, starts_with_record};
+#[cfg(any(feature = "cli", feature = "go"))]
 pub(crate) use writer::SgfWriter;
 
 use super::draft::{Draft, NeedMore, Scanned};

@@ -5,7 +5,9 @@ use std::fmt::Write;
 
 use crate::board::{Color, Size};
 use crate::error::printable;
-use crate::record::{Coordinates, Field, GameInfo, GameRecord, Step, letters};
+#[cfg(feature = "cli")]
+use crate::record::GameRecord;
+use crate::record::{Coordinates, Field, GameInfo, Step, letters};
 
 /// One game tree without variations. Properties go into the node that was begun last.
 pub(crate) struct SgfWriter {
@@ -40,6 +42,7 @@ impl SgfWriter {
     }
 
     /// Returns a whole record as SGF.
+    #[cfg(feature = "cli")]
     pub fn write(record: &GameRecord) -> String {
         let mut sgf = SgfWriter::new(record.size, &record.info);
         sgf.steps(&record.steps);

@@ -1,7 +1,10 @@
 //! One board, drawn for a terminal or as SVG.
 
+#[cfg(feature = "cli")]
 use super::svg::Svg;
-use crate::board::{Board, Color, Sides, Size};
+#[cfg(feature = "cli")]
+use crate::board::Sides;
+use crate::board::{Board, Color, Size};
 use crate::error::printable;
 
 /// Letters without I, as in GTP; past Z they go on in lower case.
@@ -23,6 +26,7 @@ fn is_star_point(size: Size, column: usize, row: usize) -> bool {
     centre || on_star_line(column, size.width()) && on_star_line(row, size.height())
 }
 
+#[cfg(feature = "cli")]
 fn legend(board: &Board, sides: Sides, [black_mark, white_mark]: [&str; 2]) -> String {
     let ([black, white], counts) = (sides.names(), board.counts());
     format!(
@@ -44,6 +48,7 @@ pub(crate) fn frame(size: Size, caption: &str, point: impl Fn(usize, usize) -> S
     format!("{text}  {letters}\n")
 }
 
+#[cfg(feature = "cli")]
 pub(crate) fn to_text(board: &Board, sides: Sides, caption: &str) -> String {
     format!("{}{}\n", stones(board, caption), legend(board, sides, [" (X)", " (O)"]))
 }
@@ -59,21 +64,26 @@ pub(crate) fn stones(board: &Board, caption: &str) -> String {
     frame(board.size(), caption, mark)
 }
 
+#[cfg(feature = "cli")]
 pub(crate) fn to_svg(board: &Board, sides: Sides, caption: &str) -> String {
     let marks = if sides == Sides::Movers { [" (drawn dark)", " (drawn light)"] } else { ["", ""] };
     Drawing::new(board, &[caption, &legend(board, sides, marks)]).finish()
 }
 
+#[cfg(feature = "cli")]
 const STEP: f64 = 26.0;
 
 /// The pixel coordinate of a column or a row.
+#[cfg(feature = "cli")]
 fn middle(line: usize) -> f64 {
     (line as f64 + 1.5) * STEP
 }
 
 /// A board as SVG, to which marks can be added.
+#[cfg(feature = "cli")]
 pub(crate) struct Drawing(Svg);
 
+#[cfg(feature = "cli")]
 impl Drawing {
     /// The first caption is the title too.
     pub fn new(board: &Board, captions: &[&str]) -> Drawing {
@@ -115,6 +125,7 @@ impl Drawing {
         Drawing(svg)
     }
 
+    #[cfg(feature = "go")]
     pub fn shade(&mut self, (column, row): (usize, usize), fill: &str, opacity: f64) {
         let [x, y] = [column, row].map(|line| middle(line) - STEP / 2.0);
         self.0.element(format_args!(
@@ -122,11 +133,13 @@ impl Drawing {
         ));
     }
 
+    #[cfg(feature = "go")]
     pub fn cross(&mut self, (column, row): (usize, usize)) {
         let [x, y] = [column, row].map(|line| middle(line) - 6.0);
         self.0.element(format_args!("path d=\"M{x} {y}l12 12m0 -12l-12 12\" stroke=\"#e08000\" stroke-width=\"3\""));
     }
 
+    #[cfg(feature = "go")]
     pub fn label(&mut self, (column, row): (usize, usize), text: &str, fill: &str) {
         self.0.circle([middle(column), middle(row), 0.4 * STEP], fill);
         self.0.text([middle(column), middle(row) + 4.0], "middle", text);

@@ -1,7 +1,9 @@
 //! Boards, histograms and charts, drawn as text or SVG.
 
-#[cfg(any(feature = "go", feature = "ewn"))]
+#[cfg(all(feature = "cli", any(feature = "go", feature = "ewn")))]
 pub(crate) mod chart;
 pub(crate) mod diagram;
+#[cfg(feature = "cli")]
 pub(crate) mod histogram;
+#[cfg(feature = "cli")]
 pub(crate) mod svg;

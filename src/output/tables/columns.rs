@@ -1,6 +1,8 @@
 //! The columns of a table of boards, the same for CSV, JSON and Parquet.
 
-use super::cell::{Cell, ColumnType};
+use super::cell::Cell;
+#[cfg(feature = "parquet")]
+use super::cell::ColumnType;
 use crate::batch::Run;
 use crate::board::{Color, Sides};
 use crate::record::Field;
@@ -43,6 +45,7 @@ impl Column {
         }
     }
 
+    #[cfg(feature = "parquet")]
     pub fn column_type(self) -> ColumnType {
         match self {
             Column::Game | Column::Move | Column::InputCase => ColumnType::Integer,

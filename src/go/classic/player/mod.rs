@@ -3,8 +3,10 @@
 mod advice;
 mod choice;
 mod levels;
+#[cfg(feature = "cli")]
 pub mod prediction;
 mod target;
+#[cfg(feature = "cli")]
 pub mod training;
 mod tree_search;
 mod values;

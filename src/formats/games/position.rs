@@ -1,0 +1,67 @@
+//! Replays one game of a block as far as one position.
+
+use super::block::{Block, CONTRADICTION};
+use super::entry::Kind;
+use super::moves::{Event, StoredMoves};
+use crate::batch::Boards;
+use crate::board::{Color, Goban, Size};
+use crate::formats::draft::{Draft, Replay};
+use crate::record::Step;
+use crate::settings::{Options, Positions, Settings};
+
+impl Block<'_> {
+    /// Hands `take` the board after move `index` of the block, counted from 0 over all its games.
+    pub fn with_position<T>(&self, index: usize, take: impl FnOnce(Size, &[u8]) -> T) -> Result<T, String> {
+        let game_index = self.move_ends.partition_point(|&end| u32::from_le_bytes(end) as usize <= index);
+        let game = self.game(game_index).ok_or(CONTRADICTION)?;
+        let moves = (index + 1).checked_sub(self.moves_before(game_index)).filter(|&moves| moves <= game.line.moves);
+        let (size, moves) = (game.line.size, moves.ok_or(CONTRADICTION)?);
+        if game.entry.kind == Kind::Regular {
+            return Ok(take(size, game.line.board_after(moves).ok_or(CONTRADICTION)?.planes()));
+        }
+        let (mut draft, mut boards) = (Draft::default(), Boards::default());
+        game.fill(&mut draft, true, false).ok_or(CONTRADICTION)?;
+        let settings = Settings { positions: Positions::After(moves as u64), ..Settings::default() };
+        let options = Options::from(settings).switch(|switches| switches.planes = true);
+        Replay::new(&draft, &options).advance(&mut draft, 1, &mut boards);
+        Ok(take(size, &boards.planes))
+    }
+}
+
+impl StoredMoves<'_> {
+    /// For a regular game, returns the board after `moves` moves. Only moves that capture need a search for liberties.
+    fn board_after(&self, moves: usize) -> Option<Goban> {
+        let (point, mut goban) = (self.point_reader(), Goban::new(self.size, true));
+        let (mut played, mut to_move) = (0, Color::Black);
+        let mut visit = |at: usize, event| {
+            while played < at {
+                let [column, row] = point(played).map(usize::from);
+                goban.is_empty(column, row).then(|| goban.place(column, row, to_move))?;
+                (played, to_move) = (played + 1, to_move.opposite());
+            }
+            match event {
+                _ if at == moves => return Some(()),
+                _ if played > at => return None,
+                Event::Captures(0) | Event::Before(Step::Turn(_)) => return Some(()),
+                Event::Captures(stones) => {
+                    let [column, row] = point(at).map(usize::from);
+                    let found = goban.is_empty(column, row).then(|| goban.play_and_count(column, row, to_move))?;
+                    (found.is_ordinary() && found.captured == u16::from(stones)).then_some(())?;
+                    played += 1;
+                }
+                Event::Pass => played += 1,
+                Event::Switch => {}
+                Event::Before(Step::Setup(stone, first, last)) if at == 0 => {
+                    goban.set_rectangle(first, last, stone);
+                    return Some(());
+                }
+                Event::Before(_) => return None,
+            }
+            to_move = to_move.opposite();
+            Some(())
+        };
+        self.for_each_event(moves, &mut visit)?;
+        visit(moves, Event::Captures(0))?;
+        Some(goban)
+    }
+}
