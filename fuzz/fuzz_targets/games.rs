@@ -23,7 +23,10 @@ libfuzzer_sys::fuzz_target!(|data: &[u8]| {
     // Counting from the stored captures must agree with the replay wherever that succeeds.
     let (counted, (replayed, error)) =
         (counter.counts([Input::bytes(&file)]), stonecount_fuzz::outcome(&counter, &file));
+    let totals = counter.totals([Input::bytes(&file)]);
     if error.is_none() {
+        // A file can contradict itself in ways that only one of the two readings notices.
+        assert!(totals.is_err() || totals.is_ok_and(|totals| totals.boards == replayed.len() as u64));
         assert_eq!(counted.unwrap(), replayed.iter().map(stonecount::Board::counts).collect::<Vec<_>>());
     }
 });

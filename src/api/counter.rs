@@ -116,8 +116,11 @@ impl Counter {
     /// The sums over all boards.
     pub fn totals<'a>(&self, inputs: impl IntoIterator<Item = Input<'a>>) -> Result<Totals> {
         let tally = Tally::default();
-        Context::new(self.options())
-            .run(inputs.into_iter().collect(), &|batch| tally.add(&batch), &mut |()| CONTINUE)?;
+        Context::new(self.options().switch(|switches| switches.totals_only = true)).run(
+            inputs.into_iter().collect(),
+            &|batch| tally.add(&batch),
+            &mut |()| CONTINUE,
+        )?;
         Ok(tally.finish().totals())
     }
 
@@ -160,7 +163,7 @@ impl Counter {
     /// Counts one split, for [`SplitSummary::merge`].
     pub fn summarize_split(&self, split: &Split) -> Result<SplitSummary> {
         let (inputs, options) = split.open(&Disk, &self.options())?;
-        let (context, tally) = (Context::new(options), Tally::default());
+        let (context, tally) = (Context::new(options.switch(|switches| switches.totals_only = true)), Tally::default());
         context.run(inputs, &|batch| tally.add(&batch), &mut |()| CONTINUE).map_err(|error| split.explain(error))?;
         let has_data = context.inventory().has_data();
         Ok(SplitSummary { split: split.clone(), summary: tally.finish(), skipped_games: 0, has_data })

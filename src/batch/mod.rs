@@ -1,8 +1,12 @@
 //! What readers hand to outputs: runs of counted boards, and the faults between them.
 
+mod alternation;
 mod origin;
 mod run;
 
+use std::sync::Arc;
+
+pub(crate) use alternation::Alternation;
 pub(crate) use origin::{GameTag, Origin};
 pub(crate) use run::{Boards, Run};
 
@@ -37,6 +41,12 @@ pub(crate) enum Entry {
         first_case: u64,
         first_move: u64,
     },
+    /// `len` boards of black and white stones. Only a run with the switch `totals_only` has these.
+    Alternations {
+        file: Arc<str>,
+        len: usize,
+        alternations: Box<[Alternation]>,
+    },
     Fault(Fault),
 }
 
@@ -61,6 +71,13 @@ impl Batch {
             let &Entry::Boards { ref origin, len, first_case, first_move } = entry else { return None };
             let rest = rest.get_or_insert_with(|| Run::new(origin, &self.boards));
             Some(Run { origin, first_case, first_move, ..rest.split_off_front(len, origin.size) })
+        })
+    }
+
+    pub fn alternations(&self) -> impl Iterator<Item = &[Alternation]> {
+        self.entries.iter().filter_map(|entry| match entry {
+            Entry::Alternations { alternations, .. } => Some(&**alternations),
+            _ => None,
         })
     }
 
@@ -113,7 +130,11 @@ impl Batch {
 
     /// The number of boards.
     pub fn len(&self) -> u64 {
-        self.runs().map(|run| run.len() as u64).sum()
+        let len = |entry: &Entry| match entry {
+            Entry::Boards { len, .. } | Entry::Alternations { len, .. } => *len as u64,
+            Entry::Fault(_) => 0,
+        };
+        self.entries.iter().map(len).sum()
     }
 
     /// The sides of the batch's boards, if it has any.
@@ -142,6 +163,14 @@ impl Collector {
         while run.len() > 0 {
             run = self.open_batch().fill_from(run);
         }
+    }
+
+    pub fn push_alternations(&mut self, file: &Arc<str>, alternations: &[Alternation]) {
+        let (len, batch) =
+            (alternations.iter().map(|alternation| usize::from(alternation.len)).sum(), self.open_batch());
+        batch.output_bytes += size_of_val(alternations);
+        batch.text_bytes += size_of_val(alternations);
+        batch.entries.push(Entry::Alternations { file: file.clone(), len, alternations: alternations.into() });
     }
 
     /// Adds a run of no boards, which says that a game begins.

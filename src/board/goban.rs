@@ -102,8 +102,10 @@ impl Goban {
         }
         // Only a stone with no empty point beside it can be part of a group without liberties.
         let neighbours = [(at - 1, point), (at, point << 1), (at, point >> 1), (at + 1, point)];
-        let enclosed = neighbours.map(|(at, point)| self.stones[enemy][word(at)] & point & !self.beside_empty(at));
-        let mut pending = enclosed.iter().rev().fold(0u32, |pending, &stone| pending << 1 | u32::from(stone != 0));
+        let mut pending = 0u32;
+        for (index, &(at, point)) in neighbours.iter().enumerate() {
+            pending |= u32::from(self.stones[enemy][word(at)] & point & !self.beside_empty(at) != 0) << index;
+        }
         while pending != 0 {
             let (at, point) = neighbours[pending.trailing_zeros() as usize % 4];
             self.remove_if_dead(enemy, at, point & self.stones[enemy][word(at)]);

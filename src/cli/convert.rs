@@ -77,7 +77,7 @@ pub(super) fn run(args: &Args) -> Result<Status> {
         return Err(Error::usage("this format is not for a terminal; give -o FILE or a pipe"));
     }
     if let (Some(output), Some(_)) = (&args.output, &overlap) {
-        target.check_in_place(output, &args.files)?;
+        target.check_in_place(output)?;
     }
     let criteria = args.criteria(target);
     let options = criteria.reading_options(args.read.options().switch(|switches| {

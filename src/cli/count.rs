@@ -55,7 +55,12 @@ pub(super) fn run(args: &Args) -> Result<Status> {
     let paths = split.as_ref().map_or_else(|| args.files.clone(), Split::paths);
     let reading = Reading {
         split: split.as_ref(),
-        ..Reading::new(&paths, args.read.options().switch(|switches| switches.games = GameDetail::info_if(args.meta)))
+        ..Reading::new(
+            &paths,
+            args.read.options().switch(|switches| {
+                (switches.games, switches.totals_only) = (GameDetail::info_if(args.meta), summarizes)
+            }),
+        )
     };
     if split.as_ref().is_some_and(|split| !args.files.is_empty() && !args.files.iter().any(|path| split.lies_in(path)))
     {

@@ -8,7 +8,6 @@ use super::compressor::Compressor;
 use crate::error::{Error, Interface, Result, message, setting_with};
 #[cfg(feature = "compression")]
 use crate::formats::frames::writer::FrameEncoder;
-use crate::input::enclosing_archive;
 
 /// The content of a compressed frame. At these lengths the frames are within 2% of one stream's size.
 #[cfg(feature = "compression")]
@@ -82,17 +81,13 @@ impl Target {
         matches!(self.format, OutputFormat::Games | OutputFormat::Sgf)
     }
 
-    /// Fails if writing this format over one of the `inputs`, or a file in them, would lose what it cannot hold.
-    pub fn check_in_place(self, output: &Path, inputs: &[impl AsRef<Path>]) -> Result<()> {
-        let is_output = |archive: &Path| archive.canonicalize().ok() == output.canonicalize().ok();
-        let loss = if self.format == OutputFormat::Sgf {
-            "its comments and variations"
-        } else if inputs.iter().filter_map(|input| enclosing_archive(input.as_ref())).any(is_output) {
-            "the other members of the archive"
-        } else {
-            return Ok(());
-        };
-        Err(Error::usage(format!("the results would overwrite an input, and lose {loss}")).in_file(output.display()))
+    /// Fails if writing this format over an input at `output` would lose what it cannot hold.
+    pub fn check_in_place(self, output: &Path) -> Result<()> {
+        if self.format == OutputFormat::Sgf {
+            let message = "the results would overwrite an input, and lose its comments and variations";
+            return Err(Error::usage(message).in_file(output.display()));
+        }
+        Ok(())
     }
 
     /// Wraps `out` in this target's compression, which runs on `threads` threads.

@@ -5,8 +5,8 @@ use std::sync::Mutex;
 use serde::Deserialize;
 use serde_json::{Map, Value, json};
 
-use crate::batch::Batch;
-use crate::board::{Sides, Size, Totals};
+use crate::batch::{Alternation, Batch};
+use crate::board::{Color, Sides, Size, Totals};
 use crate::pipeline::lock;
 
 const MAX_LEAD: usize = Size::MAX_POINTS;
@@ -41,6 +41,28 @@ impl Summary {
                 by_lead[(MAX_LEAD + black - white) % BINS] += 1;
                 by_stones[(black + white) % BINS] += 1;
             }
+        }
+        batch.alternations().for_each(|alternations| self.add_alternations(alternations));
+    }
+
+    /// Within an alternation the lead takes two values in turn, and the stones take each value of a range once.
+    fn add_alternations(&mut self, alternations: &[Alternation]) {
+        // For each number of stones: the ranges that start there, minus those that have ended just before.
+        let (mut range_changes, mut end) = ([0i32; MAX_LEAD + 2], 0);
+        for &Alternation { first, next_mover, len } in alternations {
+            let (lead, stones) =
+                (MAX_LEAD + usize::from(first.black) - usize::from(first.white), first.stones() as usize);
+            let next_lead = if next_mover == Color::Black { lead + 1 } else { lead.wrapping_sub(1) };
+            self.by_lead[lead % BINS] += u64::from(len.div_ceil(2));
+            self.by_lead[next_lead % BINS] += u64::from(len / 2);
+            range_changes[stones] += 1;
+            range_changes[stones + usize::from(len)] -= 1;
+            end = end.max(stones + usize::from(len));
+        }
+        let mut ranges = 0;
+        for (bin, change) in self.by_stones.iter_mut().zip(&range_changes[..end]) {
+            ranges += change;
+            *bin += ranges as u64;
         }
     }
 

@@ -31,16 +31,23 @@ impl Numbering {
         match batch.entries.pop()? {
             Entry::Fault(fault) => Some(fault.error),
             Entry::Boards { origin, .. } => Some(origin.sides.refuse_after(self.sides?).in_file(&origin.file)),
+            Entry::Alternations { file, .. } => Some(Sides::Colors.refuse_after(self.sides?).in_file(file)),
         }
+    }
+
+    /// Returns whether boards of these sides may be in the run.
+    fn add_boards(&mut self, len: usize, sides: Sides) -> bool {
+        self.next_case += len as u64;
+        *self.sides.get_or_insert(sides) == sides || self.mixed_sides
     }
 
     fn passes(&mut self, entry: &mut Entry) -> bool {
         match entry {
             Entry::Boards { origin, len, first_case, .. } => {
                 *first_case = self.next_case;
-                self.next_case += *len as u64;
-                *self.sides.get_or_insert(origin.sides) == origin.sides || self.mixed_sides
+                self.add_boards(*len, origin.sides)
             }
+            Entry::Alternations { len, .. } => self.add_boards(*len, Sides::Colors),
             Entry::Fault(Fault { error, severity, lost }) => {
                 error.set_case(self.next_case);
                 self.next_case += *lost;

@@ -117,7 +117,10 @@ pub(super) fn summary(
     storage: AnyStorage,
     options: Vec<(String, String)>,
 ) -> PyResult<String> {
-    let (job, tally) = (Job::new(&sources, &storage, parse_options(options)?)?, Tally::default());
+    let (job, tally) = (
+        Job::new(&sources, &storage, parse_options(options)?.switch(|switches| switches.totals_only = true))?,
+        Tally::default(),
+    );
     let split = job.split.clone();
     let remarks = interruptible(py, |cancel| job.run(cancel, &|batch| tally.add(&batch), &mut |()| CONTINUE))?;
     let (summary, skipped_games, has_data) = (tally.finish(), remarks.skipped_games, remarks.has_data);

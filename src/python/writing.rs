@@ -60,7 +60,7 @@ pub(super) fn write(
         if let [Source::Path { path: input }] = &sources
             && let Some(overlap) = overlap(&path, input)?
         {
-            target.check_in_place(&path, &[input])?;
+            target.check_in_place(&path)?;
             match overlap {
                 Overlap::Named => replaces_input = true,
                 Overlap::InFolder(_) => (job.inputs, left_out) = (other_files(input, &path)?, Some(input.clone())),

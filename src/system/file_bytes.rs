@@ -49,7 +49,6 @@ impl FileBytes {
     }
 
     /// Fails if the bytes that were read may not be the file's. Call it after using them.
-    #[cfg(feature = "python")]
     pub fn check_intact(&self) -> io::Result<()> {
         match self.mapping() {
             Some(mapping) if mapping.is_lost() => Err(io::Error::other("the file was truncated while it was open")),

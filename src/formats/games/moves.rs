@@ -2,6 +2,7 @@
 //!
 //! Between events the sides take turns, Black first, and each move adds one stone.
 
+use crate::batch::Alternation;
 use crate::board::{Color, Counts, Goban, Size};
 use crate::record::{Coordinates, Step};
 
@@ -132,11 +133,57 @@ impl StoredMoves<'_> {
         visit(self.moves, Event::Captures(0))
     }
 
+    /// For a regular game, appends the positions after all its moves. The time depends on its events alone.
+    pub fn alternations(&self, out: &mut Vec<Alternation>) -> Option<()> {
+        let start = self.counts_after_setup()?;
+        let (mut stones, points) = ([start.black, start.white].map(i32::from), self.size.points() as i32);
+        // The moves before `played` have been appended. Each later one adds a stone, after any correction for its event.
+        let (mut played, mut to_move) = (0, Color::Black);
+        let mut visit = |at: usize, event| {
+            if at > played {
+                let (len, mover) = ((at - played) as i32, to_move as usize);
+                stones[mover] += 1;
+                let first = Counts { black: stones[0].try_into().ok()?, white: stones[1].try_into().ok()? };
+                (stones[0] + stones[1] + len - 1 <= points).then_some(())?;
+                out.push(Alternation { first, next_mover: to_move.opposite(), len: len as u16 });
+                stones[mover] += (len - 1) / 2;
+                stones[1 - mover] += len / 2;
+                (played, to_move) = (at, [to_move, to_move.opposite()][len as usize % 2]);
+            }
+            match event {
+                Event::Captures(captured) => {
+                    stones[1 - to_move as usize] = stones[1 - to_move as usize].checked_sub(captured.into())?
+                }
+                Event::Pass => stones[to_move as usize] -= 1,
+                Event::Switch => to_move = to_move.opposite(),
+                Event::Before(Step::Setup(..)) if at > 0 => return None,
+                Event::Before(_) => {}
+            }
+            Some(())
+        };
+        (self.moves <= MAX_REGULAR_MOVES).then_some(())?;
+        self.for_each_event(self.moves, &mut visit)?;
+        visit(self.moves, Event::Captures(0))
+    }
+
+    /// Returns the counts before the first move.
+    #[inline]
+    fn counts_after_setup(&self) -> Option<Counts> {
+        let mut goban = None;
+        self.for_each_event(0, |_, event| {
+            if let Event::Before(Step::Setup(stone, first, last)) = event {
+                goban.get_or_insert_with(|| Box::new(Goban::new(self.size, false))).set_rectangle(first, last, stone);
+            }
+            Some(())
+        })?;
+        Some(goban.map_or(Counts::default(), |goban| goban.counts()))
+    }
+
     /// For a regular game, sets `counts` to those before the first move and after each. `changes` is scratch space.
     pub fn count(&self, changes: &mut Vec<u32>, counts: &mut Vec<Counts>) -> Option<()> {
         changes.clear();
         changes.extend_from_slice(ALTERNATING[..MAX_REGULAR_MOVES].get(..self.moves)?);
-        let (mut set_up, mut switches) = (None, 0);
+        let mut switches = 0;
         self.for_each_event(self.moves, |at, event| {
             match event {
                 Event::Captures(stones) => {
@@ -149,16 +196,11 @@ impl StoredMoves<'_> {
                     changes[at..].copy_from_slice(&ALTERNATING[(at + switches) % 2..][..self.moves - at]);
                 }
                 Event::Before(Step::Setup(..)) if at > 0 => return None,
-                Event::Before(Step::Setup(stone, first, last)) => {
-                    set_up
-                        .get_or_insert_with(|| Box::new(Goban::new(self.size, false)))
-                        .set_rectangle(first, last, stone);
-                }
                 Event::Before(_) => {}
             }
             Some(())
         })?;
-        let start = set_up.map_or(Counts::default(), |goban| goban.counts());
+        let start = self.counts_after_setup()?;
         let mut both = u32::from(start.black) | u32::from(start.white) << 16;
         counts.clear();
         counts.push(start);

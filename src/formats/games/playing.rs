@@ -3,8 +3,8 @@
 use std::sync::Arc;
 
 use super::block::{Block, StoredGame};
-use super::entry::Kind;
-use crate::batch::{Boards, Collector, Origin, Run, Severity};
+use super::entry::{Kind, NOTE_TEXT};
+use crate::batch::{Alternation, Boards, Collector, Origin, Run, Severity};
 use crate::board::{Counts, Sides};
 use crate::formats::draft::{Draft, Playback, Replay};
 use crate::settings::{GameDetail, Options, Positions};
@@ -21,16 +21,28 @@ pub(super) struct BlockPlayer {
     changes: Vec<u32>,
     counts: Vec<Counts>,
     replayed: Boards,
+    alternations: Vec<Alternation>,
+}
+
+/// Whether the run can take the positions of regular games as alternations.
+pub(super) fn sums_positions(options: &Options) -> bool {
+    options.switches.totals_only && options.settings.positions == Positions::All && !options.settings.kernel.is_scalar()
 }
 
 impl BlockPlayer {
     /// Hands on one game, or a part of a long one. Returns whether the block is done, or `None` if the game is unsound.
     /// After either, the player is ready for another block.
-    pub fn step(&mut self, block: &Block, options: &Options, out: &mut Collector) -> Option<bool> {
-        if self.playback.is_none() && self.next_game < block.header.entries {
-            let index = std::mem::take(&mut self.next_game);
-            self.start(&block.game(index)?, options, out)?;
-            self.next_game = index + 1;
+    pub fn step(&mut self, block: &Block, file: &Arc<str>, options: &Options, out: &mut Collector) -> Option<bool> {
+        if self.playback.is_none() {
+            let mut index = std::mem::take(&mut self.next_game);
+            if sums_positions(options) {
+                index = self.sum_games(block, index, file, out)?;
+            }
+            if index < block.header.entries {
+                self.start(&block.game(index)?, options, out)?;
+                index += 1;
+            }
+            self.next_game = index;
         }
         self.playback.take_if(|playback| playback.step(&mut self.draft, &mut self.replayed, out));
         let is_done = self.playback.is_none() && self.next_game == block.header.entries;
@@ -38,6 +50,22 @@ impl BlockPlayer {
             self.next_game = 0;
         }
         Some(is_done)
+    }
+
+    /// Hands on the regular games without a warning from `first` on. Returns the index of the first other game.
+    fn sum_games(&mut self, block: &Block, first: usize, file: &Arc<str>, out: &mut Collector) -> Option<usize> {
+        self.alternations.clear();
+        let mut index = first;
+        while let Some(game) =
+            block.game(index).filter(|game| game.entry.kind == Kind::Regular && game.entry.texts[NOTE_TEXT] == 0)
+        {
+            game.line.alternations(&mut self.alternations)?;
+            index += 1;
+        }
+        if !self.alternations.is_empty() {
+            out.push_alternations(file, &self.alternations);
+        }
+        Some(index)
     }
 
     fn start(&mut self, game: &StoredGame, options: &Options, out: &mut Collector) -> Option<()> {

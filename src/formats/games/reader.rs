@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::block::{Block, CONTRADICTION};
 use super::header::{HEADER_BYTES, Header, Progress, UNIT_BYTES};
-use super::playing::BlockPlayer;
+use super::playing::{BlockPlayer, sums_positions};
 use crate::batch::{Collector, Severity};
 use crate::error::Error;
 use crate::formats::{ChunkBudget, Decoder, Guess, distance_to_record};
@@ -110,7 +110,7 @@ impl<'a> GamesReader<'a> {
         let Some(block) = Block::reopen(&self.buffer[self.read..]) else { return self.in_block = false };
         let (header, mut outcome) = (block.header, Some(false));
         while outcome == Some(false) && !out.is_full() {
-            outcome = self.player.step(&block, self.options, out);
+            outcome = self.player.step(&block, &self.file, self.options, out);
         }
         if outcome.is_none() {
             self.damage = Some((self.offset, CONTRADICTION.into()));
@@ -173,13 +173,14 @@ fn keeps_all_planes(options: &Options) -> bool {
 fn chunk_budget(options: &Options) -> ChunkBudget {
     match options.switches.games {
         _ if keeps_all_planes(options) => ChunkBudget { chunk_bytes: UNIT_BYTES, weight: 5 << 19 },
+        _ if sums_positions(options) => ChunkBudget { chunk_bytes: 32 * UNIT_BYTES, weight: 1 << 20 },
         GameDetail::Number => ChunkBudget { chunk_bytes: 8 * UNIT_BYTES, weight: 1 << 20 },
         _ => ChunkBudget { chunk_bytes: 4 * UNIT_BYTES, weight: 3 << 19 },
     }
 }
 
 impl<'a> Decoder for GamesReader<'a> {
-    type Hint = &'a Options;
+    type Hint = (Arc<str>, &'a Options);
     type Ahead = Ahead;
 
     fn feed(&mut self, bytes: &[u8], _: &mut Collector) {
@@ -213,12 +214,12 @@ impl<'a> Decoder for GamesReader<'a> {
         self.stopped
     }
 
-    fn hint(&self) -> Option<&'a Options> {
-        Some(self.options)
+    fn hint(&self) -> Option<Self::Hint> {
+        Some((self.file.clone(), self.options))
     }
 
-    fn look_ahead(options: &&Options, offset: u64, chunk: &[u8]) -> Option<Guess<Ahead>> {
-        let (start, mut room) = (distance_to_record(offset, 0, UNIT_BYTES), 2 * chunk_budget(options).weight);
+    fn look_ahead((file, options): &Self::Hint, offset: u64, chunk: &[u8]) -> Option<Guess<Ahead>> {
+        let (start, room) = (distance_to_record(offset, 0, UNIT_BYTES), 2 * chunk_budget(options).weight);
         let before = Header::parse(chunk.get(start..)?).ok()?.before;
         let (mut ahead, mut player) =
             (Ahead { before, after: before, boards: Collector::default() }, BlockPlayer::default());
@@ -229,11 +230,11 @@ impl<'a> Decoder for GamesReader<'a> {
             && !block.header.last
         {
             let planes = if keeps_all_planes(options) { block.plane_bytes() } else { 0 };
-            let Some(rest) = room.checked_sub(planes + 5 * block.header.moves + 256 * block.header.entries) else {
+            if ahead.boards.heap_bytes() + planes + 5 * block.header.moves + 256 * block.header.entries > room {
                 break;
-            };
-            while !player.step(&block, options, &mut ahead.boards)? {}
-            (ahead.after, end, room) = (block.header.after(), end + block.header.len, rest);
+            }
+            while !player.step(&block, file, options, &mut ahead.boards)? {}
+            (ahead.after, end) = (block.header.after(), end + block.header.len);
         }
         (end > start).then(|| Guess { range: start..end, heap_bytes: ahead.boards.heap_bytes(), ahead })
     }
