@@ -72,6 +72,15 @@ impl Content {
             Content::Compressed(_) => None,
         }
     }
+
+    /// Fails if the bytes that were read may not be the file's. A frame is checked when it is decompressed.
+    fn check_intact(&self) -> std::io::Result<()> {
+        match self {
+            Content::Plain(file) => file.check_intact(),
+            #[cfg(feature = "compression")]
+            Content::Compressed(_) => Ok(()),
+        }
+    }
 }
 
 impl PackedFile {
@@ -205,9 +214,7 @@ impl PackedFile {
                 block::describe(index, index, claimed.first.min(u64::MAX - 1), Some(claimed.end()))
             ))
         });
-        if self.content.mapping().is_some_and(Mapping::is_lost) {
-            return Err(std::io::Error::other("the file was truncated while it was open").into());
-        }
+        self.content.check_intact()?;
         result
     }
 

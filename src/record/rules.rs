@@ -76,7 +76,7 @@ const BONUS_WORDS: Words<HandicapBonus> =
 const FLAG_WORDS: Words<bool> = &[("1", true), ("0", false), ("true", true), ("false", false)];
 
 /// The name of each rule set, and the words that stand for it in records. The first match counts.
-const NAMED: [(&str, &[&str], RuleSet); 11] = [
+const NAMED: [(&str, &[&str], RuleSet); 12] = [
     ("Chinese", &["chinese-ogs", "chinese-kgs"], RuleSet { ko: KoRule::Positional, ..RuleSet::CHINESE }),
     ("AGA", &["aga-button"], RuleSet { button: true, ..RuleSet::AGA }),
     (
@@ -87,11 +87,13 @@ const NAMED: [(&str, &[&str], RuleSet); 11] = [
     ("ancient territory", &["ancient-territory"], RuleSet { tax: Tax::All, ..RuleSet::JAPANESE }),
     ("Japanese", &["japanese", "japan", "jp", "jpn", "日本", "日本规则"], RuleSet::JAPANESE),
     ("Korean", &["korean", "korea", "kr", "韩国规则"], RuleSet::JAPANESE),
-    ("Chinese", &["chinese", "china", "cn", "中国", "中国规则", "area"], RuleSet::CHINESE),
+    ("Chinese", &["chinese", "china", "cn", "中国", "中国规则"], RuleSet::CHINESE),
     ("AGA", &["aga", "bga", "french"], RuleSet::AGA),
     ("New Zealand", &["new-zealand", "nz"], RuleSet::NEW_ZEALAND),
     ("Tromp-Taylor", &["tromp-taylor", "tromp", "tt"], RuleSet::TROMP_TAYLOR),
     ("Ing", &["ing", "goe"], RuleSet { friendly_pass: true, ..RuleSet::TROMP_TAYLOR }),
+    // A way of scoring stands last, since it may only qualify a name, as in "AGA (Area)".
+    ("Chinese", &["area"], RuleSet::CHINESE),
 ];
 
 impl RuleSet {

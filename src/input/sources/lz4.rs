@@ -23,8 +23,11 @@ enum State<R: BufRead> {
         input: R,
         in_legacy_frame: bool,
     },
-    Frame(Box<FrameDecoder<io::Chain<io::Cursor<[u8; 4]>, WithinFrame<R>>>>),
+    Frame(Box<FrameDecoder<FrameBytes<R>>>),
 }
+
+/// The magic number, which was read already, and the rest of the frame.
+type FrameBytes<R> = io::Chain<io::Cursor<[u8; 4]>, WithinFrame<R>>;
 
 impl<R: BufRead> Lz4Decoder<R> {
     pub fn new(input: R) -> Self {
