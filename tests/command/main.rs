@@ -26,6 +26,7 @@ use std::path::PathBuf;
 use std::process::Command;
 
 /// Whether the tools are installed. Says so if not, and then the test skips.
+#[cfg(any(feature = "archives", all(feature = "compression", target_os = "linux")))]
 fn have(tools: &str) -> bool {
     let found = Scratch::new().run(&format!("type {tools}")).status == Some(0);
     if !found {

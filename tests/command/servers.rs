@@ -3,7 +3,7 @@
 use serde_json::json;
 
 use crate::Scratch;
-use crate::support::{fixture, shared};
+use crate::support::fixture;
 
 /// The boards after each move, with the side to move, and the row of `info --games` without its file.
 fn content(scratch: &Scratch, file: &str) -> String {
@@ -136,7 +136,7 @@ fn komi_is_read_in_the_unit_of_its_writer() {
 #[test]
 #[cfg(feature = "archives")]
 fn the_shared_faults_and_server_records_give_their_answers() {
-    for folder in ["faults", "server-records"].into_iter().filter_map(shared) {
+    for folder in ["faults", "server-records"].into_iter().filter_map(crate::support::shared) {
         for row in std::fs::read_to_string(folder.join("expected.tsv")).unwrap().lines().skip(1) {
             let [file, question, answer] = row.split('\t').collect::<Vec<_>>()[..] else { panic!("{row}") };
             let (flags, fields) = match question.strip_prefix("stones") {

@@ -4,7 +4,7 @@ use rand_xoshiro::Xoshiro256PlusPlus;
 use rand_xoshiro::rand_core::{Rng, SeedableRng};
 
 use crate::Scratch;
-use crate::support::{Dump, shared};
+use crate::support::Dump;
 
 /// Games of many sizes. Moves go to random points, so that small boards see captures, suicides and occupied points.
 fn random_games(games: usize, seed: u64) -> String {
@@ -178,7 +178,7 @@ fn bare_boards_and_single_positions_are_refused() {
 #[test]
 #[cfg(feature = "archives")]
 fn real_games_take_under_two_and_a_half_bytes_a_position() {
-    let (Some(valid), scratch) = (shared("games/valid.tar.zst"), Scratch::new()) else { return };
+    let (Some(valid), scratch) = (crate::support::shared("games/valid.tar.zst"), Scratch::new()) else { return };
     scratch.says(&format!("stonecount convert {valid:?} -o a.games"), 0, &[]);
     let summary = scratch.says("stonecount a.games --positions all --summary --format json", 0, &[]);
     assert_eq!(summary, scratch.says(&format!("stonecount {valid:?} --positions all --summary --format json"), 0, &[]));
