@@ -7,6 +7,7 @@ import stonecount
 from timing import SHARED, command, made, main, race
 
 PICKS = 1 << 19
+LARGEST_SIDE = 21
 
 
 def stored(ending: str) -> Path:
@@ -17,18 +18,18 @@ def stored(ending: str) -> Path:
 def real_positions() -> None:
     paths = [stored("stones"), stored("games")]
     picks = np.random.default_rng(0).integers(0, len(stonecount.open(paths[0])), PICKS)
-    expected = stonecount.open(paths[0], pad_to=19)[picks[:9999]]
+    expected = stonecount.open(paths[0], pad_to=LARGEST_SIDE)[picks[:9999]]
     assert expected.any() and all(
-        np.array_equal(stonecount.open(path, pad_to=19)[picks[:9999]], expected) for path in paths
+        np.array_equal(stonecount.open(path, pad_to=LARGEST_SIDE)[picks[:9999]], expected) for path in paths
     )
 
     def in_batches(path: Path) -> None:
-        boards = stonecount.open(path, pad_to=19)
+        boards = stonecount.open(path, pad_to=LARGEST_SIDE)
         for batch in picks.reshape(-1, 256):
             boards[batch]
 
     def one_by_one(path: Path, indices: list[int]) -> None:
-        boards = stonecount.open(path, pad_to=19)
+        boards = stonecount.open(path, pad_to=LARGEST_SIDE)
         for index in indices:
             boards[index]
 

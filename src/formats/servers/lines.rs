@@ -29,14 +29,16 @@ pub(crate) fn scan(bytes: &[u8], complete: bool, with_info: bool, draft: &mut Dr
     let line_end = memchr::memchr2(b'\n', b'\r', bytes).map(|end| end + 1);
     let len = line_end.or(complete.then_some(bytes.len())).ok_or(NeedMore)?;
     let line = bytes[..len].trim_ascii();
-    // An id alone is a game without moves.
-    let is_empty_game = line.iter().all(u8::is_ascii_digit) && !line.is_empty() && bytes[..len].contains(&b'\t');
+    // A number before a tab is an id, so the line is no title. An id alone is a game without moves.
+    let digits = line.iter().take_while(|byte| byte.is_ascii_digit()).count();
+    let has_id = digits > 0 && bytes[..len].trim_ascii_start().get(digits) == Some(&b'\t');
+    let is_empty_game = has_id && digits == line.len();
     if let Some(nodes) = nodes(line).or(is_empty_game.then_some(&[])) {
         let record = [b"(;", nodes.strip_prefix(b";").unwrap_or(nodes), b")"].concat();
         if !matches!(sgf::scan(&record, true, with_info, draft)?, Scanned::Game(read) if read == record.len()) {
             draft.fail(Some(draft.moves), "found a bracket of a game tree, expected only nodes".into());
         }
-    } else if line.iter().any(|byte| b"[]\0".contains(byte)) {
+    } else if has_id || line.iter().any(|byte| b"[]\0".contains(byte)) {
         draft.clear();
         draft.fail(None, format!("found {}, expected an id, a tab and SGF nodes", excerpt(line)));
     } else {
