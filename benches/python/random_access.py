@@ -6,7 +6,7 @@ import numpy as np
 import stonecount
 from timing import SHARED, command, made, main, race
 
-PICKS = 1 << 19
+PICKS = 1 << 17
 LARGEST_SIDE = 21
 
 
