@@ -1,7 +1,8 @@
 //! Compressed dumps: one stream, many frames, writing frames, and splits.
 //!
 //! Random boards are the slowest to decompress. The positions of real games compress 180 times and
-//! decompress nearly as fast as they are counted, so they show any overhead.
+//! decompress nearly as fast as they are counted, so they show any overhead. The inputs are large, because
+//! starting the process and its threads would distort the ratios of runs under 0.2 seconds.
 
 use std::fs::File;
 use std::io::Read;
@@ -13,14 +14,14 @@ use crate::support::{boards, folder, input, output_of};
 
 /// Makes dumps of random boards and, if `../shared/data` is there, of real positions. Returns their names.
 fn dumps() -> Vec<&'static str> {
-    input("random.txt", &format!("stonecount gen {}", boards() / 20));
+    input("random.txt", &format!("stonecount gen {}", boards() / 5));
     let archive = Path::new(env!("CARGO_MANIFEST_DIR")).join("../shared/data/games/train.tar.zst");
     if !archive.exists() {
         println!("skipped real positions: no {}", archive.display());
         return vec!["random.txt"];
     }
     let all = format!("stonecount convert {archive:?} --positions all --where size=19 --to text 2> /dev/null");
-    input("real.txt", &format!("{all} | tail -n +2 | head -n {}", 19 * (boards() / 4)));
+    input("real.txt", &format!("{all} | tail -n +2 | head -n {}", 19 * boards()));
     vec!["random.txt", "real.txt"]
 }
 
@@ -86,11 +87,17 @@ pub fn many_frames() {
         race_frames(dump, &gz, &format!("bgzip -@{cores} -dc"));
     }
     // These two take ten times as long.
-    input("small.txt", &format!("stonecount gen {}", boards() / 100));
+    input("small.txt", &format!("stonecount gen {}", boards() / 20));
     input("small.xz", "xz -T2 -1 --block-size=1MiB -c small.txt");
     input("small.bz2", "pbzip2 -c small.txt");
     race_frames("small.txt", "small.xz", &format!("xz -T{cores} -dc"));
     race_frames("small.txt", "small.bz2", "pbzip2 -dc");
+    race(&[
+        command("stonecount small.bz2 --threads 1"),
+        decode_only("the bzip2 crate, decoding alone", "small.bz2", "small.txt", |file| {
+            Box::new(bzip2::read::MultiBzDecoder::new(file))
+        }),
+    ]);
     input("huge-frame.zst", "yes '#########0#########' | head -n 57000000 | zstd");
     input("huge-frames.zst", "cat huge-frame.zst huge-frame.zst huge-frame.zst");
     peak_memory(&[

@@ -13,6 +13,11 @@ pub fn packed() {
     let scripts: Vec<_> = scripts.iter().map(String::as_str).collect();
     assert_same_output(&scripts);
     race(&scripts.into_iter().map(command).collect::<Vec<_>>());
+    // Starting the process is a tenth of the shorter run above.
+    race(
+        &["stones", "txt"]
+            .map(|ending| command(&format!("stonecount --summary{}", format!(" clean.{ending}").repeat(4)))),
+    );
 }
 
 pub fn writing() {

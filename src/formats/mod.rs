@@ -1,6 +1,8 @@
 //! Readers and writers of the file formats. They work on bytes, and know neither files nor threads.
 
 #[cfg(feature = "compression")]
+pub(crate) mod bzip2;
+#[cfg(feature = "compression")]
 pub(crate) mod deflate;
 mod draft;
 pub(crate) mod frames;
@@ -180,4 +182,10 @@ fn push_by_size(mut all: Run, sizes: &[(Size, usize)], out: &mut Collector) {
         origin.size = size;
         out.push(Run { origin: &origin, ..all.split_off_front(len, size) });
     }
+}
+
+/// The error of a decompressor.
+#[cfg(feature = "compression")]
+fn corrupt(cause: &'static str) -> std::io::Error {
+    std::io::Error::new(std::io::ErrorKind::InvalidData, cause)
 }

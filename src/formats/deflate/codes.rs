@@ -4,6 +4,7 @@ use std::io::{self, BufRead};
 
 use super::bits::BitReader;
 use super::huffman::{Entry, Table};
+use crate::formats::corrupt;
 
 const END_OF_BLOCK: usize = 256;
 const MAX_LITERAL_CODES: usize = 286;
@@ -15,10 +16,6 @@ pub(super) struct Codes {
     /// The code for literals, match lengths and the end of the block.
     pub literals: Table<1024>,
     pub distances: Table<256>,
-}
-
-pub(super) fn corrupt(cause: &'static str) -> io::Error {
-    io::Error::new(io::ErrorKind::InvalidData, cause)
 }
 
 fn literal_or_length(symbol: usize) -> Entry {

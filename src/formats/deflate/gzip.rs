@@ -4,8 +4,8 @@ use std::io::{self, BufRead, Read};
 
 use crc32fast::Hasher;
 
-use super::codes::corrupt;
 use super::inflate::Inflater;
+use crate::formats::corrupt;
 
 const HAS_HEADER_CHECKSUM: u8 = 2;
 const HAS_EXTRA_FIELD: u8 = 4;

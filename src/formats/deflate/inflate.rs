@@ -3,8 +3,9 @@
 use std::io::{self, BufRead, Read};
 
 use super::bits::BitReader;
-use super::codes::{Codes, corrupt};
+use super::codes::Codes;
 use super::window::{CAPACITY, Window};
+use crate::formats::corrupt;
 use crate::kernels::Kernel;
 
 /// A decoder that reads no byte of its input beyond the end of the stream.

@@ -8,6 +8,8 @@ const HISTORY: usize = 32 << 10;
 pub(super) const CAPACITY: usize = HISTORY + (128 << 10);
 /// Matches are copied in pieces of this length, and so write past their end.
 const PIECE: usize = 32;
+/// This many bytes in whole pieces cover the longest match.
+const LONGEST_COPY: usize = 258usize.next_multiple_of(PIECE);
 /// This is room for two literals and the longest match that start below `CAPACITY`.
 const SLACK: usize = 512;
 /// One round of the inner loop loads 8 bytes twice.
@@ -108,6 +110,15 @@ impl Window {
 
 #[inline(always)]
 fn copy_match(out: &mut [u8; CAPACITY + SLACK], mut at: usize, mut distance: usize, len: usize) {
+    // In the positions of a game most matches are long. Copying a fixed length saves a mispredicted branch for each.
+    if len > PIECE && distance >= LONGEST_COPY {
+        let (before, after) = out.split_at_mut(at);
+        let pieces = before[at - distance..][..LONGEST_COPY].chunks_exact(PIECE);
+        return after[..LONGEST_COPY]
+            .chunks_exact_mut(PIECE)
+            .zip(pieces)
+            .for_each(|(to, from)| to.copy_from_slice(from));
+    }
     let end = at + len;
     loop {
         out.copy_within(at - distance..at - distance + PIECE, at);

@@ -3,11 +3,10 @@
 use std::io::{self, BufRead, BufReader, Read};
 use std::sync::{Arc, Mutex};
 
-use bzip2::bufread::BzDecoder;
-
 use super::lz4::Lz4Decoder;
 use super::stream::{ReadWith, Stream};
 use crate::error::Error;
+use crate::formats::bzip2::Bzip2Decoder;
 use crate::formats::deflate::GzipDecoder;
 #[cfg(feature = "archives")]
 use crate::formats::deflate::Inflater;
@@ -78,8 +77,8 @@ pub(in crate::input) fn frame_range<'a>(range: &FrameRange, input: Stream<'a>) -
 fn bare_decoder<'a>(codec: Codec, input: Stream<'a>) -> io::Result<Stream<'a>> {
     let input = buffered(input);
     Ok(match codec {
-        Codec::Gzip => Box::new(Members(Some(GzipDecoder::new(input)))),
-        Codec::Bzip2 => Box::new(Members(Some(BzDecoder::new(input)))),
+        Codec::Gzip => Box::new(Members(GzipDecoder::new(input))),
+        Codec::Bzip2 => Box::new(Bzip2Decoder::new(input)),
         Codec::Lz4 => Box::new(Lz4Decoder::new(input)),
         Codec::Zstd => {
             let mut decoder = zstd::Decoder::with_buffer(input)?;
@@ -184,52 +183,24 @@ impl Read for Explained<'_> {
     }
 }
 
-/// A decoder that stops at the end of one gzip member or bzip2 stream.
-trait Member: Read {
-    fn input(&mut self) -> &mut dyn BufRead;
+/// Decodes all members of a gzip file. It allows zeros after a member, which tapes and block devices add.
+struct Members<'a>(GzipDecoder<Compressed<'a>>);
 
-    fn into_next(self) -> Self;
-}
-
-impl<R: BufRead> Member for GzipDecoder<R> {
-    fn input(&mut self) -> &mut dyn BufRead {
-        GzipDecoder::<R>::input(self)
-    }
-
-    fn into_next(mut self) -> Self {
-        self.reset();
-        self
-    }
-}
-
-impl<R: BufRead> Member for BzDecoder<R> {
-    fn input(&mut self) -> &mut dyn BufRead {
-        self.get_mut()
-    }
-
-    fn into_next(self) -> Self {
-        BzDecoder::new(self.into_inner())
-    }
-}
-
-/// Decodes all members of a file. Unlike the libraries' own such decoders it allows zeros after a member,
-/// which tapes and block devices add.
-struct Members<M>(Option<M>);
-
-impl<M: Member> Read for Members<M> {
+impl Read for Members<'_> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        while let Some(member) = &mut self.0 {
-            let len = member.read(buffer)?;
+        loop {
+            let len = self.0.read(buffer)?;
             if len > 0 || buffer.is_empty() {
                 return Ok(len);
             }
-            let input = member.input();
+            let input = self.0.input();
             while let zeros @ 1.. = input.fill_buf()?.iter().take_while(|&&byte| byte == 0).count() {
                 input.consume(zeros);
             }
-            let more = !input.fill_buf()?.is_empty();
-            self.0 = self.0.take().filter(|_| more).map(Member::into_next);
+            if input.fill_buf()?.is_empty() {
+                return Ok(0);
+            }
+            self.0.reset();
         }
-        Ok(0)
     }
 }
