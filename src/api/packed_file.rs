@@ -65,21 +65,21 @@ impl Content {
         })
     }
 
-    fn mapping(&self) -> Option<&Mapping> {
+    fn plain(&self) -> Option<&FileBytes> {
         match self {
-            Content::Plain(file) => file.mapping(),
+            Content::Plain(file) => Some(file),
             #[cfg(feature = "compression")]
             Content::Compressed(_) => None,
         }
     }
 
+    fn mapping(&self) -> Option<&Mapping> {
+        self.plain()?.mapping()
+    }
+
     /// Fails if the bytes that were read may not be the file's. A frame is checked when it is decompressed.
     fn check_intact(&self) -> std::io::Result<()> {
-        match self {
-            Content::Plain(file) => file.check_intact(),
-            #[cfg(feature = "compression")]
-            Content::Compressed(_) => Ok(()),
-        }
+        self.plain().map_or(Ok(()), FileBytes::check_intact)
     }
 }
 

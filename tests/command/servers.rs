@@ -74,6 +74,7 @@ fn a_damaged_record_is_reported_and_not_dropped() {
         ("ogs.json", "1s/}$//", "game 1: the game's JSON is damaged"),
         ("lines.txt", "1s/B\\[pd\\]/B[pd/", "game 1"),
         ("lines.txt", "1s/;.*/no moves/", "expected an id, a tab and SGF nodes"),
+        ("lines.txt", "1s/.*/kgs-17\\tno moves/", "expected an id, a tab and SGF nodes"),
     ];
     let scratch = servers();
     for (file, edit, message) in cases {
