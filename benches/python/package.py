@@ -7,6 +7,7 @@ import statistics
 import subprocess
 import sys
 import time
+from functools import partial
 from pathlib import Path
 from types import ModuleType
 
@@ -51,11 +52,15 @@ def summary() -> None:
     contenders = {
         "`stonecount.summary`": (BOARDS, lambda: stonecount.summary(path)),
         "`stonecount --summary`": (BOARDS, lambda: command(path, "--summary")),
-        "`stonecount.count`": (BOARDS, lambda: stonecount.count(path)),
+        "`stonecount.count`, after a pause": (BOARDS, lambda: stonecount.count(path)),
         "NumPy: memmap, reshape, compare, sum, in chunks": (BOARDS, lambda: numpy_plain(path)),
         "NumPy: the same with `packbits` and `bitwise_count`": (BOARDS, lambda: numpy_summary(path)),
     }
     race(contenders, "boards")
+    # A virtual machine hands memory that stays free back to its host, and the first use after that is slow.
+    race(
+        {call.__name__: (BOARDS, partial(call, path)) for call in (stonecount.summary, stonecount.count)}, "boards", 11
+    )
 
 
 def packed_dump() -> Path:

@@ -1,5 +1,6 @@
 """`stonecount.open` on the same real positions in each stored format. Needs ../shared/data."""
 
+import functools
 from pathlib import Path
 
 import numpy as np
@@ -23,19 +24,24 @@ def real_positions() -> None:
         np.array_equal(stonecount.open(path, pad_to=LARGEST_SIDE)[picks[:9999]], expected) for path in paths
     )
 
-    def in_batches(path: Path) -> None:
-        boards = stonecount.open(path, pad_to=LARGEST_SIDE)
+    def in_batches(boards: stonecount.Boards) -> None:
         for batch in picks.reshape(-1, 256):
             boards[batch]
 
-    def one_by_one(path: Path, indices: list[int]) -> None:
-        boards = stonecount.open(path, pad_to=LARGEST_SIDE)
+    def one_by_one(boards: stonecount.Boards) -> None:
         for index in indices:
             boards[index]
 
-    indices = picks.tolist()
-    contenders = {f"{path.name}, random batches of 256": (PICKS, lambda path=path: in_batches(path)) for path in paths}
-    contenders |= {f"{path.name}, `boards[i]`": (PICKS, lambda path=path: one_by_one(path, indices)) for path in paths}
+    indices, contenders = picks.tolist(), {}
+    for path in paths:
+        # A block's checksum is verified on first use, so the file that stays open is used once beforehand.
+        reopen = functools.partial(stonecount.open, path, pad_to=LARGEST_SIDE)
+        in_batches(boards := reopen())
+        contenders |= {
+            f"{path.name}, random batches of 256": (PICKS, functools.partial(in_batches, boards)),
+            f"{path.name}, `boards[i]`": (PICKS, functools.partial(one_by_one, boards)),
+            f"{path.name}, batches from a fresh `open`": (PICKS, lambda reopen=reopen: in_batches(reopen())),
+        }
     race(contenders, "boards", rounds=3)
 
 
