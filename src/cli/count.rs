@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use super::Status;
-use super::reading::{Findings, ReadArgs, Reading, conclude};
+use super::reading::{Findings, ReadArgs, Reading, SplitArgs, conclude};
 use crate::error::{Error, Result};
 use crate::output::Destination;
 use crate::output::plots::histogram;
@@ -26,7 +26,7 @@ pub(super) struct Args {
     /// Write to FILE, which is replaced only on success
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
-    /// Print totals and histograms instead of a result for each board
+    /// Print totals and histograms instead of a result for each board; with --split, as JSON for `stonecount merge`
     #[arg(long)]
     summary: bool,
     /// Draw the summary's histograms as SVG; implies --summary
@@ -35,24 +35,21 @@ pub(super) struct Args {
     /// Add players, ranks, date, komi and result to a table
     #[arg(long, conflicts_with_all = ["summary", "plot"])]
     meta: bool,
-    /// Count only this split, a line that `stonecount splits` printed; its summary is JSON for `stonecount merge`
-    #[arg(long, value_name = "JSON")]
-    split: Option<String>,
+    #[command(flatten)]
+    split: SplitArgs,
     #[command(flatten)]
     read: ReadArgs,
 }
 
 pub(super) fn run(args: &Args) -> Result<Status> {
     let summarizes = args.summary || args.plot.is_some();
-    let split = args.split.as_deref().map(str::parse::<Split>).transpose()?;
+    let (split, paths) = args.split.resolve(&args.files)?;
     let default = match &split {
         Some(_) if summarizes => TableFormat::Json,
         _ if args.meta => TableFormat::Csv,
         _ => TableFormat::Cases,
     };
     let format = TableFormat::choose(args.format, args.output.as_deref()).unwrap_or(default);
-    // A split names its files itself, and those are the ones to keep the output away from.
-    let paths = split.as_ref().map_or_else(|| args.files.clone(), Split::paths);
     let reading = Reading {
         split: split.as_ref(),
         ..Reading::new(
@@ -62,10 +59,6 @@ pub(super) fn run(args: &Args) -> Result<Status> {
             }),
         )
     };
-    if split.as_ref().is_some_and(|split| !args.files.is_empty() && !args.files.iter().any(|path| split.lies_in(path)))
-    {
-        return Err(Error::usage("the split is not of these files; it names its own, so none need be given"));
-    }
     let guard = reading.guard();
     let mut destination = guard.open(args.output.as_deref())?;
     if summarizes {

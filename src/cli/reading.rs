@@ -7,7 +7,7 @@ use super::threads::ThreadArgs;
 use super::{Status, is_closed_pipe, say};
 use crate::batch::{Batch, Fault, Severity};
 use crate::board::{Color, Sides};
-use crate::error::{Interface, Result, printable};
+use crate::error::{Error, Interface, Result, printable};
 use crate::input::{Context, Input, Inventory};
 use crate::kernels::Kernel;
 use crate::output::{Destination, Guard};
@@ -75,6 +75,27 @@ impl ReadArgs {
             chunk_bytes: None,
         };
         Options::from(settings).switch(|switches| switches.skip_games = true)
+    }
+}
+
+#[derive(clap::Args)]
+pub(super) struct SplitArgs {
+    /// Read only this split, a line that `stonecount splits` printed
+    #[arg(long, value_name = "JSON")]
+    split: Option<String>,
+}
+
+impl SplitArgs {
+    /// Returns the split, if one is given, and the files that are read. A split names its files itself.
+    pub fn resolve(&self, files: &[PathBuf]) -> Result<(Option<Split>, Vec<PathBuf>)> {
+        let Some(split) = self.split.as_deref().map(str::parse::<Split>).transpose()? else {
+            return Ok((None, files.to_vec()));
+        };
+        if !files.is_empty() && !files.iter().any(|path| split.lies_in(path)) {
+            return Err(Error::usage("the split is not of these files; it names its own, so none need be given"));
+        }
+        let paths = split.paths();
+        Ok((Some(split), paths))
     }
 }
 

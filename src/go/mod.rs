@@ -5,6 +5,8 @@
 // Modules that only the command uses are gated. Its methods on the types of the library are left unused without it.
 #![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
 
+#[cfg(feature = "cli")]
+pub(crate) mod bulk;
 pub(crate) mod classic;
 pub(crate) mod engine;
 pub(crate) mod network;
@@ -13,7 +15,6 @@ pub(crate) mod protocols;
 #[cfg(feature = "cli")]
 pub(crate) mod review;
 pub(crate) mod rules;
-#[cfg(feature = "cli")]
 pub(crate) mod search;
 
 pub use classic::{Analyst, Estimate, Level, Library, Params, Player};

@@ -14,6 +14,12 @@ impl Cancel {
         self.0.store(true, Ordering::Relaxed);
     }
 
+    /// The flag itself, for work that watches one.
+    #[cfg(all(feature = "cli", feature = "go"))]
+    pub fn flag(&self) -> &AtomicBool {
+        &self.0
+    }
+
     pub fn is_requested(&self) -> bool {
         self.0.load(Ordering::Relaxed)
     }

@@ -25,13 +25,17 @@ pub(super) struct Packed {
     frame: Option<Size>,
 }
 
+/// Reads `pad_to`, a height and a width.
+pub(super) fn parse_frame(frame: Option<(usize, usize)>) -> Result<Option<Size>> {
+    let size = |(height, width)| Size::new(width, height).ok_or_else(|| Error::usage("pad_to takes sides of 1 to 52"));
+    frame.map(size).transpose()
+}
+
 #[pymethods]
 impl Packed {
     #[new]
     fn new(paths: Vec<PathBuf>, frame: Option<(usize, usize)>) -> PyResult<Packed> {
-        let size =
-            |(height, width)| Size::new(width, height).ok_or_else(|| Error::usage("pad_to takes sides of 1 to 52"));
-        Ok(Packed { files: BoardFiles::open(&paths)?, frame: frame.map(size).transpose()? })
+        Ok(Packed { files: BoardFiles::open(&paths)?, frame: parse_frame(frame)? })
     }
 
     fn __len__(&self) -> usize {

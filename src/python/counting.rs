@@ -7,33 +7,15 @@ use pyo3::prelude::*;
 use pyo3::types::PyDict;
 
 use super::remote::AnyStorage;
-use super::running::{Remarks, interruptible};
+use super::running::interruptible;
 use super::sources::{Job, Source, parse_options, to_json};
 use crate::batch::{Batch, Run};
 use crate::board::Sides;
-use crate::error::Result;
-use crate::input::Cancel;
 use crate::output::summary::Tally;
-use crate::pipeline::{CONTINUE, Flow, Piece};
+use crate::pipeline::CONTINUE;
 use crate::record::{Field, GameInfo};
 use crate::settings::GameDetail;
 use crate::splits::SplitSummary;
-
-impl Job<'_> {
-    fn run<P: Piece>(
-        self,
-        cancel: &Cancel,
-        render: &(dyn Fn(Batch) -> P + Sync),
-        write: &mut (dyn FnMut(P) -> Flow + Send),
-    ) -> Result<Remarks> {
-        let mut remarks = Remarks::default();
-        match (remarks.run(self.options, cancel, self.inputs, render, write), self.split) {
-            (Ok(()), _) => Ok(remarks),
-            (Err(error), Some(split)) => Err(split.explain(error)),
-            (Err(error), None) => Err(error),
-        }
-    }
-}
 
 /// Boards of one file, or one game, with consecutive case numbers.
 struct Stretch {

@@ -3,7 +3,10 @@
 //! Each function converts its arguments, releases the GIL and calls the library.
 
 mod boards;
+mod columns;
 mod counting;
+#[cfg(feature = "go")]
+mod evaluating;
 mod games;
 mod leaders;
 mod remote;
@@ -28,6 +31,9 @@ mod _native {
     use super::boards::Packed;
     #[pymodule_export]
     use super::counting::{count, summary};
+    #[cfg(feature = "go")]
+    #[pymodule_export]
+    use super::evaluating::{Network, evaluate};
     #[pymodule_export]
     use super::games::games;
     #[pymodule_export]

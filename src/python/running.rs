@@ -6,6 +6,7 @@ use std::time::Duration;
 use pyo3::exceptions::PyOSError;
 use pyo3::prelude::*;
 
+use super::sources::Job;
 use crate::batch::{Batch, Severity};
 use crate::error::{Error, ErrorKind, Interface, Result};
 use crate::input::{Cancel, Context, Input};
@@ -87,6 +88,14 @@ impl Remarks {
         Remarks { warnings: warning.iter().map(Error::to_string).collect(), ..Remarks::default() }
     }
 
+    pub fn warn(&mut self, warning: &Error) {
+        if self.warnings.len() < MAX_WARNINGS {
+            self.warnings.push(warning.text_for(Interface::Python))
+        } else {
+            self.unreported += 1
+        }
+    }
+
     /// Runs the pipeline and keeps the faults that it passes.
     pub fn run<P: Piece>(
         &mut self,
@@ -100,11 +109,7 @@ impl Remarks {
         context.run(inputs, &|batch| WithFaults::render(batch, render), &mut |WithFaults(piece, faults)| {
             for fault in faults {
                 self.skipped_games += u64::from(fault.severity == Severity::Skipped);
-                if self.warnings.len() < MAX_WARNINGS {
-                    self.warnings.push(fault.error.text_for(Interface::Python))
-                } else {
-                    self.unreported += 1
-                }
+                self.warn(&fault.error);
             }
             write(piece)
         })?;
@@ -116,5 +121,21 @@ impl Remarks {
     pub fn report(mut self, py: Python<'_>) -> PyResult<()> {
         self.warnings.extend((self.unreported > 0).then(|| format!("and {} more", self.unreported)));
         py.import("stonecount._errors")?.call_method1("report", (self.warnings, self.skipped_files)).map(drop)
+    }
+}
+
+impl Job<'_> {
+    pub fn run<P: Piece>(
+        self,
+        cancel: &Cancel,
+        render: &(dyn Fn(Batch) -> P + Sync),
+        write: &mut (dyn FnMut(P) -> Flow + Send),
+    ) -> Result<Remarks> {
+        let mut remarks = Remarks::default();
+        match (remarks.run(self.options, cancel, self.inputs, render, write), self.split) {
+            (Ok(()), _) => Ok(remarks),
+            (Err(error), Some(split)) => Err(split.explain(error)),
+            (Err(error), None) => Err(error),
+        }
     }
 }

@@ -28,7 +28,19 @@ pub fn format_cases(counts: &[Counts], first: u64, mut write: impl FnMut(&[u8]))
 /// Inference with KataGo's networks.
 #[cfg(feature = "go")]
 pub mod network {
+    use std::sync::Arc;
+
     pub use crate::go::network::*;
+    use crate::go::protocols::queries::Server;
+    use crate::go::search::Search;
+
+    /// The responses of `go serve` to `queries`, with two visits where a query names none.
+    pub fn serve(network: &Arc<Network>, mut queries: &[u8]) -> crate::Result<Vec<u8>> {
+        let (new_analyzer, mut responses) = (|threads| Box::new(Search::new(network, threads, 1)) as _, Vec::new());
+        let server =
+            Server { new_analyzer: &new_analyzer, threads: 1, visits: 2, model: (network.name(), network.version()) };
+        server.serve(&mut queries, &mut responses).map(|()| responses)
+    }
 }
 
 /// Ways into the Go engine.

@@ -1,8 +1,10 @@
 //! `stonecount go`.
 #![cfg(feature = "go")]
 
+mod evaluate;
 mod network;
 mod nothing_lost;
+mod serve;
 
 use super::Scratch;
 use super::support::{fixture, shared};

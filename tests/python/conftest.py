@@ -1,4 +1,5 @@
 import io
+import os
 import subprocess
 import sys
 from pathlib import Path
@@ -37,3 +38,12 @@ def dump(tmp_path, boards):
     path = tmp_path / "dump.txt"
     path.write_bytes(judge_text(boards))
     return path
+
+
+@pytest.fixture
+def network():
+    """KataGo's b6c96 network."""
+    if not (prefix := os.environ.get("STONECOUNT_TEST_KATAGO")):
+        assert os.environ.get("CI") != "true"
+        pytest.skip("STONECOUNT_TEST_KATAGO does not name an installed KataGo")
+    return Path(prefix, "etc/conda/test-files/katago/0/cpp/tests/models/g170-b6c96-s175395328-d26788732.bin.gz")

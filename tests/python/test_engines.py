@@ -6,6 +6,7 @@ import os
 import signal
 import threading
 
+import numpy as np
 import pytest
 import stonecount
 from conftest import command_table, judge_text, random_boards, run
@@ -55,6 +56,21 @@ def assert_finds_damage(engine, folder):
     (folder / "a.txt").write_bytes(text[:-380])
     with pytest.raises(stonecount.DataError, match="expected 1000"):
         engine.read(folder, split_bytes=SPLIT)
+
+
+def assert_evaluates_like_command(engine, folder, network):
+    (folder / "small.txt").write_bytes(judge_text(random_boards(90, 7)))
+    paths, options = [folder / "c", folder / "small.txt"], {"network": network, "to_move": "white", "komi": 7}
+    table = engine.evaluate(paths, split_bytes=2000, ownership=True, pad_to=19, **options)
+    frame = table.compute() if hasattr(table, "compute") else table.to_pandas()
+    ownership = np.stack(list(frame.pop("ownership"))).reshape(-1, 19, 19)
+    flags = ["--network", network, "--to-move", "white", "--komi", 7]
+    assert as_lists(frame) == as_lists(command_table("go", "evaluate", *paths, *flags))
+    assert np.array_equal(ownership, stonecount.evaluate(paths, ownership=True, pad_to=19, **options).ownership)
+
+
+def test_dask_evaluates(folder, network):
+    assert_evaluates_like_command(stonecount.dask, folder, network)
 
 
 def test_dask_on_its_default_scheduler(folder):
@@ -125,6 +141,11 @@ def engine(request):
 def test_a_cluster_gives_the_commands_results(engine, folder):
     assert_like_command(engine, folder)
     assert_finds_damage(engine, folder)
+
+
+@pytest.mark.cluster
+def test_a_cluster_evaluates(engine, folder, network):
+    assert_evaluates_like_command(engine, folder, network)
 
 
 def kill_a_worker_that_reads(path, killed, done):

@@ -5,18 +5,19 @@ use std::path::PathBuf;
 
 use rayon::prelude::*;
 
-use super::boards::{Found, Unknowns};
 use super::engines::JudgeArgs;
 use super::format::choose_format;
-use super::records::{warn_of_game, with_moves};
-use super::settings::{TermsArgs, parse_color};
+use super::records::warn_of_game;
+use super::settings::TermsArgs;
 use crate::batch::Batch;
 use crate::board::Color;
 use crate::cli::reading::{ReadArgs, Reading, conclude};
 use crate::cli::{Status, progress};
 use crate::error::{Error, Result};
+use crate::go::bulk::{BulkEvaluator, Found};
 use crate::go::engine::{Assessment, Engine, Purpose};
 use crate::go::review::assessment as view;
+use crate::go::rules::parse_color;
 use crate::output::Destination;
 
 use crate::output::tables::{Cell, TableFormat, TableWriter};
@@ -148,17 +149,11 @@ impl<'a> Analyzer<'a> {
 }
 
 fn row(board: &Found, assessment: &Assessment) -> Vec<Cell<'static>> {
-    let [game, number] = [0, 1].map(|index| board.in_game.map_or(Cell::Null, |place| Cell::from(place[index])));
-
-    [Cell::from(board.case), Cell::from(board.file.to_string()), game, number]
-        .into_iter()
-        .chain(view::cells(&board.game, assessment))
-        .collect()
+    board.place_cells().into_iter().chain(view::cells(&board.game, assessment)).collect()
 }
 
 pub(super) fn run(args: &Args) -> Result<Status> {
-    let options =
-        with_moves(args.read.options().switch(|switches| (switches.planes, switches.mixed_sides) = (true, true)));
+    let options = BulkEvaluator::reading_options(args.read.options());
     let pool = args.read.threads.pool()?;
     let reading = Reading { show_progress: false, ..Reading::new(&args.files, options) };
     let mut destination = reading.guard().reads_files(args.engine.files()).open(args.output.as_deref())?;
@@ -167,7 +162,7 @@ pub(super) fn run(args: &Args) -> Result<Status> {
     let engine = args.engine.load()?;
     let mut analyzer =
         Analyzer { engine, pool, asked, output: Some(Output::Undecided(&mut destination)), waiting: Vec::new(), bar };
-    let (unknowns, mut last) = (Unknowns::new(args.terms.assumed(), args.to_move), 0);
+    let (unknowns, mut last) = (args.terms.unknowns(args.to_move), 0);
     let read = reading.run(&|batch| batch, &mut |batch: Batch| {
         for run in batch.runs() {
             last = run.first_case + run.len() as u64 - 1;

@@ -46,7 +46,7 @@ struct SearchArgs {
     #[command(flatten)]
     network: NetworkArgs,
     /// With a network: the visits of each search [default: 200 for a move, 20 in a review, 1 for an estimate]
-    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=1_000_000_000))]
+    #[arg(long, value_name = "N", value_parser = parse_visits())]
     visits: Option<u32>,
     /// With a network: the longest that each search may take
     #[arg(long, value_name = "SECONDS", value_parser = parse_seconds)]
@@ -164,6 +164,10 @@ impl ClassicArgs {
             self.library.as_deref().map(|path| load(path, Library::MAX_BYTES, Library::from_bytes)).transpose()?;
         Ok(Player { without: self.without, ..Player::new(self.analyst.analyst()?, library.unwrap_or_default(), seed) })
     }
+}
+
+pub(super) fn parse_visits() -> impl clap::builder::TypedValueParser<Value = u32> {
+    clap::value_parser!(u32).range(1..=1_000_000_000)
 }
 
 fn parse_seconds(text: &str) -> Result<Duration> {

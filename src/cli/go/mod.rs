@@ -2,8 +2,8 @@
 
 mod analyze;
 mod assess;
-mod boards;
 mod engines;
+mod evaluate;
 mod fit;
 mod format;
 mod gtp;
@@ -12,6 +12,7 @@ mod matches;
 mod play;
 mod records;
 mod review;
+mod serve;
 mod settings;
 mod suggest;
 
@@ -22,6 +23,8 @@ use crate::error::Result;
 pub(super) enum Command {
     /// Estimate each board's lead, win probability, dead stones and thickness
     Analyze(analyze::Args),
+    /// Judge many boards with a network: a row each, with the lead, win probability and best move
+    Evaluate(evaluate::Args),
     /// Chart the lead through a game, and list its turning points
     Review(review::Args),
     /// List the best moves of a position, with the reasons for them
@@ -30,6 +33,8 @@ pub(super) enum Command {
     Play(play::Args),
     /// Run as a GTP engine on stdin and stdout
     Gtp(gtp::Args),
+    /// Answer KataGo's JSON analysis queries on stdin and stdout, as KaTrain sends them
+    Serve(serve::Args),
     /// Fit the classic engine's parameters to game records
     Fit(fit::Args),
     /// Learn the classic engine's pattern library from game records
@@ -43,10 +48,12 @@ pub(super) enum Command {
 pub(super) fn run(command: &Command) -> Result<Status> {
     match command {
         Command::Analyze(args) => analyze::run(args),
+        Command::Evaluate(args) => evaluate::run(args),
         Command::Review(args) => review::run(args),
         Command::Suggest(args) => suggest::run(args),
         Command::Play(args) => play::run(args),
         Command::Gtp(args) => gtp::run(args),
+        Command::Serve(args) => serve::run(args),
         Command::Fit(args) => fit::run(args),
         Command::Learn(args) => learn::run(args),
         Command::Match(args) => matches::run(args),

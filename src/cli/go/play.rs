@@ -3,13 +3,14 @@
 use std::path::PathBuf;
 
 use super::engines::EngineArgs;
-use super::settings::{BoardArgs, ResignArgs, parse_color};
+use super::settings::{BoardArgs, ResignArgs};
 use crate::board::Color;
 use crate::cli::Status;
 use crate::cli::interrupt::GameSaver;
 use crate::error::{Error, Result};
 use crate::go::play::dialogue::Dialogue;
 use crate::go::play::resign::Resignation;
+use crate::go::rules::parse_color;
 use crate::go::rules::{Game, handicap};
 use crate::output::Guard;
 use crate::record::Field;

@@ -6,7 +6,6 @@ use std::sync::{Arc, Mutex};
 
 use indicatif::ProgressBar;
 
-use super::boards::{Found, Unknowns, record_of};
 use super::settings::SeedArgs;
 use crate::batch::{Batch, Origin, Run};
 use crate::cli::reading::{Reading, is_stdin};
@@ -15,6 +14,7 @@ use crate::cli::{Status, progress, say};
 use crate::dataset::{load_game, load_game_from};
 use crate::error::{Error, Result, plural};
 use crate::formats::records::LoadedGame;
+use crate::go::bulk::{Found, Unknowns, record_of};
 use crate::go::classic::work::{ProgressReporter, Work};
 use crate::go::rules::refuse_long_record;
 use crate::input::{Context, Input};
@@ -23,7 +23,7 @@ use crate::pipeline::{CONTINUE, lock};
 use crate::record::GameRecord;
 use crate::settings::{GameDetail, Options, Settings, Switches};
 
-pub(super) fn with_moves(options: Options) -> Options {
+fn with_moves(options: Options) -> Options {
     options.switch(|switches| switches.games = GameDetail::Record)
 }
 

@@ -1,12 +1,12 @@
 //! The flags that the `go` commands share.
 
 use crate::board::{Color, Size};
-use crate::error::{Error, Result};
+use crate::cli::say;
+use crate::error::{Error, Interface, Result};
+use crate::go::bulk::{USUAL_KOMI, Unknowns};
 use crate::go::protocols::gtp::MAX_SIDE;
-use crate::go::rules::{Assumed, Game};
+use crate::go::rules::{Assumed, Game, parse_komi, parse_rules};
 use crate::record::RuleSet;
-
-pub(super) const USUAL_KOMI: f32 = 6.5;
 
 #[derive(clap::Args)]
 pub(super) struct SeedArgs {
@@ -57,16 +57,12 @@ impl TermsArgs {
     pub fn assumed(&self) -> Assumed {
         Assumed { komi: self.komi, rules: self.rules }
     }
-}
 
-pub(super) fn parse_color(text: &str) -> Result<Color> {
-    crate::go::rules::color_named(text).ok_or_else(|| Error::usage("expected black or white"))
-}
-
-fn parse_rules(text: &str) -> Result<RuleSet> {
-    RuleSet::parse(text).ok_or_else(|| {
-        Error::usage("expected japanese, korean, chinese, aga, new-zealand, tromp-taylor, or KataGo's notation")
-    })
+    pub fn unknowns(&self, to_move: Option<Color>) -> Unknowns<'static> {
+        Unknowns::new(self.assumed(), to_move, &|warning| {
+            say(format_args!("warning: {}", warning.text_for(Interface::Command)))
+        })
+    }
 }
 
 fn parse_size(text: &str) -> Result<Size> {
@@ -79,9 +75,4 @@ fn parse_probability(text: &str) -> Result<f32> {
         .ok()
         .filter(|chance| (0.0..=1.0).contains(chance))
         .ok_or_else(|| Error::usage("expected a number from 0 to 1"))
-}
-
-fn parse_komi(text: &str) -> Result<f32> {
-    let komi = text.parse().ok().filter(|komi: &f32| komi.abs() <= Game::MAX_KOMI);
-    komi.ok_or_else(|| Error::usage(format!("expected a number from -{0} to {0}", Game::MAX_KOMI)))
 }

@@ -2,16 +2,16 @@
 
 use std::path::PathBuf;
 
-use super::boards::Unknowns;
 use super::engines::EngineArgs;
 use super::format::choose_format;
 use super::records::GameArgs;
-use super::settings::{TermsArgs, parse_color};
+use super::settings::TermsArgs;
 use crate::board::Color;
 use crate::cli::{Status, deliver};
 use crate::error::Result;
 use crate::go::engine::MoveRequest;
 use crate::go::review::advice as view;
+use crate::go::rules::parse_color;
 
 #[derive(Clone, Copy, clap::ValueEnum)]
 enum Format {
@@ -48,7 +48,7 @@ pub(in crate::cli) struct Args {
 pub(super) fn run(args: &Args) -> Result<Status> {
     let destination = args.game.guard().reads_files(args.engine.files()).open(args.output.as_deref())?;
     let format = choose_format(args.format, args.output.as_deref())?.unwrap_or(Format::Text);
-    let unknowns = Unknowns::new(args.terms.assumed(), args.to_move);
+    let unknowns = args.terms.unknowns(args.to_move);
     let mut found = args.game.board(&unknowns, args.number)?;
     found.game.to_move = args.to_move.unwrap_or(found.game.to_move);
     let mut request = MoveRequest::default();

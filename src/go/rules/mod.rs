@@ -15,10 +15,10 @@ pub mod tests;
 
 pub use game::{Game, Move, Rules};
 pub use grid::{Grid, round_distance};
-pub use notation::{color_letter, color_name, color_named, result_text, rounded};
+pub use notation::{color_letter, color_name, color_named, parse_color, parse_komi, parse_rules, result_text, rounded};
 pub use point::{PASS, Point};
 pub use position::{Position, Stone, scramble, sign};
 pub use recording::coordinates;
-pub use replay::{Assumed, Replay, game_after, refuse_long_record};
+pub use replay::{Assumed, MAX_STEPS, Replay, game_after, refuse_long_record};
 pub use scoring::{owners, taxed_area};
 pub use small_set::SmallSet;

@@ -1,6 +1,9 @@
-//! How colours, results and estimates are written.
+//! How colours, rules, results and estimates are written.
 
+use super::game::Game;
 use crate::board::Color;
+use crate::error::{Error, Result};
+use crate::record::RuleSet;
 
 /// Writes Black's lead as a result: `B+3.5`, `W+2.0`, or `0`.
 pub fn result_text(lead: f32) -> String {
@@ -32,4 +35,19 @@ pub fn rounded(value: f32, digits: i32) -> f64 {
     let scale = 10f64.powi(digits);
     // Adding zero drops the sign of a negative zero.
     (f64::from(value) * scale).round() / scale + 0.0
+}
+
+pub fn parse_color(text: &str) -> Result<Color> {
+    color_named(text).ok_or_else(|| Error::usage("expected black or white"))
+}
+
+pub fn parse_rules(text: &str) -> Result<RuleSet> {
+    RuleSet::parse(text).ok_or_else(|| {
+        Error::usage("expected japanese, korean, chinese, aga, new-zealand, tromp-taylor, or KataGo's notation")
+    })
+}
+
+pub fn parse_komi(text: &str) -> Result<f32> {
+    let komi = text.parse().ok().filter(|komi: &f32| komi.abs() <= Game::MAX_KOMI);
+    komi.ok_or_else(|| Error::usage(format!("expected a number from -{0} to {0}", Game::MAX_KOMI)))
 }

@@ -8,7 +8,7 @@ use crate::error::{Error, Result};
 use crate::record::{GameRecord, RuleSet, Step};
 
 /// The most moves and setup properties in one record. Real games have under a thousand.
-const MAX_STEPS: usize = 20_000;
+pub const MAX_STEPS: usize = 20_000;
 
 /// The komi and rules to assume where the input gives none.
 #[derive(Clone, Copy, Debug)]

@@ -39,6 +39,23 @@ impl Search {
         Search::new(self.workers[0].evaluator.network(), 1, self.seed)
     }
 
+    /// Searches each game from scratch. At one visit they go through the network together, with the same results.
+    pub fn analyze_each(&mut self, games: &[&Game], limits: Limits, options: AnalysisOptions) -> Result<Vec<Snapshot>> {
+        if limits.visits != Some(1) {
+            let from_scratch = |game: &&Game| {
+                self.clear();
+                self.analyze(game, limits, options)
+            };
+            return games.iter().map(from_scratch).collect();
+        }
+        let features = games.iter().map(|game| root_features(game)).collect::<Result<Vec<_>>>()?;
+        let evaluations = self.workers[0].evaluator.evaluate(&features, Evaluator::ROOT_OPTIMISM)?;
+        let unsearched = |(game, evaluation): (&&Game, _)| {
+            snapshot(&plant(game, &evaluation, &options, None), game, &evaluation, &options)
+        };
+        Ok(games.iter().zip(evaluations).map(unsearched).collect())
+    }
+
     fn evaluate(&mut self, features: Features, optimism: f32) -> Result<Evaluation> {
         Ok(self.workers[0].evaluator.evaluate(&[features], optimism)?.remove(0))
     }
@@ -47,6 +64,10 @@ impl Search {
     pub(super) fn node_count(&self) -> usize {
         self.last.as_ref().map_or(0, |(_, tree)| tree.nodes.len())
     }
+}
+
+fn root_features(game: &Game) -> Result<Features> {
+    Features::encode(game, Symmetry::ALL[0], FinalPass::Hidden)
 }
 
 /// Runs all workers until a limit is reached or the tree is full.
@@ -66,8 +87,7 @@ fn run_workers(workers: &mut [Worker], shared: &Shared, after_batch: impl FnMut(
 impl Analyzer for Search {
     fn analyze(&mut self, game: &Game, limits: Limits, options: AnalysisOptions) -> Result<Snapshot> {
         let mut last_report = Instant::now();
-        let features = Features::encode(game, Symmetry::ALL[0], FinalPass::Hidden)?;
-        let evaluation = self.evaluate(features, Evaluator::ROOT_OPTIMISM)?;
+        let evaluation = self.evaluate(root_features(game)?, Evaluator::ROOT_OPTIMISM)?;
         let shared = Shared {
             game,
             limits,

@@ -20,9 +20,11 @@ __all__ = [
     "DataError",
     "DataWarning",
     "Error",
+    "Evaluations",
     "Games",
     "UsageError",
     "count",
+    "evaluate",
     "games",
     "open",
     "summary",
@@ -32,12 +34,14 @@ __all__ = [
 if TYPE_CHECKING:
     from ._boards import Boards, open, write
     from ._counting import Counts, count, summary
+    from ._evaluating import Evaluations, evaluate
     from ._games import Games, games
 else:
     # Importing NumPy takes longer than the command needs for a gigabyte, so these load on first use.
     _HOMES = {
         "_boards": ("Boards", "open", "write"),
         "_counting": ("Counts", "count", "summary"),
+        "_evaluating": ("Evaluations", "evaluate"),
         "_games": ("Games", "games"),
     }
 

@@ -1,9 +1,11 @@
 """What Dask and Ray share: planning, and counting one split. Running the tasks is left to them."""
 
 import json
+import math
 import os
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -12,8 +14,9 @@ import pyarrow as pa
 from . import _native
 from ._counting import leader_codes, positions
 from ._errors import DataError, UsageError
+from ._evaluating import EvaluationOptions, EvaluationRequest
 from ._filesystems import FileRef
-from ._sources import NativeOptions, native_options
+from ._sources import NativeOptions, NativeSource, native_options
 from ._storage import Remote
 
 Paths = str | os.PathLike[str] | Iterable[str | os.PathLike[str]]
@@ -24,6 +27,8 @@ Map = Callable[[Callable[..., str], list[tuple[Any, ...]]], list[str]]
 SUMMARY_SPLIT_BYTES = 2 << 30
 #: Small enough that a split's rows take a few hundred megabytes at most.
 READ_SPLIT_BYTES = 128 << 20
+#: A network takes milliseconds for a board, so this is minutes of work.
+EVALUATE_SPLIT_BYTES = 1 << 20
 _FILES_A_TASK = 256
 
 
@@ -98,7 +103,50 @@ def _parts_have(split: str, field: str, value: object = True) -> bool:
     return any(part.get(field) == value for part in [first, *first.get("more", [])])
 
 
-def schema(splits: list[str], request: Request) -> pa.Schema:
+@dataclass(frozen=True)
+class Tables:
+    """A table in parts: the splits, the columns, and the function that gives the rows of a split."""
+
+    splits: list[str]
+    schema: pa.Schema
+    rows: Callable[[str], pa.Table]
+
+
+def counts(paths: Paths, request: Request, run: Map) -> Tables:
+    splits = plan(paths, request, run)
+    schema = _count_schema(splits, request)
+    return Tables(splits, schema, partial(_count_table, request=request, columns=schema))
+
+
+def evaluations(
+    paths: Paths,
+    split_bytes: int,
+    scan: bool,
+    storage_options: dict[str, Any] | None,
+    options: EvaluationOptions,
+    run: Map,
+) -> Tables:
+    evaluation, reading = EvaluationRequest.split_off(options)
+    request = Request.of(split_bytes, True, scan, storage_options, reading)
+    # Evaluating nothing checks the network and the options before any task starts.
+    schema = _evaluation_table([], request, evaluation).schema
+    return Tables(plan(paths, request, run), schema, partial(_evaluate_split, request=request, evaluation=evaluation))
+
+
+def _evaluate_split(split: str, request: Request, evaluation: EvaluationRequest) -> pa.Table:
+    return _evaluation_table([{"split": split}], request, evaluation)
+
+
+def _evaluation_table(sources: list[NativeSource], request: Request, evaluation: EvaluationRequest) -> pa.Table:
+    columns, arrays = evaluation.run(sources, request.remote, request.options)
+    table = {name: pa.array(values, "string" if dtype == "object" else dtype) for name, dtype, values in columns}
+    for name, array in arrays.items():
+        offsets = np.arange(len(array) + 1) * math.prod(array.shape[1:])
+        table[name] = pa.LargeListArray.from_arrays(offsets, array.reshape(-1))
+    return pa.table(table)
+
+
+def _count_schema(splits: list[str], request: Request) -> pa.Schema:
     """The columns of the command's tables."""
     movers = any(_parts_have(split, "sides", "movers") for split in splits)
     counts = [(name, pa.int32()) for name in (("mover", "opponent") if movers else ("black", "white"))]
@@ -116,7 +164,7 @@ def schema(splits: list[str], request: Request) -> pa.Schema:
     )
 
 
-def table(split: str, request: Request, columns: pa.Schema) -> pa.Table:
+def _count_table(split: str, request: Request, columns: pa.Schema) -> pa.Table:
     """A row for each board of a split."""
     raw = _native.count([{"split": split}], request.remote, request.options, True)
     stretch, numbers = positions(raw)

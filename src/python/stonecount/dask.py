@@ -16,13 +16,14 @@ import pandas as pd
 import pyarrow as pa
 
 from . import _cluster
-from ._cluster import READ_SPLIT_BYTES, SUMMARY_SPLIT_BYTES, Paths, Request
+from ._cluster import EVALUATE_SPLIT_BYTES, READ_SPLIT_BYTES, SUMMARY_SPLIT_BYTES, Paths, Request, Tables
+from ._evaluating import EvaluationOptions
 from ._sources import Options
 
 if TYPE_CHECKING:
     from typing_extensions import Unpack
 
-__all__ = ["read", "summary"]
+__all__ = ["evaluate", "read", "summary"]
 
 
 def _run(function: Callable[..., str], tasks: list[tuple[Any, ...]]) -> list[str]:
@@ -31,15 +32,25 @@ def _run(function: Callable[..., str], tasks: list[tuple[Any, ...]]) -> list[str
 
 
 def _to_pandas(table: pa.Table) -> pd.DataFrame:
-    frame = table.to_pandas(types_mapper={pa.int64(): pd.Int64Dtype(), pa.string(): pd.StringDtype("pyarrow")}.get)
+    # Dask would turn a column of Python objects into text, so lists keep their Arrow type.
+    lists = pa.large_list(pa.float32())
+    types = {pa.int64(): pd.Int64Dtype(), pa.string(): pd.StringDtype("pyarrow"), lists: pd.ArrowDtype(lists)}
+    frame = table.to_pandas(types_mapper=types.get)
     return frame.astype({"case": "int64"})
 
 
-def _partition(split: str, request: Request, schema: pa.Schema) -> pd.DataFrame:
-    frame = _to_pandas(_cluster.table(split, request, schema))
+def _partition(split: str, rows: Callable[[str], pa.Table]) -> pd.DataFrame:
+    frame = _to_pandas(rows(split))
     if len(frame):
         frame.index += int(frame["case"].iloc[0]) - 1
     return frame
+
+
+def _to_frame(tables: Tables) -> dd.DataFrame:
+    empty = _to_pandas(tables.schema.empty_table())
+    return dd.from_map(
+        _partition, tables.splits, rows=tables.rows, meta=empty, label="stonecount", enforce_metadata=False
+    )
 
 
 def read(
@@ -64,12 +75,23 @@ def read(
         **options: As for `stonecount.count`. Here `keep_going=True` passes bad games, and nothing else.
     """
     request = Request.of(split_bytes, True, scan, storage_options, options, meta)
-    splits = _cluster.plan(paths, request, _run)
-    schema = _cluster.schema(splits, request)
-    empty = _to_pandas(schema.empty_table())
-    return dd.from_map(
-        _partition, splits, request=request, schema=schema, meta=empty, label="stonecount", enforce_metadata=False
-    )
+    return _to_frame(_cluster.counts(paths, request, _run))
+
+
+def evaluate(
+    paths: Paths,
+    *,
+    split_bytes: int = EVALUATE_SPLIT_BYTES,
+    scan: bool = False,
+    storage_options: dict[str, Any] | None = None,
+    **options: Unpack[EvaluationOptions],
+) -> dd.DataFrame:
+    """A DataFrame with a row for each board, and the columns of `stonecount go evaluate`.
+
+    The arguments are those of `read` and `stonecount.evaluate`. Every worker must reach the network under the same
+    path. `policy` and `ownership` are columns of flat lists.
+    """
+    return _to_frame(_cluster.evaluations(paths, split_bytes, scan, storage_options, options, _run))
 
 
 def summary(

@@ -14,13 +14,14 @@ import ray
 import ray.data
 
 from . import _cluster
-from ._cluster import READ_SPLIT_BYTES, SUMMARY_SPLIT_BYTES, Paths, Request
+from ._cluster import EVALUATE_SPLIT_BYTES, READ_SPLIT_BYTES, SUMMARY_SPLIT_BYTES, Paths, Request, Tables
+from ._evaluating import EvaluationOptions
 from ._sources import Options
 
 if TYPE_CHECKING:
     from typing_extensions import Unpack
 
-__all__ = ["read", "summary"]
+__all__ = ["evaluate", "read", "summary"]
 
 
 def _call(function: Callable[..., str], task: tuple[Any, ...]) -> str:
@@ -37,8 +38,15 @@ def _run(function: Callable[..., str], tasks: list[tuple[Any, ...]]) -> list[str
         raise error.cause from None
 
 
-def _block(splits: pa.Table, request: Request, schema: pa.Schema) -> pa.Table:
-    return pa.concat_tables(_cluster.table(split, request, schema) for split in splits["split"].to_pylist())
+def _block(splits: pa.Table, rows: Callable[[str], pa.Table]) -> pa.Table:
+    return pa.concat_tables(map(rows, splits["split"].to_pylist()))
+
+
+def _to_dataset(tables: Tables) -> ray.data.Dataset:
+    items = [{"split": split} for split in tables.splits]
+    dataset = ray.data.from_items(items, override_num_blocks=len(items))
+    dataset.context.execution_options.preserve_order = True
+    return dataset.map_batches(_block, batch_size=1, batch_format="pyarrow", fn_args=(tables.rows,))
 
 
 def read(
@@ -56,12 +64,23 @@ def read(
     one block comes from about `split_bytes` of them.
     """
     request = Request.of(split_bytes, True, scan, storage_options, options, meta)
-    splits = _cluster.plan(paths, request, _run)
-    dataset = ray.data.from_items([{"split": split} for split in splits], override_num_blocks=len(splits))
-    dataset.context.execution_options.preserve_order = True
-    return dataset.map_batches(
-        _block, batch_size=1, batch_format="pyarrow", fn_args=(request, _cluster.schema(splits, request))
-    )
+    return _to_dataset(_cluster.counts(paths, request, _run))
+
+
+def evaluate(
+    paths: Paths,
+    *,
+    split_bytes: int = EVALUATE_SPLIT_BYTES,
+    scan: bool = False,
+    storage_options: dict[str, Any] | None = None,
+    **options: Unpack[EvaluationOptions],
+) -> ray.data.Dataset:
+    """A Dataset with a row for each board, and the columns of `stonecount go evaluate`.
+
+    The arguments are those of `read` and `stonecount.evaluate`. Every worker must reach the network under the same
+    path. `policy` and `ownership` are columns of flat lists.
+    """
+    return _to_dataset(_cluster.evaluations(paths, split_bytes, scan, storage_options, options, _run))
 
 
 def summary(

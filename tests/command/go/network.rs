@@ -7,7 +7,7 @@ use crate::Scratch;
 
 const TINY: &str = "--network tiny.bin --threads 1";
 
-fn with_tiny_network() -> Scratch {
+pub(super) fn with_tiny_network() -> Scratch {
     let scratch = scratch();
     scratch.write("tiny.bin", RandomNetwork { version: 15, channels: 16, binary: true }.to_bytes());
     scratch

@@ -1,0 +1,117 @@
+//! Boards of any input, as games to judge.
+
+use std::sync::{Arc, Once};
+
+use crate::batch::{Origin, Run};
+use crate::board::{Board, Color, Sides};
+use crate::error::{Error, Message, Result, message, setting};
+use crate::go::rules::{Assumed, Game, Replay, refuse_long_record};
+use crate::output::tables::Cell;
+use crate::record::{GameInfo, GameRecord};
+
+/// The komi of a new game, and of a board that comes without a record.
+pub const USUAL_KOMI: f32 = 6.5;
+
+/// Returns the record that boards come from, or `None` if they are from no game.
+pub fn record_of(origin: &Origin) -> Option<Result<GameRecord>> {
+    let game = origin.game.as_ref()?;
+    let record = game.record.as_deref()?;
+    let checked = refuse_long_record(record).map_err(|error| error.in_game(game.number, None).in_file(&origin.file));
+    Some(checked.map(|()| record.clone()))
+}
+
+pub struct Found {
+    pub game: Game,
+    pub case: u64,
+    pub file: Arc<str>,
+    /// The number of the game in its file, and the moves played.
+    pub in_game: Option<[u64; 2]>,
+    pub info: Option<Arc<GameInfo>>,
+}
+
+impl Found {
+    pub fn caption(&self) -> String {
+        let place = self.in_game.map(|[game, moves]| format!(", game {game}, move {moves}")).unwrap_or_default();
+        format!("Case #{}: {}{place}", self.case, self.file)
+    }
+
+    /// The cells of the columns `case`, `file`, `game` and `move`.
+    pub fn place_cells(&self) -> [Cell<'static>; 4] {
+        let [game, moves] = [0, 1].map(|index| self.in_game.map(|place| place[index]).into());
+        [self.case.into(), self.file.to_string().into(), game, moves]
+    }
+
+    /// Adds the board's file and game to an error.
+    pub fn locate(&self, error: Error) -> Error {
+        self.in_game.into_iter().fold(error, |error, [game, _]| error.in_game(game, None)).in_file(&self.file)
+    }
+}
+
+/// Fills in what an input does not say, from the user's settings or else by default.
+pub struct Unknowns<'a> {
+    assumed: Assumed,
+    to_move: Option<Color>,
+    warn: &'a (dyn Fn(Error) + Sync),
+    has_warned: Once,
+}
+
+impl<'a> Unknowns<'a> {
+    pub fn new(assumed: Assumed, to_move: Option<Color>, warn: &'a (dyn Fn(Error) + Sync)) -> Self {
+        Unknowns { assumed, to_move, warn, has_warned: Once::new() }
+    }
+
+    /// Warns, once in a run, that `file` lacks something which no setting gives either.
+    fn warn_of_guesses(&self, file: &str, lacks_mover: bool, lacks_komi: bool) {
+        let mover = || message!["that Black is to move (", setting("to_move"), ")"];
+        let komi = || message![format!("a komi of {USUAL_KOMI} ("), setting("komi"), ")"];
+        let guesses: fn(Message, Message) -> Message =
+            match (lacks_mover && self.to_move.is_none(), lacks_komi && self.assumed.komi.is_none()) {
+                (true, true) => |mover, komi| message![mover, " and ", komi],
+                (true, false) => |mover, _| mover,
+                (false, true) => |_, komi| komi,
+                (false, false) => return,
+            };
+        self.has_warned.call_once(|| {
+            let consequence = " wherever the input does not say; a wrong guess changes the lead";
+            (self.warn)(Error::usage(message!["assuming ", guesses(mover(), komi()), consequence]).in_file(file))
+        });
+    }
+
+    /// Hands each board of `run` to `take`. A board from a record comes with its prisoners, ko and last moves.
+    pub fn boards(&self, run: Run, mut take: impl FnMut(Found) -> Result<()>) -> Result<()> {
+        let warn = |error: Error| (self.warn)(error.with_note("its boards are judged as if they had no record"));
+        let record = record_of(run.origin).and_then(|record| record.map_err(warn).ok());
+        let mut replay = record.as_ref().map(|record| Replay::new(record, self.assumed));
+        for index in 0..run.len() {
+            let (in_game, to_move) = (run.origin.game.as_ref().zip(run.move_number(index)), run.side_to_move(index));
+            let game = match (&mut replay, in_game) {
+                (Some(replay), Some((_, moves))) => {
+                    replay.go_to(moves as usize);
+                    let mut game = replay.game.clone();
+                    if !replay.knows_mover() {
+                        self.warn_of_guesses(&run.origin.file, true, false);
+                        game.to_move = self.to_move.unwrap_or(Color::Black);
+                    }
+                    game
+                }
+                _ => {
+                    self.warn_of_guesses(&run.origin.file, to_move.is_none(), true);
+                    self.bare_board(&run, index, to_move.or(self.to_move).unwrap_or(Color::Black))
+                }
+            };
+            let in_game = in_game.map(|(game, moves)| [game.number, moves]);
+            let (file, info) = (run.origin.file.clone(), run.origin.info().cloned());
+            take(Found { game, case: run.first_case + index as u64, file, in_game, info })?;
+        }
+        Ok(())
+    }
+
+    fn bare_board(&self, run: &Run, index: usize, to_move: Color) -> Game {
+        let (mut planes, size) = (run.board(index).to_vec(), run.origin.size);
+        if run.origin.sides == Sides::Movers && to_move == Color::White {
+            planes.rotate_left(size.plane_bytes());
+        }
+        Game::from_board(&Board::from_planes(size, &planes), to_move, self.assumed.komi.unwrap_or(USUAL_KOMI))
+            .with_rule_set(self.assumed.rules)
+    }
+}

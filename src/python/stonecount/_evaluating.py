@@ -1,0 +1,135 @@
+"""`evaluate`, the judgment of boards by a network."""
+
+from __future__ import annotations
+
+import functools
+import os
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any, Literal
+
+import numpy as np
+from numpy.typing import NDArray
+
+from . import _native
+from ._counting import Columns
+from ._errors import UsageError
+from ._sources import NativeOptions, NativeSource, Options, native_options, native_sources
+from ._storage import Remote
+
+if TYPE_CHECKING:
+    from typing_extensions import Unpack
+
+    from ._sources import Source
+
+
+class Evaluations(Columns):
+    """Columns with an element for each board, as keys and as attributes.
+
+    It is a dict, so without `policy` and `ownership`, `pandas.DataFrame` and `polars.DataFrame` take it.
+    """
+
+    __module__ = "stonecount"
+
+
+class EvaluationOptions(Options, total=False):
+    """The keywords of `evaluate` that its cluster forms take too."""
+
+    network: str | os.PathLike[str] | None
+    visits: int
+    meta: bool
+    policy: bool
+    ownership: bool
+    pad_to: int | tuple[int, int] | None
+    to_move: Literal["black", "white"] | None
+    komi: float | None
+    rules: str
+    seed: int
+
+
+@dataclass(frozen=True)
+class EvaluationRequest:
+    """What to evaluate with, and what to return. It travels with each task of a cluster."""
+
+    network: str | os.PathLike[str]
+    visits: int = 1
+    meta: bool = False
+    policy: bool = False
+    ownership: bool = False
+    pad_to: int | tuple[int, int] | None = None
+    to_move: str | None = None
+    komi: float | None = None
+    rules: str = "japanese"
+    seed: int = 1
+
+    @classmethod
+    def split_off(cls, options: EvaluationOptions) -> tuple[EvaluationRequest, dict[str, Any]]:
+        """Returns the request that `options` make, and the options that are about reading."""
+        reading: dict[str, Any] = dict(options)
+        network = reading.pop("network", None) or os.environ.get("STONECOUNT_NETWORK")
+        if not network:
+            raise UsageError("this needs a KataGo network; pass network= or set STONECOUNT_NETWORK")
+        own = {name: reading.pop(name) for name in cls.__dataclass_fields__ if name in reading}
+        request = cls(os.path.abspath(network), **own)
+        if not 1 <= request.visits <= 10**9 or request.seed < 0:
+            raise UsageError("visits must be from 1 to 1000000000, and seed must not be negative")
+        return request, reading
+
+    @property
+    def frame(self) -> tuple[int, int] | None:
+        return (self.pad_to, self.pad_to) if isinstance(self.pad_to, int) else self.pad_to
+
+    def run(
+        self, sources: list[NativeSource], remote: Remote, options: NativeOptions
+    ) -> tuple[list[tuple[str, str, list[Any]]], dict[str, NDArray[np.float32]]]:
+        """Returns each column's name, type and values, and the arrays that were asked for."""
+        status = os.stat(self.network)
+        network = _load(os.fspath(self.network), (status.st_ino, status.st_size, status.st_mtime_ns))
+        raw = _native.evaluate(sources, remote, options, network, self)
+        height, width = raw["frame"]
+        shapes = {"policy": (-1, height * width + 1), "ownership": (-1, height, width)}
+        return raw["columns"], {name: raw[name].reshape(shape) for name, shape in shapes.items() if getattr(self, name)}
+
+
+@functools.lru_cache(maxsize=1)
+def _load(path: str, _version: tuple[int, ...]) -> _native.Network:
+    """Loading a large network takes seconds, so the last one is kept until its file changes."""
+    return _native.Network(path)
+
+
+def evaluate(
+    source: Source | Iterable[Source],
+    *,
+    storage_options: dict[str, Any] | None = None,
+    **options: Unpack[EvaluationOptions],
+) -> Evaluations:
+    """Judges each board with a network, as `stonecount go evaluate` does.
+
+    Args:
+        source: Anything that `count` takes. Games bring their history, komi and rules.
+        storage_options: For fsspec, if a source is a URL.
+        **options: Those of `count`, and the following.
+
+    Keyword Args:
+        network: A KataGo network file. The default is the one that `STONECOUNT_NETWORK` names.
+        visits: The visits of each board's search. The default of 1 is the network's own answer.
+        meta: Adds players, ranks, date and result.
+        policy: Adds the network's probability of each move, N x (H * W + 1), by rows and with the pass last.
+        ownership: Adds the expected owner of each point, N x H x W, from 1 for Black to -1 for White.
+        pad_to: A side, or a height and a width, to which those arrays are padded with zeros.
+        to_move: The side to move where the input does not say.
+        komi: The komi where the input gives none.
+        rules: The rules where the input names none.
+        seed: Chooses the symmetries under which a search sees positions.
+
+    Returns:
+        The columns `case`, `file`, `game`, `move`, `to_move`, `komi`, `lead`, `win_probability` and `best_move`.
+        The lead and the probability are Black's. `game` and `move` are -1 outside games.
+    """
+    (request, reading), remote = EvaluationRequest.split_off(options), Remote(storage_options)
+    columns, arrays = request.run(list(native_sources(source, remote)), remote, native_options(reading))
+    return Evaluations({name: _array(values, dtype) for name, dtype, values in columns} | arrays)
+
+
+def _array(values: list[Any], dtype: str) -> NDArray[Any]:
+    return np.array([-1 if value is None else value for value in values] if dtype == "int64" else values, dtype)
