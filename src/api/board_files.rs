@@ -1,11 +1,12 @@
 //! The boards of several `.stones` and `.games` files under one run of indices.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use super::games_file::GamesFile;
 use super::packed_file::PackedFile;
 use crate::board::{Sides, Size};
 use crate::error::{Error, Result};
+use crate::record::GameRecord;
 
 enum BoardFile {
     Packed(PackedFile),
@@ -21,11 +22,23 @@ pub(crate) struct BoardFiles {
 
 impl BoardFiles {
     pub fn open(paths: &[PathBuf]) -> Result<BoardFiles> {
+        BoardFiles::open_with(paths, |path| PackedFile::open(path))
+    }
+
+    /// Takes `.games` files only.
+    pub fn open_games(paths: &[PathBuf]) -> Result<BoardFiles> {
+        BoardFiles::open_with(paths, |path| {
+            let refusal = Error::usage("this needs an uncompressed .games file, which `convert` or `write` makes");
+            Err(path.metadata().map_or_else(Error::from, |_| refusal).in_file(path.display()))
+        })
+    }
+
+    fn open_with(paths: &[PathBuf], open_other: impl Fn(&Path) -> Result<PackedFile>) -> Result<BoardFiles> {
         let mut all = BoardFiles { files: Vec::new(), len: 0, sides: Sides::Colors };
         for path in paths {
             let file = match GamesFile::open(path)? {
                 Some(games) => BoardFile::Games(games),
-                None => BoardFile::Packed(PackedFile::open(path)?),
+                None => BoardFile::Packed(open_other(path)?),
             };
             let (len, sides) = match &file {
                 BoardFile::Packed(packed) => (packed.len(), packed.sides()),
@@ -56,6 +69,14 @@ impl BoardFiles {
         match self.find(index).ok_or_else(|| Error::no_such_case(index.saturating_add(1), Some(self.len)))? {
             (BoardFile::Packed(packed), index) => packed.with_board(index, take),
             (BoardFile::Games(games), index) => games.with_board(index, take),
+        }
+    }
+
+    /// Returns the record that the move at `index` belongs to, and the moves that it has before that one.
+    pub fn record(&self, index: u64) -> Result<(GameRecord, usize)> {
+        match self.find(index) {
+            Some((BoardFile::Games(games), index)) => games.record(index),
+            _ => Err(Error::no_such_case(index.saturating_add(1), Some(self.len))),
         }
     }
 

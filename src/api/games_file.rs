@@ -8,6 +8,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use crate::board::Size;
 use crate::error::{Error, Result};
 use crate::formats::games::{self, Block, HEADER_BYTES, Header, UNIT_BYTES};
+use crate::record::GameRecord;
 use crate::system::file_bytes::FileBytes;
 
 /// An open `.games` file, whose positions are those after each move. Each block is checked when it is first used.
@@ -49,9 +50,19 @@ impl GamesFile {
 
     /// Hands `take` the planes of the position at `index`, counted from 0.
     pub fn with_board<T>(&self, index: u64, take: impl FnOnce(Size, &[u8]) -> T) -> Result<T> {
+        self.at_move(index, |block, index| block.with_position(index, take))
+    }
+
+    /// Returns the record that the move at `index` belongs to, and the moves that it has before that one.
+    pub fn record(&self, index: u64) -> Result<(GameRecord, usize)> {
+        self.at_move(index, |block, index| block.record(index))
+    }
+
+    /// Hands `take` the block of a move, and the move's index within it.
+    fn at_move<T>(&self, index: u64, take: impl FnOnce(Block, usize) -> Result<T, String>) -> Result<T> {
         let found = self.find_block(index).and_then(|place| {
             self.with_block(place, |block| match index.checked_sub(block.header.before.moves) {
-                Some(index) if index < block.header.moves() => block.with_position(index as usize, take),
+                Some(index) if index < block.header.moves() => take(block, index as usize),
                 _ => Err(format!("position {} is not here: blocks are missing or out of order", index + 1)),
             })
         });

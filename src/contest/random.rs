@@ -1,5 +1,7 @@
 //! Random numbers that are the same for the same seed on every machine.
 
+#[cfg(feature = "go")]
+use rand_distr::{Distribution, Gamma, weighted::WeightedIndex};
 use rand_xoshiro::Xoshiro256PlusPlus;
 use rand_xoshiro::rand_core::{Rng, SeedableRng};
 
@@ -38,6 +40,21 @@ impl Random {
     /// or cosine, whose rounding differs between systems.
     pub fn bell(&mut self) -> f64 {
         (0..12).map(|_| self.unit()).sum::<f64>() - 6.0
+    }
+
+    /// Returns an index with a chance in proportion to its weight.
+    #[cfg(feature = "go")]
+    pub fn weighted(&mut self, weights: &[f32]) -> usize {
+        WeightedIndex::new(weights).map_or(0, |distribution| distribution.sample(&mut self.0))
+    }
+
+    /// Returns `len` shares that sum to 1, from a symmetric Dirichlet distribution with this total concentration.
+    #[cfg(feature = "go")]
+    pub fn dirichlet(&mut self, len: usize, concentration: f64) -> Vec<f32> {
+        let gamma = Gamma::new(concentration / len as f64, 1.0).ok();
+        let draws: Vec<f64> = (0..len).map(|_| gamma.map_or(1.0, |gamma| gamma.sample(&mut self.0))).collect();
+        let sum = draws.iter().sum::<f64>().max(f64::MIN_POSITIVE);
+        draws.iter().map(|draw| (draw / sum) as f32).collect()
     }
 
     pub fn shuffle<T>(&mut self, items: &mut [T]) {

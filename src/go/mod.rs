@@ -16,6 +16,10 @@ pub(crate) mod protocols;
 pub(crate) mod review;
 pub(crate) mod rules;
 pub(crate) mod search;
+#[cfg(all(feature = "cli", any(feature = "archives", feature = "python")))]
+pub(crate) mod training;
+#[cfg(feature = "cli")]
+pub(crate) mod work;
 
 pub use classic::{Analyst, Estimate, Level, Library, Params, Player};
 pub use rules::{Game, Move, Rules};

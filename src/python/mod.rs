@@ -13,6 +13,8 @@ mod remote;
 mod running;
 mod sources;
 mod splits;
+#[cfg(feature = "go")]
+mod training;
 mod writing;
 
 use std::ffi::OsString;
@@ -42,6 +44,9 @@ mod _native {
     use super::run_command;
     #[pymodule_export]
     use super::splits::{assemble, list_local, merge, plan};
+    #[cfg(feature = "go")]
+    #[pymodule_export]
+    use super::training::StoredGames;
     #[pymodule_export]
     use super::writing::write;
 

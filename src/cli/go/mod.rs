@@ -7,11 +7,17 @@ mod evaluate;
 mod fit;
 mod format;
 mod gtp;
+#[cfg(feature = "archives")]
+mod label;
 mod learn;
 mod matches;
 mod play;
 mod records;
 mod review;
+#[cfg(feature = "archives")]
+mod rows_file;
+#[cfg(feature = "archives")]
+mod self_play;
 mod serve;
 mod settings;
 mod suggest;
@@ -35,6 +41,13 @@ pub(super) enum Command {
     Gtp(gtp::Args),
     /// Answer KataGo's JSON analysis queries on stdin and stdout, as KaTrain sends them
     Serve(serve::Args),
+    /// Label positions of game records with a network's judgment, as rows to train another network on
+    #[cfg(feature = "archives")]
+    Label(label::Args),
+    /// Let a network play against itself, and write its searches and results as rows to train on
+    #[cfg(feature = "archives")]
+    #[command(name = "selfplay")]
+    SelfPlay(self_play::Args),
     /// Fit the classic engine's parameters to game records
     Fit(fit::Args),
     /// Learn the classic engine's pattern library from game records
@@ -54,6 +67,10 @@ pub(super) fn run(command: &Command) -> Result<Status> {
         Command::Play(args) => play::run(args),
         Command::Gtp(args) => gtp::run(args),
         Command::Serve(args) => serve::run(args),
+        #[cfg(feature = "archives")]
+        Command::Label(args) => label::run(args),
+        #[cfg(feature = "archives")]
+        Command::SelfPlay(args) => self_play::run(args),
         Command::Fit(args) => fit::run(args),
         Command::Learn(args) => learn::run(args),
         Command::Match(args) => matches::run(args),

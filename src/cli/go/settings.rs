@@ -70,7 +70,7 @@ fn parse_size(text: &str) -> Result<Size> {
     side.and_then(Size::square).ok_or_else(|| Error::usage(format!("expected a side from 2 to {MAX_SIDE}")))
 }
 
-fn parse_probability(text: &str) -> Result<f32> {
+pub(super) fn parse_probability(text: &str) -> Result<f32> {
     text.parse()
         .ok()
         .filter(|chance| (0.0..=1.0).contains(chance))

@@ -15,7 +15,7 @@ const PASS: u8 = 2;
 const SET_UP: u8 = 4;
 
 /// Returns a hash that duplicates share. A game without moves has none.
-pub(super) fn fingerprint(record: &GameRecord) -> Option<u128> {
+pub(crate) fn fingerprint(record: &GameRecord) -> Option<u128> {
     record.steps.iter().find(|step| step.is_move())?;
     let (tokens, mut turned) = (tokens(record), Vec::new());
     let [width, height] = [record.size.width(), record.size.height()].map(|side| side as u8);

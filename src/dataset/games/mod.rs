@@ -5,4 +5,6 @@ mod problems;
 mod row;
 
 pub(crate) use duplicates::Duplicates;
+#[cfg(all(feature = "go", feature = "archives"))]
+pub(crate) use duplicates::fingerprint;
 pub(crate) use row::{GameColumn, GameRow, GameRows, refuse_bare_boards};

@@ -1,21 +1,34 @@
 //! Replays one game of a block as far as one position.
 
-use super::block::{Block, CONTRADICTION};
+use super::block::{Block, CONTRADICTION, StoredGame};
 use super::entry::Kind;
 use super::moves::{Event, StoredMoves};
 use crate::batch::Boards;
 use crate::board::{Color, Goban, Size};
 use crate::formats::draft::{Draft, Replay};
-use crate::record::Step;
+use crate::record::{GameRecord, Step};
 use crate::settings::{Options, Positions, Settings};
 
-impl Block<'_> {
-    /// Hands `take` the board after move `index` of the block, counted from 0 over all its games.
-    pub fn with_position<T>(&self, index: usize, take: impl FnOnce(Size, &[u8]) -> T) -> Result<T, String> {
+impl<'a> Block<'a> {
+    /// Returns the game of move `index`, counted from 0 over the block, and that move's number in it, from 1.
+    fn find_move(&self, index: usize) -> Result<(StoredGame<'a>, usize), String> {
         let game_index = self.move_ends.partition_point(|&end| u32::from_le_bytes(end) as usize <= index);
         let game = self.game(game_index).ok_or(CONTRADICTION)?;
         let moves = (index + 1).checked_sub(self.moves_before(game_index)).filter(|&moves| moves <= game.line.moves);
-        let (size, moves) = (game.line.size, moves.ok_or(CONTRADICTION)?);
+        Ok((game, moves.ok_or(CONTRADICTION)?))
+    }
+
+    /// Returns the record that move `index` of the block belongs to, and the moves that it has before that one.
+    pub fn record(&self, index: usize) -> Result<(GameRecord, usize), String> {
+        let ((game, moves), mut draft) = (self.find_move(index)?, Draft::default());
+        game.fill(&mut draft, true, true).ok_or(CONTRADICTION)?;
+        Ok((draft.to_record(), moves - 1))
+    }
+
+    /// Hands `take` the board after move `index` of the block.
+    pub fn with_position<T>(&self, index: usize, take: impl FnOnce(Size, &[u8]) -> T) -> Result<T, String> {
+        let (game, moves) = self.find_move(index)?;
+        let size = game.line.size;
         if game.entry.kind == Kind::Regular {
             return Ok(take(size, game.line.board_after(moves).ok_or(CONTRADICTION)?.planes()));
         }

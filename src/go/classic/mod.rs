@@ -22,9 +22,6 @@ pub mod reading;
 #[cfg(all(test, feature = "cli"))]
 mod tests;
 
-#[cfg(feature = "cli")]
-pub mod work;
-
 pub use analyst::{Analyst, Estimate};
 pub use library::Library;
 pub use params::{Level, Params};

@@ -44,6 +44,8 @@ pub struct AnalysisOptions<'a> {
     pub avoid: &'a [Point],
     /// Flattens the policy at the root, so that more moves get visits. Analysis usually takes 0.04.
     pub wide_root: f32,
+    /// The seed of Dirichlet noise on the policy at the root, which makes self-play try unlikely moves.
+    pub root_noise: Option<u64>,
     /// Moves without visits fill the list up to this length, or up to one move.
     pub min_moves: usize,
     pub ownership: bool,

@@ -17,4 +17,5 @@ mod tree;
 mod worker;
 
 pub use engine::{Budget, NetworkEngine};
+pub use leaf::has_ended;
 pub use searcher::Search;

@@ -13,6 +13,10 @@ pub const UTILITY_STDEV_SCALE: f32 = 0.85;
 pub const FPU_REDUCTION: f32 = 0.2;
 pub const ROOT_FPU_REDUCTION: f32 = 0.1;
 
+/// In self-play, the share of the root's policy that is noise, and its concentration summed over all moves.
+pub const NOISE_SHARE: f32 = 0.25;
+pub const NOISE_CONCENTRATION: f64 = 10.83;
+
 /// The utility of the score around zero, and around the score that is expected at the root.
 pub const STATIC_SCORE_UTILITY: f32 = 0.1;
 pub const DYNAMIC_SCORE_UTILITY: f32 = 0.3;

@@ -1,9 +1,10 @@
 //! Prepares the tree for a new position: its moves, their penalties, and what is kept of the last search.
 
 use super::leaf::{Leaf, ranked_moves};
-use super::parameters::{ENDING_PENALTY, SETTLED_OWNERSHIP};
+use super::parameters::{ENDING_PENALTY, NOISE_CONCENTRATION, NOISE_SHARE, SETTLED_OWNERSHIP};
 use super::stats::Utility;
 use super::tree::{NodeId, ROOT, Tree};
+use crate::contest::Random;
 use crate::go::engine::AnalysisOptions;
 use crate::go::network::Evaluation;
 use crate::go::rules::{Game, PASS, Point};
@@ -21,6 +22,11 @@ pub fn plant(game: &Game, evaluation: &Evaluation, options: &AnalysisOptions, la
         moves.iter_mut().for_each(|(_, prior)| *prior = prior.max(1e-20).powf(1.0 / (1.0 + 4.0 * options.wide_root)));
         let sum: f32 = moves.iter().map(|(_, prior)| prior).sum();
         moves.iter_mut().for_each(|(_, prior)| *prior /= sum);
+    }
+    if let Some(seed) = options.root_noise {
+        let noise = Random::new(seed).dirichlet(moves.len(), NOISE_CONCENTRATION);
+        moves.iter_mut().zip(noise).for_each(|((_, prior), noise)| *prior += NOISE_SHARE * (noise - *prior));
+        moves.sort_by(|a, b| b.1.total_cmp(&a.1));
     }
     let mut leaf = Leaf::new(game.grid(), game.to_move, evaluation, true);
     let (mut expected_score, mut old, mut kept) = (leaf.values.score, Vec::new(), Vec::new());

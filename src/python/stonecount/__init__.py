@@ -22,12 +22,14 @@ __all__ = [
     "Error",
     "Evaluations",
     "Games",
+    "TrainingSet",
     "UsageError",
     "count",
     "evaluate",
     "games",
     "open",
     "summary",
+    "training_set",
     "write",
 ]
 
@@ -36,6 +38,7 @@ if TYPE_CHECKING:
     from ._counting import Counts, count, summary
     from ._evaluating import Evaluations, evaluate
     from ._games import Games, games
+    from ._training_set import TrainingSet, training_set
 else:
     # Importing NumPy takes longer than the command needs for a gigabyte, so these load on first use.
     _HOMES = {
@@ -43,6 +46,7 @@ else:
         "_counting": ("Counts", "count", "summary"),
         "_evaluating": ("Evaluations", "evaluate"),
         "_games": ("Games", "games"),
+        "_training_set": ("TrainingSet", "training_set"),
     }
 
     def __getattr__(name: str) -> object:

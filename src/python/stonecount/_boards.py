@@ -26,6 +26,31 @@ _BOARDS_A_BATCH = 4096
 _MAX_INDEX = 2**63 - 1
 
 
+def absolute_paths(path: Path | Iterable[Path]) -> list[str]:
+    """One path or several, as a list that is not empty."""
+    paths = [path] if isinstance(path, str | bytes | os.PathLike) else path
+    if not (absolute := [os.path.abspath(os.fsdecode(each)) for each in paths]):
+        raise UsageError("there is no file to open")
+    return absolute
+
+
+def indices_of(key: ArrayLike | slice, length: int, things: str) -> NDArray[np.int64]:
+    """Checks an index, a slice, an array of indices or a mask, and returns indices that are not negative."""
+    if isinstance(key, slice):
+        return np.arange(*key.indices(length), dtype=np.int64)
+    if isinstance(key, tuple):
+        raise TypeError(f"a tuple is no index here; pick the {things} first, as in {things}[i][...]")
+    indices = np.asarray(key)
+    if indices.dtype == bool and indices.shape == (length,):
+        return np.flatnonzero(indices).astype(np.int64)
+    if indices.size and indices.dtype.kind not in "iu":
+        raise IndexError(f"indices must be integers, or a mask of length {length}")
+    if indices.size and not -length <= int(indices.min()) <= int(indices.max()) < length:
+        raise IndexError(f"index out of range for {length} {things}")
+    indices = indices.astype(np.int64)
+    return np.where(indices < 0, indices + length, indices)
+
+
 class Boards:
     """The boards of `.stones` or `.games` files, as int8 arrays: 1 for black or the mover, -1 for the other side.
 
@@ -36,11 +61,8 @@ class Boards:
     __module__ = "stonecount"
 
     def __init__(self, path: Path | Iterable[Path], pad_to: int | tuple[int, int] | None = None) -> None:
-        paths = [path] if isinstance(path, str | bytes | os.PathLike) else path
         #: The absolute path of each file.
-        self.paths = [os.path.abspath(os.fsdecode(each)) for each in paths]
-        if not self.paths:
-            raise UsageError("there is no file to open")
+        self.paths = absolute_paths(path)
         #: The absolute path of the first file.
         self.path = self.paths[0]
         self._frame = (pad_to, pad_to) if isinstance(pad_to, int) else pad_to
@@ -58,25 +80,9 @@ class Boards:
         # One board is fetched without NumPy's help, whose checks would take many times as long.
         if (type(key) is int and abs(key) <= _MAX_INDEX) or isinstance(key, np.signedinteger):
             return self._packed.board(int(key))
-        indices = self._indices(key)
+        indices = indices_of(key, len(self), "boards")
         cells, height, width = self._packed.take(np.ascontiguousarray(indices).reshape(-1))
         return cells.view(np.int8).reshape(*indices.shape, height, width)
-
-    def _indices(self, key: ArrayLike | slice) -> NDArray[np.int64]:
-        boards = len(self)
-        if isinstance(key, slice):
-            return np.arange(*key.indices(boards), dtype=np.int64)
-        if isinstance(key, tuple):
-            raise TypeError("a tuple is no index here; pick the boards first, as in boards[i][row, column]")
-        indices = np.asarray(key)
-        if indices.dtype == bool and indices.shape == (boards,):
-            return np.flatnonzero(indices).astype(np.int64)
-        if indices.size and indices.dtype.kind not in "iu":
-            raise IndexError(f"indices must be integers, or a mask of length {boards}")
-        if indices.size and not -boards <= int(indices.min()) <= int(indices.max()) < boards:
-            raise IndexError(f"index out of range for {boards} boards")
-        indices = indices.astype(np.int64)
-        return np.where(indices < 0, indices + boards, indices)
 
     def __iter__(self) -> Iterator[NDArray[np.int8]]:
         return (self[index] for index in range(len(self)))

@@ -4,8 +4,8 @@ use crate::board::Color;
 use crate::go::classic::analyst::{AnalysisBudget, Analyst};
 use crate::go::classic::labels::Labels;
 use crate::go::classic::maths::{log_loss, logistic, mean};
-use crate::go::classic::work::Work;
 use crate::go::rules::{Assumed, Replay};
+use crate::go::work::Work;
 use crate::output::plots::chart::{self, Panel, Series};
 use crate::record::GameRecord;
 

@@ -7,8 +7,8 @@ use crate::go::classic::analyst::{AnalysisBudget, Analyst};
 use crate::go::classic::judgment::{Judgment, PlayoutEvidence};
 use crate::go::classic::labels::Labels;
 use crate::go::classic::maths::mean;
-use crate::go::classic::work::Work;
 use crate::go::rules::{Assumed, game_after};
+use crate::go::work::Work;
 use crate::record::GameRecord;
 
 /// The move after which the lead is checked, besides at the end.

@@ -8,8 +8,8 @@ use crate::go::classic::judgment::{Judgment, PlayoutEvidence};
 use crate::go::classic::labels::Labels;
 use crate::go::classic::maths::mean;
 use crate::go::classic::params::{Blend, Genome, Influence, Level, Model, Params, PointValues, Safety};
-use crate::go::classic::work::Work;
 use crate::go::rules::{Assumed, Game, game_after};
+use crate::go::work::Work;
 use crate::record::GameRecord;
 
 const POPULATION: usize = 32;

@@ -7,9 +7,9 @@ mod rollout_policy;
 pub(super) mod species;
 
 use super::params::{Fitted, Level, Params};
-use super::work::Work;
 use crate::error::{Error, Result, plural};
 use crate::go::classic::labels::Labels;
+use crate::go::work::Work;
 use crate::record::GameRecord;
 
 /// With fewer counted games than this, a fit would only learn noise.

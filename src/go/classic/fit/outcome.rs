@@ -8,8 +8,8 @@ use crate::go::classic::judgment::{LeadTerms, black_win_probability};
 use crate::go::classic::labels::{Labels, Outcome};
 use crate::go::classic::maths::{log_loss, mean};
 use crate::go::classic::params::{Genome, Level, Params, PointValues, WinModel};
-use crate::go::classic::work::Work;
 use crate::go::rules::{Assumed, Replay};
+use crate::go::work::Work;
 use crate::record::GameRecord;
 
 /// The strength of the L2 penalty that holds a level's values near those fitted to all levels together.

@@ -14,8 +14,8 @@ use crate::contest::Random;
 use crate::error::Result;
 use crate::go::classic::ratings::{Contests, Ratings};
 use crate::go::classic::reading::Reader;
-use crate::go::classic::work::Work;
 use crate::go::rules::{Assumed, PASS, Point, Replay};
+use crate::go::work::Work;
 use crate::record::GameRecord;
 
 const STAGE: &str = "shapes";

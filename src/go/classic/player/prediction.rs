@@ -8,8 +8,8 @@ use super::training::positions;
 use crate::board::Size;
 use crate::error::plural;
 use crate::go::classic::maths::mean;
-use crate::go::classic::work::Work;
 use crate::go::rules::{Game, Point};
+use crate::go::work::Work;
 use crate::record::GameRecord;
 
 /// Returns a table of how often the library and the player predict the move played. It takes one position from moves 30

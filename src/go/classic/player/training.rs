@@ -8,8 +8,8 @@ use crate::go::classic::analyst::Analyst;
 use crate::go::classic::library::{Library, WEIGHTS, Weights, learn};
 use crate::go::classic::maths::exp;
 use crate::go::classic::params::{Level, Params};
-use crate::go::classic::work::Work;
 use crate::go::rules::{Assumed, Game, Point, Replay, rounded};
+use crate::go::work::Work;
 use crate::record::GameRecord;
 
 /// One game in this many is held out from learning the shapes, so that the weights are fitted on unseen moves.

@@ -25,6 +25,8 @@ pub const PLANES: usize = 22;
 /// The number of global inputs.
 pub const GLOBALS: usize = 19;
 const SIDES: RangeInclusive<usize> = 2..=19;
+/// The komi is given in these units of points.
+const KOMI_UNIT: f32 = 20.0;
 /// Ladders are shown for the positions up to this many moves ago.
 const OLDEST_LADDERS: usize = 2;
 
@@ -159,9 +161,19 @@ impl Features {
         self.legal[point]
     }
 
+    /// The points that the mover gets, as the network is told.
+    pub fn komi(&self) -> f32 {
+        self.globals[global::KOMI] * KOMI_UNIT
+    }
+
+    /// Whether stones count, and not only territory.
+    pub fn has_area_scoring(&self) -> bool {
+        self.globals[global::TERRITORY_SCORING] == 0.0
+    }
+
     /// Only superko with area scoring rules out a game without a result.
     pub(super) fn may_have_no_result(&self) -> bool {
-        self.globals[global::SUPERKO] == 0.0 || self.globals[global::TERRITORY_SCORING] == 1.0
+        self.globals[global::SUPERKO] == 0.0 || !self.has_area_scoring()
     }
 }
 
@@ -173,7 +185,6 @@ fn is_playable(position: &Position, point: Point, color: Color, rules: RuleSet) 
 
 /// The global inputs that follow from the rules and from the `komi` that the mover gets.
 fn rule_inputs(rules: RuleSet, komi: f32, size: Size) -> [f32; GLOBALS] {
-    const KOMI_UNIT: f32 = 20.0;
     let limit = size.points() as f32 + KOMI_UNIT;
     let (komi, mut globals) = (komi.clamp(-limit, limit), [0.0; GLOBALS]);
     globals[global::KOMI] = komi / KOMI_UNIT;

@@ -95,6 +95,7 @@ impl Analysis {
         AnalysisOptions {
             avoid: &self.avoid,
             wide_root: 0.0,
+            root_noise: None,
             min_moves: self.min_moves,
             ownership: self.wants("ownership"),
             move_ownership: self.wants("movesOwnership"),

@@ -1,0 +1,143 @@
+//! Labels positions of game records with a teacher network's value, lead and ownership.
+
+use std::sync::Arc;
+
+use rayon::prelude::*;
+
+use super::row::{Row, Value};
+use super::{game_hash, point_number};
+use crate::contest::Random;
+use crate::dataset::games::fingerprint;
+use crate::error::{Error, Result};
+use crate::go::network::{Evaluation, Evaluator, Features, Network};
+use crate::go::rules::{Assumed, Game, PASS, Point, Replay};
+use crate::go::work::Work;
+use crate::record::{GameRecord, RuleSet};
+
+/// Starting positions are drawn in rounds of this many, so that the rows do not depend on the threads.
+const STARTS_A_ROUND: usize = 32;
+/// The teacher's policy is stored in these parts of 1.
+const POLICY_UNIT: f32 = 10_000.0;
+
+/// The share of starting positions that get other rules and another komi, so that a network learns what those do.
+const OTHER_TERMS_SHARE: f64 = 0.5;
+const OTHER_RULES: [RuleSet; 6] =
+    [RuleSet::JAPANESE, RuleSet::CHINESE, RuleSet::CHINESE, RuleSet::AGA, RuleSet::NEW_ZEALAND, RuleSet::TROMP_TAYLOR];
+/// The standard deviations of the change in komi, of which one is drawn.
+const KOMI_CHANGES: [f64; 4] = [1.5, 3.0, 6.0, 15.0];
+
+/// The rows of one deviation, and the share of the continued rows that are from deviations.
+const DEVIATION_ROWS: usize = 3;
+const DEVIATION_SHARE: f64 = 0.6;
+/// A high temperature draws the kind of move that weak players make.
+const MISTAKE_TEMPERATURE: f32 = 2.5;
+const MISTAKE_SHARE: f64 = 0.15;
+/// An ending stops after this many rows, since the rows of one game resemble each other.
+const MAX_ENDING_ROWS: usize = 60;
+
+#[derive(Clone, Copy, PartialEq)]
+enum Source {
+    /// A position of a record, with the move that was played there.
+    Record,
+    /// What follows a mistake in such a position.
+    Deviation,
+    /// The moves from the end of a record to the last pass.
+    Ending,
+}
+
+pub struct Labelling {
+    pub teacher: Arc<Network>,
+    pub rows: usize,
+    /// The share of the rows that lie off the records, and so take the teacher's policy too.
+    pub continued_share: f64,
+}
+
+impl Labelling {
+    /// Every move of the `records` is as likely to be drawn. Games that no network can take are left out.
+    pub fn run(&self, records: &[GameRecord], work: &Work) -> Result<Vec<Row>> {
+        let moves = |record: &GameRecord| Features::check_size(record.size).map_or(0, |()| record.move_count());
+        let mut total = 0;
+        let mut add = |record| {
+            total += moves(record);
+            total
+        };
+        let ends: Vec<usize> = records.iter().map(&mut add).collect();
+        if total == 0 {
+            return Err(Error::data("there is no game with a move on a board of 2 to 19 a side"));
+        }
+        let continued = (self.rows as f64 * self.continued_share) as usize;
+        let deviations = (continued as f64 * DEVIATION_SHARE) as usize;
+        let stages = [
+            ("positions of the records", Source::Record, self.rows - continued),
+            ("deviations", Source::Deviation, deviations),
+            ("endings", Source::Ending, continued - deviations),
+        ];
+        let mut rows = Vec::new();
+        for (stage, source, wanted) in stages {
+            work.reporter.begin(stage, wanted);
+            let label = |evaluator: &mut Evaluator, start: usize| {
+                let mut random = work.random(stage, start);
+                let drawn = random.below(total);
+                let record = &records[ends.partition_point(|&end| end <= drawn)];
+                let rows = label(evaluator, record, source, &mut random)?;
+                rows.iter().for_each(|_| work.reporter.tick());
+                Ok(rows)
+            };
+            let (end, mut first) = (rows.len() + wanted, 0);
+            while rows.len() < end {
+                let starts = (first..first + STARTS_A_ROUND).into_par_iter();
+                let round = starts.map_init(|| Evaluator::new(Arc::clone(&self.teacher)), label);
+                rows.extend(round.collect::<Result<Vec<_>>>()?.into_iter().flatten());
+                first += STARTS_A_ROUND;
+            }
+            rows.truncate(end);
+        }
+        Ok(rows)
+    }
+}
+
+fn label(evaluator: &mut Evaluator, record: &GameRecord, source: Source, random: &mut Random) -> Result<Vec<Row>> {
+    let (mut replay, hash) = (Replay::new(record, Assumed::default()), game_hash(fingerprint(record).unwrap_or(0), 0));
+    replay.go_to(if source == Source::Ending { usize::MAX } else { random.below(record.move_count()) });
+    let (played, mut game) = (replay.next_move(), replay.game);
+    if random.unit() < OTHER_TERMS_SHARE {
+        game.rules = OTHER_RULES[random.below(OTHER_RULES.len())];
+        game.komi += (2.0 * KOMI_CHANGES[random.below(KOMI_CHANGES.len())] * random.bell()).round() as f32 / 2.0;
+    }
+    let (mut first, mut evaluation) = judge(evaluator, &game, hash)?;
+    if let (Source::Record, Some((_, point))) = (source, played) {
+        first.policy.fill(0);
+        first.policy[point_number(game.grid(), point).unwrap_or(record.size.points())] = 1;
+        return Ok(vec![first]);
+    }
+    let (mut rows, most) =
+        if source == Source::Ending { (vec![first], MAX_ENDING_ROWS) } else { (Vec::new(), DEVIATION_ROWS) };
+    while rows.len() < most && (rows.is_empty() || game.passes() < 2) {
+        let errs = rows.is_empty() || random.unit() < MISTAKE_SHARE;
+        game.force(draw_move(&game, &evaluation, if errs { MISTAKE_TEMPERATURE } else { 1.0 }, random), game.to_move);
+        let row;
+        (row, evaluation) = judge(evaluator, &game, hash)?;
+        rows.push(row);
+    }
+    Ok(rows)
+}
+
+fn judge(evaluator: &mut Evaluator, game: &Game, game_hash: u128) -> Result<(Row, Evaluation)> {
+    let unlabelled = Row::of(game, game_hash)?;
+    let evaluation = evaluator.evaluate(std::slice::from_ref(&unlabelled.features), 0.0)?.remove(0);
+    let row = Row {
+        policy: evaluation.policy.iter().map(|prior| (prior.unwrap_or(0.0) * POLICY_UNIT).round() as i16).collect(),
+        values: [Value { win: evaluation.win_probability(), score: evaluation.score_mean }; 5],
+        score_stdev: evaluation.score_stdev,
+        lead: evaluation.lead,
+        ownership: evaluation.ownership.clone(),
+        ..unlabelled
+    };
+    Ok((row, evaluation))
+}
+
+fn draw_move(game: &Game, evaluation: &Evaluation, temperature: f32, random: &mut Random) -> Point {
+    let weight = |prior: &Option<f32>| libm::powf(prior.unwrap_or(0.0), 1.0 / temperature);
+    let drawn = random.weighted(&evaluation.policy.iter().map(weight).collect::<Vec<_>>());
+    game.grid().points().nth(drawn).unwrap_or(PASS)
+}

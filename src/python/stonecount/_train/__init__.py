@@ -1,0 +1,1 @@
+"""`stonecount-train`, which trains networks in KataGo's format with PyTorch. The command is its only interface."""
