@@ -5,6 +5,7 @@ mod evaluate;
 mod network;
 mod nothing_lost;
 mod serve;
+mod training;
 
 use super::Scratch;
 use super::support::{fixture, shared};

@@ -47,3 +47,14 @@ def network():
         assert os.environ.get("CI") != "true"
         pytest.skip("STONECOUNT_TEST_KATAGO does not name an installed KataGo")
     return Path(prefix, "etc/conda/test-files/katago/0/cpp/tests/models/g170-b6c96-s175395328-d26788732.bin.gz")
+
+
+def random_games(count, side, mirrored=False):
+    """SGF of games that fill half the board. No point is played twice."""
+    random, letters, games = np.random.default_rng(0), "abcdefghijklmnopqrs"[:side], []
+    columns = letters[::-1] if mirrored else letters
+    for index in range(count):
+        points = enumerate(random.permutation(side * side)[: side * side // 2])
+        moves = "".join(f";{'BW'[at % 2]}[{columns[point % side]}{letters[point // side]}]" for at, point in points)
+        games.append(f"(;SZ[{side}]KM[6.5]RE[{'BW'[index % 2]}+R]{moves})")
+    return "".join(games)

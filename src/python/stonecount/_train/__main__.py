@@ -50,7 +50,9 @@ def _parser() -> argparse.ArgumentParser:
     about = "Improve a network by rounds of self-play, training and a match."
     loop = commands.add_parser("loop", help=about, description=about)
     loop.add_argument("init", type=Path, metavar="NETWORK", help="a network that this command wrote")
-    loop.add_argument("--keep", dest="data", nargs="+", type=Path, default=[], metavar="DATA", help=f"also train on {data}")
+    loop.add_argument(
+        "--keep", dest="data", nargs="+", type=Path, default=[], metavar="DATA", help=f"also train on {data}"
+    )
     _flag(loop, "--kept-share", 0.5, 0.0, 0.99, "the share of positions that are from --keep")
     _flag(loop, "--rounds", 10, 1, 999, "the last round; a higher number continues a finished run")
     _flag(loop, "--games", 400, 1, 20_000, "the self-play games of a round")
@@ -64,7 +66,9 @@ def _parser() -> argparse.ArgumentParser:
     for command, positions, rate in ((learn, 1_000_000, 0.01), (loop, 60_000, 0.002)):
         folder = "for network.bin.gz and checkpoints; the same command resumes there"
         command.add_argument("-o", "--output", type=Path, required=True, metavar="FOLDER", help=folder)
-        _flag(command, "--positions", positions, 1, 10**12, "the positions to train on" + " a round" * (command is loop))
+        _flag(
+            command, "--positions", positions, 1, 10**12, "the positions to train on" + " a round" * (command is loop)
+        )
         _flag(command, "--batch", 128, 8, 65_536, "the positions of one step, a multiple of 8")
         _flag(command, "--rate", rate, 1e-7, 1.0, "the highest learning rate")
         _flag(command, "--valid-share", 0.02, 0.0, 0.9, "the share of games that are kept for validation")

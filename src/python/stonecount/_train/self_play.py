@@ -43,7 +43,9 @@ class Loop:
         self, start: Path, kept: list[Source], rounds: Rounds, schedule: Schedule, threads: int, folder: Path
     ) -> None:
         first = model_file.load(start)
-        claim_folder(folder, {"start": str(start), "kept": [each.name for each in kept]} | asdict(rounds) | asdict(schedule))
+        claim_folder(
+            folder, {"start": str(start), "kept": [each.name for each in kept]} | asdict(rounds) | asdict(schedule)
+        )
         self.kept, self.rounds, self.schedule, self.threads, self.folder = kept, rounds, schedule, threads, folder
         self.best = self.latest = folder / "start.bin.gz"
         if not self.best.exists():
