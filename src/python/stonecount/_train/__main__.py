@@ -69,8 +69,10 @@ def _parser() -> argparse.ArgumentParser:
         _flag(
             command, "--positions", positions, 1, 10**12, "the positions to train on" + " a round" * (command is loop)
         )
-        _flag(command, "--batch", 128, 8, 65_536, "the positions of one step, a multiple of 8")
+        _flag(command, "--batch", 128, 8, 65_536, "the positions of one step, a multiple of 4")
         _flag(command, "--rate", rate, 1e-7, 1.0, "the highest learning rate")
+        faster = "multiply in 16 bits, which is faster on GPUs and on CPUs with AVX-512 BF16, and slow elsewhere"
+        command.add_argument("--bfloat16", action="store_true", help=faster)
         _flag(command, "--valid-share", 0.02, 0.0, 0.9, "the share of games that are kept for validation")
         _flag(command, "--seed", 1, 0, 2**32, "the seed of all random numbers")
         _flag(command, "--threads", min(os.cpu_count() or 1, 256), 1, 256, "the number of threads")
@@ -99,7 +101,7 @@ def _run(args: argparse.Namespace) -> None:
     # Tiny gradients would otherwise slow a CPU down many times.
     torch.set_flush_denormal(True)
     torch.manual_seed(args.seed)
-    schedule = Schedule(args.positions, args.batch, args.rate, args.seed)
+    schedule = Schedule(args.positions, args.batch, args.rate, args.seed, args.bfloat16)
     sources = [Source.open(str(path), _files(path), args.valid_share) for path in args.data]
     if args.command == "loop":
         rounds = Rounds(**{field.name: getattr(args, field.name) for field in fields(Rounds)})

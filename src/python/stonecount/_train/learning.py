@@ -24,7 +24,7 @@ from .model import Model
 NETWORK, CHECKPOINT = "network.bin.gz", "checkpoint.pt"
 
 #: A step's gradient is summed over this many draws, so that it mixes sources, sizes and symmetries.
-DRAWS_A_STEP = 8
+DRAWS_A_STEP = 4
 _VALIDATION_DRAWS, _VALIDATION_BATCH = 32, 64
 _CHECKPOINT_SECONDS = 60.0
 #: The rate rises over these steps, and falls to zero over this share of the run.
@@ -42,6 +42,7 @@ class Schedule:
     batch: int
     rate: float
     seed: int
+    bfloat16: bool
 
     @property
     def steps(self) -> int:
@@ -71,6 +72,7 @@ class Learner:
             torch.optim.Muon([model.get_parameter(name) for name in inner], weight_decay=_WEIGHT_DECAY),
             torch.optim.AdamW(outer, betas=(0.9, 0.99), weight_decay=0, foreach=True),
         ]
+        self.stateful: list[Model | torch.optim.Optimizer] = [self.model, *self.optimizers]
         self.step, self.seconds = 0, 0.0
 
     def run(self, reports: int) -> None:
@@ -100,7 +102,8 @@ class Learner:
         spread = (np.arange(DRAWS_A_STEP) + random.random()) / DRAWS_A_STEP
         for index in np.searchsorted(np.cumsum(self.shares)[:-1], spread):
             batch = self._tensors(draw(self.sources[index].train, self.schedule.batch // DRAWS_A_STEP, random))
-            loss = losses.loss(self.model(batch["planes"], batch["globals"]), batch) / DRAWS_A_STEP
+            planes = batch["planes"].bfloat16() if self.schedule.bfloat16 else batch["planes"]
+            loss = losses.loss(self.model(planes, batch["globals"]), batch) / DRAWS_A_STEP
             torch.autograd.backward(loss)
             total += loss.item()
         if not torch.nn.utils.clip_grad_norm_(self.model.parameters(), _MAX_GRADIENT).isfinite():
@@ -113,7 +116,8 @@ class Learner:
 
     @torch.no_grad()
     def _validate(self, source: Source) -> dict[str, object]:
-        random, found = np.random.default_rng(0), defaultdict(list)
+        random = np.random.default_rng(0)
+        found: dict[str, list[float]] = defaultdict(list)
         for _ in range(_VALIDATION_DRAWS if source.valid else 0):
             batch = self._tensors(draw(source.valid, _VALIDATION_BATCH, random))
             for name, values in losses.figures(self.model(batch["planes"], batch["globals"]), batch).items():
@@ -125,7 +129,7 @@ class Learner:
     def _save(self) -> None:
         # The network comes first, so that a checkpoint of the last step implies the finished network.
         model_file.save(self.model, self.folder / NETWORK)
-        states = [part.state_dict() for part in (self.model, *self.optimizers)]
+        states = [part.state_dict() for part in self.stateful]
         with replacing(self.folder / CHECKPOINT) as file:
             torch.save({"step": self.step, "seconds": self.seconds, "states": states}, file)
 
@@ -135,7 +139,7 @@ class Learner:
         try:
             checkpoint = torch.load(path, map_location=self.device, weights_only=True)
             self.step, self.seconds = checkpoint["step"], checkpoint["seconds"]
-            for part, state in zip((self.model, *self.optimizers), checkpoint["states"], strict=True):
+            for part, state in zip(self.stateful, checkpoint["states"], strict=True):
                 part.load_state_dict(state)
         except (RuntimeError, EOFError, LookupError, ValueError, pickle.UnpicklingError) as error:
             raise DataError(f"{path}: the checkpoint is damaged: {str(error).splitlines()[:1]}", str(path)) from None

@@ -62,8 +62,8 @@ class Layer(nn.Module):
     def forward(self, values: Tensor, bias: Tensor | None = None) -> Tensor:
         if not self.side:
             return functional.linear(values, self.weight, bias)
-        weight = self.weight.view(self.outputs, self.side, self.side, self.inputs).permute(0, 3, 1, 2)
-        return functional.conv2d(values, weight, bias, padding=self.side // 2)
+        weight = self.weight.to(values).view(self.outputs, self.side, self.side, self.inputs).permute(0, 3, 1, 2)
+        return functional.conv2d(values, weight, None if bias is None else bias.to(values), padding=self.side // 2)
 
 
 def _bias(channels: int) -> nn.Parameter:
@@ -71,12 +71,14 @@ def _bias(channels: int) -> nn.Parameter:
 
 
 def _activate(values: Tensor, bias: Tensor) -> Tensor:
-    return (values + bias[..., None, None]).relu_()
+    return (values + bias.to(values)[..., None, None]).relu_()
 
 
 def _pool(values: Tensor, with_maximum: bool) -> Tensor:
     """KataGo's three numbers for each channel. Those that depend on the board's width let the network sum areas."""
-    mean, width = values.mean((2, 3)), (math.sqrt(values.shape[2] * values.shape[3]) - 14) / 10
+    # This order is the one in memory, which keeps the gradient in it too.
+    points = values.permute(0, 2, 3, 1).flatten(1, 2).float()
+    mean, width = points.mean(1), (math.sqrt(points.shape[1]) - 14) / 10
     third = functional.max_pool2d(values, values.shape[2:]).flatten(1) if with_maximum else mean * (width**2 - 0.1)
     return torch.cat([mean, mean * width, third], 1)
 
@@ -141,9 +143,10 @@ class Model(nn.Module):
         self.to_ownership = Layer(1, HEAD_CHANNELS, 1, 0.2)
 
     def forward(self, planes: Tensor, globals_: Tensor) -> Outputs:
-        """Takes boards of one size, without padding."""
+        """Takes boards of one size, without padding. The convolutions run in the precision of `planes`."""
         trunk = self.from_planes(planes.contiguous(memory_format=torch.channels_last))
-        trunk = _activate(self.blocks(trunk.add_(self.from_globals(globals_)[..., None, None])), self.trunk_bias)
+        trunk.add_(self.from_globals(globals_).to(trunk)[..., None, None])
+        trunk = _activate(self.blocks(trunk), self.trunk_bias)
         bias, pooled = self.policy_pooling(trunk)
         points = self.to_points(_activate(self.policy(trunk), self.policy_bias + bias)).flatten(1)
         value = self.value(trunk, self.value_bias).relu_()
@@ -152,5 +155,5 @@ class Model(nn.Module):
             torch.cat([points, self.to_pass(pooled)], 1),
             self.to_outcome(hidden, self.outcome_bias),
             self.to_score(hidden, self.score_bias),
-            self.to_ownership(value).flatten(1),
+            self.to_ownership(value).flatten(1).float(),
         )
