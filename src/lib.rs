@@ -17,13 +17,10 @@
 //!
 //! # Files that change
 //!
-//! Regular files are memory-mapped. The first mapping installs a SIGBUS handler, so that a file
+//! Regular files are memory-mapped. On Unix the first mapping installs a SIGBUS handler, so that a file
 //! truncated during a run gives an [`Error`]; other bus errors go on to the earlier handler. If other
 //! code replaces the handler, it is put in front again before the next mapping is used.
 //! [`Counter::mmap`] turns both off.
-
-#[cfg(not(unix))]
-compile_error!("stonecount needs a Unix-like system; on Windows, use WSL");
 
 mod api;
 mod batch;

@@ -1,5 +1,6 @@
 //! The `stonecount` command: a thin layer over the library.
 
 fn main() -> std::process::ExitCode {
-    stonecount::cli::main(std::env::args_os()).into()
+    // On Windows the shell leaves wildcards to the program, and this expands them.
+    stonecount::cli::main(wild::args_os()).into()
 }

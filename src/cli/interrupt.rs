@@ -1,39 +1,18 @@
 //! What a game or match does on Ctrl-C, SIGTERM or a closed terminal: it kills outside programs and saves the game.
 
 use std::sync::{Arc, Mutex};
-use std::thread;
-
-use signal_hook::consts::{SIGHUP, SIGINT, SIGQUIT, SIGTERM};
-use signal_hook::iterator::Signals;
 
 use crate::contest::kill_all_programs;
 use crate::error::Result;
 use crate::output::Destination;
 use crate::pipeline::lock;
-use crate::system::signals::is_ignored;
+use crate::system::os::processes::before_forced_exit;
 
 /// Makes sure that no outside program outlives a signal that ends us. Call it before starting the first one.
 ///
 /// The programs run in process groups of their own, so the terminal does not send Ctrl-C to them.
 pub(super) fn kill_programs_on_signal() -> Result<()> {
-    before_exit_by_signal(kill_all_programs)
-}
-
-/// Runs `clean_up` on a thread of its own when a signal asks us to exit, and then exits by that signal.
-///
-/// The result of `clean_up` lives until the exit, so a lock in it keeps other threads from going on. A command may
-/// call this only once, because the first clean-up to finish ends the process.
-fn before_exit_by_signal<T>(clean_up: impl FnOnce() -> T + Send + 'static) -> Result<()> {
-    // A run under `nohup` must survive its terminal.
-    let unless_ignored = [SIGHUP, SIGQUIT].into_iter().filter(|&signal| !is_ignored(signal));
-    let mut signals = Signals::new([SIGINT, SIGTERM].into_iter().chain(unless_ignored))?;
-    thread::Builder::new().spawn(move || {
-        if let Some(signal) = signals.forever().next() {
-            let _held = clean_up();
-            let _ = signal_hook::low_level::emulate_default_handler(signal);
-        }
-    })?;
-    Ok(())
+    Ok(before_forced_exit(kill_all_programs)?)
 }
 
 /// Saves the record of an interactive game however the game ends: normally, by an error or by a signal.
@@ -51,7 +30,7 @@ impl GameSaver {
         let game = Arc::new(Mutex::new(file.map(|file| UnsavedGame { file, record })));
         if has_file {
             let game = Arc::clone(&game);
-            before_exit_by_signal(move || save_or_warn(&game))?;
+            before_forced_exit(move || save_or_warn(&game))?;
         }
         Ok(GameSaver(game))
     }

@@ -23,7 +23,6 @@ mod threads;
 use std::ffi::OsString;
 use std::fmt::Display;
 use std::io::{self, Write};
-use std::sync::Arc;
 
 use clap::{CommandFactory, Parser, Subcommand};
 
@@ -101,8 +100,7 @@ pub fn definition() -> clap::Command {
 
 /// Runs the command with these arguments, its own name first, and returns the exit status.
 pub fn main(args: impl IntoIterator<Item = OsString>) -> u8 {
-    // With a handler, passing `ulimit -f` fails the write instead of killing the process.
-    let _ = signal_hook::flag::register(signal_hook::consts::SIGXFSZ, Arc::default());
+    crate::system::os::output::survive_size_limit();
     let cli = match Cli::try_parse_from(args) {
         Ok(cli) => cli,
         Err(error) => {

@@ -1,16 +1,14 @@
 //! An outside program that answers requests line by line, and may crash, hang or write without end.
 
 use std::io::{self, BufRead, BufReader, Read, Write};
-use std::os::unix::process::CommandExt;
-use std::process::{Child, ChildStderr, Command, ExitStatus, Stdio};
+use std::process::{Child, ChildStderr, ExitStatus, Stdio};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender, SyncSender};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::thread;
 use std::time::{Duration, Instant};
 
-use rustix::process::{Pid, Signal, kill_process_group};
-
 use crate::error::{Error, Result};
+use crate::system::os::processes::{self, ProcessGroup};
 
 /// A longer line arrives in pieces of this size.
 const MAX_LINE_BYTES: u64 = 1 << 16;
@@ -36,10 +34,10 @@ const SHORTAGE_MESSAGES: [&str; 9] = [
 /// bash prints this while it waits for a free process, which can outlast a program's time.
 const FORK_RETRY_MESSAGE: &str = "fork: retry";
 
-/// The process group of each running program.
-static PROCESS_GROUPS: Mutex<Vec<Pid>> = Mutex::new(Vec::new());
+/// The process group of each running program, with the id of its shell.
+static PROCESS_GROUPS: Mutex<Vec<(u32, ProcessGroup)>> = Mutex::new(Vec::new());
 
-fn process_groups() -> MutexGuard<'static, Vec<Pid>> {
+fn process_groups() -> MutexGuard<'static, Vec<(u32, ProcessGroup)>> {
     PROCESS_GROUPS.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
@@ -50,9 +48,7 @@ fn process_groups() -> MutexGuard<'static, Vec<Pid>> {
 #[must_use]
 pub fn kill_all_programs() -> impl Sized {
     let groups = process_groups();
-    for &group in groups.iter() {
-        let _ = kill_process_group(group, Signal::KILL);
-    }
+    groups.iter().for_each(|(_, group)| group.kill());
     groups
 }
 
@@ -91,15 +87,9 @@ impl Program {
 
     fn spawn(command: &str) -> io::Result<Program> {
         let mut groups = process_groups();
-        // A process group of its own lets us kill whatever the shell has started.
-        let mut shell = Command::new("sh")
-            .args(["-c", command])
-            .stdin(Stdio::piped())
-            .stdout(Stdio::piped())
-            .stderr(Stdio::piped())
-            .process_group(0)
-            .spawn()?;
-        groups.push(Pid::from_child(&shell));
+        let mut shell =
+            processes::shell(command).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn()?;
+        groups.push((shell.id(), ProcessGroup::of(&shell).inspect_err(|_| _ = shell.kill())?));
         drop(groups);
 
         let (Some(mut stdin), Some(stdout), Some(stderr)) =
@@ -148,10 +138,9 @@ impl Program {
 
     /// Kills the process group, unless that is done already, and returns the shell's exit status.
     fn kill(&mut self) -> Option<ExitStatus> {
-        let group = Pid::from_child(&self.shell);
         let mut groups = process_groups();
-        let index = groups.iter().position(|&running| running == group)?;
-        let _ = kill_process_group(groups.swap_remove(index), Signal::KILL);
+        let index = groups.iter().position(|(id, _)| *id == self.shell.id())?;
+        groups.swap_remove(index).1.kill();
         drop(groups);
         self.shell.wait().ok()
     }
@@ -196,7 +185,7 @@ fn copy_messages(stderr: ChildStderr, shortages: &SyncSender<String>) {
     }
 }
 
-#[cfg(test)]
+#[cfg(all(test, unix))]
 mod tests {
     use super::*;
 

@@ -6,10 +6,11 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use crate::error::Error;
+use crate::system::os::files;
 
 /// Returns the regular file that `path` goes on into, if it does.
 pub(crate) fn enclosing_archive(path: &Path) -> Option<&Path> {
-    path.metadata().err().filter(|error| error.kind() == io::ErrorKind::NotADirectory)?;
+    path.metadata().err().filter(|error| error.kind() == files::BELOW_A_FILE)?;
     path.ancestors().skip(1).find(|ancestor| ancestor.is_file())
 }
 
@@ -46,7 +47,7 @@ fn components(path: &str) -> Vec<&str> {
 impl MemberSearch {
     pub fn new(name: Arc<str>, within_archive: &Path) -> MemberSearch {
         let outcome = Arc::new(Outcome { name, found: AtomicBool::new(false), any_data: Arc::default() });
-        MemberSearch { rest: within_archive.to_string_lossy().into(), outcome }
+        MemberSearch { rest: files::portable_name(within_archive).into(), outcome }
     }
 
     /// Returns `None` for a member that is not wanted.

@@ -19,7 +19,6 @@ mod sources;
 use std::fs::File;
 use std::io::{self, Read};
 use std::ops::Range;
-use std::os::fd::AsFd;
 use std::path::PathBuf;
 use std::sync::Arc;
 
@@ -43,6 +42,7 @@ use crate::formats::Resume;
 #[cfg(feature = "python")]
 use crate::formats::npy::header::Header;
 use crate::pipeline::{self, Flow, Output, Piece, Task};
+use crate::system::os::files;
 
 /// Something to count. Its format is recognised by its content.
 pub struct Input<'a> {
@@ -139,9 +139,7 @@ impl<'a> Input<'a> {
             Kind::Array(header, data) => return array::read_memory(&location, &header, data, out),
             #[cfg(feature = "cli")]
             Kind::File(file) => Source::from_file(context, file),
-            Kind::Stdin => {
-                io::stdin().as_fd().try_clone_to_owned().and_then(|fd| Source::from_inherited(context, fd.into()))
-            }
+            Kind::Stdin => files::stdin().and_then(|file| Source::from_inherited(context, file)),
             Kind::Bytes(bytes) => Ok(Source::from_memory(context, bytes)),
             Kind::Reader(reader) => Ok(Source::Stream(reader)),
         };

@@ -3,14 +3,14 @@
 use std::ffi::OsString;
 use std::fs::{self, File, OpenOptions};
 use std::io::{self, Write};
-use std::os::fd::{AsFd, AsRawFd};
-use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 
 use tempfile::TempPath;
 
 use crate::error::{Error, Result};
-use crate::system::scratch::{scratch_error, scratch_name};
+use crate::system::scratch::{TEMPORARY_PREFIX, scratch_error, scratch_name};
+use crate::system::FileId;
+use crate::system::os::{files, output};
 
 /// Where results go: stdout, a device or pipe, or a file that is replaced on [`commit`](Self::commit).
 pub(crate) struct Destination {
@@ -26,20 +26,6 @@ struct Pending {
     /// The empty file that holds the name of an output that must be new. Dropping this removes it.
     placeholder: Option<TempPath>,
     sync: bool,
-}
-
-/// A file's device and inode, which all its names share.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) struct FileId(u64, u64);
-
-impl FileId {
-    pub fn of(metadata: &fs::Metadata) -> FileId {
-        FileId(metadata.dev(), metadata.ino())
-    }
-
-    fn at(path: &Path) -> Option<FileId> {
-        path.metadata().ok().as_ref().map(FileId::of)
-    }
 }
 
 /// Where an output ends up, for comparing it with the other outputs.
@@ -64,7 +50,7 @@ impl Location {
             }
             (Entry { replaced, .. }, Stream(file) | SharedStream(file))
             | (Stream(file) | SharedStream(file), Entry { replaced, .. }) => file.is_some() && file == replaced,
-            (Stream(one), Stream(other)) => one == other && *one != FileId::at(Path::new("/dev/null")),
+            (Stream(one), Stream(other)) => one == other && *one != FileId::at(output::NULL_DEVICE.as_ref()).ok(),
             (SharedStream(_), _) | (_, SharedStream(_)) => false,
         }
     }
@@ -77,8 +63,7 @@ impl Destination {
         let name = path.map_or("<stdout>".into(), |path| path.to_string_lossy().into_owned());
         let opened = match path {
             Some(path) => open_file(path),
-            // A descriptor of its own bypasses the line buffering of `Stdout`.
-            None => io::stdout().as_fd().try_clone_to_owned().map(|fd| (fd.into(), None)),
+            None => output::stdout().map(|file| (file, None)),
         };
         match opened {
             Ok((file, pending)) => Ok(Destination { file, name, pending }),
@@ -119,30 +104,25 @@ impl Destination {
     }
 
     /// A path to the file that is written to or replaced.
-    pub(super) fn current_path(&self) -> PathBuf {
-        self.pending
-            .as_ref()
-            .map_or_else(|| format!("/dev/fd/{}", self.file.as_raw_fd()).into(), |pending| pending.target.clone())
-    }
-
-    fn metadata(&self) -> Option<fs::Metadata> {
-        self.pending.as_ref().map_or_else(|| self.file.metadata(), |pending| pending.target.metadata()).ok()
+    pub(super) fn current_path(&self) -> Option<PathBuf> {
+        self.pending.as_ref().map_or_else(|| output::path_of(&self.file), |pending| Some(pending.target.clone()))
     }
 
     pub(super) fn file_id(&self) -> Option<FileId> {
-        self.metadata().as_ref().map(FileId::of)
+        self.pending.as_ref().map_or_else(|| FileId::of(&self.file), |pending| FileId::at(&pending.target)).ok()
     }
 
     /// The file that is written to or replaced, unless it is a pipe or a device, which has no content to lose.
     pub(super) fn regular_file_id(&self) -> Option<FileId> {
-        self.metadata().filter(fs::Metadata::is_file).as_ref().map(FileId::of)
+        let is_regular = self.pending.is_some() || matches!(files::regular_len(&self.file), Ok(Some(_)));
+        self.file_id().filter(|_| is_regular)
     }
 
     pub(super) fn location(&self) -> Location {
         match &self.pending {
             Some(Pending { target, .. }) => Location::Entry {
-                folder: FileId::at(folder_of(target)),
-                name: target.file_name().unwrap_or_default().into(),
+                folder: FileId::at(folder_of(target)).ok(),
+                name: output::entry_name(target),
                 replaced: self.file_id(),
             },
             None => Location::Stream(self.file_id()),
@@ -188,19 +168,8 @@ impl Pending {
 
 impl Write for Destination {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        loop {
-            return match self.file.write(bytes) {
-                // Some parents pass on a non-blocking stdout.
-                Err(error) if error.kind() == io::ErrorKind::WouldBlock => {
-                    let _ = rustix::event::poll(
-                        &mut [rustix::event::PollFd::new(&self.file, rustix::event::PollFlags::OUT)],
-                        None,
-                    );
-                    continue;
-                }
-                result => result.map_err(|error| io::Error::new(error.kind(), Error::from(error).in_file(&self.name))),
-            };
-        }
+        let written = output::write(&mut self.file, bytes);
+        written.map_err(|error| io::Error::new(error.kind(), Error::from(error).in_file(&self.name)))
     }
 
     fn flush(&mut self) -> io::Result<()> {
@@ -210,9 +179,7 @@ impl Write for Destination {
 
 fn open_file(path: &Path) -> io::Result<(File, Option<Pending>)> {
     let existing = path.metadata().ok();
-    let is_descriptor =
-        ["/dev/stdout", "/dev/stderr", "/dev/fd", "/proc"].iter().any(|prefix| path.starts_with(prefix));
-    if is_descriptor || existing.as_ref().is_some_and(|metadata| !metadata.is_file()) {
+    if output::names_stream(path) || existing.as_ref().is_some_and(|metadata| !metadata.is_file()) {
         return Ok((OpenOptions::new().append(true).open(path)?, None));
     }
     if existing.is_some() {
@@ -220,7 +187,7 @@ fn open_file(path: &Path) -> io::Result<(File, Option<Pending>)> {
         OpenOptions::new().write(true).open(path)?;
     }
     let target = follow_links(path)?;
-    let (file, temporary) = match unnamed_file(folder_of(&target)) {
+    let (file, temporary) = match output::unnamed_file(folder_of(&target)) {
         Some(file) => (file, None),
         None => {
             let named = temporary_names().make_in(folder_of(&target), |name| {
@@ -243,7 +210,7 @@ fn follow_links(path: &Path) -> io::Result<PathBuf> {
         let Ok(link) = fs::read_link(&path) else { return Ok(path) };
         path = folder_of(&path).join(link);
     }
-    Err(rustix::io::Errno::LOOP.into())
+    Err(io::Error::other("too many levels of symbolic links"))
 }
 
 fn folder_of(path: &Path) -> &Path {
@@ -252,27 +219,10 @@ fn folder_of(path: &Path) -> &Path {
 
 fn temporary_names() -> tempfile::Builder<'static, 'static> {
     let mut builder = tempfile::Builder::new();
-    builder.prefix(".stonecount-").suffix(".tmp");
+    builder.prefix(TEMPORARY_PREFIX).suffix(".tmp");
     builder
 }
 
-#[cfg(target_os = "linux")]
-fn unnamed_file(folder: &Path) -> Option<File> {
-    use rustix::fs::{Mode, OFlags};
-    let flags = OFlags::TMPFILE | OFlags::WRONLY | OFlags::CLOEXEC;
-    // Naming it later goes through /proc.
-    let file = Path::new("/proc/self/fd").exists().then(|| rustix::fs::open(folder, flags, Mode::from_raw_mode(0o666)));
-    file?.ok().map(File::from)
-}
-
-#[cfg(not(target_os = "linux"))]
-fn unnamed_file(_folder: &Path) -> Option<File> {
-    None
-}
-
 fn give_name(file: &File, target: &Path) -> io::Result<TempPath> {
-    use rustix::fs::{AtFlags, CWD, linkat};
-    let descriptor = format!("/proc/self/fd/{}", file.as_raw_fd());
-    let link = |name: &Path| Ok(linkat(CWD, &descriptor, CWD, name, AtFlags::SYMLINK_FOLLOW)?);
-    Ok(temporary_names().make_in(folder_of(target), link)?.into_temp_path())
+    Ok(temporary_names().make_in(folder_of(target), |name| output::give_name(file, name))?.into_temp_path())
 }

@@ -1,23 +1,22 @@
 //! Opens the outputs of a command, and refuses those that would destroy an input or each other.
 
-use std::fs::{self, File};
-use std::io;
 use std::ops::ControlFlow;
-use std::os::fd::AsFd;
 use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 
-use super::file::{Destination, FileId, Location};
+use super::file::{Destination, Location};
 use crate::error::{Error, Result, message, setting};
 use crate::input::detect::COMPRESSED_ENDINGS;
 use crate::input::{Context, Input, enclosing_archive};
 use crate::pipeline::lock;
 use crate::settings::{Options, Settings};
+use crate::system::FileId;
+use crate::system::os::files;
 
 /// Knows what a command reads and what it has opened for writing.
 ///
 /// A command first declares its inputs, and then opens all its outputs here, before any long work.
-/// Files are compared by device and inode, so links and redirections do not hide them.
+/// Files are compared by their identity, so links and redirections do not hide them.
 #[derive(Default)]
 pub(crate) struct Guard {
     inputs: Vec<(PathBuf, Content)>,
@@ -144,26 +143,24 @@ impl Guard {
     /// Makes the first of the folders `name(1)`, `name(2)`, ... that does not exist, and returns its path.
     #[cfg(any(feature = "go", feature = "ewn"))]
     pub fn create_numbered_folder(&self, name: impl Fn(u64) -> PathBuf) -> Result<PathBuf> {
-        first_free(name, |path| match fs::create_dir(path) {
+        first_free(name, |path| match std::fs::create_dir(path) {
             Ok(()) => Ok(Some(path.into())),
-            Err(error) if error.kind() == io::ErrorKind::AlreadyExists => Ok(None),
+            Err(error) if error.kind() == std::io::ErrorKind::AlreadyExists => Ok(None),
             Err(error) => Err(Error::from(error).in_file(path.display())),
         })
     }
 
     /// Says how `destination` is one of the inputs, if it is.
     pub fn overlap(&self, destination: &Destination) -> Option<Overlap> {
-        self.find(destination, || holds_boards(&destination.current_path()))
+        self.find(destination, || destination.current_path().is_some_and(|path| holds_boards(&path)))
     }
 
     /// Folders of boards are searched only if `holds_boards`, since an earlier table or plot there is not read.
     fn find(&self, destination: &Destination, holds_boards: impl FnOnce() -> bool) -> Option<Overlap> {
         let id = destination.regular_file_id()?;
-        let is_output = |metadata: fs::Metadata| FileId::of(&metadata) == id;
-        let stdin = || io::stdin().as_fd().try_clone_to_owned().and_then(|fd| File::from(fd).metadata());
-        let file_of = |path: &Path| enclosing_archive(path).unwrap_or(path).metadata().ok();
-        if self.reads_stdin && stdin().is_ok_and(is_output)
-            || self.inputs.iter().any(|(path, _)| file_of(path).is_some_and(is_output))
+        let is_output = |path: &Path| FileId::at(path).is_ok_and(|other| other == id);
+        if self.reads_stdin && files::stdin().and_then(|stdin| FileId::of(&stdin)).is_ok_and(|stdin| stdin == id)
+            || self.inputs.iter().any(|(path, _)| is_output(enclosing_archive(path).unwrap_or(path)))
         {
             return Some(Overlap::Named);
         }
@@ -173,7 +170,7 @@ impl Guard {
             .filter(|(path, content)| path.is_dir() && (*content == Content::Any || *holds_boards))
             // What cannot be listed here cannot be read by the run either, which reports it.
             .flat_map(|(folder, _)| walkdir::WalkDir::new(folder).follow_links(true).into_iter().flatten())
-            .find(|entry| entry.metadata().is_ok_and(is_output))
+            .find(|entry| is_output(entry.path()))
             .map(|entry| Overlap::InFolder(entry.into_path()))
     }
 

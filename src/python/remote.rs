@@ -20,7 +20,7 @@ fn begin_session(remote: &Bound<'_, PyAny>) -> PyResult<Py<PyAny>> {
 }
 
 fn is_url(path: &str) -> bool {
-    !path.starts_with('/')
+    !Disk::holds(path)
 }
 
 /// Carries an exception through the library, to be raised again as it was.

@@ -31,6 +31,8 @@ impl From<Error> for PyErr {
                         number,
                         std::io::Error::from_raw_os_error(number).to_string(),
                         error.file().map(str::to_owned),
+                        // On Windows this is the system's code, which takes the place of the first.
+                        number,
                     ));
                 }
                 (_, None) => return PyOSError::new_err(error.to_string()),

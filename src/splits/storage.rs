@@ -2,13 +2,14 @@
 
 use std::fs::File;
 use std::ops::Range;
-use std::os::unix::fs::{FileExt, MetadataExt};
 use std::path::Path;
+use std::time::UNIX_EPOCH;
 
 use serde::{Deserialize, Serialize};
 
 use crate::error::{Error, Result};
 use crate::input::{Input, enclosing_archive, list_folder};
+use crate::system::os::files;
 
 /// A file as it was when the splits were made.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -29,7 +30,7 @@ pub(crate) struct FileRef {
 impl FileRef {
     /// Returns whether the path is a local one and not a URL.
     pub(super) fn is_local(&self) -> bool {
-        self.path.starts_with('/')
+        Disk::holds(&self.path)
     }
 
     /// The length and stamp of a member are those of its archive, and it cannot be cut.
@@ -66,13 +67,18 @@ pub(crate) trait Storage: Sync {
 pub(crate) struct Disk;
 
 impl Disk {
+    /// Whether `path` is an absolute path, and so no URL.
+    pub fn holds(path: &str) -> bool {
+        Path::new(path).has_root()
+    }
+
     /// The file at `path`, or those of the folder there in the order in which they are counted.
     pub fn list(path: &Path) -> impl Iterator<Item = Result<FileRef>> + use<> {
         let describe = |file: &Path, in_folder| {
             let absolute = std::path::absolute(file)?.into_os_string().into_string();
             let path = absolute.map_err(|_| Error::usage("a split cannot hold a path that is not UTF-8"))?;
             let (bytes, stamp) = Disk.stat(&path)?;
-            Ok(FileRef { file: file.to_string_lossy().into(), path, bytes, stamp, in_folder })
+            Ok(FileRef { file: files::portable_name(file).into(), path, bytes, stamp, in_folder })
         };
         let in_folder = path.is_dir();
         let members = in_folder.then(|| list_folder(path)).into_iter().flatten();
@@ -89,12 +95,14 @@ impl Storage for Disk {
         if !metadata.is_file() {
             return Err(Error::usage("only regular files can be split"));
         }
-        Ok((metadata.len(), format!("{}.{:09}", metadata.mtime(), metadata.mtime_nsec())))
+        let since_1970 = metadata.modified()?.duration_since(UNIX_EPOCH);
+        let nanos = since_1970.map_or_else(|before| -(before.duration().as_nanos() as i128), |it| it.as_nanos() as i128);
+        Ok((metadata.len(), format!("{}.{:09}", nanos.div_euclid(1_000_000_000), nanos.rem_euclid(1_000_000_000))))
     }
 
     fn read(&self, path: &str, range: Range<u64>) -> Result<Vec<u8>> {
         let mut bytes = vec![0; (range.end - range.start) as usize];
-        File::open(path)?.read_exact_at(&mut bytes, range.start)?;
+        files::read_exact_at(&File::open(path)?, &mut bytes, range.start)?;
         Ok(bytes)
     }
 

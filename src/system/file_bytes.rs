@@ -3,9 +3,9 @@
 use std::borrow::Cow;
 use std::fs::File;
 use std::io;
-use std::os::unix::fs::FileExt;
 
 use super::map::{self, Mapping};
+use super::os::files;
 
 pub(crate) enum FileBytes {
     /// The file is closed, so that many can be open at once.
@@ -43,7 +43,7 @@ impl FileBytes {
             FileBytes::Mapped(mapping) => Ok(mapping[start as usize..][..len].into()),
             FileBytes::Unmapped { file, .. } => {
                 let mut bytes = vec![0; len];
-                file.read_exact_at(&mut bytes, start).map(|()| bytes.into())
+                files::read_exact_at(file, &mut bytes, start).map(|()| bytes.into())
             }
         }
     }

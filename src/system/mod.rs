@@ -1,8 +1,29 @@
-//! System calls that the standard library does not offer.
+//! System calls that the standard library does not offer, and all that differs between systems.
+//!
+//! `unix` and `windows` have the same items, and `os` is the one that applies.
 
 pub(crate) mod file_bytes;
 pub(crate) mod map;
 pub(crate) mod scratch;
-mod sigbus;
-#[cfg(all(feature = "cli", any(feature = "go", feature = "ewn")))]
-pub(crate) mod signals;
+#[cfg(unix)]
+pub(crate) mod unix;
+#[cfg(windows)]
+pub(crate) mod windows;
+
+#[cfg(unix)]
+pub(crate) use unix as os;
+#[cfg(windows)]
+pub(crate) use windows as os;
+
+#[cfg(not(any(unix, windows)))]
+compile_error!("stonecount needs a Unix-like system or Windows");
+
+/// What all names of one file share: its device and its number there.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct FileId(u64, u64);
+
+/// Whether a terminal may be sent colours. On Windows this also turns their escape codes on.
+#[cfg(all(feature = "cli", feature = "go"))]
+pub(crate) fn allows_colors() -> bool {
+    !anstyle_query::no_color() && anstyle_query::windows::enable_ansi_colors().unwrap_or(true)
+}

@@ -2,11 +2,11 @@
 
 use std::fs::File;
 use std::io;
-use std::os::unix::fs::FileExt;
 use std::sync::atomic::{AtomicU64, Ordering};
 
 use crate::kernels::Kernel;
 use crate::system::map::Mapping;
+use crate::system::os::files;
 
 /// A way to bring a file's bytes to the CPU.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -52,7 +52,7 @@ impl Floor {
                         mapping.chunks(CACHE_LINE).fold(0, |sum, line| sum ^ line[0])
                     }
                     None => {
-                        file.read_exact_at(&mut buffer[..part], offset).map(|()| kernel.xor(&buffer[..part], false))?
+                        files::read_exact_at(file, &mut buffer[..part], offset).map(|()| kernel.xor(&buffer[..part], false))?
                     }
                 };
             }

@@ -1,5 +1,8 @@
 //! The command, end to end.
 #![cfg(feature = "cli")]
+//!
+//! These tests need bash. `.ci/windows` runs the main jobs on Windows.
+#![cfg(unix)]
 
 mod arrays;
 mod audit;

@@ -127,8 +127,7 @@ impl<'a> Analyzer<'a> {
                 self.assess_all(Purpose::Estimate, row)?.into_iter().try_for_each(|row| table.push(&row))?
             }
             Output::Pictures(destination, format) => {
-                let in_color =
-                    destination.is_terminal() && std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty());
+                let in_color = destination.is_terminal() && crate::system::allows_colors();
                 let pictures = self.assess_all(Purpose::Explain, |board, assessment| match format {
                     Format::Svg => view::to_svg(&board.game, assessment, &board.caption()),
                     _ => view::to_text(&board.game, assessment, &board.caption(), in_color),

@@ -4,7 +4,6 @@ use std::collections::BinaryHeap;
 use std::ffi::OsString;
 use std::fs::{self, File};
 use std::io;
-use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -14,6 +13,8 @@ use crate::input::detect::Format;
 use crate::input::location::Location;
 use crate::input::sources::Source;
 use crate::pipeline::{Output, Task};
+use crate::system::FileId;
+use crate::system::scratch::TEMPORARY_PREFIX;
 
 /// A larger folder is listed in pages of this many names, so that memory does not grow with it.
 const PAGE: usize = 1 << 17;
@@ -25,8 +26,8 @@ struct Folder<'a> {
     location: Location<'a>,
     path: PathBuf,
     read_file: ReadFile<'a>,
-    /// The device and inode of this folder and those around it, to notice loops of links.
-    ancestors: Vec<(u64, u64)>,
+    /// This folder and those around it, to notice loops of links.
+    ancestors: Vec<FileId>,
 }
 
 /// A name, and whether it is known to be a regular file's.
@@ -44,11 +45,11 @@ pub(in crate::input) fn read<'a>(
 fn open<'a>(
     location: Location<'a>,
     path: PathBuf,
-    outer: &[(u64, u64)],
+    outer: &[FileId],
     read_file: ReadFile<'a>,
     out: &mut Output<'a>,
 ) {
-    match identity(&path) {
+    match FileId::at(&path) {
         Ok(id) if outer.contains(&id) => location.skip(),
         Ok(id) => Arc::new(Folder { location, path, read_file, ancestors: [outer, &[id]].concat() }).list(None, out),
         Err(error) => location.fail(error, out),
@@ -112,7 +113,9 @@ fn page(folder: &Path, after: Option<OsString>) -> io::Result<Vec<Entry>> {
     for entry in fs::read_dir(folder)? {
         let entry = entry?;
         let name = entry.file_name();
-        if after.as_ref().is_none_or(|after| name > *after) {
+        // A run must not read the output that it is writing into the same folder.
+        let is_unfinished_output = name.as_encoded_bytes().starts_with(TEMPORARY_PREFIX.as_bytes());
+        if after.as_ref().is_none_or(|after| name > *after) && !is_unfinished_output {
             least.push((name.into_boxed_os_str(), entry.file_type()?.is_file()));
             if least.len() > PAGE {
                 least.pop();
@@ -141,10 +144,6 @@ fn classify(path: &Path) -> io::Result<EntryKind> {
     }
 }
 
-fn identity(path: &Path) -> io::Result<(u64, u64)> {
-    path.metadata().map(|metadata| (metadata.dev(), metadata.ino()))
-}
-
 /// All files that reading the folder would open, in that order. It holds a page of names for each level.
 pub(crate) fn list(folder: &Path) -> impl Iterator<Item = Result<PathBuf>> + use<> {
     let (mut root, mut levels) = (Some(folder.to_path_buf()), Vec::new());
@@ -157,7 +156,7 @@ pub(crate) fn list(folder: &Path) -> impl Iterator<Item = Result<PathBuf>> + use
 /// A folder that [`list`] is inside of.
 struct Level {
     path: PathBuf,
-    identity: (u64, u64),
+    identity: FileId,
     names: std::vec::IntoIter<Entry>,
     /// The name after which the next page starts, if there may be one. The empty name comes before all others.
     more_after: Option<OsString>,
@@ -165,7 +164,7 @@ struct Level {
 
 impl Level {
     fn enter(path: PathBuf, levels: &mut Vec<Level>) -> Result<()> {
-        let identity = identity(&path).map_err(|error| Error::from(error).in_file(path.display()))?;
+        let identity = FileId::at(&path).map_err(|error| Error::from(error).in_file(path.display()))?;
         if levels.iter().all(|level| level.identity != identity) {
             levels.push(Level { path, identity, names: Default::default(), more_after: Some(OsString::new()) });
         }

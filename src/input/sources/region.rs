@@ -3,13 +3,13 @@
 use std::fs::File;
 use std::io::{self, Read};
 use std::ops::{Deref, Range};
-use std::os::unix::fs::FileExt;
 use std::sync::Arc;
 
 use crate::error::{Error, Result};
 use crate::input::context::Context;
 use crate::pipeline::Buffer;
 use crate::system::map::{self, Mapping};
+use crate::system::os::files;
 
 /// Bytes that any thread can reach by their offset.
 #[derive(Clone)]
@@ -88,7 +88,7 @@ impl<'a> Region<'a> {
         match &self.store {
             Store::Memory(bytes) => (&bytes[start as usize..]).read(buffer),
             Store::Owned(bytes) => (&bytes[start as usize..]).read(buffer),
-            Store::File(file) | Store::Spooled(file) => match file.read_at(buffer, start)? {
+            Store::File(file) | Store::Spooled(file) => match files::read_at(file, buffer, start)? {
                 0 => Err(truncated()),
                 len => Ok(len),
             },

@@ -3,7 +3,6 @@
 use std::fs::File;
 use std::io::{self, Read, Seek, SeekFrom};
 use std::ops::Range;
-use std::os::unix::fs::OpenOptionsExt;
 use std::path::Path;
 
 use super::pipe::Pipe;
@@ -13,6 +12,7 @@ use super::segments::Segments;
 use super::stream::Stream;
 use crate::error::Result;
 use crate::input::context::Context;
+use crate::system::os::files;
 
 /// An input, from some point to its end.
 pub(in crate::input) enum Source<'a> {
@@ -26,19 +26,16 @@ pub(in crate::input) enum Source<'a> {
 impl<'a> Source<'a> {
     /// Reads the rest of a file whose offset is shared with another process, as that of stdin is.
     pub fn from_inherited(context: &'a Context, mut file: File) -> io::Result<Self> {
-        let metadata = file.metadata()?;
-        if metadata.is_file() && metadata.len() > 0 && file.stream_position()? == 0 {
+        if files::regular_len(&file)?.is_some_and(|len| len > 0) && file.stream_position()? == 0 {
             // The other process then finds the offset at the end, as it would after `cat`.
             file.seek(SeekFrom::End(0))?;
             return Self::from_file(context, file);
         }
-        Ok(Source::Stream(Box::new(Pipe::new(context, file))))
+        Ok(Source::Stream(Box::new(Pipe::new(context, file)?)))
     }
 
     pub fn from_path(context: &'a Context, path: &Path) -> io::Result<Self> {
-        // Opening a FIFO blocks until it has a writer, and cannot be cancelled. On Linux, `poll` waits instead.
-        let flags = if cfg!(target_os = "linux") { libc::O_NONBLOCK } else { 0 };
-        Source::from_file(context, File::options().read(true).custom_flags(flags).open(path)?)
+        Source::from_file(context, files::open(path)?)
     }
 
     /// Restricts a file to a range.
@@ -50,12 +47,10 @@ impl<'a> Source<'a> {
     }
 
     pub fn from_file(context: &'a Context, file: File) -> io::Result<Self> {
-        let metadata = file.metadata()?;
-        // Files under /proc and the like have content and report no size.
-        Ok(if metadata.is_file() && metadata.len() > 0 {
-            Source::Stored(Region::of_file(context, file, metadata.len()))
-        } else {
-            Source::Stream(Box::new(Pipe::new(context, file)))
+        Ok(match files::regular_len(&file)? {
+            Some(len @ 1..) => Source::Stored(Region::of_file(context, file, len)),
+            // Files under /proc and the like have content and report no size.
+            _ => Source::Stream(Box::new(Pipe::new(context, file)?)),
         })
     }
 

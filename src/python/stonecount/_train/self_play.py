@@ -86,7 +86,8 @@ class Loop:
 
     def _match(self, candidate: Path, seed: int) -> float:
         flags = ["go", "gtp", "--threads", "1", "--visits", str(self.rounds.visits), "--rules", self.rounds.rules]
-        players = [shlex.join([*_COMMAND, *flags, "--network", str(each)]) for each in (candidate, self.best)]
+        join = subprocess.list2cmdline if sys.platform == "win32" else shlex.join
+        players = [join([*_COMMAND, *flags, "--network", str(each)]) for each in (candidate, self.best)]
         with tempfile.TemporaryDirectory() as records:
             report = self._go("match", seed, *players, "--games", self.rounds.match_games, "-o", records)
         return float(re.findall(r"^first wins ([\d.]+) of", report, re.MULTILINE)[-1])

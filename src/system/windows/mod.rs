@@ -1,0 +1,9 @@
+//! Windows.
+
+pub(crate) mod files;
+#[cfg(feature = "cli")]
+pub(crate) mod output;
+pub(crate) mod pipe;
+#[cfg(all(feature = "cli", any(feature = "go", feature = "ewn")))]
+pub(crate) mod processes;
+pub(super) mod truncation;

@@ -1,0 +1,49 @@
+//! Stdout and devices. Windows has no files without a name, so outputs start under a temporary one.
+
+use std::fs::File;
+use std::io::{self, IsTerminal, Write};
+use std::os::windows::io::AsHandle;
+use std::path::{Component, Path, PathBuf, Prefix};
+
+pub const NULL_DEVICE: &str = "NUL";
+
+/// Windows has no such limit.
+pub fn survive_size_limit() {}
+
+/// Stdout without the line buffer of the standard library.
+pub fn stdout() -> io::Result<File> {
+    io::stdout().as_handle().try_clone_to_owned().map(File::from)
+}
+
+/// Whether `path` names a device or a pipe. The absolute form of `NUL`, for one, is `\\.\NUL`.
+pub fn names_stream(path: &Path) -> bool {
+    let is_device = |first: Component| matches!(first, Component::Prefix(it) if matches!(it.kind(), Prefix::DeviceNS(_)));
+    std::path::absolute(path).is_ok_and(|path| path.components().next().is_some_and(is_device))
+}
+
+/// No path opens a handle again.
+pub fn path_of(_file: &File) -> Option<PathBuf> {
+    None
+}
+
+/// The name that stands for all those that open the same entry of a folder.
+pub fn entry_name(path: &Path) -> std::ffi::OsString {
+    path.file_name().unwrap_or_default().to_string_lossy().to_uppercase().into()
+}
+
+pub fn write(file: &mut File, bytes: &[u8]) -> io::Result<usize> {
+    if !file.is_terminal() {
+        return file.write(bytes);
+    }
+    // The standard library turns UTF-8 into the UTF-16 that a console takes.
+    let mut console = io::stdout().lock();
+    console.write_all(bytes).and_then(|()| console.flush()).map(|()| bytes.len())
+}
+
+pub fn unnamed_file(_folder: &Path) -> Option<File> {
+    None
+}
+
+pub fn give_name(_unnamed: &File, _name: &Path) -> io::Result<()> {
+    Err(io::ErrorKind::Unsupported.into())
+}
