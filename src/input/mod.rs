@@ -17,7 +17,7 @@ mod sources;
 
 #[cfg(feature = "cli")]
 use std::fs::File;
-use std::io::{self, Read};
+use std::io::Read;
 use std::ops::Range;
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -99,7 +99,7 @@ impl<'a> Input<'a> {
     }
 
     pub(crate) fn path_range(path: PathBuf, range: Option<Range<u64>>) -> Self {
-        let name = path.display().to_string();
+        let name = crate::system::os::files::portable_name(&path).into_owned();
         Input::new(&name, Kind::Path(path, range))
     }
 

@@ -73,6 +73,7 @@ fn errors_give_their_position() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "Windows refuses to truncate a mapped file")]
 fn a_file_truncated_during_the_run_is_an_error() {
     let rows = Dump::random(1000, 19, 5).rows().repeat(150);
     for (mmap, threads) in [(true, 1), (true, 4), (false, 2)] {

@@ -42,13 +42,7 @@ pub(in crate::input) fn read<'a>(
     location.enter(Format::Folder, out, |location, out| open(location, path, &[], read_file, out));
 }
 
-fn open<'a>(
-    location: Location<'a>,
-    path: PathBuf,
-    outer: &[FileId],
-    read_file: ReadFile<'a>,
-    out: &mut Output<'a>,
-) {
+fn open<'a>(location: Location<'a>, path: PathBuf, outer: &[FileId], read_file: ReadFile<'a>, out: &mut Output<'a>) {
     match FileId::at(&path) {
         Ok(id) if outer.contains(&id) => location.skip(),
         Ok(id) => Arc::new(Folder { location, path, read_file, ancestors: [outer, &[id]].concat() }).list(None, out),

@@ -11,7 +11,7 @@ pub const NULL_DEVICE: &str = "/dev/null";
 
 /// Makes a write past `ulimit -f` fail instead of killing the process.
 pub fn survive_size_limit() {
-    let _ = signal_hook::flag::register(signal_hook::consts::SIGXFSZ, Default::default());
+    let _ = signal_hook::flag::register(signal_hook::consts::SIGXFSZ, std::sync::Arc::default());
 }
 
 /// Stdout without the line buffer of the standard library.

@@ -17,7 +17,8 @@ pub fn stdout() -> io::Result<File> {
 
 /// Whether `path` names a device or a pipe. The absolute form of `NUL`, for one, is `\\.\NUL`.
 pub fn names_stream(path: &Path) -> bool {
-    let is_device = |first: Component| matches!(first, Component::Prefix(it) if matches!(it.kind(), Prefix::DeviceNS(_)));
+    let is_device =
+        |first: Component| matches!(first, Component::Prefix(it) if matches!(it.kind(), Prefix::DeviceNS(_)));
     std::path::absolute(path).is_ok_and(|path| path.components().next().is_some_and(is_device))
 }
 
