@@ -2,6 +2,8 @@
 
     python benches/python/go.py capture ../shared/data/capture
     python benches/python/go.py estimates FOLDER_OF_SGF --count 500
+    python benches/python/go.py counts FOLDER_OF_SGF
+    python benches/python/go.py dead ../shared/data/scoring
     python benches/python/go.py moves FOLDER_OF_SGF --count 200
 
 Each --engine is a GTP command; without any, both programs run.
@@ -56,6 +58,7 @@ class Game:
     path: Path
     moves: list[tuple[str, tuple[int, int] | None]]
     margin: float | None
+    has_komi: bool
 
 
 def points(text: str) -> float | None:
@@ -73,7 +76,8 @@ def even_games(folder: Path, seed: int) -> Iterator[Game]:
         root = record.get_root()
         moves = [move for node in record.get_main_sequence() if (move := node.get_move())[0]]
         if record.get_size() == 19 and not root.has_setup_stones() and len(moves) > 150:
-            yield Game(path, moves, points(root.get("RE")) if root.has_property("RE") else None)
+            margin = points(root.get("RE")) if root.has_property("RE") else None
+            yield Game(path, moves, margin, root.has_property("KM"))
 
 
 def capture(args: argparse.Namespace, engines: list[Engine]) -> None:
@@ -105,6 +109,32 @@ def estimates(args: argparse.Namespace, engines: list[Engine]) -> None:
         engine.report("; ".join(figures))
 
 
+def counts(args: argparse.Namespace, engines: list[Engine]) -> None:
+    games = [(it, it.margin) for it in even_games(args.folder, args.seed) if it.margin and it.has_komi][: args.count]
+    for engine in engines:
+        errors = {
+            game.path.name: abs((points(engine.ask(game.path, None, "final_score")) or 0.0) - margin)
+            for game, margin in games
+        }
+        wrong = [f"{name} {error:g}" for name, error in errors.items() if error > 5]
+        exact, mean = statistics.mean(error == 0 for error in errors.values()), statistics.mean(errors.values())
+        engine.report(f"{exact:.1%} exact, off by {mean:.2f}, {len(wrong)} of {len(games)} over 5 points off")
+        print(", ".join(wrong))
+
+
+def dead(args: argparse.Namespace, engines: list[Engine]) -> None:
+    with (args.folder / "expected.tsv").open() as table:
+        rows = list(csv.DictReader(table, delimiter="\t"))
+    for engine in engines:
+        wrong = []
+        for row in rows:
+            found = set(engine.ask(args.folder / row["file"], None, "final_status_list dead").split())
+            if differing := (found ^ set(row["dead"].split())) - set((row["either"] or "").split()):
+                wrong.append(f"{row['file']}: {' '.join(sorted(differing))}")
+        engine.report(f"{len(rows) - len(wrong)} of {len(rows)}")
+        print("\n".join(wrong))
+
+
 def moves(args: argparse.Namespace, engines: list[Engine]) -> None:
     chooser = random.Random(args.seed)
     asked = [(game, chooser.randint(30, 150)) for game in even_games(args.folder, args.seed)][: args.count]
@@ -120,7 +150,7 @@ def moves(args: argparse.Namespace, engines: list[Engine]) -> None:
 
 def main() -> None:
     tasks: dict[str, Callable[[argparse.Namespace, list[Engine]], None]]
-    tasks = {"capture": capture, "estimates": estimates, "moves": moves}
+    tasks = {"capture": capture, "estimates": estimates, "counts": counts, "dead": dead, "moves": moves}
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("task", choices=tasks)
     parser.add_argument("folder", type=Path)

@@ -8,12 +8,17 @@ use super::params::{Level, Params, PointValues};
 use super::playout::{Playout, ownership};
 use super::reading::{Reader, ReadingLimits, Status};
 use crate::board::Color;
+use crate::go::life;
 use crate::go::rules::{Game, PASS, Point};
 
 /// The opening ends when this share of the points holds a stone. Until then, playouts have less weight in the lead.
 const OPENING_FILL: f32 = 0.15;
 /// If one move decides the life of a string with this many stones, the playouts begin with that move.
 const URGENT_STRING_STONES: usize = 8;
+/// A game looks finished when less than this share of the board is undecided.
+const FINISHED_UNDECIDED_SHARE: f32 = 0.2;
+/// If a group of that size is then less safe than this, an estimate gets the budget of a final count.
+const CERTAIN_SAFETY: f32 = 0.95;
 
 /// The limits of an analysis: those of the capture search for each string, and the number of playouts.
 #[derive(Clone, Copy, Debug)]
@@ -113,6 +118,14 @@ impl Analyst {
         let mut start = Playout::new(&game.position, game.to_move, game.recent());
         urgent_move(game, &tactics).into_iter().for_each(|point| start.play(point));
         let mut analysis = self.evaluate(game, tactics, &start, budget);
+        let is_final = budget.playouts >= AnalysisBudget::FINAL.playouts;
+        if is_final || analysis.looks_finished() {
+            analysis =
+                self.read_life_and_death(game, analysis, if is_final { life::FINAL_NODES } else { life::QUICK_NODES });
+            if !is_final && analysis.has_large_doubt() {
+                return self.analyze_corrected(game, AnalysisBudget::FINAL);
+            }
+        }
         self.correct_lead(game, &mut analysis);
         analysis
     }
@@ -148,7 +161,32 @@ impl Analyst {
         let group_map = GroupMap::new(&game.position, &tactics, game.to_move);
         let ownership = ownership(start, &self.params.rollout_policy, budget.playouts);
         let judgment = Judgment::new(&group_map, PlayoutEvidence::Ownership(&ownership), &self.params.fitted.model);
-        let count = Count::new(game, &group_map, &judgment, &mut self.reader);
+        self.conclude(game, tactics, group_map, ownership, judgment)
+    }
+
+    /// Reads out the enclosed groups of an analysis, and corrects it where it has one wrong.
+    fn read_life_and_death(&mut self, game: &Game, analysis: Analysis, nodes: usize) -> Analysis {
+        let corrections = life::corrections(&game.position, &analysis.count.dead, nodes);
+        if corrections.is_empty() {
+            return analysis;
+        }
+        let Analysis { tactics, group_map, mut ownership, mut judgment, .. } = analysis;
+        for correction in &corrections {
+            correction.apply(&game.position, &mut ownership);
+            judgment.overrule(&game.position, &group_map, correction);
+        }
+        self.conclude(game, tactics, group_map, ownership, judgment)
+    }
+
+    fn conclude(
+        &mut self,
+        game: &Game,
+        tactics: Tactics,
+        group_map: GroupMap,
+        ownership: Vec<f32>,
+        judgment: Judgment,
+    ) -> Analysis {
+        let count = Count::new(game, judgment.dead_stones(&group_map), &judgment.control, &mut self.reader);
         let lead_terms = LeadTerms {
             counted: Some(count.lead + game.area_to_tie()),
             ..judgment.lead_terms(&group_map, Some(&ownership))
@@ -186,6 +224,15 @@ fn urgent_move(game: &Game, tactics: &Tactics) -> Option<Point> {
 }
 
 impl Analysis {
+    pub fn looks_finished(&self) -> bool {
+        self.count.was_closed || self.lead_terms.undecided_share < FINISHED_UNDECIDED_SHARE
+    }
+
+    fn has_large_doubt(&self) -> bool {
+        let mut groups = self.group_map.groups.iter().zip(&self.judgment.safety);
+        groups.any(|(group, safety)| group.stones.len() >= URGENT_STRING_STONES && *safety < CERTAIN_SAFETY)
+    }
+
     pub fn wins(&self, color: Color) -> f32 {
         if color == Color::Black { self.black_wins } else { 1.0 - self.black_wins }
     }

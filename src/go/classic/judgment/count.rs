@@ -1,22 +1,14 @@
 //! The count of a finished game.
 
 use super::dame::{DameFiller, FIRM_CONTROL};
-use super::groups::GroupMap;
-use super::positional::Judgment;
 use crate::go::classic::reading::Reader;
-use crate::go::rules::{Game, Point, owners, taxed_area};
+use crate::go::rules::{Game, Point, is_seki_liberty, owners, taxed_area};
 use crate::record::Scoring;
 
 /// A string in seki has at most this many liberties.
 const MAX_SEKI_LIBERTIES: usize = 3;
-
-/// The stones that are more likely to die than to live.
-fn dead_stones(group_map: &GroupMap, judgment: &Judgment) -> Vec<Point> {
-    let dead = group_map.groups.iter().zip(&judgment.safety).filter(|(_, safety)| **safety < 0.5);
-    let mut stones: Vec<Point> = dead.flat_map(|(group, _)| group.stones.iter().copied()).collect();
-    stones.sort_unstable();
-    stones
-}
+/// Filling the dame may cost a living string of this many stones.
+const MAX_STONES_LOST: usize = 3;
 
 pub struct Count {
     pub dead: Vec<Point>,
@@ -31,22 +23,24 @@ pub struct Count {
 }
 
 impl Count {
-    pub fn new(game: &Game, group_map: &GroupMap, judgment: &Judgment, reader: &mut Reader) -> Count {
-        let (grid, dead) = (game.grid(), dead_stones(group_map, judgment));
+    /// `control` runs from -1 for White to 1 for Black, and decides where the borders are still open.
+    pub fn new(game: &Game, dead: Vec<Point>, control: &[f32], reader: &mut Reader) -> Count {
+        let grid = game.grid();
         let mut is_dead = vec![false; grid.len()];
         dead.iter().for_each(|&stone| is_dead[stone] = true);
-        let mut filler = DameFiller {
-            position: game.position.clone(),
-            dead: is_dead,
-            control: &judgment.control,
-            reader,
-            surplus: 0.0,
-        };
-        let was_closed = filler.fill(game.to_move);
+        let mut filler = DameFiller { position: game.position.clone(), dead: is_dead, control, reader, surplus: 0.0 };
+        let (was_dead, was_closed) = (filler.dead.clone(), filler.fill(game.to_move));
+        let is_lost = |string: Point| !was_dead[string] && filler.position.at(string) != game.position.at(string);
+        if game.position.strings().any(|string| game.position.stone_count(string) > MAX_STONES_LOST && is_lost(string))
+        {
+            // The players would not have stopped with so much at stake, so the filling has blundered.
+            (filler.position, filler.dead, filler.surplus) = (game.position.clone(), was_dead, 0.0);
+        }
         let position = &filler.position;
         let mut owners = owners(position, &filler.dead);
         let is_shared = |point: Point| {
-            position.is_empty(point) && owners[point] == 0.0 && judgment.control[point].abs() < FIRM_CONTROL
+            let is_disputed = control[point].abs() < FIRM_CONTROL || is_seki_liberty(position, point);
+            position.is_empty(point) && owners[point] == 0.0 && is_disputed
         };
         let shares = |stone: Point| grid.beside(stone).into_iter().any(is_shared);
         let in_seki = |&string: &Point| {
@@ -56,9 +50,9 @@ impl Count {
         };
         let seki: Vec<Point> = position.strings().filter(in_seki).flat_map(|string| position.stones(string)).collect();
         for point in grid.points() {
-            if owners[point] == 0.0 && judgment.control[point].abs() >= FIRM_CONTROL {
+            if owners[point] == 0.0 && control[point].abs() >= FIRM_CONTROL && !is_seki_liberty(position, point) {
                 // The border is still open here, so the point goes to the side that controls it.
-                owners[point] = judgment.control[point].signum();
+                owners[point] = control[point].signum();
             }
         }
         let mut tie = game.area_to_tie();

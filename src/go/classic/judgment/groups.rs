@@ -2,6 +2,7 @@
 
 use super::tactics::Tactics;
 use crate::board::Color;
+use crate::go::classic::playout::eyes_of_shape;
 use crate::go::classic::reading::Status;
 use crate::go::classic::reading::grades::total_grade;
 use crate::go::rules::{Grid, Point, Position, Stone};
@@ -15,7 +16,7 @@ const MAX_EYE_STEPS: u8 = 3;
 const EYE_STEPS_MARGIN: u8 = 2;
 /// How much a point counts as eye space, by the opponent's steps to it.
 const EYE_POINT_WEIGHT: [f32; 7] = [0.0, 0.0, 0.0, 0.3, 0.55, 0.8, 1.0];
-/// An eye space is worth one eye, and this much more for each of its third to sixth points.
+/// An eye space that is still open, or large, is worth one eye, and this much more for each of its third to sixth points.
 const EYES_PER_EXTRA_POINT: f32 = 0.25;
 
 /// Strings that are hard to cut apart. A string that the capture search finds dead or critical is a group of its own.
@@ -89,7 +90,7 @@ impl GroupMap {
         let mut sets = group_map.link_strings(position, tactics);
         group_map.form_groups(position, tactics, &mut sets);
         [Color::Black, Color::White].into_iter().for_each(|color| group_map.measure_distances(color));
-        [Color::Black, Color::White].into_iter().for_each(|color| group_map.count_eyes(color));
+        [Color::Black, Color::White].into_iter().for_each(|color| group_map.count_eyes(position, color));
         group_map.find_fronts();
         group_map
     }
@@ -186,7 +187,7 @@ impl GroupMap {
         }
     }
 
-    fn count_eyes(&mut self, color: Color) {
+    fn count_eyes(&mut self, position: &Position, color: Color) {
         let (grid, own, enemy) = (self.grid, &self.steps[color as usize], &self.steps[color.opposite() as usize]);
         let mut in_eye = vec![false; grid.len()];
         for point in grid.points().filter(|&point| {
@@ -212,8 +213,12 @@ impl GroupMap {
             // A point that the opponent can still walk up to counts for less.
             let firmness = |&point: &Point| EYE_POINT_WEIGHT[usize::from(enemy[point].min(6))];
             let size: f32 = space.iter().map(firmness).sum();
+            let is_border = |other: Point| self.living[other] != Stone::Empty || space.contains(&other);
+            let is_enclosed = || space.iter().flat_map(|&point| grid.beside(point)).all(is_border);
+            let by_size = size.min(1.0) + EYES_PER_EXTRA_POINT * (size - 2.0).clamp(0.0, 4.0);
+            let eyes = eyes_of_shape(position, &space).filter(|_| is_enclosed()).unwrap_or(by_size);
             let group = &mut self.groups[usize::from(self.nearest[color as usize][start])];
-            group.eyes = (group.eyes + size.min(1.0) + EYES_PER_EXTRA_POINT * (size - 2.0).clamp(0.0, 4.0)).min(2.0);
+            group.eyes = (group.eyes + eyes).min(2.0);
         }
     }
 

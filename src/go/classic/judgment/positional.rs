@@ -6,7 +6,8 @@ use super::influence::{self, EdgeEffects};
 use super::lead::LeadTerms;
 use super::safety;
 use crate::go::classic::params::{Model, PointValues};
-use crate::go::rules::{Stone, sign};
+use crate::go::life::Correction;
+use crate::go::rules::{Point, Position, Stone, sign};
 
 /// A group is thick from this safety on.
 const THICK_SAFETY: f32 = 0.9;
@@ -53,6 +54,25 @@ impl Judgment {
             }
         }
         Judgment { safety, control, controlled_points, undecided_control }
+    }
+
+    /// The stones that are more likely to die than to live.
+    pub fn dead_stones(&self, group_map: &GroupMap) -> Vec<Point> {
+        let dead = group_map.groups.iter().zip(&self.safety).filter(|(_, safety)| **safety < 0.5);
+        let mut stones: Vec<Point> = dead.flat_map(|(group, _)| group.stones.iter().copied()).collect();
+        stones.sort_unstable();
+        stones
+    }
+
+    /// Takes a status that has been read out in place of the estimate.
+    pub fn overrule(&mut self, position: &Position, group_map: &GroupMap, correction: &Correction) {
+        correction.apply(position, &mut self.control);
+        for (group, safety) in group_map.groups.iter().zip(&mut self.safety) {
+            let is_own = group.color == correction.color;
+            if (is_own || correction.is_dead) && group.stones.iter().any(|stone| correction.points.contains(stone)) {
+                *safety = f32::from(is_own != correction.is_dead);
+            }
+        }
     }
 
     pub fn is_thick(&self, group: usize) -> bool {

@@ -39,3 +39,14 @@ pub fn centre(position: &Position, shape: &[Point]) -> Option<Point> {
     let has_square = shape.iter().map(|&point| degree(point)).sum::<usize>() >= 2 * shape.len();
     shape.iter().copied().find(|&point| degree(point) + 1 + usize::from(has_square) >= shape.len())
 }
+
+/// Returns the eyes of an enclosed space of three to six points, which may hold dead stones of the opponent.
+/// A space that one move splits into two has one and a half.
+pub fn eyes_of_shape(position: &Position, shape: &[Point]) -> Option<f32> {
+    let is_square = |&point: &Point| position.grid.beside(point).iter().filter(|it| shape.contains(it)).count() == 2;
+    (3..LIVING_SPACE).contains(&shape.len()).then(|| match centre(position, shape) {
+        Some(vital_point) if position.is_empty(vital_point) && !shape.iter().all(is_square) => 1.5,
+        Some(_) => 1.0,
+        None => 2.0,
+    })
+}

@@ -8,7 +8,7 @@ mod surroundings;
 
 use smallvec::SmallVec;
 
-pub use eye_shape::vital_point;
+pub use eye_shape::{eyes_of_shape, vital_point};
 pub use move_filter::is_sensible;
 use policy::RolloutPolicy;
 use replies::Replies;
@@ -28,6 +28,8 @@ pub struct Playout {
     pub to_move: Color,
     /// The last move and the one before.
     pub recent: [Option<Point>; 2],
+    /// The vital point of the space that the last move has emptied, if that is a killing shape.
+    nakade: Option<Point>,
     empty: Vec<Point>,
     /// Where each empty point is in `empty`.
     slots: Vec<u16>,
@@ -35,14 +37,14 @@ pub struct Playout {
 
 impl Clone for Playout {
     fn clone(&self) -> Playout {
-        Playout::new(&self.position, self.to_move, self.recent)
+        Playout { nakade: self.nakade, ..Playout::new(&self.position, self.to_move, self.recent) }
     }
 
     fn clone_from(&mut self, source: &Playout) {
         self.position.clone_from(&source.position);
         self.empty.clone_from(&source.empty);
         self.slots.clone_from(&source.slots);
-        (self.to_move, self.recent) = (source.to_move, source.recent);
+        (self.to_move, self.recent, self.nakade) = (source.to_move, source.recent, source.nakade);
     }
 }
 
@@ -51,7 +53,7 @@ impl Playout {
         let empty: Vec<Point> = position.grid.points().filter(|&point| position.is_empty(point)).collect();
         let mut slots = vec![0; position.grid.len()];
         (0..).zip(&empty).for_each(|(slot, &point)| slots[point] = slot);
-        Playout { position: position.clone(), to_move, recent, empty, slots }
+        Playout { position: position.clone(), to_move, recent, nakade: None, empty, slots }
     }
 
     #[inline]
@@ -61,10 +63,15 @@ impl Playout {
             self.empty.swap_remove(slot.into());
             self.empty.get(usize::from(slot)).into_iter().for_each(|&moved| self.slots[moved] = slot);
         }
+        let empty_before = self.empty.len();
         self.position.play_and_report(point, self.to_move, |taken| {
             self.slots[taken] = self.empty.len() as u16;
             self.empty.push(taken);
         });
+        self.nakade = match self.empty[empty_before..] {
+            [first, _, _, ..] => vital_point(&self.position, first, self.to_move),
+            _ => None,
+        };
         (self.to_move, self.recent) = (self.to_move.opposite(), [point.placed(), self.recent[0]]);
     }
 
@@ -107,6 +114,9 @@ impl Playout {
         let (position, color, count) = (&self.position, self.to_move, self.empty.len());
         if count == 0 {
             return PASS;
+        } else if let Some(vital_point) = self.nakade {
+            // A kill by nakade takes several such moves in a row, so a draw would miss one in most playouts.
+            return vital_point;
         }
         let (mut candidates, mut total) = (SmallVec::<[(Point, f32); 32]>::new(), 0.0);
         let mut add_candidate = |point: Point, reasons: u32, sample_weight: f32| {

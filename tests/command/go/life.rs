@@ -1,0 +1,42 @@
+//! Life and death at the end of a game, by both engines.
+
+use super::gtp;
+use crate::Scratch;
+use crate::support::shared;
+
+const ENGINES: [&str; 2] = ["", "--engine classic"];
+
+#[test]
+fn a_seki_with_eyes_lives_and_bent_four_dies() {
+    let seki = "(;SZ[9]KM[0.5]AB[hi][gh:ih][ch:ci][cg:fg][fa:ff]AW[di][fi][dh:fh][gg:ig][ga:gf];B[];W[])";
+    let bent_four =
+        "(;SZ[9]KM[0.5]AW[ii][hi][ih][ei:eh][eg:gg][gf][ge:ie][ae:fe]AB[fi][fh:hh][hg][hf:if][ad:id];B[];W[])";
+    let scratch = Scratch::with("seki.sgf", seki);
+    scratch.write("bent.sgf", bent_four);
+    let (dead, in_seki) = ("final_status_list dead", "final_status_list seki");
+    for flags in ENGINES {
+        let replies = gtp(&scratch, flags, &["loadsgf seki.sgf", dead, in_seki, "loadsgf bent.sgf", dead, in_seki]);
+        let stones = [1, 2, 4, 5].map(|index| replies[index].split_whitespace().count() - 1);
+        assert!(stones == [0, 9, 7, 0] && replies[4].contains("F1"), "{flags}: {replies:?}");
+    }
+}
+
+#[test]
+fn the_shared_faults_get_their_scores() {
+    let Some(folder) = shared("faults") else { return };
+    let table = std::fs::read_to_string(folder.join("expected.tsv")).unwrap();
+    let rows: Vec<_> = table.lines().filter_map(|line| line.split_once("\tfinal_score\t")).collect();
+    assert!(rows.len() >= 5);
+    for (flags, (file, score)) in ENGINES.into_iter().flat_map(|flags| rows.iter().map(move |row| (flags, row))) {
+        let replies =
+            gtp(&Scratch::new(), flags, &[&format!("loadsgf {}", folder.join(file).display()), "final_score"]);
+        assert_eq!(replies[1], format!("= {score}"), "{file} {flags}");
+    }
+}
+
+#[test]
+fn a_group_without_eyes_is_not_printed_as_safe() {
+    let scratch = Scratch::with("end.sgf", "(;SZ[9]KM[0.5]AB[ga:gi]AW[ha:hi][cd:ce];B[];W[])");
+    let text = scratch.ok("stonecount go analyze end.sgf --engine classic");
+    assert!(text.contains("no capture") && !text.contains("safe "), "{text}");
+}
