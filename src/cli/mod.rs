@@ -12,6 +12,8 @@ mod go;
 mod info;
 #[cfg(any(feature = "go", feature = "ewn"))]
 mod interrupt;
+#[cfg(any(feature = "go", feature = "ewn"))]
+mod lines;
 mod manual;
 mod merge;
 mod progress;
@@ -158,4 +160,10 @@ fn deliver(mut destination: Destination, bytes: impl AsRef<[u8]>) -> Result<Stat
 #[cfg(any(feature = "go", feature = "ewn"))]
 fn by_ending<T: clap::ValueEnum>(output: Option<&std::path::Path>) -> Option<T> {
     T::from_str(output?.extension()?.to_str()?, true).ok()
+}
+
+/// A seed for a game against a person. It is short, so that it is easy to type again.
+#[cfg(any(feature = "go", feature = "ewn"))]
+fn random_seed() -> u64 {
+    std::hash::BuildHasher::hash_one(&std::hash::RandomState::new(), ()) % 1_000_000
 }

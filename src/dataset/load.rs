@@ -9,6 +9,7 @@ use crate::formats::records::{LoadedGame, MAX_RECORD_BYTES, find_game};
 use crate::input::{Context, Input};
 use crate::pipeline::CONTINUE;
 use crate::settings::{GameDetail, Options, Settings};
+use crate::system::os::files::portable_name;
 
 /// Returns the game that is case number `case` of the file at `path`.
 ///
@@ -16,7 +17,7 @@ use crate::settings::{GameDetail, Options, Settings};
 pub(crate) fn load_game(path: &Path, case: u64) -> Result<LoadedGame> {
     let is_small_file = path.metadata().is_ok_and(|file| file.is_file() && file.len() <= MAX_RECORD_BYTES as u64);
     let bytes = is_small_file.then(|| std::fs::read(path).ok()).flatten().unwrap_or_default();
-    let name = path.to_string_lossy();
+    let name = portable_name(path);
     find_game(&bytes, &name, case)
         .map_or_else(|| load_game_from(Input::path(path), case), Ok)
         .map_err(|error| error.in_file(name))
@@ -24,8 +25,9 @@ pub(crate) fn load_game(path: &Path, case: u64) -> Result<LoadedGame> {
 
 /// Returns the game that is case number `case` of any input. Only the first case must follow no skipped game.
 pub(crate) fn load_game_from(input: Input, case: u64) -> Result<LoadedGame> {
-    let options = Options::from(Settings { threads: 1, ..Settings::default() })
-        .switch(|switches| (switches.games, switches.skip_games) = (GameDetail::Record, case > 1));
+    let options = Options::from(Settings { threads: 1, ..Settings::default() }).switch(|switches| {
+        (switches.games, switches.sources, switches.skip_games) = (GameDetail::Record, true, case > 1)
+    });
     let (mut found, mut boards) = (None, 0);
     Context::new(options).run(vec![input], &|batch| batch, &mut |batch: Batch| {
         for Run { origin, .. } in batch.runs() {

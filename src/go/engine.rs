@@ -15,12 +15,7 @@ pub trait Engine: Send + Sync {
     /// Returns an engine for another thread. It shares the model, and uses only the thread that calls it.
     fn fork(&self) -> Box<dyn Engine>;
 
-    fn precision(&self) -> Precision;
-
-    /// Fails for a board that the engine cannot play on.
-    fn check_size(&self, _size: Size) -> Result<()> {
-        Ok(())
-    }
+    fn precision(&self, size: Size) -> Precision;
 
     /// Judges the present position. The result does not depend on earlier questions.
     fn assess(&mut self, game: &Game, purpose: Purpose) -> Result<Assessment>;
@@ -50,10 +45,14 @@ pub enum Precision {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Purpose {
     Estimate,
-    /// An estimate with [`Assessment::explanation`].
+    /// An estimate with [`Assessment::thickness`] and [`Assessment::explanation`].
     Explain,
     /// One of a series whose differences matter, so that noise should be low.
     Review,
+    /// A longer search, for a move that seems to lose much. It does not begin with `avoid` if another move is legal.
+    Recheck {
+        avoid: Option<Point>,
+    },
 }
 
 /// An engine's judgment of one position.
@@ -63,10 +62,14 @@ pub struct Assessment {
     pub ownership: Vec<f32>,
     /// The stones that are more likely to die than to live.
     pub dead: Vec<Point>,
+    /// Whether so little is left to play that the game can be counted.
+    pub is_finished: bool,
     /// The value of Black's thick groups and of White's, if the engine has that notion.
     pub thickness: Option<[f32; 2]>,
     /// Lines of text in the engine's own terms.
     pub explanation: String,
+    /// The moves that a search expects next. A precise engine gives at least one.
+    pub line: Vec<Point>,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -75,6 +78,8 @@ pub struct MoveRequest<'a> {
     pub deadline: Option<Instant>,
     /// Whether it must capture all dead stones before it passes.
     pub cleanup: bool,
+    /// How many of the best moves need all their figures, since a person will read them.
+    pub explained: usize,
     /// For an engine with an [`Analyzer`]. Its last report is of the finished search.
     pub options: AnalysisOptions<'a>,
 }
@@ -100,6 +105,8 @@ impl Advice {
 /// A move with the figures behind it. Each engine has figures of its own, and writes them in three forms.
 pub struct Suggestion {
     pub point: Point,
+    /// The engine's preference for it, from 0 to 1.
+    pub share: f32,
     /// As a phrase.
     pub reason: String,
     /// As a row of a table.

@@ -8,7 +8,10 @@
 #[cfg(feature = "cli")]
 pub(crate) mod bulk;
 pub(crate) mod classic;
+#[cfg(feature = "cli")]
+pub(crate) mod combined;
 pub(crate) mod engine;
+pub(crate) mod life;
 pub(crate) mod network;
 pub(crate) mod play;
 pub(crate) mod protocols;

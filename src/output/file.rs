@@ -8,9 +8,9 @@ use std::path::{Path, PathBuf};
 use tempfile::TempPath;
 
 use crate::error::{Error, Result};
-use crate::system::scratch::{TEMPORARY_PREFIX, scratch_error, scratch_name};
 use crate::system::FileId;
 use crate::system::os::{files, output};
+use crate::system::scratch::{TEMPORARY_PREFIX, scratch_error, scratch_name};
 
 /// Where results go: stdout, a device or pipe, or a file that is replaced on [`commit`](Self::commit).
 pub(crate) struct Destination {

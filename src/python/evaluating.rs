@@ -27,8 +27,9 @@ pub(super) struct Network(Arc<network::Network>);
 #[pymethods]
 impl Network {
     #[new]
-    fn new(py: Python<'_>, path: PathBuf) -> PyResult<Network> {
-        Ok(Network(Arc::new(py.detach(|| network::Network::load(&path))?)))
+    #[pyo3(signature = (path))]
+    fn new(py: Python<'_>, path: Option<PathBuf>) -> PyResult<Network> {
+        Ok(Network(Arc::new(py.detach(|| network::Network::load_or_built_in(path.as_deref()))?)))
     }
 }
 

@@ -20,6 +20,8 @@ pub(crate) struct GameRecord {
     pub flaw: Option<Note>,
     /// Whether the moves could not be read. Such a record has no steps, and only runs that list games see it.
     pub is_skipped: bool,
+    /// The record's SGF text, if it has one and the run asks for it.
+    pub source: Option<Arc<[u8]>>,
 }
 
 #[cfg(feature = "cli")]

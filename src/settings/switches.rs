@@ -26,6 +26,8 @@ pub(crate) struct Switches {
     /// Whether batches carry the boards as well as their counts.
     pub planes: bool,
     pub games: GameDetail,
+    /// Whether records carry their SGF text.
+    pub sources: bool,
     /// Whether boards go only into a summary, so that a reader may hand them on as alternations.
     pub totals_only: bool,
     /// Whether a bad game is passed over even without `keep_going`. The caller must then report faults.

@@ -96,7 +96,8 @@ impl Storage for Disk {
             return Err(Error::usage("only regular files can be split"));
         }
         let since_1970 = metadata.modified()?.duration_since(UNIX_EPOCH);
-        let nanos = since_1970.map_or_else(|before| -(before.duration().as_nanos() as i128), |it| it.as_nanos() as i128);
+        let nanos =
+            since_1970.map_or_else(|before| -(before.duration().as_nanos() as i128), |it| it.as_nanos() as i128);
         Ok((metadata.len(), format!("{}.{:09}", nanos.div_euclid(1_000_000_000), nanos.rem_euclid(1_000_000_000))))
     }
 

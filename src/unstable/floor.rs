@@ -51,9 +51,8 @@ impl Floor {
                         let mapping = Mapping::populated(file, offset, part).ok_or_else(unmappable)?;
                         mapping.chunks(CACHE_LINE).fold(0, |sum, line| sum ^ line[0])
                     }
-                    None => {
-                        files::read_exact_at(file, &mut buffer[..part], offset).map(|()| kernel.xor(&buffer[..part], false))?
-                    }
+                    None => files::read_exact_at(file, &mut buffer[..part], offset)
+                        .map(|()| kernel.xor(&buffer[..part], false))?,
                 };
             }
         };

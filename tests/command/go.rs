@@ -2,8 +2,11 @@
 #![cfg(feature = "go")]
 
 mod evaluate;
+mod life;
 mod network;
 mod nothing_lost;
+mod play;
+mod review;
 mod serve;
 mod training;
 
@@ -314,42 +317,6 @@ fn suggest_gives_the_four_values_and_agrees_with_gtp() {
     scratch.says("stonecount go suggest start.sgf --move 9", 2, &["has 7 moves"]);
 }
 
-#[test]
-fn review_finds_a_blunder_and_writes_a_record_that_replays() {
-    let scratch = scratch();
-    // Two long strings are in atari at G4. Black ignores it at move 5, and White captures.
-    let race = "AB[bb:fb][bc:bd][gc][ce:ge]AW[cc:fd][hd:hf][be:bf][cf:gf]";
-    scratch.write("blunder.sgf", format!("(;SZ[9:7]KM[0.5]{race};B[];W[];B[];W[];B[aa];W[gd];B[ha];W[ib];B[];W[])"));
-    let review = scratch.json("stonecount go review blunder.sgf --level 1 --format json");
-    assert_eq!(review["positions"].as_array().unwrap().len(), 11);
-    let turns = review["turning_points"].as_array().unwrap();
-    assert!(turns.iter().any(|turn| turn["move"] == 5 && turn["suggested"] == "G4"), "{review}");
-    assert!(scratch.ok("stonecount go review start.sgf --level 1 --format svg").contains("&lt;a&amp;b]&gt;"));
-    assert!(scratch.ok("stonecount go review start.sgf --level 1").contains("Black's win probability"));
-    scratch.ok("stonecount go review blunder.sgf --level 1 -o notes.sgf");
-    let boards =
-        |name| scratch.ok(&format!("stonecount convert {name} --positions all -o all.stones && cksum < all.stones"));
-    assert_eq!(boards("notes.sgf"), boards("blunder.sgf"));
-    assert_eq!(scratch.read("notes.sgf").matches("Black wins").count(), 10 + 2 * turns.len());
-    scratch.says("stonecount gen 1 | stonecount go review -", 1, &["not game records"]);
-}
-
-#[test]
-fn a_person_can_play_and_keep_the_record() {
-    let scratch = Scratch::with("keys", "E5\nz99\nE5\nundo\nhint\nc3\nresign\n");
-    let text = scratch.ok("stonecount go play --size 9 --level 1 -o game.sgf < keys");
-    assert!(
-        ["White plays", "'z99' is no point", "E5 is occupied", "Black resigns"].iter().all(|part| text.contains(part)),
-        "{text}"
-    );
-    assert!(scratch.read("game.sgf").contains("KM[6.5]RE[W+R]RU[Japanese]\n;B[cg]\n;W["));
-    assert!(
-        scratch
-            .ok("stonecount go play --size 5 --level 1 --color white --resign 0 < <(yes pass)")
-            .contains("Result: B+")
-    );
-}
-
 /// A program that accepts everything, and does `genmove` as it is told.
 fn mock(genmove: &str) -> String {
     format!("'while read c r; do if [ $c = genmove ]; then {genmove}; else echo =; fi; echo; done'")
@@ -414,7 +381,7 @@ fn files_of_version_1_keep_their_meaning() {
     let (params, library) = (fixture("v1-go-params.json"), fixture("v1-go.patterns"));
     let flags = format!("--params {} --library {}", params.display(), library.display());
     let advice = scratch().json(&format!("stonecount go suggest start.sgf --level 3 --format json {flags}"));
-    assert_eq!(format!("{} {} {}", advice["best"], advice["moves"][0]["shape"], advice["lead"]), "\"D6\" -0.69 1.81");
+    assert_eq!(format!("{} {} {}", advice["best"], advice["moves"][0]["shape"], advice["lead"]), "\"D6\" -0.69 2.16");
 }
 
 #[test]

@@ -9,7 +9,7 @@ use crate::Scratch;
 use crate::support::Dump;
 
 /// The path arguments that name outputs. Every other one is taken for an input.
-const OUTPUTS: [&str; 5] = ["output", "plot", "index", "svg", "dir"];
+const OUTPUTS: [&str; 6] = ["output", "plot", "index", "svg", "dir", "records"];
 const GAME: &str = "(;SZ[9];B[aa];W[bb])";
 
 /// A command without subcommands, as clap defines it.

@@ -1,7 +1,7 @@
 //! `stonecount ewn engine`.
 
-use super::lines::Line;
 use super::options::PlayerArgs;
+use crate::cli::lines::Line;
 use crate::cli::{Status, say};
 use crate::contest::Random;
 use crate::error::{Error, Result};

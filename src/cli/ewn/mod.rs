@@ -3,7 +3,6 @@
 mod accuracy;
 mod drawing;
 mod engine;
-mod lines;
 mod options;
 mod play;
 mod replay;

@@ -1,13 +1,12 @@
 //! `stonecount ewn play`.
 
-use std::hash::{BuildHasher, RandomState};
 use std::path::PathBuf;
 
 use super::drawing::{board, percent};
-use super::lines::Line;
 use super::options::{self, PlayerArgs};
 use crate::cli::interrupt::GameSaver;
-use crate::cli::{Status, deliver};
+use crate::cli::lines::Prompter;
+use crate::cli::{Status, deliver, random_seed};
 use crate::contest::Random;
 use crate::error::{Error, Result};
 use crate::ewn::analysis::{Analyst, BestMove};
@@ -17,8 +16,7 @@ use crate::output::Destination;
 
 /// The node limit of the search for a hint.
 const HINT_NODES: u64 = 50_000;
-/// A seed that we choose is below this, so that it is easy to type again.
-const RANDOM_SEED_BOUND: u64 = 1_000_000;
+const HELP: &str = "Type a move's number or its squares, or: hint, undo, resign, help, quit.";
 
 #[derive(clap::Args)]
 pub(super) struct Args {
@@ -45,35 +43,47 @@ pub(super) struct Args {
 }
 
 pub(super) fn run(args: &Args) -> Result<Status> {
-    let seed = args.seed.unwrap_or_else(|| RandomState::new().hash_one(()) % RANDOM_SEED_BOUND);
+    let seed = args.seed.unwrap_or_else(random_seed);
     let mut dice = Random::new(seed);
     let start = args.position.as_deref().map(options::position).transpose()?;
     let mut record = Record::new(start.unwrap_or_else(|| Position::start(options::pairing(args.reflect), &mut dice)));
     record.start().check_unfinished()?;
-    let mut side = args.first.unwrap_or(Side::BOTH[dice.below(2)]);
+    let first = args.first.unwrap_or(Side::BOTH[dice.below(2)]);
     let guard = args.opponent.search.resources.guard().reads_stdin();
     let mut out = guard.stdout()?;
-    let file = args.output.as_deref().map(|path| guard.create_new(path)).transpose()?;
     let mut opponent = args.opponent.player(Random::stream(seed, 1))?;
+    let file = args.output.as_deref().map(|path| guard.create_new(path)).transpose()?;
     let saver = GameSaver::new(file, format!("{record}\n"))?;
     let (name, goal) = (args.opponent.player.name(), ["e1", "a5"][args.side as usize]);
     let greeting = format!("You are {} and head for {goal}, against {name}. The seed is {seed}.\n", args.side);
-    out.put((greeting + "Type a move's number or its squares, `hint` or `quit`.\n").as_bytes())?;
+    out.put(format!("{greeting}{HELP}\n").as_bytes())?;
+    // The rolls are kept, so that an undo gains no new ones.
+    let (mut prompter, mut rolls, mut stop) = (Prompter::new(), Vec::new(), "The game is unfinished.".to_owned());
     while record.outcome().is_none() {
-        let (position, die) = (record.position(), Die::ALL[dice.below(6)]);
-        let played = if side == args.side {
-            let Some(played) = ask(&mut out, &position, side, die)? else { break };
-            played
+        let (position, turn) = (record.position(), record.turns().len());
+        if turn == rolls.len() {
+            rolls.push(Die::ALL[dice.below(6)]);
+        }
+        let (side, die) = (if turn % 2 == 0 { first } else { first.opponent() }, rolls[turn]);
+        let answer = if side == args.side {
+            ask(&mut prompter, &mut out, &record, side, die)?
         } else {
             let played = opponent.choose(&position, side, die)?;
             out.put(format!("\n{side} rolls {die} and plays {played}.\n").as_bytes())?;
-            played
+            Answer::Play(played)
         };
-        record.push(side, die, played)?;
+        match answer {
+            Answer::Play(played) => record.push(side, die, played)?,
+            Answer::Undo => record.truncate(turn - 2),
+            Answer::Resign => {
+                stop = format!("You resign: {} wins.", side.opponent());
+                break;
+            }
+            Answer::Quit => break,
+        }
         saver.update(format!("{record}\n"));
-        side = side.opponent();
     }
-    let ending = record.outcome().map_or("The game is unfinished.".into(), |(winner, how)| {
+    let ending = record.outcome().map_or(stop, |(winner, how)| {
         let verdict = if winner == args.side { "You win" } else { "You lose" };
         format!("{}{verdict}: {winner} wins by {how}.", board(&record.position(), &[]))
     });
@@ -81,22 +91,33 @@ pub(super) fn run(args: &Args) -> Result<Status> {
     deliver(out, format!("\n{ending}\n{record}\n"))
 }
 
-/// Asks the person for a move. Returns `None` if they quit.
-fn ask(out: &mut Destination, position: &Position, side: Side, die: Die) -> Result<Option<Move>> {
+enum Answer {
+    Play(Move),
+    /// Takes back the last move of each side.
+    Undo,
+    Resign,
+    Quit,
+}
+
+fn ask(prompter: &mut Prompter, out: &mut Destination, record: &Record, side: Side, die: Die) -> Result<Answer> {
+    let position = &record.position();
     let moves = position.moves(side, die);
     let listed: Vec<_> = (1..).zip(&moves).map(|(number, legal)| format!("{number}) {legal}")).collect();
     out.put(format!("\n{}You roll {die}:  {}\n", board(position, &[]), listed.join("  ")).as_bytes())?;
     loop {
-        out.put(b"> ")?;
-        let Some(line) = Line::read()? else { return Ok(None) };
+        let Some(line) = prompter.ask("> ", out)? else { return Ok(Answer::Quit) };
         let reply = match line.text().map(str::to_lowercase).as_deref() {
             Err(error) => format!("Try again: {error}."),
-            Ok("quit" | "q" | "exit" | "resign") => return Ok(None),
+            Ok("quit" | "q" | "exit") => return Ok(Answer::Quit),
+            Ok("resign") => return Ok(Answer::Resign),
+            Ok("undo") if record.turns().len() >= 2 => return Ok(Answer::Undo),
+            Ok("undo") => "There is no move of yours to take back.".into(),
+            Ok("help" | "?") => HELP.into(),
             Ok("hint" | "h") => hint(position, side, die, moves[0]),
-            Ok("") if moves.len() == 1 => return Ok(Some(moves[0])),
+            Ok("") if moves.len() == 1 => return Ok(Answer::Play(moves[0])),
             Ok(line) => {
                 match parse_answer(line, &moves).and_then(|played| position.play(side, die, played).map(|_| played)) {
-                    Ok(played) => return Ok(Some(played)),
+                    Ok(played) => return Ok(Answer::Play(played)),
                     Err(error) => format!("Try again: {error}."),
                 }
             }

@@ -7,7 +7,7 @@ use rayon::prelude::*;
 
 use super::engines::JudgeArgs;
 use super::format::choose_format;
-use super::records::warn_of_game;
+use super::records::{before_move, warn_of_game};
 use super::settings::TermsArgs;
 use crate::batch::Batch;
 use crate::board::Color;
@@ -53,6 +53,9 @@ pub(in crate::cli) struct Args {
     /// Only this board, from 1
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..))]
     case: Option<u64>,
+    /// The position before this move of each record [default: the one after its last]
+    #[arg(long = "move", value_name = "N", conflicts_with = "positions", value_parser = clap::value_parser!(u64).range(1..))]
+    number: Option<u64>,
     /// The side to move where the input does not say [default: black]
     #[arg(long, value_name = "black|white", value_parser = parse_color)]
     to_move: Option<Color>,
@@ -103,14 +106,11 @@ impl<'a> Analyzer<'a> {
         if self.waiting.len() < BOARDS_PER_THREAD * self.pool.current_num_threads() { Ok(()) } else { self.flush() }
     }
 
-    fn assess_all<T: Send>(
-        &self,
-        purpose: Purpose,
-        render: impl Fn(&Found, &Assessment) -> T + Sync,
-    ) -> Result<Vec<T>> {
+    fn assess_all<T: Send>(&self, render: impl Fn(&Found, &Assessment) -> T + Sync) -> Result<Vec<T>> {
         let (engine, waiting) = (&self.engine, &self.waiting);
         let assess = |engine: &mut Box<dyn Engine>, board: &Found| {
-            let assessment = engine.assess(&board.game, purpose).map_err(|error| error.in_file(&board.file))?;
+            let assessment =
+                engine.assess(&board.game, Purpose::Explain).map_err(|error| error.in_file(&board.file))?;
             Ok(render(board, &assessment))
         };
         self.pool.install(|| waiting.par_iter().with_min_len(4).map_init(|| engine.fork(), assess).collect())
@@ -123,12 +123,10 @@ impl<'a> Analyzer<'a> {
             None => return Ok(()),
         };
         match &mut output {
-            Output::Table(table) => {
-                self.assess_all(Purpose::Estimate, row)?.into_iter().try_for_each(|row| table.push(&row))?
-            }
+            Output::Table(table) => self.assess_all(row)?.into_iter().try_for_each(|row| table.push(&row))?,
             Output::Pictures(destination, format) => {
                 let in_color = destination.is_terminal() && crate::system::allows_colors();
-                let pictures = self.assess_all(Purpose::Explain, |board, assessment| match format {
+                let pictures = self.assess_all(|board, assessment| match format {
                     Format::Svg => view::to_svg(&board.game, assessment, &board.caption()),
                     _ => view::to_text(&board.game, assessment, &board.caption(), in_color),
                 })?;
@@ -170,11 +168,11 @@ pub(super) fn run(args: &Args) -> Result<Status> {
                 Some(case) => {
                     if let Some(run) = run.only(case) {
                         warn_of_game(run.origin);
-                        unknowns.boards(run, |board| analyzer.push(board))?;
+                        unknowns.boards(before_move(run, args.number)?, |board| analyzer.push(board))?;
                     }
                     return Ok(ControlFlow::Break(()));
                 }
-                None => unknowns.boards(run, |board| analyzer.push(board))?,
+                None => unknowns.boards(before_move(run, args.number)?, |board| analyzer.push(board))?,
             }
         }
         CONTINUE

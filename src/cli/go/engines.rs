@@ -11,17 +11,20 @@ use crate::cli::threads::ThreadArgs;
 use crate::error::{Error, Result};
 use crate::go::classic::player::ValueTerm;
 use crate::go::classic::{Analyst, Level, Library, Params, Player};
+use crate::go::combined::Combined;
 use crate::go::engine::Engine;
 use crate::go::network::Network;
 use crate::go::search::{Budget, NetworkEngine, Search};
 
 /// The variable that names a network where `--network` does not.
 const NETWORK_VARIABLE: &str = "STONECOUNT_NETWORK";
+/// The built-in network has seen no smaller board.
+const MIN_TRAINED_SIDE: usize = 9;
 
 /// The flag that names a network.
 #[derive(clap::Args)]
 pub(super) struct NetworkArgs {
-    /// A KataGo network, .bin.gz or .txt.gz [default: the file that STONECOUNT_NETWORK names]
+    /// A KataGo network, .bin.gz or .txt.gz [default: the file that STONECOUNT_NETWORK names, or the built-in network]
     #[arg(long, value_name = "FILE")]
     network: Option<PathBuf>,
 }
@@ -33,16 +36,24 @@ impl NetworkArgs {
             .or_else(|| std::env::var_os(NETWORK_VARIABLE).filter(|it| !it.is_empty()).map(PathBuf::from))
     }
 
-    /// Loads the network. It is an error if none is named.
     pub fn load(&self) -> Result<Arc<Network>> {
-        let missing =
-            || Error::usage(format!("this needs a KataGo network; give --network FILE or set {NETWORK_VARIABLE}"));
-        Network::load(&self.path().ok_or_else(missing)?).map(Arc::new)
+        Network::load_or_built_in(self.path().as_deref()).map(Arc::new)
     }
+}
+
+#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
+enum EngineKind {
+    /// A neural network with tree search
+    Network,
+    /// Influence, capture search, shapes and playouts
+    Classic,
 }
 
 #[derive(clap::Args)]
 struct SearchArgs {
+    /// Which engine judges and plays [default: the network, with classic for dead stones and unusual sizes]
+    #[arg(long, value_enum)]
+    engine: Option<EngineKind>,
     #[command(flatten)]
     network: NetworkArgs,
     /// With a network: the visits of each search [default: 200 for a move, 20 in a review, 1 for an estimate]
@@ -54,19 +65,24 @@ struct SearchArgs {
 }
 
 impl SearchArgs {
-    /// Returns the network engine, or `None` for the classic one. The classic engine's flags override the variable.
-    fn load(&self, has_classic_flags: bool, threads: usize, seed: u64) -> Result<Option<Box<dyn Engine>>> {
+    /// The classic engine's flags choose it, even where the variable names a network.
+    fn load(&self, classic: Player, has_classic_flags: bool, threads: usize) -> Result<Box<dyn Engine>> {
         let has_limits = self.visits.is_some() || self.time.is_some();
-        if has_classic_flags && (has_limits || self.network.network.is_some()) {
+        let wants_network = has_limits || self.network.network.is_some() || self.engine == Some(EngineKind::Network);
+        let wants_classic = has_classic_flags || self.engine == Some(EngineKind::Classic);
+        if wants_classic && wants_network {
             return Err(Error::usage(
-                "--level, --params, --library and --without are for the classic engine, and --network, --visits and \
-                 --time for a network; give only one kind",
+                "--level, --params, --library and --without are for --engine classic, and --network, --visits and \
+                 --time for --engine network; give only one kind",
             ));
-        } else if has_classic_flags || self.network.path().is_none() && !has_limits {
-            return Ok(None);
+        } else if wants_classic {
+            return Ok(Box::new(classic));
         }
-        let search = Search::new(&self.network.load()?, threads, seed);
-        Ok(Some(Box::new(NetworkEngine { search, budget: Budget { visits: self.visits, time: self.time } })))
+        let search = Search::new(&self.network.load()?, threads, classic.seed);
+        let network = NetworkEngine { search, budget: Budget { visits: self.visits, time: self.time } };
+        let is_chosen = self.engine.is_some() || self.network.path().is_some();
+        let min_side = if is_chosen || has_limits { 0 } else { MIN_TRAINED_SIDE };
+        Ok(Box::new(Combined { network, classic, min_side, classic_counts: !is_chosen }))
     }
 }
 
@@ -87,10 +103,8 @@ impl JudgeArgs {
     }
 
     pub fn load(&self) -> Result<Box<dyn Engine>> {
-        match self.search.load(self.analyst.is_given(), 1, self.seed.seed)? {
-            Some(engine) => Ok(engine),
-            None => Ok(Box::new(Player::new(self.analyst.analyst()?, Library::default(), self.seed.seed))),
-        }
+        let classic = Player::new(self.analyst.analyst()?, Library::default(), self.seed.seed);
+        self.search.load(classic, self.analyst.is_given(), 1)
     }
 }
 
@@ -102,8 +116,6 @@ pub(super) struct EngineArgs {
     #[command(flatten)]
     pub threads: ThreadArgs,
     #[command(flatten)]
-    seed: SeedArgs,
-    #[command(flatten)]
     classic: ClassicArgs,
 }
 
@@ -112,13 +124,10 @@ impl EngineArgs {
         self.classic.files().cloned().chain(self.search.network.path())
     }
 
-    pub fn load(&self) -> Result<Box<dyn Engine>> {
+    pub fn load(&self, seed: u64) -> Result<Box<dyn Engine>> {
         let ClassicArgs { analyst, library, without } = &self.classic;
         let has_classic_flags = analyst.is_given() || library.is_some() || without.is_some();
-        match self.search.load(has_classic_flags, self.threads.count(), self.seed.seed)? {
-            Some(engine) => Ok(engine),
-            None => Ok(Box::new(self.classic.player(self.seed.seed)?)),
-        }
+        self.search.load(self.classic.player(seed)?, has_classic_flags, self.threads.count())
     }
 }
 

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use super::engines::EngineArgs;
 use super::records::GameArgs;
-use super::settings::{ResignArgs, TermsArgs};
+use super::settings::{ResignArgs, SeedArgs, TermsArgs};
 use crate::cli::reading::is_stdin;
 use crate::cli::{Status, deliver};
 use crate::error::{Error, Result, printable};
@@ -27,6 +27,8 @@ pub(in crate::cli) struct Args {
     terms: TermsArgs,
     #[command(flatten)]
     engine: EngineArgs,
+    #[command(flatten)]
+    seed: SeedArgs,
 }
 
 /// The files of a session. It knows which it has read, so that `printsgf` replaces none of them.
@@ -63,7 +65,7 @@ impl Files for SessionFiles {
 pub(super) fn run(args: &Args) -> Result<Status> {
     let files = SessionFiles { inputs: RefCell::new(args.engine.files().collect()) };
     let mut replies = files.guard().stdout()?;
-    let (engine, reader) = (args.engine.load()?, Box::new(Reader::new()));
+    let (engine, reader) = (args.engine.load(args.seed.seed)?, Box::new(Reader::new()));
     let mut session = Session::new(engine, reader, args.resign.resign, args.terms.assumed(), &files);
     session.name = printable(&args.name).to_string();
     gtp::serve(&mut session, &mut decode_text(std::io::stdin().lock(), None), &mut replies)?;

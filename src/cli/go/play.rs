@@ -1,25 +1,34 @@
 //! `stonecount go play`.
 
-use std::path::PathBuf;
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
 
 use super::engines::EngineArgs;
+use super::records::GameArgs;
 use super::settings::{BoardArgs, ResignArgs};
 use crate::board::Color;
-use crate::cli::Status;
 use crate::cli::interrupt::GameSaver;
-use crate::error::{Error, Result};
-use crate::go::play::dialogue::Dialogue;
+use crate::cli::lines::Prompter;
+use crate::cli::{Status, deliver, random_seed};
+use crate::contest::Random;
+use crate::error::{Error, Result, printable};
+use crate::go::play::dialogue::{Dialogue, Surroundings};
 use crate::go::play::resign::Resignation;
-use crate::go::rules::parse_color;
-use crate::go::rules::{Game, handicap};
-use crate::output::Guard;
+use crate::go::rules::{Game, game_after, handicap, parse_color};
+use crate::output::{Destination, Guard};
 use crate::record::Field;
+
+/// The person's name in a record.
+const PERSON: &str = "You";
 
 #[derive(clap::Args)]
 pub(in crate::cli) struct Args {
-    /// Your side
-    #[arg(long, value_name = "black|white", default_value = "black", value_parser = parse_color)]
-    color: Color,
+    /// Your side [default: black; with --resume the side that you had, or else the side to move]
+    #[arg(long, value_name = "black|white", value_parser = parse_color)]
+    color: Option<Color>,
+    /// Go on from the end of this game record
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["size", "handicap"])]
+    resume: Option<PathBuf>,
     #[command(flatten)]
     board: BoardArgs,
     /// The stones that Black starts with, 2 to 9
@@ -32,31 +41,101 @@ pub(in crate::cli) struct Args {
     resign: ResignArgs,
     #[command(flatten)]
     engine: EngineArgs,
+    /// The seed of the engine's choices; the same seed and moves give the same game [default: a random one]
+    #[arg(long, value_name = "N")]
+    seed: Option<u64>,
+}
+
+impl Args {
+    fn guard(&self) -> Guard {
+        Guard::new().reads_stdin().reads_files(self.engine.files().chain(self.resume.clone()))
+    }
+
+    /// The game so far, and the person's side in it.
+    fn start(&self) -> Result<(Game, Color)> {
+        if let Some(file) = &self.resume {
+            let record = GameArgs { file: file.clone(), case: 1 }.record()?;
+            let game = game_after(&record, usize::MAX, self.board.assumed());
+            let named = [(Color::Black, Field::BlackPlayer), (Color::White, Field::WhitePlayer)];
+            let had = named.into_iter().find(|&(_, field)| record.info.text(field) == Some(PERSON));
+            let person = self.color.or(had.map(|(color, _)| color)).unwrap_or(game.to_move);
+            return Ok((game, person));
+        }
+        let mut game = self.board.game(self.handicap.is_some_and(|stones| stones > 0));
+        if let Some(stones) = self.handicap.filter(|&stones| stones > 1) {
+            let refusal = || Error::usage(format!("a {} board has no handicap of {stones} stones", game.grid().size));
+            game = game.with_handicap(&handicap::fixed(game.grid(), stones).ok_or_else(refusal)?);
+        }
+        Ok((game, self.color.unwrap_or(Color::Black)))
+    }
+}
+
+fn to_sgf(game: &Game, person: Color, result: &str) -> String {
+    let [black, white] = if person == Color::Black { [PERSON, "stonecount"] } else { ["stonecount", PERSON] };
+    game.to_sgf(&[(Field::BlackPlayer, black), (Field::WhitePlayer, white), (Field::Result, result)]).finish()
+}
+
+struct Terminal<'a> {
+    args: &'a Args,
+    person: Color,
+    out: Destination,
+    prompter: Prompter,
+    /// The file of `--output`.
+    saver: GameSaver,
+    /// The names that `save` has made, which it may replace.
+    saved: Vec<String>,
+}
+
+impl Write for Terminal<'_> {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.out.write(bytes)
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.out.flush()
+    }
+}
+
+impl Surroundings for Terminal<'_> {
+    fn ask(&mut self, prompt: &str) -> Result<Option<String>> {
+        while let Some(line) = self.prompter.ask(prompt, &mut self.out)? {
+            match line.text() {
+                Ok(text) => return Ok(Some(text.into())),
+                Err(error) => writeln!(self.out, "Try again: {error}")?,
+            }
+        }
+        Ok(None)
+    }
+
+    fn save(&mut self, game: &Game, name: &str) -> Result<String> {
+        let (guard, name) = (self.args.guard(), self.saved.last().filter(|_| name.is_empty()).map_or(name, |it| it));
+        let file = match name {
+            "" => guard.create_numbered(|number| format!("game-{number}.sgf").into()),
+            _ if self.saved.iter().any(|saved| saved == name) => guard.open(Some(Path::new(name))),
+            _ => guard.create_new(Path::new(name)),
+        }?;
+        let name = file.name().to_owned();
+        deliver(file, to_sgf(game, self.person, ""))?;
+        self.saved.push(name.clone());
+        Ok(printable(&name).to_string())
+    }
+
+    fn note_change(&mut self, game: &Game) {
+        self.saver.update(to_sgf(game, self.person, ""));
+    }
 }
 
 pub(super) fn run(args: &Args) -> Result<Status> {
-    let mut game = args.board.game(args.handicap.is_some_and(|stones| stones > 0));
-    if let Some(stones) = args.handicap.filter(|&stones| stones > 1) {
-        let refusal = || Error::usage(format!("a {} board has no handicap of {stones} stones", game.grid().size));
-        game = game.with_handicap(&handicap::fixed(game.grid(), stones).ok_or_else(refusal)?);
-    }
-    let guard = Guard::new().reads_stdin().reads_files(args.engine.files());
-    let mut out = guard.stdout()?;
+    let ((game, person), seed, guard) = (args.start()?, args.seed.unwrap_or_else(random_seed), args.guard());
+    let (mut out, engine) = (guard.stdout()?, args.engine.load(seed)?);
     let record = args.output.as_deref().map(|path| guard.create_new(path)).transpose()?;
-    let engine = args.engine.load()?;
-    engine.check_size(game.grid().size).map_err(|error| Error::usage(error.to_string()))?;
-
-    let [black, white] = if args.color == Color::Black { ["You", "stonecount"] } else { ["stonecount", "You"] };
-    let sgf = |game: &Game, result: Option<&str>| {
-        game.to_sgf(&[(Field::BlackPlayer, black), (Field::WhitePlayer, white), (Field::Result, result.unwrap_or(""))])
-            .finish()
-    };
-    let saver = GameSaver::new(record, sgf(&game, None))?;
-    let resignation = Resignation::new(args.resign.resign, engine.precision());
-    let on_change = &|game: &Game| saver.update(sgf(game, None));
-    let mut dialogue = Dialogue { game, person: args.color, engine, resignation, on_change };
-    let result = dialogue.run(&mut std::io::stdin().lock(), &mut out)?;
-    saver.update(sgf(&dialogue.game, result.as_deref()));
-    drop(dialogue);
-    saver.finish().map(|()| Status::Done)
+    let saver = GameSaver::new(record, to_sgf(&game, person, ""))?;
+    writeln!(out, "The seed is {seed}.")?;
+    let mut terminal = Terminal { args, person, out, prompter: Prompter::new(), saver, saved: Vec::new() };
+    let (resignation, random) = (Resignation::new(args.resign.resign), Random::new(seed));
+    let mut dialogue = Dialogue { game, person, engine, resignation, random, out: &mut terminal };
+    let result = dialogue.run()?.unwrap_or_default();
+    let sgf = to_sgf(&dialogue.game, person, &result);
+    terminal.saver.update(sgf);
+    terminal.saver.finish().map(|()| Status::Done)
 }

@@ -44,6 +44,22 @@ fn not_records(run: &Run) -> Error {
     Error::data("it holds boards, not game records").in_file(&run.origin.file)
 }
 
+/// Turns a game's last board into the one before move `number`, if that is given.
+pub(super) fn before_move(run: Run<'_>, number: Option<u64>) -> Result<Run<'_>> {
+    let Some(number) = number else { return Ok(run) };
+    if run.origin.game.is_none() || number > run.first_move + 1 {
+        let moves = plural(run.first_move, "move");
+        let error = Error::usage(format!("there is no position before move {number}: the input has {moves}"));
+        return Err(run
+            .origin
+            .game
+            .iter()
+            .fold(error, |it, game| it.in_game(game.number, None))
+            .in_file(&run.origin.file));
+    }
+    Ok(Run { first_move: number - 1, ..run })
+}
+
 /// One game of an input.
 #[derive(clap::Args)]
 pub(super) struct GameArgs {
@@ -82,6 +98,10 @@ impl GameArgs {
     }
 
     pub fn record(&self) -> Result<GameRecord> {
+        self.load().map(|game| Arc::unwrap_or_clone(game.record))
+    }
+
+    pub fn load(&self) -> Result<LoadedGame> {
         let game = if is_stdin(&self.file) {
             load_game_from(Input::stdin(), self.case)
         } else {
@@ -89,23 +109,14 @@ impl GameArgs {
         }?;
         warn(&game);
         refuse_long_record(&game.record).map_err(|error| error.in_game(game.number, None).in_file(&game.file))?;
-        Ok(Arc::unwrap_or_clone(game.record))
+        Ok(game)
     }
 
     /// The position before move `number` of a record, or else the last.
     pub fn board(&self, unknowns: &Unknowns, number: Option<u64>) -> Result<Found> {
-        self.find(|mut run| {
+        self.find(|run| {
             warn_of_game(run.origin);
-            if let Some(number) = number {
-                if run.origin.game.is_none() || number > run.first_move + 1 {
-                    let message = format!(
-                        "there is no position before move {number}: the input has {}",
-                        plural(run.first_move, "move")
-                    );
-                    return Err(Error::usage(message).in_file(&run.origin.file));
-                }
-                run.first_move = number - 1;
-            }
+            let run = before_move(run, number)?;
             let mut found = None;
             unknowns.boards(run, |board| {
                 found = Some(board);

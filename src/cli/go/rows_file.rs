@@ -14,9 +14,10 @@ pub(super) struct RowsOutputArgs {
 
 impl RowsOutputArgs {
     pub fn open(&self, guard: &Guard) -> Result<Destination> {
+        let destination = guard.open(Some(&self.output))?;
         if self.output.extension().is_some_and(|ending| !ending.eq_ignore_ascii_case("npz")) {
             return Err(Error::usage("training rows are written as .npz").in_file(self.output.display()));
         }
-        guard.open(Some(&self.output))
+        Ok(destination)
     }
 }

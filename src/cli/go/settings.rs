@@ -37,6 +37,10 @@ pub(super) struct BoardArgs {
 }
 
 impl BoardArgs {
+    pub fn assumed(&self) -> Assumed {
+        Assumed { komi: self.komi, rules: self.rules }
+    }
+
     pub fn game(&self, has_handicap: bool) -> Game {
         Game::new(self.size, self.komi.unwrap_or(if has_handicap { 0.5 } else { USUAL_KOMI })).with_rule_set(self.rules)
     }

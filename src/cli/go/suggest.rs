@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use super::engines::EngineArgs;
 use super::format::choose_format;
 use super::records::GameArgs;
-use super::settings::TermsArgs;
+use super::settings::{SeedArgs, TermsArgs};
 use crate::board::Color;
 use crate::cli::{Status, deliver};
 use crate::error::Result;
@@ -43,6 +43,8 @@ pub(in crate::cli) struct Args {
     terms: TermsArgs,
     #[command(flatten)]
     engine: EngineArgs,
+    #[command(flatten)]
+    seed: SeedArgs,
 }
 
 pub(super) fn run(args: &Args) -> Result<Status> {
@@ -51,9 +53,10 @@ pub(super) fn run(args: &Args) -> Result<Status> {
     let unknowns = args.terms.unknowns(args.to_move);
     let mut found = args.game.board(&unknowns, args.number)?;
     found.game.to_move = args.to_move.unwrap_or(found.game.to_move);
-    let mut request = MoveRequest::default();
+    let mut request = MoveRequest { explained: args.top as usize, ..MoveRequest::default() };
     request.options.min_moves = args.top as usize;
-    let mut advice = args.engine.load()?.advise(&found.game, request).map_err(|error| error.in_file(&found.file))?;
+    let mut advice =
+        args.engine.load(args.seed.seed)?.advise(&found.game, request).map_err(|error| error.in_file(&found.file))?;
     advice.suggestions.truncate(args.top as usize);
     let text = match format {
         Format::Text => view::to_text(&found.game, &advice, &found.caption()),

@@ -57,6 +57,11 @@ impl Record {
         Ok(())
     }
 
+    /// Takes back all moves after the first `turns`.
+    pub(crate) fn truncate(&mut self, turns: usize) {
+        self.turns.truncate(turns);
+    }
+
     /// The position before the turn with this index.
     pub(crate) fn before(&self, turn: usize) -> Position {
         turn.checked_sub(1).map_or(self.start, |last| self.turns[last].after)

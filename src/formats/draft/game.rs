@@ -20,6 +20,9 @@ pub(crate) struct Draft {
     pub bounded_moves: (usize, u8),
     pub handicap: Option<u32>,
     pub info: Option<Arc<GameInfo>>,
+    /// Whether the text of an SGF record is kept as `source`. It holds for all games that the draft is used for.
+    pub keeps_source: bool,
+    pub source: Option<Arc<[u8]>>,
     /// Why the game must be skipped.
     pub fault: Option<Note>,
     /// The first doubt about its moves.
@@ -31,6 +34,10 @@ pub(crate) fn move_name(color: Color, point: Coordinates) -> String {
 }
 
 impl Draft {
+    pub fn new(keeps_source: bool) -> Draft {
+        Draft { keeps_source, ..Draft::default() }
+    }
+
     pub fn size(&self) -> Size {
         self.size.unwrap_or(Size::STANDARD)
     }
@@ -40,7 +47,7 @@ impl Draft {
         self.steps.clear();
         // This is enough for most games. Growing a small block makes threads wait for the allocator.
         self.steps.reserve(512);
-        *self = Draft { steps: std::mem::take(&mut self.steps), ..Draft::default() };
+        *self = Draft { steps: std::mem::take(&mut self.steps), keeps_source: self.keeps_source, ..Draft::default() };
     }
 
     pub fn push_move(&mut self, step: Step) {
@@ -57,6 +64,7 @@ impl Draft {
             info: self.info.clone().unwrap_or_default(),
             flaw: self.fault.as_ref().or(self.warning.as_ref()).cloned(),
             is_skipped,
+            source: self.source.clone(),
         }
     }
 

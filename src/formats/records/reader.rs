@@ -66,7 +66,7 @@ impl<'a> RecordReader<'a> {
             retry_at: 1,
             complete: false,
             games: 0,
-            draft: Draft::default(),
+            draft: Draft::new(options.switches.sources),
             playback: None,
             warned_of_stray_move: false,
             scratch: Boards::default(),
@@ -174,7 +174,8 @@ impl<'a> Decoder for RecordReader<'a> {
 
     fn look_ahead(&(format, options): &Self::Hint, _offset: u64, chunk: &[u8]) -> Option<Guess<Ahead>> {
         let (start, detail) = (format.guess_start(chunk)?, options.switches.games);
-        let (mut ahead, mut draft, mut at, mut end) = (Ahead::default(), Draft::default(), start, start);
+        let (mut ahead, mut draft, mut at, mut end) =
+            (Ahead::default(), Draft::new(options.switches.sources), start, start);
         if options.switches.planes && options.settings.positions == Positions::All {
             ahead.boards = Boards::with_capacity(chunk.len() / ";B[aa]".len(), Size::STANDARD, true);
         }

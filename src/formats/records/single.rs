@@ -25,7 +25,7 @@ impl LoadedGame {
 
 /// Returns game `number` of `bytes`, if they are text records and that game and those before it are sound.
 pub(crate) fn find_game(mut bytes: &[u8], file: &str, number: u64) -> Option<LoadedGame> {
-    let (format, mut draft, mut games) = (RecordFormat::of(bytes)?, Draft::default(), 0);
+    let (format, mut draft, mut games) = (RecordFormat::of(bytes)?, Draft::new(true), 0);
     while games < number && draft.fault.is_none() {
         match format.scan(bytes, true, games + 1 == number, &mut draft).ok()? {
             Scanned::Game(len) => (bytes, games) = (&bytes[len..], games + 1),

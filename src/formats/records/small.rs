@@ -26,6 +26,7 @@ pub(crate) fn read_small_file(
         return false;
     }
     SCRATCH.with_borrow_mut(|(draft, boards)| {
+        draft.keeps_source = options.switches.sources;
         let scanned = format.scan(bytes, true, options.switches.games >= GameDetail::Info, draft);
         let is_one_game = matches!(scanned, Ok(Scanned::Game(len)) if bytes[len..].trim_ascii().is_empty());
         if !is_one_game || draft.fault.is_some() {

@@ -45,8 +45,12 @@ impl<'a> RawInfo<'a> {
         }
     }
 
+    pub fn charset(&self) -> &'static Encoding {
+        charset::choose(self.charset, &self.sample)
+    }
+
     pub fn decode(&self, handicap: Option<u32>) -> GameInfo {
-        let (encoding, mut info) = (charset::choose(self.charset, &self.sample), GameInfo::default());
+        let (encoding, mut info) = (self.charset(), GameInfo::default());
         info.handicap = handicap;
         for (field, value) in Field::ALL.into_iter().zip(self.values) {
             if let Some(value) = value.filter(|_| field != Field::Komi) {
@@ -61,8 +65,14 @@ impl<'a> RawInfo<'a> {
     }
 }
 
-/// Decodes a value, resolves its escapes, and puts it on one line.
+/// Decodes a value, and puts it on one line.
 fn simple_text(value: &[u8], encoding: &'static Encoding) -> String {
+    let text = decode_value(value, encoding);
+    if text.contains('\n') { text.replace('\n', " ") } else { text }
+}
+
+/// Decodes a value, and resolves its escapes.
+pub(super) fn decode_value(value: &[u8], encoding: &'static Encoding) -> String {
     let mut value = Cow::Borrowed(value);
     if encoding != UTF_8 && !encoding.is_single_byte() {
         // Some writers escape a bracket even where it is half of a character.
@@ -73,6 +83,7 @@ fn simple_text(value: &[u8], encoding: &'static Encoding) -> String {
     let (mut chars, mut text) = (decoded.chars(), String::new());
     while let Some(c) = chars.next() {
         match if c == '\\' { chars.next().filter(|next| !matches!(next, '\n' | '\r')) } else { Some(c) } {
+            Some('\n' | '\r') => text.push('\n'),
             Some(c) if c.is_ascii_whitespace() => text.push(' '),
             c => text.extend(c),
         }

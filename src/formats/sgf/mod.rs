@@ -1,17 +1,21 @@
 //! SGF game records, read leniently and written.
 //!
 //! The parser is our own because counting must get past flaws that the SGF crates refuse, must work
-//! on undecoded bytes, and has no use for a tree.
+//! on undecoded bytes, and needs no tree.
 
 mod info;
 mod parser;
 mod syntax;
+#[cfg(all(feature = "cli", feature = "go"))]
+mod tree;
 mod values;
 #[cfg(any(feature = "cli", feature = "go"))]
 mod writer;
 
 use syntax::{NextItem, Text};
 pub(crate) use syntax::{has_record, starts_with_record};
+#[cfg(all(feature = "cli", feature = "go"))]
+pub(crate) use tree::GameTree;
 #[cfg(any(feature = "cli", feature = "go"))]
 pub(crate) use writer::SgfWriter;
 
@@ -21,7 +25,11 @@ use super::draft::{Draft, NeedMore, Scanned};
 pub(super) fn scan(bytes: &[u8], complete: bool, with_info: bool, draft: &mut Draft) -> Result<Scanned, NeedMore> {
     let text = Text { bytes, complete };
     match text.next_item(0) {
-        NextItem::Record(0) => parser::parse(text, 0, with_info, draft).map(Scanned::Game),
+        NextItem::Record(0) => {
+            let len = parser::parse(text, 0, with_info, draft)?;
+            draft.source = draft.keeps_source.then(|| bytes[..len].into());
+            Ok(Scanned::Game(len))
+        }
         NextItem::None(0) => Err(NeedMore),
         NextItem::Record(len) | NextItem::None(len) => Ok(Scanned::Other(len)),
         NextItem::StrayMove(at) => Ok(Scanned::StrayMoves(at + 1)),

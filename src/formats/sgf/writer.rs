@@ -9,14 +9,14 @@ use crate::error::printable;
 use crate::record::GameRecord;
 use crate::record::{Coordinates, Field, GameInfo, Step, letters};
 
-/// One game tree without variations. Properties go into the node that was begun last.
+/// One game tree. Properties go into the node that was begun last.
 pub(crate) struct SgfWriter {
     text: String,
     /// Whether that node has a move or setup already, so that further setup needs a node of its own.
     node_is_taken: bool,
 }
 
-fn color_letter(color: Color) -> &'static str {
+pub(super) fn color_letter(color: Color) -> &'static str {
     if color == Color::Black { "B" } else { "W" }
 }
 
@@ -51,14 +51,14 @@ impl SgfWriter {
 
     /// Adds a property whose value is text.
     pub fn property(&mut self, name: &str, value: &str) {
-        let lines: Vec<_> = value.lines().map(printable).collect();
+        let lines: Vec<_> = value.split('\n').map(printable).collect();
         // Lenient readers take `(;` for the start of another record, so it is escaped too.
         let value = lines.join("\n").replace('\\', "\\\\").replace(']', "\\]").replace("(;", "(\\;");
         let _ = write!(self.text, "{name}[{value}]");
     }
 
     /// Adds a property whose value is a list of points, unless the list is empty.
-    pub fn points(&mut self, name: &str, points: impl IntoIterator<Item = Coordinates>) {
+    fn points(&mut self, name: &str, points: impl IntoIterator<Item = Coordinates>) {
         for (index, point) in points.into_iter().enumerate() {
             let _ = write!(self.text, "{}[{}]", if index == 0 { name } else { "" }, letters(point));
         }
@@ -73,6 +73,12 @@ impl SgfWriter {
                 Step::Setup(..) | Step::Turn(_) => self.set_up(group),
             }
         }
+    }
+
+    /// Adds the brackets or semicolon of a tree that the caller lays out.
+    #[cfg(all(feature = "cli", feature = "go"))]
+    pub(super) fn syntax(&mut self, text: &str) {
+        self.text += text;
     }
 
     pub fn finish(self) -> String {

@@ -4,25 +4,15 @@ use crate::go::engine::Precision;
 use crate::go::rules::Game;
 
 pub struct Resignation {
-    /// A game looks lost while the win probability is under this.
-    threshold: f32,
-    /// The moves in a row that must look lost, since one misjudged fight can make a few look so.
-    moves_in_a_row: usize,
-    /// The share of the points that hold a stone when the opening is over.
-    opening_share: f32,
+    /// A game looks lost while the win probability is under this. Without it, one that suits the engine holds.
+    threshold: Option<f32>,
     /// For each side, the move numbers at which it has looked lost since it last did not.
     lost_at: [Vec<usize>; 2],
 }
 
 impl Resignation {
-    /// Without a `threshold`, it takes one that suits the engine.
-    pub fn new(threshold: Option<f32>, precision: Precision) -> Resignation {
-        let (usual_threshold, moves_in_a_row, opening_share) = match precision {
-            Precision::Rough => (0.2, 10, 0.35),
-            Precision::Fine => (0.02, 3, 0.2),
-        };
-        let threshold = threshold.unwrap_or(usual_threshold);
-        Resignation { threshold, moves_in_a_row, opening_share, lost_at: Default::default() }
+    pub fn new(threshold: Option<f32>) -> Resignation {
+        Resignation { threshold, lost_at: Default::default() }
     }
 
     pub fn start_new_game(&mut self) {
@@ -30,15 +20,23 @@ impl Resignation {
     }
 
     /// Notes the win probability of the side to move, and returns whether it should resign.
-    pub fn is_due(&mut self, game: &Game, chance: f32) -> bool {
+    pub fn is_due(&mut self, game: &Game, chance: f32, precision: Precision) -> bool {
+        // One misjudged fight can make a few moves look lost. The opening ends when that share of the points is filled.
+        let (usual_threshold, moves_in_a_row, opening_share) = match precision {
+            Precision::Rough => (0.2, 10, 0.35),
+            Precision::Fine => (0.02, 3, 0.2),
+        };
         let points = game.grid().size.points();
-        let is_past_opening = (points - game.position.empty_count()) as f32 / points as f32 > self.opening_share;
-        let (lost_at, now, looks_lost) =
-            (&mut self.lost_at[game.to_move as usize], game.moves.len(), chance < self.threshold);
+        let is_past_opening = (points - game.position.empty_count()) as f32 / points as f32 > opening_share;
+        let (lost_at, now, looks_lost) = (
+            &mut self.lost_at[game.to_move as usize],
+            game.moves.len(),
+            chance < self.threshold.unwrap_or(usual_threshold),
+        );
         // Moves may have been taken back.
         lost_at.retain(|&at| at < now && looks_lost);
         lost_at.extend((looks_lost && is_past_opening).then_some(now));
-        lost_at.len() >= self.moves_in_a_row
+        lost_at.len() >= moves_in_a_row
     }
 }
 
@@ -52,10 +50,10 @@ mod tests {
     #[test]
     fn only_a_game_that_stays_lost_after_the_opening_is_resigned() {
         let turns_until_due = |mut game: Game, threshold, precision| {
-            let mut resignation = Resignation::new(threshold, precision);
+            let mut resignation = Resignation::new(threshold);
             (1..=12).find(|_| {
                 game.force(PASS, Color::White);
-                resignation.is_due(&game, 0.01)
+                resignation.is_due(&game, 0.01, precision)
             })
         };
         let late = game(".X.XO.O... XXXXOOOO.. .X.XO.O...", Color::Black);

@@ -2,6 +2,7 @@
 
 pub mod advice;
 pub mod assessment;
-pub mod course;
+mod course;
 mod headline;
+pub mod mistakes;
 pub mod report;

@@ -281,6 +281,13 @@ impl Game {
             .map(|side| past.next().filter(|(color, _)| *color == side).and_then(|&(_, point)| point.placed()))
     }
 
+    /// The stones of `color` that have been captured since the last setup.
+    pub(crate) fn stones_lost(&self, color: Color) -> usize {
+        let stones = |position: &Position| self.grid().points().filter(|&point| position.at(point) == color).count();
+        let played = self.moves.iter().filter(|&&(mover, point)| mover == color && point != PASS).count();
+        stones(&self.start) + played - stones(&self.position)
+    }
+
     /// The number of passes that end the moves so far.
     pub(crate) fn passes(&self) -> usize {
         self.moves.iter().rev().take_while(|(_, point)| *point == PASS).count()

@@ -76,11 +76,7 @@ impl<'a> Replay<'a> {
     /// Plays the next move, if there is one. As in counting, nothing is illegal.
     pub fn advance(&mut self) -> bool {
         let Some((color, point)) = self.next_move() else { return false };
-        if point != PASS && !self.game.position.is_empty(point) {
-            let (column, row) = self.game.grid().place(point);
-            self.game.set_up(|board| board.set(column, row, None));
-        }
-        self.game.force(point, color);
+        self.game.play_recorded(point, color);
         (self.rest, self.played) = (&self.rest[1..], self.played + 1);
         self.prepare();
         true
@@ -109,6 +105,17 @@ impl<'a> Replay<'a> {
         let named = rest.first().into_iter().chain(setup.iter().rev()).find_map(|step| step.mover());
         self.knows_mover |= named.is_some();
         self.game.to_move = named.unwrap_or(self.game.to_move);
+    }
+}
+
+impl Game {
+    /// Plays a record's move, which may even replace a stone.
+    pub(crate) fn play_recorded(&mut self, point: Point, color: Color) {
+        if point != PASS && !self.position.is_empty(point) {
+            let (column, row) = self.grid().place(point);
+            self.set_up(|board| board.set(column, row, None));
+        }
+        self.force(point, color);
     }
 }
 

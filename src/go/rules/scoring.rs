@@ -1,5 +1,6 @@
 //! Counts a board once its dead stones are known.
 
+use super::game::Game;
 use super::point::Point;
 use super::position::{Position, Stone, sign};
 use crate::board::Color;
@@ -7,6 +8,36 @@ use crate::record::Tax;
 
 /// The points that each living group costs under stone scoring.
 const GROUP_TAX: f32 = 2.0;
+
+/// The count of a board as it stands, without its dead stones.
+pub struct Tally {
+    /// Black's lead, komi included.
+    pub lead: f32,
+    /// For each point, 1 if it is Black's, -1 if White's, and 0 if it is neutral.
+    pub owners: Vec<f32>,
+}
+
+impl Tally {
+    pub fn new(game: &Game, dead: &[Point]) -> Tally {
+        let (position, grid) = (&game.position, game.grid());
+        let mut is_dead = vec![false; grid.len()];
+        dead.iter().for_each(|&stone| is_dead[stone] = true);
+        let mut owners = owners(position, &is_dead);
+        let lives = |point: Point| position.at(point).color().is_some() && !is_dead[point];
+        let is_shared = |point: Point| owners[point] == 0.0 && is_seki_liberty(position, point);
+        let in_seki =
+            |&string: &Point| lives(string) && position.stones(string).flat_map(|it| grid.beside(it)).any(is_shared);
+        let seki: Vec<Point> = position.strings().filter(in_seki).flat_map(|string| position.stones(string)).collect();
+        let lead = taxed_area(position, &mut owners, &seki, game.rules.tax) - game.area_to_tie();
+        Tally { lead, owners }
+    }
+}
+
+/// Whether neither side can fill `point` without an atari on itself, as with the shared liberties of a seki.
+pub fn is_seki_liberty(position: &Position, point: Point) -> bool {
+    let is_unsafe_for = |color| position.liberties_after::<2>(point, color) < 2;
+    position.is_empty(point) && is_unsafe_for(Color::Black) && is_unsafe_for(Color::White)
+}
 
 /// For each point, 1 if it is Black's once the `dead` stones are off, -1 if White's, and 0 if both reach it.
 pub fn owners(position: &Position, dead: &[bool]) -> Vec<f32> {

@@ -1,16 +1,16 @@
-//! A network with tree search, behind the common engine interface.
+//! Judges positions, chooses moves and counts games with a network's tree search.
 
 use std::time::{Duration, Instant};
 
-use super::count::{count, dead_stones};
+use super::dead::dead_stones;
 use super::searcher::Search;
-use crate::board::{Color, Size};
+use crate::board::Color;
 use crate::error::Result;
 use crate::go::engine::{
-    Advice, AnalysisOptions, Analyzer, Assessment, Engine, FinalCount, Limits, MoveInfo, MoveRequest, Precision,
-    Purpose, Snapshot, Standing, Suggestion,
+    Advice, AnalysisOptions, Analyzer, Assessment, Limits, MoveInfo, MoveRequest, Purpose, Snapshot, Standing,
+    Suggestion,
 };
-use crate::go::network::Features;
+use crate::go::life;
 use crate::go::rules::{Game, PASS, Point, rounded};
 use crate::record::KoRule;
 
@@ -19,11 +19,16 @@ const MOVE_VISITS: u32 = 200;
 const REVIEW_VISITS: u32 = 20;
 const ESTIMATE_VISITS: u32 = 1;
 const COUNT_VISITS: u32 = 50;
+/// A review searches this many times as long where a loss looks large.
+const RECHECK_FACTOR: u32 = 4;
 
 /// White in a handicap game expects to win back this much for each stone, by the time that there have been
 /// so many moves for each point of the board.
 const POINTS_PER_HANDICAP_STONE: f32 = 14.0;
 const MOVES_PER_POINT: f32 = 0.7;
+
+/// A game looks finished when less than this share of its points is undecided.
+const FINISHED_UNDECIDED_SHARE: f32 = 0.35;
 
 const COLUMNS: &str = "  visits   prior  Black wins    lead  variation";
 
@@ -35,6 +40,10 @@ pub struct Budget {
 }
 
 impl Budget {
+    fn times(self, factor: u32) -> Budget {
+        Budget { visits: self.visits.map(|it| it.saturating_mul(factor)), time: self.time.map(|it| it * factor) }
+    }
+
     /// The `usual_visits` hold only if nothing else limits the search.
     fn limits(self, usual_visits: u32, deadline: Option<Instant>) -> Limits<'static> {
         let deadline = deadline.into_iter().chain(self.time.map(|time| Instant::now() + time)).min();
@@ -52,9 +61,9 @@ pub struct NetworkEngine {
 
 impl NetworkEngine {
     /// Searches from scratch, with ownership.
-    fn judge(&mut self, game: &Game, limits: Limits) -> Result<Snapshot> {
+    fn judge(&mut self, game: &Game, limits: Limits, avoid: &[Point]) -> Result<Snapshot> {
         self.search.clear();
-        self.search.analyze(game, limits, AnalysisOptions { ownership: true, ..AnalysisOptions::default() })
+        self.search.analyze(game, limits, AnalysisOptions { ownership: true, avoid, ..AnalysisOptions::default() })
     }
 
     /// Searches only the liberties of the opponent's dead stones, if there are any to play on.
@@ -69,27 +78,23 @@ impl NetworkEngine {
     }
 }
 
-impl Engine for NetworkEngine {
-    fn fork(&self) -> Box<dyn Engine> {
-        Box::new(NetworkEngine { search: self.search.fork(), budget: self.budget })
+/// These are the methods of an [`Engine`](crate::go::engine::Engine), for the boards that a network takes.
+impl NetworkEngine {
+    pub fn assess(&mut self, game: &Game, purpose: Purpose) -> Result<Assessment> {
+        let (limits, avoid) = match purpose {
+            Purpose::Estimate | Purpose::Explain => (self.budget.limits(ESTIMATE_VISITS, None), None),
+            Purpose::Review => (self.budget.limits(REVIEW_VISITS, None), None),
+            Purpose::Recheck { avoid } => {
+                (self.budget.times(RECHECK_FACTOR).limits(RECHECK_FACTOR * REVIEW_VISITS, None), avoid)
+            }
+        };
+        let Snapshot { root, ownership, moves, .. } = self.judge(game, limits, avoid.as_slice())?;
+        // The root's own evaluation counts on the move that is avoided.
+        let standing = if avoid.is_some() { moves[0].outlook.standing } else { root.standing };
+        Ok(Assessment { line: moves[0].pv.iter().map(|it| it.0).collect(), ..assessment(game, standing, ownership) })
     }
 
-    fn precision(&self) -> Precision {
-        Precision::Fine
-    }
-
-    fn check_size(&self, size: Size) -> Result<()> {
-        Features::check_size(size)
-    }
-
-    fn assess(&mut self, game: &Game, purpose: Purpose) -> Result<Assessment> {
-        let visits = if purpose == Purpose::Review { REVIEW_VISITS } else { ESTIMATE_VISITS };
-        let Snapshot { root, ownership, .. } = self.judge(game, self.budget.limits(visits, None))?;
-        let dead = dead_stones(&game.position, &ownership);
-        Ok(Assessment { standing: root.standing, dead, ownership, thickness: None, explanation: String::new() })
-    }
-
-    fn advise(&mut self, game: &Game, request: MoveRequest) -> Result<Advice> {
+    pub fn advise(&mut self, game: &Game, request: MoveRequest) -> Result<Advice> {
         let limits = self.budget.limits(MOVE_VISITS, request.deadline);
         // A controller may enforce superko without saying so, and a game that never repeats a position has to end.
         let repeats =
@@ -107,21 +112,29 @@ impl Engine for NetworkEngine {
             practical_chance: practical_chance(game, snapshot.root.standing),
             target: None,
             columns: COLUMNS,
-            suggestions: snapshot.moves.iter().map(|info| suggestion(game, info)).collect(),
+            suggestions: snapshot.moves.iter().map(|info| suggestion(game, info, snapshot.root.visits)).collect(),
         })
     }
 
-    fn count(&mut self, game: &Game) -> Result<FinalCount> {
+    /// Judges the game as if it were over. Enclosed groups are read out.
+    pub fn judge_final(&mut self, game: &Game) -> Result<Assessment> {
         // The search must not end the game with dead stones counted as alive, whatever the rules say.
         let mut agreed = game.clone();
         agreed.rules.friendly_pass = true;
-        let snapshot = self.judge(&agreed, self.budget.limits(COUNT_VISITS, None))?;
-        Ok(count(game, &snapshot.ownership, snapshot.root.standing.lead))
+        let Snapshot { root, mut ownership, .. } = self.judge(&agreed, self.budget.limits(COUNT_VISITS, None), &[])?;
+        let position = &game.position;
+        for correction in life::corrections(position, &dead_stones(position, &ownership), life::FINAL_NODES) {
+            correction.apply(position, &mut ownership);
+        }
+        Ok(assessment(game, root.standing, ownership))
     }
+}
 
-    fn analyzer(&mut self) -> Option<&mut dyn Analyzer> {
-        Some(&mut self.search)
-    }
+fn assessment(game: &Game, standing: Standing, ownership: Vec<f32>) -> Assessment {
+    let undecided: f32 = game.grid().points().map(|point| 1.0 - ownership[point].powi(2)).sum();
+    let is_finished = game.passes() >= 2 || undecided < FINISHED_UNDECIDED_SHARE * game.grid().size.points() as f32;
+    let (dead, explanation) = (dead_stones(&game.position, &ownership), String::new());
+    Assessment { standing, ownership, dead, is_finished, thickness: None, explanation, line: Vec::new() }
 }
 
 /// The network takes the opponent for its equal, and so would give up a handicap game at once.
@@ -132,12 +145,14 @@ fn practical_chance(game: &Game, standing: Standing) -> f32 {
     standing.wins(game.to_move).max(if allowance > standing.lead.max(0.0) { 0.5 } else { 0.0 })
 }
 
-fn suggestion(game: &Game, info: &MoveInfo) -> Suggestion {
+fn suggestion(game: &Game, info: &MoveInfo, root_visits: u32) -> Suggestion {
+    let share = if root_visits > 1 { info.outlook.visits as f32 / (root_visits - 1) as f32 } else { info.prior };
     let (visits, Standing { lead, black_wins }) = (info.outlook.visits, info.outlook.standing);
     let pv: Vec<String> = info.pv.iter().map(|&(point, _)| game.grid().name(point)).collect();
     let (prior, percent, line) = (100.0 * info.prior, 100.0 * black_wins, pv[..pv.len().min(8)].join(" "));
     Suggestion {
         point: info.point,
+        share,
         reason: format!("Black wins {percent:.0}% and leads by {:.1} after {line}", rounded(lead, 1)),
         row: format!("{visits:8}{prior:7.1}%{percent:11.1}%{:8.1}  {line}", rounded(lead, 1)),
         fields: vec![
@@ -146,6 +161,7 @@ fn suggestion(game: &Game, info: &MoveInfo) -> Suggestion {
             ("win_probability", rounded(black_wins, 4).into()),
             ("lead", rounded(lead, 2).into()),
             ("pv", pv.into()),
+            ("share", rounded(share, 4).into()),
         ],
     }
 }

@@ -3,7 +3,7 @@
 //! Threads share one tree. Each picks a batch of leaves, evaluates it with an evaluator of its own, and backs the
 //! results up. With one thread and a limit of visits, the same questions in the same order get the same answers.
 
-mod count;
+mod dead;
 mod engine;
 mod leaf;
 mod parameters;

@@ -5,12 +5,12 @@ use std::sync::{Arc, LazyLock};
 use std::time::{Duration, Instant};
 
 use super::Search;
-use super::count::count;
+use super::dead::dead_stones;
 use crate::board::{Color, Size};
 use crate::go::engine::{AnalysisOptions, Analyzer, Limits, Reports, Snapshot};
 use crate::go::network::{Network, RandomNetwork};
 use crate::go::rules::tests::{at, game};
-use crate::go::rules::{Game, PASS};
+use crate::go::rules::{Game, PASS, Tally};
 use crate::record::RuleSet;
 
 fn search(threads: usize, seed: u64) -> Search {
@@ -94,14 +94,10 @@ fn a_search_reports_stops_and_avoids_moves() {
 }
 
 #[test]
-fn closed_borders_are_counted_and_open_ones_estimated() {
-    let counted = |diagram| {
-        let game = game(diagram, Color::Black).with_rule_set(RuleSet::CHINESE);
-        let mut ownership = vec![0.0; game.grid().len()];
-        game.grid().points().for_each(|it| ownership[it] = if game.grid().place(it).0 < 4 { 1.0 } else { -1.0 });
-        let count = count(&game, &ownership, 3.3);
-        (game.grid().names(count.dead), count.lead)
-    };
-    assert_eq!(counted("O..XO.. ...XO.. ...XO.X"), ("A3 G1".into(), 2.5));
-    assert_eq!(counted("...XO.. ....... ...XO.."), (String::new(), 3.5));
+fn stones_in_the_opponents_area_are_dead() {
+    let game = game("O..XO.. ...XO.. ...XO.X", Color::Black).with_rule_set(RuleSet::CHINESE);
+    let mut ownership = vec![0.0; game.grid().len()];
+    game.grid().points().for_each(|it| ownership[it] = if game.grid().place(it).0 < 4 { 1.0 } else { -1.0 });
+    let dead = dead_stones(&game.position, &ownership);
+    assert_eq!((Tally::new(&game, &dead).lead, game.grid().names(dead)), (2.5, "A3 G1".into()));
 }

@@ -6,9 +6,9 @@ use super::point_number;
 use super::row::{Row, Value};
 use crate::contest::Random;
 use crate::error::Result;
-use crate::go::engine::{AnalysisOptions, Analyzer, Engine, Limits, Snapshot};
+use crate::go::engine::{AnalysisOptions, Analyzer, Limits, Snapshot};
 use crate::go::network::{Area, Network};
-use crate::go::rules::{Game, Point, sign};
+use crate::go::rules::{Game, Point, Tally, sign};
 use crate::go::search::{Budget, NetworkEngine, Search, has_ended};
 use crate::record::Scoring;
 
@@ -89,6 +89,7 @@ fn count(game: &Game, search: Search) -> Result<(f32, Vec<f32>)> {
         let owners = points.map(|point| area.owner(point).map_or(0.0, sign)).collect();
         return Ok((area.black_lead() as f32 - game.area_to_tie(), owners));
     }
-    let count = NetworkEngine { search, budget: Budget::default() }.count(game)?;
+    let dead = NetworkEngine { search, budget: Budget::default() }.judge_final(game)?.dead;
+    let count = Tally::new(game, &dead);
     Ok((count.lead, points.map(|point| count.owners[point]).collect()))
 }

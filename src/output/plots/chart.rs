@@ -6,6 +6,10 @@ const WIDTH: f64 = 760.0;
 const PANEL_HEIGHT: f64 = 250.0;
 const LEFT: f64 = 56.0;
 const RIGHT: f64 = WIDTH - 24.0;
+const MARK_RADIUS: f64 = 3.5;
+/// No digit of the font is larger than this.
+const CHARACTER_WIDTH: f64 = 8.5;
+const LINE_HEIGHT: f64 = 15.0;
 const COLORS: [&str; 4] = ["#1f5fa8", "#c8551b", "#2e7d32", "#777777"];
 
 pub(crate) struct Series {
@@ -55,13 +59,34 @@ pub(crate) fn to_svg(title: &str, x_label: &str, [first, last]: [f64; 2], panels
                 svg.text([legend_x + 30.0, top - 10.0], "start", &series.name);
             }
         }
-        for &([a, b], ref label) in &panel.marks {
-            svg.circle([x(a), y(b), 3.5], "#ffd54f");
-            svg.text([x(a), if y(b) < top + 20.0 { y(b) + 17.0 } else { y(b) - 8.0 }], "middle", label);
-        }
+        let marks: Vec<_> = panel.marks.iter().map(|([a, b], label)| ([x(*a), y(*b)], label.as_str())).collect();
+        draw_marks(&mut svg, &marks, [top, bottom]);
     }
     svg.text([WIDTH / 2.0, height - 16.0], "middle", x_label);
     svg.finish()
+}
+
+/// Draws each mark with its label in the nearest free place above or below it. A label with no room is left out.
+fn draw_marks(svg: &mut Svg, marks: &[([f64; 2], &str)], [top, bottom]: [f64; 2]) {
+    // A box is its centre and its half width. All are one line high.
+    let mut taken: Vec<([f64; 2], f64)> = marks.iter().map(|&(centre, _)| (centre, MARK_RADIUS)).collect();
+    for &([x, y], label) in marks {
+        let half_width = CHARACTER_WIDTH * label.chars().count() as f64 / 2.0;
+        let label_x = x.clamp(LEFT + half_width, WIDTH - half_width);
+        let is_free = |middle: &f64| {
+            let is_apart = |&([a, b], half): &([f64; 2], f64)| {
+                (a - label_x).abs() > half + half_width || (b - middle).abs() > LINE_HEIGHT - 0.01
+            };
+            (top + LINE_HEIGHT / 2.0..bottom - LINE_HEIGHT / 2.0).contains(middle) && taken.iter().all(is_apart)
+        };
+        let lines = (1..(PANEL_HEIGHT / LINE_HEIGHT) as i32).flat_map(|line| [-line, line]);
+        if let Some(middle) = lines.map(|line| y + f64::from(line) * LINE_HEIGHT).find(is_free) {
+            svg.line([x, y, label_x, middle + LINE_HEIGHT / 2.0 * (y - middle).signum()], "#bbb");
+            svg.text([label_x, middle + 4.0], "middle", label);
+            taken.push(([label_x, middle], half_width));
+        }
+    }
+    marks.iter().for_each(|&([x, y], _)| svg.circle([x, y, MARK_RADIUS], "#ffd54f"));
 }
 
 /// Round values from `low` to `high`, about eight at most.

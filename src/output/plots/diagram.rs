@@ -17,7 +17,7 @@ pub(crate) fn column_label(column: usize) -> char {
         .unwrap_or('?')
 }
 
-fn is_star_point(size: Size, column: usize, row: usize) -> bool {
+pub(crate) fn is_star_point(size: Size, column: usize, row: usize) -> bool {
     let on_star_line = |at: usize, side: usize| {
         let edge = if side >= 13 { 3 } else { 2 };
         side >= 9 && (at == edge || at == side - 1 - edge || side >= 15 && 2 * at + 1 == side)
@@ -55,13 +55,27 @@ pub(crate) fn to_text(board: &Board, sides: Sides, caption: &str) -> String {
 
 /// Draws the board alone, without the line on who has more.
 pub(crate) fn stones(board: &Board, caption: &str) -> String {
-    let mark = |column, row| match board.get(column, row) {
-        Some(Color::Black) => " X".into(),
-        Some(Color::White) => " O".into(),
-        None if is_star_point(board.size(), column, row) => " +".into(),
-        None => " .".into(),
-    };
-    frame(board.size(), caption, mark)
+    frame(board.size(), caption, |column, row| format!(" {}", mark(board, column, row)))
+}
+
+pub(crate) fn mark(board: &Board, column: usize, row: usize) -> char {
+    match board.get(column, row) {
+        Some(Color::Black) => 'X',
+        Some(Color::White) => 'O',
+        None if is_star_point(board.size(), column, row) => '+',
+        None => '.',
+    }
+}
+
+/// Draws a board with brackets around the point of the `last` move.
+#[cfg(all(feature = "cli", feature = "go"))]
+pub(crate) fn with_last_move(size: Size, last: Option<(usize, usize)>, mark: impl Fn(usize, usize) -> char) -> String {
+    let point = |column, row| format!("{}{}", if last == Some((column, row)) { '(' } else { ' ' }, mark(column, row));
+    let mut text = frame(size, "", point);
+    if let Some(open) = text.find('(') {
+        text.replace_range(open + 2..open + 3, ")");
+    }
+    text
 }
 
 #[cfg(feature = "cli")]

@@ -51,7 +51,7 @@ class EvaluationOptions(Options, total=False):
 class EvaluationRequest:
     """What to evaluate with, and what to return. It travels with each task of a cluster."""
 
-    network: str | os.PathLike[str]
+    network: str | None
     visits: int = 1
     meta: bool = False
     policy: bool = False
@@ -67,10 +67,8 @@ class EvaluationRequest:
         """Returns the request that `options` make, and the options that are about reading."""
         reading: dict[str, Any] = dict(options)
         network = reading.pop("network", None) or os.environ.get("STONECOUNT_NETWORK")
-        if not network:
-            raise UsageError("this needs a KataGo network; pass network= or set STONECOUNT_NETWORK")
         own = {name: reading.pop(name) for name in cls.__dataclass_fields__ if name in reading}
-        request = cls(os.path.abspath(network), **own)
+        request = cls(os.path.abspath(network) if network else None, **own)
         if not 1 <= request.visits <= 10**9 or request.seed < 0:
             raise UsageError("visits must be from 1 to 1000000000, and seed must not be negative")
         return request, reading
@@ -83,8 +81,8 @@ class EvaluationRequest:
         self, sources: list[NativeSource], remote: Remote, options: NativeOptions
     ) -> tuple[list[tuple[str, str, list[Any]]], dict[str, NDArray[np.float32]]]:
         """Returns each column's name, type and values, and the arrays that were asked for."""
-        status = os.stat(self.network)
-        network = _load(os.fspath(self.network), (status.st_ino, status.st_size, status.st_mtime_ns))
+        status = os.stat(self.network) if self.network else None
+        network = _load(self.network, (status.st_ino, status.st_size, status.st_mtime_ns) if status else ())
         raw = _native.evaluate(sources, remote, options, network, self)
         height, width = raw["frame"]
         shapes = {"policy": (-1, height * width + 1), "ownership": (-1, height, width)}
@@ -92,7 +90,7 @@ class EvaluationRequest:
 
 
 @functools.lru_cache(maxsize=1)
-def _load(path: str, _version: tuple[int, ...]) -> _native.Network:
+def _load(path: str | None, _version: tuple[int, ...]) -> _native.Network:
     """Loading a large network takes seconds, so the last one is kept until its file changes."""
     return _native.Network(path)
 
@@ -111,7 +109,7 @@ def evaluate(
         **options: Those of `count`, and the following.
 
     Keyword Args:
-        network: A KataGo network file. The default is the one that `STONECOUNT_NETWORK` names.
+        network: A KataGo network file. The default is the one that `STONECOUNT_NETWORK` names, or the built-in one.
         visits: The visits of each board's search. The default of 1 is the network's own answer.
         meta: Adds players, ranks, date and result.
         policy: Adds the network's probability of each move, N x (H * W + 1), by rows and with the pass last.

@@ -21,7 +21,7 @@ class Packed:
 
 @final
 class Network:
-    def __new__(cls, path: str) -> Network: ...
+    def __new__(cls, path: str | None) -> Network: ...
 
 @final
 class StoredGames:

@@ -83,3 +83,15 @@ fn a_line_that_is_too_long_gets_one_error_and_the_dialogue_goes_on() {
     assert_eq!(answers, format!("d2 e1\n{error}{error}d2 e1\n"));
     assert!(scratch.ok("stonecount ewn play --seed 1 < in").contains("Try again: a line may have 4096 bytes"));
 }
+
+#[test]
+fn a_person_can_undo_and_resign() {
+    let play = |keys: &str| {
+        Scratch::new().ok(&format!("printf '{keys}' | stonecount ewn play --player cnn --first R --seed 1"))
+    };
+    let (text, record) = (play("undo\nhelp\n1\nundo\nresign\n"), |text: &str| text.lines().last().unwrap().to_owned());
+    assert!(text.contains("no move of yours") && text.contains("You resign: Blue wins"), "{text}");
+    assert_eq!((text.matches("hint, undo").count(), record(&text)), (2, record(&play(""))));
+    let rolls: Vec<&str> = text.lines().filter(|line| line.starts_with("You roll")).collect();
+    assert_eq!((rolls.len(), rolls[0]), (3, rolls[2]));
+}

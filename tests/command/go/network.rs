@@ -36,7 +36,7 @@ fn the_flag_or_the_variable_chooses_the_network_in_every_command() {
         "analyze start.sgf --format csv",
         "review start.sgf --format json",
         "suggest start.sgf",
-        "play --size 5 --color white < /dev/null",
+        "play --size 5 --color white --seed 1 < /dev/null",
         "gtp <<< 'boardsize 5\ngenmove b\nestimate_score'",
     ] {
         let run = |variable: &str, flags: &str| scratch.ok(&format!("{variable} stonecount go {command} {flags}"));
@@ -45,12 +45,30 @@ fn the_flag_or_the_variable_chooses_the_network_in_every_command() {
         let classic = run("STONECOUNT_NETWORK=tiny.bin", "--level 1");
         assert!(classic != by_flag && classic == run("", "--level 1"), "{command}");
     }
-    scratch.says("stonecount go gtp --visits 5", 2, &["--network"]);
+    scratch.says("stonecount go gtp --engine classic --visits 5", 2, &["only one kind"]);
+    scratch.says("stonecount go gtp --engine network --level 2", 2, &["only one kind"]);
     scratch.says("stonecount go gtp --network tiny.bin --level 2", 2, &["only one kind"]);
     scratch.says("stonecount go gtp --network end.sgf", 1, &["end.sgf"]);
     scratch.says("STONECOUNT_NETWORK=tiny.bin stonecount go suggest end.sgf -o tiny.bin", 2, &["overwrite"]);
-    scratch.says("stonecount go play --network tiny.bin --size 21", 2, &["2 to 19"]);
-    assert_eq!(gtp(&scratch, TINY, &["boardsize 21"]), ["? unacceptable size"]);
+}
+
+#[test]
+fn the_built_in_network_is_the_default_and_classic_serves_the_other_boards() {
+    let scratch = with_tiny_network();
+    let advice = |size: usize, flags: &str| {
+        scratch.write("game.sgf", format!("(;SZ[{size}]KM[7];B[dd])"));
+        scratch.json(&format!("stonecount go suggest game.sgf --threads 1 --format json {flags}"))
+    };
+    let usual = advice(9, "");
+    assert!(usual == advice(9, "--engine network") && usual != advice(9, "--engine classic"));
+    let fields = ["visits", "lead", "territory", "strategic", "shape", "follow_up", "weight", "total", "share"];
+    assert!(fields.iter().all(|field| usual["moves"][0][field].is_number()) && usual["target"].is_string(), "{usual}");
+    assert!(advice(7, "") == advice(7, "--level 5") && advice(7, "--engine network")["moves"][0]["visits"].is_number());
+    assert_eq!(advice(21, TINY.trim_end_matches(" --threads 1")), advice(21, "--engine classic"));
+
+    let row = |command: &str| scratch.json(&format!("stonecount go {command} start.sgf --format jsonl"));
+    assert_eq!(row("analyze")["lead"], row("evaluate")["lead"]);
+    assert_eq!(row("analyze")["thickness_black"], row("analyze --engine classic")["thickness_black"]);
 }
 
 #[test]
@@ -97,8 +115,8 @@ fn genmove_with_analysis_plays_its_first_move() {
     }
     assert!(replies[1].contains("rootInfo visits 12") && replies[3].contains(";W["), "{replies:?}");
     assert!(replies[4].starts_with("? syntax error"));
-    let classic = gtp(&scratch, "", &["known_command lz-analyze", "lz-analyze"]);
-    assert!(classic[0] == "= false" && classic[1].contains("--network"), "{classic:?}");
+    let classic = gtp(&scratch, "--engine classic", &["known_command lz-analyze", "lz-analyze"]);
+    assert!(classic[0] == "= false" && classic[1].contains("network"), "{classic:?}");
 }
 
 #[test]

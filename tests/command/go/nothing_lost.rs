@@ -80,7 +80,7 @@ fn our_own_lack_of_file_descriptors_is_no_forfeit() {
 #[test]
 fn a_name_that_promises_another_format_is_refused() {
     let scratch = scratch();
-    for (command, name) in [("review", "r.png"), ("review", "r.CSV"), ("suggest", "r.sgf"), ("analyze", "r.png")] {
+    for (command, name) in [("review", "r.png"), ("review", "r.TSV"), ("suggest", "r.sgf"), ("analyze", "r.png")] {
         scratch.says(&format!("stonecount go {command} end.sgf -o {name}"), 2, &[name, "cannot write"]);
         assert!(!scratch.path(name).exists());
     }

@@ -19,6 +19,7 @@ pub fn suggestion(suggestion: &player::Suggestion, target: &str) -> Suggestion {
     let (class, percent) = (values.class.name(), 100.0 * share);
     Suggestion {
         point,
+        share,
         reason: format!(
             "{class}; territory {territory:.1}, strategic {strategic:.1}, shape {shape:.1}, follow-up {follow_up:.1}, \
              target: {target}"
@@ -65,6 +66,8 @@ pub fn groups(game: &Game, analysis: &Analysis, analyst: &Analyst) -> String {
         let thickness = analysis.judgment.thickness(index, analyst.point_values());
         let search = match group.status {
             Status::Critical { attack, defence } => format!("critical {}/{}", grid.name(attack), grid.name(defence)),
+            // The search asks only about liberties, and a group that keeps them may still lack eyes.
+            Status::Safe => "no capture".into(),
             status => status.name().into(),
         };
         let _ = writeln!(

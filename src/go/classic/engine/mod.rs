@@ -4,9 +4,10 @@ mod explain;
 
 use super::analyst::{Analysis, AnalysisBudget};
 use super::judgment::black_win_probability;
+use super::judgment::count::Count;
 use super::player::Player;
 use super::reading::{FightResult, Reader, ReadingLimits};
-use crate::board::Color;
+use crate::board::{Color, Size};
 use crate::error::Result;
 use crate::go::engine::{
     Advice, Assessment, CaptureReader, Engine, FinalCount, MoveRequest, Precision, Purpose, Standing, Suggestion,
@@ -23,7 +24,7 @@ impl Engine for Player {
         Box::new(self.copy_for_thread())
     }
 
-    fn precision(&self) -> Precision {
+    fn precision(&self, _: Size) -> Precision {
         Precision::Rough
     }
 
@@ -34,10 +35,12 @@ impl Engine for Player {
         let explanation = (purpose == Purpose::Explain).then(|| explain::groups(game, &analysis, &self.analyst));
         Ok(Assessment {
             standing: standing(&analysis),
+            is_finished: analysis.looks_finished(),
             thickness: Some(self.analyst.summarize(&analysis).thickness),
             explanation: explanation.unwrap_or_default(),
             ownership: analysis.judgment.control,
             dead: analysis.count.dead,
+            line: Vec::new(),
         })
     }
 
@@ -48,7 +51,7 @@ impl Engine for Player {
             advice.suggestions.iter().map(|suggestion| explain::suggestion(suggestion, &target)).collect();
         if request.cleanup && suggestions.is_empty() {
             let reason = "it takes a liberty of dead stones".to_owned();
-            let suggest = |point| Suggestion { point, row: reason.clone(), reason, fields: Vec::new() };
+            let suggest = |point| Suggestion { point, share: 1.0, row: reason.clone(), reason, fields: Vec::new() };
             suggestions.extend(self.cleanup_move(game).map(suggest));
         }
         Ok(Advice {
@@ -61,9 +64,12 @@ impl Engine for Player {
     }
 
     fn count(&mut self, game: &Game) -> Result<FinalCount> {
-        let count = self.analyst.count(game);
-        Ok(FinalCount { lead: count.lead, dead: count.dead, seki: count.seki, owners: count.owners })
+        Ok(final_count(self.analyst.count(game)))
     }
+}
+
+fn final_count(Count { lead, dead, seki, owners, .. }: Count) -> FinalCount {
+    FinalCount { lead, dead, seki, owners }
 }
 
 fn standing(analysis: &Analysis) -> Standing {
@@ -71,6 +77,24 @@ fn standing(analysis: &Analysis) -> Standing {
 }
 
 impl Player {
+    /// Fills the dame and counts, by another engine's dead stones and ownership.
+    pub(crate) fn count_without(&mut self, game: &Game, dead: Vec<Point>, ownership: &[f32]) -> FinalCount {
+        final_count(Count::new(game, dead, ownership, &mut self.analyst.reader))
+    }
+
+    /// Adds the target, and each move's values, to the advice of another engine.
+    pub(crate) fn explain(&mut self, game: &Game, advice: &mut Advice) {
+        let points: Vec<Point> = advice.suggestions.iter().map(|suggestion| suggestion.point).collect();
+        let own = self.value_moves(game, &points);
+        let target = own.target.describe(&own.analysis);
+        for valued in &own.suggestions {
+            let Some(suggestion) = advice.suggestions.iter_mut().find(|it| it.point == valued.point) else { continue };
+            let values = explain::suggestion(valued, &target).fields;
+            suggestion.fields.extend(values.into_iter().filter(|(name, _)| *name != "share"));
+        }
+        advice.target = Some(target);
+    }
+
     fn practical_chance(&self, game: &Game, analysis: &Analysis) -> f32 {
         let stones = if game.to_move == Color::White { game.handicap_across_passes() } else { 0 };
         let game_left = (2.0 * analysis.lead_terms.undecided_share).min(1.0);

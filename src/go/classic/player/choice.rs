@@ -105,6 +105,25 @@ impl Player {
         Advice { analysis, target, suggestions }
     }
 
+    /// Values the moves that another engine proposes. A pass has no values.
+    pub(crate) fn value_moves(&mut self, game: &Game, points: &[Point]) -> Advice {
+        let budget = MoveBudget::of(self.analyst.level).analysis;
+        let analysis = self.analyst.analyze(game, budget);
+        let target = Target::choose(game, &analysis);
+        let ranked = self.library.rank(&game.position, game.to_move, game.recent(), &mut self.analyst.reader);
+        let mut evaluator = MoveEvaluator::new(&mut self.analyst, game, &analysis, target, budget.reading);
+        let value = |(point, shape)| Suggestion {
+            point,
+            values: evaluator.values(point, shape, true),
+            weight: 1.0,
+            total: 0.0,
+            share: 0.0,
+        };
+        let mut suggestions: Vec<_> = ranked.into_iter().filter(|it| points.contains(&it.0)).map(value).collect();
+        weigh(&mut suggestions, analysis.wins(game.to_move), self.library.weights(), None);
+        Advice { analysis, target, suggestions }
+    }
+
     /// Returns the library's `count` best moves outside settled territory, and up to as many urgent moves for weak
     /// groups. Each comes with its log probability by the library.
     fn candidates(&mut self, game: &Game, analysis: &Analysis, count: usize) -> Vec<(Point, f32)> {

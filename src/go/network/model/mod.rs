@@ -89,6 +89,11 @@ impl Network {
         File::open(path).map_err(Error::from).and_then(Network::read).map_err(|error| error.in_file(path.display()))
     }
 
+    /// Reads the file at `path`, or without one the network that comes with the crate.
+    pub fn load_or_built_in(path: Option<&Path>) -> Result<Network> {
+        path.map_or_else(|| Network::read(&include_bytes!("shipped.bin.gz")[..]), Network::load)
+    }
+
     /// As [`Network::load`], from the bytes of such a file.
     pub fn read(mut source: impl Read) -> Result<Network> {
         const GZIP_MAGIC: [u8; 2] = [0x1f, 0x8b];

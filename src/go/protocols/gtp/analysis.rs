@@ -17,7 +17,7 @@ use crate::go::engine::{AnalysisOptions, Limits, MoveInfo, Reports, Snapshot};
 use crate::go::rules::{Game, Grid, PASS, Point, color_named, sign};
 use crate::pipeline::lock;
 
-pub const NEEDS_NETWORK: &str = "this command needs a network; start the engine with --network";
+pub const NEEDS_NETWORK: &str = "this command needs the network engine; start without the classic engine's flags";
 /// Analysis looks at somewhat more moves than play does.
 const WIDE_ROOT: f32 = 0.04;
 const USUAL_INTERVAL: Duration = Duration::from_secs(1);

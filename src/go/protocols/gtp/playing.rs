@@ -10,6 +10,7 @@ use crate::board::Color;
 use crate::error::Result;
 use crate::go::engine::{AnalysisOptions, MoveRequest};
 use crate::go::rules::{Game, PASS, Point, handicap};
+use crate::record::Scoring;
 
 fn seconds(word: &str) -> Result<f64, String> {
     // Some controllers report time that has run out as less than none.
@@ -43,11 +44,14 @@ impl Session<'_> {
         let (mut game, start) = (self.game.clone(), Instant::now());
         game.to_move = side;
         let allowance = self.clock.allowance(side, game.position.empty_count()).filter(|_| kind != Generation::Suggest);
-        let (deadline, cleanup) = (allowance.map(|time| start + time), kind == Generation::Cleanup);
-        let advice = self.engine.advise(&game, MoveRequest { deadline, cleanup, options })?;
+        let deadline = allowance.map(|time| start + time);
+        let cleanup = kind == Generation::Cleanup || game.rules.scoring == Scoring::Area;
+        let advice = self.engine.advise(&game, MoveRequest { deadline, cleanup, options, explained: 0 })?;
         if kind != Generation::Suggest {
             self.clock.spend(side, start.elapsed());
-            if kind == Generation::Play && self.resignation.is_due(&game, advice.practical_chance) {
+            if kind == Generation::Play
+                && self.resignation.is_due(&game, advice.practical_chance, self.engine.precision(game.grid().size))
+            {
                 return Ok(None);
             }
             self.game.force(advice.best(), side);

@@ -45,7 +45,7 @@ impl<'a> Session<'a> {
         files: &'a dyn Files,
     ) -> Session<'a> {
         let game = Game::new(Size::STANDARD, assumed.komi.unwrap_or(0.0)).with_rule_set(assumed.rules);
-        let resignation = Resignation::new(resign_below, engine.precision());
+        let resignation = Resignation::new(resign_below);
         Session {
             name: "stonecount".into(),
             engine,
@@ -63,7 +63,7 @@ impl<'a> Session<'a> {
             Ok::<_, String>(usize::try_from(number::<i64>(word)?).ok().filter(|side| (2..=MAX_SIDE).contains(side)))
         };
         let size = side(width)?.zip(side(height)?).and_then(|(width, height)| Size::new(width, height));
-        self.clear(size.filter(|&size| self.engine.check_size(size).is_ok()).ok_or("unacceptable size")?)
+        self.clear(size.ok_or("unacceptable size")?)
     }
 
     pub(super) fn clear(&mut self, size: Size) -> Reply {
@@ -123,7 +123,6 @@ impl<'a> Session<'a> {
         if record.size.width().max(record.size.height()) > MAX_SIDE {
             return Err(format!("cannot load file: GTP has no names for the points of a {} board", record.size));
         }
-        self.engine.check_size(record.size).map_err(cannot_load)?;
         self.game = game_after(&record, moves, self.assumed);
         self.resignation.start_new_game();
         Ok(color_name(self.game.to_move).to_lowercase())

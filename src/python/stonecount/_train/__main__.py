@@ -7,6 +7,7 @@ import importlib.util
 import os
 import subprocess
 import sys
+import warnings
 from collections.abc import Callable
 from dataclasses import fields
 from pathlib import Path
@@ -115,6 +116,7 @@ def _run(args: argparse.Namespace) -> None:
 
 def main() -> None:
     """Runs the command with the process's arguments, and exits with its status."""
+    warnings.showwarning = lambda message, *_, **__: print(f"stonecount-train: warning: {message}", file=sys.stderr)
     try:
         _run(_parser().parse_args())
     except (DataError, UsageError, OSError) as error:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import warnings
 import zipfile
 import zlib
 from collections import defaultdict
@@ -12,7 +13,7 @@ from typing import Any, Protocol
 import numpy as np
 from numpy.typing import NDArray
 
-from .._errors import DataError, UsageError
+from .._errors import DataError, DataWarning, UsageError
 from .._games import games
 from .._training_set import training_set
 from .model import GLOBALS, PLANES
@@ -145,7 +146,9 @@ class Source:
 def _split_games(paths: list[Path], valid_share: float) -> list[dict[Size, Group]]:
     # This refuses other formats, and warns of boards that are too large.
     training_set(paths)
-    table = games(paths)
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore", DataWarning)
+        table = games(paths)
     sizes = {(int(h), int(w)) for h, w in zip(table["height"], table["width"], strict=True) if h >= 2 and w >= 2}
     fitting = [size for size in sizes if max(size) <= SIDE]
     return [{size: _Moves(paths, size, valid_share, validation) for size in fitting} for validation in (False, True)]

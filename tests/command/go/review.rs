@@ -1,0 +1,133 @@
+//! `go review`.
+
+use serde_json::Value;
+
+use super::scratch;
+use crate::Scratch;
+
+/// Two long strings are in atari at G4.
+const RACE: &str = "AB[bb:fb][bc:bd][gc][ce:ge]AW[cc:fd][hd:hf][be:bf][cf:gf]";
+const GAME: &str = ";B[ee];W[aa];B[cc];W[ia];B[gg];W[ec];B[ai];W[gc];B[ii];W[cg]";
+
+#[test]
+fn review_finds_a_blunder_and_writes_a_record_that_replays() {
+    let scratch = scratch();
+    // Black ignores the race at move 5, and White captures.
+    scratch.write("blunder.sgf", format!("(;SZ[9:7]KM[0.5]{RACE};B[];W[];B[];W[];B[aa];W[gd];B[ha];W[ib];B[];W[])"));
+    let review = scratch.json("stonecount go review blunder.sgf --level 1 --format json");
+    assert_eq!(review["positions"].as_array().unwrap().len(), 11);
+    let turns = review["turning_points"].as_array().unwrap();
+    assert!(turns.iter().any(|turn| turn["move"] == 5 && turn["suggested"] == "G4"), "{review}");
+    assert!(scratch.ok("stonecount go review start.sgf --level 1 --format svg").contains("&lt;a&amp;b]&gt;"));
+    assert!(scratch.ok("stonecount go review start.sgf --level 1").contains("Black's win probability"));
+    scratch.ok("stonecount go review blunder.sgf --level 1 -o notes.sgf");
+    let boards =
+        |name| scratch.ok(&format!("stonecount convert {name} --positions all -o all.stones && cksum < all.stones"));
+    assert_eq!(boards("notes.sgf"), boards("blunder.sgf"));
+    assert_eq!(scratch.read("notes.sgf").matches("Black wins").count(), 10 + 2 * turns.len());
+    scratch.says("stonecount gen 1 | stonecount go review -", 1, &["not game records"]);
+}
+
+fn number(value: &Value) -> f64 {
+    value.as_f64().unwrap()
+}
+
+#[test]
+fn turning_points_are_the_largest_losses_and_each_has_another_move() {
+    let scratch = Scratch::with("game.sgf", format!("(;SZ[9]KM[7]{GAME})"));
+    let review = scratch.json("stonecount go review game.sgf --visits 4 --top 3 --format json");
+    let (positions, turns) = (review["positions"].as_array().unwrap(), review["turning_points"].as_array().unwrap());
+    let mut losses: Vec<f64> = positions[1..].iter().map(|position| number(&position["points_lost"])).collect();
+    losses.sort_by(|a, b| b.total_cmp(a));
+    assert!(turns.len() == 3 && losses[9] >= 0.0 && positions[0]["points_lost"].is_null(), "{review}");
+    for turn in turns {
+        let (lost, fall) = (number(&turn["points_lost"]), number(&turn["lead_before"]) - number(&turn["lead"]));
+        assert!(lost >= losses[2] && (lost - if turn["color"] == "Black" { fall } else { -fall }).abs() < 0.02);
+        assert!(turn["suggested"] != turn["played"] && turn["suggested"] == turn["continuation"][0], "{turn}");
+    }
+    let csv = scratch.ok("stonecount go review game.sgf --visits 4 --top 3 -o r.csv && cat r.csv");
+    let rows: Vec<Vec<&str>> = csv.lines().map(|line| line.split(',').collect()).collect();
+    assert_eq!(rows[0][..6], ["move", "color", "played", "lead", "win_probability", "points_lost"]);
+    assert_eq!((rows.len(), rows.iter().filter(|row| !row[7].is_empty()).count()), (11, 4));
+    assert_eq!(rows[2][5].parse::<f64>().unwrap(), number(&positions[2]["points_lost"]));
+}
+
+#[test]
+fn a_setup_is_nobodys_mistake() {
+    let scratch = Scratch::with("plain.sgf", "(;SZ[9]KM[7];B[ee])");
+    scratch.write("setup.sgf", "(;SZ[9]KM[7];B[ee];AW[ba:bi][da:di][fa:fi];W[hh];B[he])");
+    let review = |arguments: &str| scratch.json(&format!("stonecount go review {arguments} --format json"));
+    let (plain, setup) = (review("plain.sgf --visits 4"), review("setup.sgf --visits 4"));
+    assert_eq!(plain["positions"][1]["points_lost"], setup["positions"][1]["points_lost"]);
+    assert!(number(&setup["positions"][1]["lead"]) < number(&plain["positions"][1]["lead"]) - 10.0, "{setup}");
+    let turns = review("setup.sgf --level 1")["turning_points"].take();
+    assert!(turns.as_array().unwrap().iter().all(|turn| turn["move"] != 1), "{turns}");
+}
+
+#[test]
+fn a_reviewed_record_keeps_its_variations_comments_and_marks() {
+    let tree = "(;SZ[9]CA[Shift_JIS]GN[a\\]b]C[root]\n;B[ee]C[@\nline \\\\]CR[ee]LB[aa:x]\n\
+        (;W[aa]BM[1](;B[cc];W[ia])(;B[dd]C[inner]))(;W[cc]C[other];B[gg]TR[aa][bb]))";
+    let (before, after) = tree.split_once('@').unwrap();
+    // The second byte of this character is a backslash.
+    let scratch = Scratch::with("game.sgf", [before.as_bytes(), b"\x95\x5c", after.as_bytes()].concat());
+    scratch.ok("(echo '(;B[aa])'; cat game.sgf) > two.sgf");
+    let review = "stonecount go review --visits 4 --top 1 --format sgf";
+    let sgf = scratch.ok(&format!("{review} game.sgf | tee out.sgf"));
+    for kept in
+        ["GN[a\\]b]C[root]", "C[表\nline \\\\\n\n", "CR[ee]LB[aa:x]", "BM[1]", "(\n;B[dd]C[inner])", "TR[aa][bb]"]
+    {
+        assert!(sgf.contains(kept), "{kept} is not in {sgf}");
+    }
+    assert!(sgf.matches("C[Suggested]").count() == 1 && !sgf.contains("Shift_JIS"), "{sgf}");
+    assert_eq!(scratch.ok("stonecount out.sgf --positions all"), scratch.ok("stonecount game.sgf --positions all"));
+    assert_eq!(sgf, scratch.ok(&format!("{review} - --case 2 < two.sgf")));
+    assert!(scratch.ok("stonecount go review two.sgf --case 2 --visits 1").contains("two.sgf, game 2"));
+}
+
+#[test]
+fn a_deep_tree_is_copied_and_a_huge_one_gives_way_to_its_main_line() {
+    let deep = format!("(;SZ[9](;B[ee])(;B[aa]{}{}))", "(;C[a])(;C[b]".repeat(50_000), ")".repeat(50_000));
+    let scratch = Scratch::with("deep.sgf", deep);
+    assert_eq!(scratch.ok("stonecount go review deep.sgf --level 1 --format sgf").matches("C[b]").count(), 50_000);
+    scratch.write("huge.sgf", format!("(;SZ[9](;B[ee])(;B[aa]{}))", ";".repeat(2_100_000)));
+    let sgf = scratch.says("stonecount go review huge.sgf --level 1 --format sgf", 0, &["only its main line"]);
+    assert!(sgf.contains(";B[ee]C[") && !sgf.contains("B[aa]"), "{sgf}");
+}
+
+#[test]
+fn the_page_holds_names_and_comments_only_as_data() {
+    let scratch = Scratch::with("game.sgf", "(;SZ[9]PB[</script><b>];B[ee]C[<!--<script>{data}])");
+    let page = scratch.ok("stonecount go review game.sgf --visits 2 -o r.html && cat r.html");
+    assert_eq!((page.matches("<script").count(), page.matches("</script>").count()), (2, 2));
+    let data = page.split_once("application/json\">").unwrap().1.split_once("</script>").unwrap().0;
+    let data: Value = serde_json::from_str(data).unwrap();
+    assert_eq!(data["positions"][1]["comment"], "<!--<script>{data}");
+    assert!(data["title"].as_str().unwrap().starts_with("</script><b>") && !page.contains("http:"));
+}
+
+#[test]
+fn the_labels_of_the_chart_do_not_collide() {
+    // Each stone is on the edge, and all are close together on an axis of 300 moves.
+    let edge = (b'a'..=b's').map(char::from).map(|at| format!(";B[{at}a];W[{at}s]")).collect::<String>();
+    let scratch = Scratch::with("game.sgf", format!("(;KM[7]{edge}{})", ";B[];W[]".repeat(130)));
+    let svg = scratch.ok("stonecount go review game.sgf --visits 1 --top 12 --format svg");
+    let label = |line: &str| {
+        let parts: Vec<&str> = line.strip_prefix("<text")?.split(['"', '>', '<']).collect();
+        let digits = parts[7].parse::<u32>().map(|_| parts[7].len() as f64).ok().filter(|_| parts[5] == "middle")?;
+        Some((parts[1].parse::<f64>().ok()?, parts[3].parse::<f64>().ok()?, 3.5 * digits))
+    };
+    let labels: Vec<_> = svg.lines().filter_map(label).collect();
+    assert!(labels.len() > 30, "{svg}");
+    for (index, a) in labels.iter().enumerate() {
+        assert!(labels[..index].iter().all(|b| (a.0 - b.0).abs() > a.2 + b.2 || (a.1 - b.1).abs() > 12.0), "{a:?}");
+    }
+}
+
+#[test]
+fn analyze_takes_the_position_before_a_move() {
+    let scratch = scratch();
+    let row = |flags: &str| scratch.json(&format!("stonecount go analyze start.sgf --format jsonl {flags}"));
+    assert_eq!(row("--move 4"), row("--positions 3"));
+    scratch.says("stonecount go analyze start.sgf --move 9", 2, &["has 7 moves"]);
+}
