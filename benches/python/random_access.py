@@ -1,4 +1,4 @@
-"""`stonecount.open` on the same real positions in each stored format. Needs ../shared/data."""
+"""`stonecount.open` on the same real positions in each stored format, and `training_set`. Needs ../shared/data."""
 
 import functools
 from pathlib import Path
@@ -45,5 +45,20 @@ def real_positions() -> None:
     race(contenders, "boards", rounds=3)
 
 
+def training_set() -> None:
+    items = stonecount.training_set(stored("games"), symmetries=True)
+    boards = stonecount.open(stored("games"), pad_to=LARGEST_SIDE)
+    batches = np.random.default_rng(0).integers(0, len(items), (PICKS // 1024, 256))
+    assert np.all(items[batches[0]]["planes"][:, 0].sum((1, 2)) >= 81)
+    race(
+        {
+            "`training_set`, random batches of 256": (batches.size, lambda: [len(items[batch]) for batch in batches]),
+            "`open`, the bare boards": (batches.size, lambda: [len(boards[batch]) for batch in batches]),
+        },
+        "positions",
+        rounds=3,
+    )
+
+
 if __name__ == "__main__":
-    main(real_positions)
+    main(real_positions, training_set)

@@ -14,6 +14,7 @@ pub struct Tally {
     /// Black's lead, komi included.
     pub lead: f32,
     /// For each point, 1 if it is Black's, -1 if White's, and 0 if it is neutral.
+    #[cfg_attr(not(feature = "archives"), allow(dead_code, reason = "only self-play reads it"))]
     pub owners: Vec<f32>,
 }
 

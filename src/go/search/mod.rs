@@ -17,5 +17,6 @@ mod tree;
 mod worker;
 
 pub use engine::{Budget, NetworkEngine};
+#[cfg(any(feature = "archives", feature = "python"))]
 pub use leaf::has_ended;
 pub use searcher::Search;
