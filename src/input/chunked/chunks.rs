@@ -4,6 +4,7 @@ use std::io;
 use std::sync::Arc;
 
 use super::decoding::{Advance, COPIED_CHUNK, Decoding, Pending};
+use super::handover::Handover;
 use crate::formats::Decoder;
 use crate::input::sources::{Chunk, Region, Stream, fill};
 use crate::pipeline::{Output, Task, Turn};
@@ -50,7 +51,7 @@ impl<'a, D: Decoder + 'a> Chunks<'a, D> {
 
     /// Like [`region_task`](Self::region_task), for a stream.
     pub fn stream_task(self: Arc<Self>, stream: Stream<'a>, head_len: u64) -> Task<'a> {
-        self.reading_task(stream, Position { index: 1, offset: head_len })
+        self.reading_task(stream, Position { index: 1, offset: head_len }, Handover::new())
     }
 
     /// Returns a length that gives each thread about eight chunks of `len` bytes.
@@ -94,7 +95,7 @@ impl<'a, D: Decoder + 'a> Chunks<'a, D> {
     }
 
     /// Returns a task that reads the next chunk of `stream`, and schedules one for that chunk and one for the rest.
-    fn reading_task(self: Arc<Self>, mut stream: Stream<'a>, position: Position) -> Task<'a> {
+    fn reading_task(self: Arc<Self>, mut stream: Stream<'a>, position: Position, mut handover: Handover) -> Task<'a> {
         let len = self.decoding.fixed_chunk_bytes().unwrap_or(COPIED_CHUNK);
         let task = Task::new(len + STREAM_WEIGHT, move |out| {
             if self.decoding.is_stopped() {
@@ -103,12 +104,16 @@ impl<'a, D: Decoder + 'a> Chunks<'a, D> {
             let mut buffer = self.decoding.context.buffers.take(len);
             let result = fill(&mut stream, &mut buffer);
             let (next, is_last) = (position.after(len), buffer.len() < len);
-            let chunks = self.clone();
-            out.then(Task::new(self.decoding.copied_weight(len), move |out| {
-                chunks.look_ahead(Chunk::Read(buffer), position, is_last.then_some(result), out)
-            }));
+            let (chunks, chunk, end) = (self.clone(), Chunk::Read(buffer), is_last.then_some(result));
+            // A decoder with a budget takes far longer than any decompression.
+            if self.decoding.chunk_budget.is_none() && handover.keeps_chunk() {
+                chunks.look_ahead(chunk, position, end, out);
+            } else {
+                let weight = self.decoding.copied_weight(len);
+                out.then(Task::new(weight, move |out| chunks.look_ahead(chunk, position, end, out)));
+            }
             if !is_last {
-                out.then(self.reading_task(stream, next));
+                out.then(self.reading_task(stream, next, handover));
             }
         });
         task.critical()

@@ -2,6 +2,7 @@
 
 mod chunks;
 mod decoding;
+mod handover;
 #[cfg(feature = "compression")]
 mod segments;
 
