@@ -105,6 +105,9 @@ def test_a_killed_run_ends_with_the_same_network(tmp_path, games):
     killed.wait()
     assert 0 < len(train(*flags, tmp_path / "killed")) < 10
     assert (tmp_path / "killed/network.bin.gz").read_bytes() == (tmp_path / "whole/network.bin.gz").read_bytes()
+    assert [line["positions"] for line in train(*flags, tmp_path / "parts", "--stop-after", 500)] == [240, 480]
+    assert len(train(*flags, tmp_path / "parts")) == 8
+    assert (tmp_path / "parts/network.bin.gz").read_bytes() == (tmp_path / "whole/network.bin.gz").read_bytes()
     assert "seed" in train(*flags, tmp_path / "whole", "--seed", 2, status=2)
     assert "other files" in train(*flags, tmp_path, status=2)
 

@@ -17,7 +17,7 @@ from .._errors import DataError, UsageError
 
 Number = TypeVar("Number", int, float)
 
-_DEFAULT_SHAPE = "b4c64nbt"
+_DEFAULT_SHAPE = "b5c64nbt"
 
 
 def _within(low: Number, high: Number) -> Callable[[str], Number]:
@@ -47,6 +47,8 @@ def _parser() -> argparse.ArgumentParser:
     start.add_argument("--shape", default=_DEFAULT_SHAPE, help="blocks and channels, such as b6c32 [%(default)s]")
     start.add_argument("--init", type=Path, metavar="FILE", help="start from a network that this command wrote")
     _flag(learn, "--reports", 10, 1, 10_000, "how often validation figures are printed")
+    early = "stop after so many positions; a later run goes on from there"
+    learn.add_argument("--stop-after", type=_within(1, 10**12), metavar="N", help=early)
 
     about = "Improve a network by rounds of self-play, training and a match."
     loop = commands.add_parser("loop", help=about, description=about)
@@ -111,7 +113,7 @@ def _run(args: argparse.Namespace) -> None:
         raise UsageError("--shares needs one number for each DATA")
     else:
         model = model_file.load(args.init) if args.init else Model(Shape.parse(args.shape))
-        Learner(model, sources, shares, schedule, args.output).run(args.reports)
+        Learner(model, sources, shares, schedule, args.output).run(args.reports, args.stop_after)
 
 
 def main() -> None:

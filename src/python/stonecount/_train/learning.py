@@ -75,12 +75,13 @@ class Learner:
         self.stateful: list[Model | torch.optim.Optimizer] = [self.model, *self.optimizers]
         self.step, self.seconds = 0, 0.0
 
-    def run(self, reports: int) -> None:
+    def run(self, reports: int, stop_after: int | None = None) -> None:
         """Prints validation figures `reports` times in the whole run, the last time at its end."""
         self._resume()
         steps, batch, last_save = self.schedule.steps, self.schedule.batch, time.monotonic()
+        last_step = min(steps, -(-stop_after // batch)) if stop_after else steps
         with tqdm(total=steps * batch, initial=self.step * batch, unit=" positions", disable=None, leave=False) as bar:
-            while self.step < steps:
+            while self.step < last_step:
                 start = time.monotonic()
                 bar.set_postfix(loss=f"{self._descend():.3f}", refresh=False)
                 bar.update(batch)
@@ -89,7 +90,7 @@ class Learner:
                 if reporting:
                     bar.write("\n".join(json.dumps(self._validate(source)) for source in self.sources))
                     sys.stdout.flush()
-                if reporting or time.monotonic() - last_save > _CHECKPOINT_SECONDS:
+                if reporting or self.step == last_step or time.monotonic() - last_save > _CHECKPOINT_SECONDS:
                     self._save()
                     last_save = time.monotonic()
 
