@@ -42,6 +42,11 @@ impl GameSaver {
         }
     }
 
+    /// Leaves no file, for a game that could not start.
+    pub fn discard(&self) {
+        lock(&self.0).take();
+    }
+
     /// Writes the latest record.
     pub fn finish(self) -> Result<()> {
         save(&self.0)

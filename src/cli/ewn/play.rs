@@ -51,9 +51,9 @@ pub(super) fn run(args: &Args) -> Result<Status> {
     let first = args.first.unwrap_or(Side::BOTH[dice.below(2)]);
     let guard = args.opponent.search.resources.guard().reads_stdin();
     let mut out = guard.stdout()?;
-    let mut opponent = args.opponent.player(Random::stream(seed, 1))?;
     let file = args.output.as_deref().map(|path| guard.create_new(path)).transpose()?;
     let saver = GameSaver::new(file, format!("{record}\n"))?;
+    let mut opponent = args.opponent.player(Random::stream(seed, 1)).inspect_err(|_| saver.discard())?;
     let (name, goal) = (args.opponent.player.name(), ["e1", "a5"][args.side as usize]);
     let greeting = format!("You are {} and head for {goal}, against {name}. The seed is {seed}.\n", args.side);
     out.put(format!("{greeting}{HELP}\n").as_bytes())?;

@@ -127,9 +127,10 @@ impl Surroundings for Terminal<'_> {
 
 pub(super) fn run(args: &Args) -> Result<Status> {
     let ((game, person), seed, guard) = (args.start()?, args.seed.unwrap_or_else(random_seed), args.guard());
-    let (mut out, engine) = (guard.stdout()?, args.engine.load(seed)?);
+    let mut out = guard.stdout()?;
     let record = args.output.as_deref().map(|path| guard.create_new(path)).transpose()?;
     let saver = GameSaver::new(record, to_sgf(&game, person, ""))?;
+    let engine = args.engine.load(seed).inspect_err(|_| saver.discard())?;
     writeln!(out, "The seed is {seed}.")?;
     let mut terminal = Terminal { args, person, out, prompter: Prompter::new(), saver, saved: Vec::new() };
     let (resignation, random) = (Resignation::new(args.resign.resign), Random::new(seed));

@@ -190,7 +190,8 @@ mod tests {
         };
         let mut course: Vec<_> = (0..60).map(moment).collect();
         let numbers = |course: &[Moment]| ranked_swings(course).iter().map(|swing| swing.0).collect::<Vec<_>>();
-        assert_eq!(numbers(&course), [31, 29, 33]);
+        // The two neighbours lose equally much.
+        assert!(matches!(numbers(&course)[..], [31, 29, 33] | [31, 33, 29]));
         course[31].before_setup = Some(even);
         assert_eq!(numbers(&course), [0usize; 0]);
     }

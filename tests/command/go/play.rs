@@ -65,3 +65,12 @@ fn under_area_rules_dead_stones_are_captured_before_a_pass() {
         scratch.ok("stonecount go play --resume over.sgf --rules aga --color white < /dev/null").contains("plays B3")
     );
 }
+
+#[test]
+fn a_game_that_cannot_start_leaves_no_file() {
+    let scratch = Scratch::with("bad", "no engine's file");
+    for command in ["go play --network bad", "go play --params bad", "ewn play --tablebase bad"] {
+        assert_eq!(scratch.run(&format!("stonecount {command} -o game")).status, Some(1), "{command}");
+        assert_eq!(scratch.ok("ls -A"), "bad\n", "{command}");
+    }
+}
