@@ -18,6 +18,11 @@ impl ThreadArgs {
         settings::thread_count(self.threads.unwrap_or(0))
     }
 
+    #[cfg(feature = "go")]
+    pub fn is_given(&self) -> bool {
+        self.threads.is_some()
+    }
+
     #[cfg(any(feature = "go", feature = "ewn"))]
     pub fn pool(&self) -> Result<rayon::ThreadPool> {
         settings::thread_pool(self.count())

@@ -317,6 +317,13 @@ fn suggest_gives_the_four_values_and_agrees_with_gtp() {
     scratch.says("stonecount go suggest start.sgf --move 9", 2, &["has 7 moves"]);
 }
 
+#[test]
+fn without_flags_the_moves_repeat() {
+    let scratch = scratch();
+    let advice = || scratch.ok("stonecount go suggest start.sgf --move 4 --format json");
+    assert_eq!(advice(), advice());
+}
+
 /// A program that accepts everything, and does `genmove` as it is told.
 fn mock(genmove: &str) -> String {
     format!("'while read c r; do if [ $c = genmove ]; then {genmove}; else echo =; fi; echo; done'")

@@ -65,12 +65,18 @@ struct SearchArgs {
 }
 
 impl SearchArgs {
+    fn has_limits(&self) -> bool {
+        self.visits.is_some() || self.time.is_some()
+    }
+
+    fn asks_for_network(&self) -> bool {
+        self.has_limits() || self.network.network.is_some() || self.engine == Some(EngineKind::Network)
+    }
+
     /// The classic engine's flags choose it, even where the variable names a network.
     fn load(&self, classic: Player, has_classic_flags: bool, threads: usize) -> Result<Box<dyn Engine>> {
-        let has_limits = self.visits.is_some() || self.time.is_some();
-        let wants_network = has_limits || self.network.network.is_some() || self.engine == Some(EngineKind::Network);
         let wants_classic = has_classic_flags || self.engine == Some(EngineKind::Classic);
-        if wants_classic && wants_network {
+        if wants_classic && self.asks_for_network() {
             return Err(Error::usage(
                 "--level, --params, --library and --without are for --engine classic, and --network, --visits and \
                  --time for --engine network; give only one kind",
@@ -81,7 +87,7 @@ impl SearchArgs {
         let search = Search::new(&self.network.load()?, threads, classic.seed);
         let network = NetworkEngine { search, budget: Budget { visits: self.visits, time: self.time } };
         let is_chosen = self.engine.is_some() || self.network.path().is_some();
-        let min_side = if is_chosen || has_limits { 0 } else { MIN_TRAINED_SIDE };
+        let min_side = if is_chosen || self.has_limits() { 0 } else { MIN_TRAINED_SIDE };
         Ok(Box::new(Combined { network, classic, min_side, classic_counts: !is_chosen }))
     }
 }
@@ -127,7 +133,11 @@ impl EngineArgs {
     pub fn load(&self, seed: u64) -> Result<Box<dyn Engine>> {
         let ClassicArgs { analyst, library, without } = &self.classic;
         let has_classic_flags = analyst.is_given() || library.is_some() || without.is_some();
-        self.search.load(self.classic.player(seed)?, has_classic_flags, self.threads.count())
+        // Several threads in one tree choose other moves from run to run, and a plain command must repeat by its seed.
+        let is_plain =
+            !self.threads.is_given() && !self.search.asks_for_network() && self.search.network.path().is_none();
+        let threads = if is_plain { 1 } else { self.threads.count() };
+        self.search.load(self.classic.player(seed)?, has_classic_flags, threads)
     }
 }
 
