@@ -1,7 +1,7 @@
 //! Random numbers that are the same for the same seed on every machine.
 
 #[cfg(feature = "go")]
-use rand_distr::{Distribution, Gamma, weighted::WeightedIndex};
+use rand_distr::{Distribution, Gamma};
 use rand_xoshiro::Xoshiro256PlusPlus;
 use rand_xoshiro::rand_core::{Rng, SeedableRng};
 
@@ -43,9 +43,9 @@ impl Random {
     }
 
     /// Returns an index with a chance in proportion to its weight.
-    #[cfg(feature = "go")]
+    #[cfg(all(feature = "go", feature = "cli"))]
     pub fn weighted(&mut self, weights: &[f32]) -> usize {
-        WeightedIndex::new(weights).map_or(0, |distribution| distribution.sample(&mut self.0))
+        rand_distr::weighted::WeightedIndex::new(weights).map_or(0, |distribution| distribution.sample(&mut self.0))
     }
 
     /// Returns `len` shares that sum to 1, from a symmetric Dirichlet distribution with this total concentration.

@@ -24,7 +24,7 @@ pub(crate) struct GameRecord {
     pub source: Option<Arc<[u8]>>,
 }
 
-#[cfg(feature = "cli")]
+#[cfg(any(feature = "cli", feature = "go"))]
 impl GameRecord {
     /// The number of moves, passes included.
     pub fn move_count(&self) -> usize {
@@ -32,6 +32,7 @@ impl GameRecord {
     }
 
     /// The handicap that the record states. Else it is the number of stones set up, if all are Black's and White moves first.
+    #[cfg(feature = "cli")]
     pub fn handicap(&self) -> u32 {
         let first_move = self.steps.iter().position(|step| step.is_move());
         let (None, Some(first_move @ 1..)) = (self.info.handicap, first_move) else {

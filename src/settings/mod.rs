@@ -77,7 +77,7 @@ pub(crate) fn thread_count(asked: usize) -> usize {
 }
 
 /// Starts a pool of [`thread_count`] threads.
-#[cfg(all(feature = "cli", any(feature = "go", feature = "ewn")))]
+#[cfg(any(feature = "compression", feature = "python", all(feature = "cli", any(feature = "go", feature = "ewn"))))]
 pub(crate) fn thread_pool(asked: usize) -> Result<rayon::ThreadPool> {
     Ok(rayon::ThreadPoolBuilder::new().num_threads(thread_count(asked)).build().map_err(std::io::Error::other)?)
 }

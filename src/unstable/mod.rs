@@ -1,5 +1,7 @@
 //! For this crate's own benchmarks. No part of it is stable.
 
+#[cfg(feature = "go")]
+pub mod capture;
 mod floor;
 
 pub use floor::Floor;
@@ -58,21 +60,21 @@ pub mod go {
     use crate::settings::{GameDetail, Options};
     use crate::{Error, Result};
 
-    fn last_record(input: Input) -> Result<GameRecord> {
-        let mut found = None;
+    pub(super) fn records(input: Input) -> Result<Vec<GameRecord>> {
+        let mut found = Vec::new();
         Context::new(Options::default().switch(|switches| switches.games = GameDetail::Record)).run(
             vec![input],
             &|batch| batch,
             &mut |batch| {
-                found = batch
-                    .runs()
-                    .filter_map(|run| run.origin.game.as_ref()?.record.as_deref().cloned())
-                    .last()
-                    .or(found.take());
+                found.extend(batch.runs().filter_map(|run| run.origin.game.as_ref()?.record.as_deref().cloned()));
                 crate::pipeline::CONTINUE
             },
         )?;
-        found.ok_or_else(|| Error::data("no record"))
+        Ok(found)
+    }
+
+    fn last_record(input: Input) -> Result<GameRecord> {
+        records(input)?.pop().ok_or_else(|| Error::data("no record"))
     }
 
     /// The code that `attack VERTEX` or `defend VERTEX` gets and the nodes that it took, if `nodes` were enough.
@@ -84,12 +86,8 @@ pub mod go {
             .and_then(|name| position.grid.parse(name))
             .ok_or_else(|| Error::usage("no vertex"))?;
         let mut reader = Reader::with_method(method);
-        let reading = reader.read(
-            &position,
-            target,
-            question.starts_with("attack"),
-            ReadingLimits { depth, max_depth: depth, nodes },
-        );
+        let reading =
+            reader.read(&position, target, question.starts_with("attack"), ReadingLimits::narrow(depth, depth, nodes));
         Ok(reading.known.then_some((reading.verdict as u8, reader.nodes())))
     }
 

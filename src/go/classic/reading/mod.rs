@@ -1,6 +1,7 @@
 //! The capture search, which reads whether a string can be captured before it gets five liberties.
 
 pub mod grades;
+mod local;
 mod moves;
 mod search;
 mod transposition;
@@ -9,6 +10,7 @@ mod tuning;
 use moves::{Candidate, depth_needed};
 use search::{CAPTURED, Node, NodeLimitReached, SAFE, Search};
 pub use search::{Method, is_ko};
+pub use tuning::Breadth;
 
 use crate::board::Color;
 use crate::go::rules::{PASS, Point, Position};
@@ -30,21 +32,27 @@ pub struct ReadingLimits {
     /// The search deepens up to this depth while nodes are left.
     pub max_depth: u8,
     pub nodes: u64,
+    pub breadth: Breadth,
 }
 
 impl ReadingLimits {
+    /// For a search of only the moves that the rules propose.
+    pub const fn narrow(depth: u8, max_depth: u8, nodes: u64) -> ReadingLimits {
+        ReadingLimits { depth, max_depth, nodes, breadth: Breadth::NARROW }
+    }
+
     /// For ladders only.
-    pub const LADDER: ReadingLimits = ReadingLimits { depth: 1, max_depth: 1, nodes: 400 };
+    pub const LADDER: ReadingLimits = ReadingLimits::narrow(1, 1, 400);
     /// For each string of a position, in an ordinary analysis.
-    pub const QUICK: ReadingLimits = ReadingLimits { depth: 2, max_depth: 4, nodes: 150 };
+    pub const QUICK: ReadingLimits = ReadingLimits::narrow(2, 4, 150);
     /// For each string of a position, at the highest levels.
-    pub const THOROUGH: ReadingLimits = ReadingLimits { depth: 4, max_depth: 7, nodes: 600 };
+    pub const THOROUGH: ReadingLimits = ReadingLimits::narrow(4, 7, 600);
     /// For each string of a position, in the count that decides a game.
-    pub const FINAL_COUNT: ReadingLimits = ReadingLimits { depth: 4, max_depth: 8, nodes: 1000 };
+    pub const FINAL_COUNT: ReadingLimits = ReadingLimits::narrow(4, 8, 1000);
     /// For a string that is in danger after a neutral point has been filled.
-    pub const DAME: ReadingLimits = ReadingLimits { depth: 2, max_depth: 2, nodes: 60 };
+    pub const DAME: ReadingLimits = ReadingLimits::narrow(2, 2, 60);
     /// For a question about one string.
-    pub const FULL: ReadingLimits = ReadingLimits { depth: 6, max_depth: 24, nodes: 10_000 };
+    pub const FULL: ReadingLimits = ReadingLimits { breadth: Breadth::WIDE, ..ReadingLimits::narrow(6, 20, 12_000) };
 }
 
 /// The result of an attack or a defence for the side that moves first. The numbers are those that GTP reports.
@@ -137,7 +145,7 @@ impl Reader {
         let (mut value, mut point, mut known) = (SAFE, PASS, true);
         let first = depth_needed(position.liberty_count(target));
         if let Some(defender) = position.at(target).color().filter(|_| first <= limits.max_depth) {
-            self.0.begin(position, target, defender, limits.nodes);
+            self.0.begin(position, target, defender, limits.nodes, limits.breadth);
             let mover = if attacks { defender.opposite() } else { defender };
             for depth in first.max(1)..=limits.max_depth {
                 if depth > MAX_CHEAP_DEPTH && 2 * self.0.nodes > limits.nodes {
@@ -200,7 +208,7 @@ impl Reader {
         let mut moves = self.0.moves(root).map(|moves| moves.to_vec()).unwrap_or_default();
         // Among equal results the first is kept. Passing comes first if this side is ahead without a move, except that
         // an attacker who can capture outright is given the move that does it.
-        let pass = Candidate { cost: ROOT_PASS_COST, ..Candidate::PASS };
+        let pass = Candidate { cost: if attacks { ROOT_PASS_COST } else { 0 }, ..Candidate::PASS };
         let is_ahead = if attacks { beta > 0 } else { alpha <= 0 };
         if !attacks || beta < CAPTURED && root.depth >= pass.cost {
             moves.insert(if is_ahead { 0 } else { moves.len() }, pass);

@@ -13,7 +13,7 @@ pub struct Candidate {
     pub point: Point,
     /// The move's priority. Higher ranks are tried first.
     pub rank: i16,
-    /// The depth that an attacker's move uses up.
+    /// The depth that an attacker's move uses up, or that a defender's gives back.
     pub cost: u8,
 }
 
@@ -99,6 +99,10 @@ impl MoveList<'_> {
         }
     }
 
+    fn add_local(&mut self, points: impl IntoIterator<Item = Point>, cost: u8) {
+        points.into_iter().zip(0..).for_each(|(point, index)| self.add(point, common::LOCAL - index, cost));
+    }
+
     /// Adjusts each rank for the move's own safety. Drops suicides, moves that cost more than `depth`, and those below
     /// `min_rank`.
     fn finish(self, depth: u8, min_rank: i16) -> Candidates {
@@ -160,8 +164,9 @@ impl Fight<'_> {
         position.stone_count(self.target) == 1 && matches!(self.liberties, [only] if is_enclosed(only))
     }
 
-    /// Returns the attacker's moves that cost at most `depth`. `last` is the defender's previous move.
-    pub fn attacks(&self, depth: u8, last: Option<Point>) -> Candidates {
+    /// Returns the attacker's moves that cost at most `depth`. `last` is the defender's previous move. With
+    /// `local_extra_cost`, every local move is among them.
+    pub fn attacks(&self, depth: u8, last: Option<Point>, local_extra_cost: Option<u8>) -> Candidates {
         let (position, count, attacker) = (self.position, self.liberties.len(), self.defender.opposite());
         let mut moves = self.move_list(attacker);
         let fill_cost = COST[count - 1];
@@ -233,11 +238,15 @@ impl Fight<'_> {
         for &string in self.strings_sharing_a_liberty(attacker, 1).iter() {
             moves.add_help(string, attack::SAVE_NEARBY_STRING, quiet_cost);
         }
+        if let Some(cost) = local_extra_cost.map(|extra| quiet_cost + extra).filter(|&cost| cost <= spare_depth + 1) {
+            moves.add_local(self.local_points(), cost);
+        }
         moves.finish(depth, i16::MIN)
     }
 
-    /// Returns the defender's moves that rank at least `min_rank`, or all of them if the string is in atari.
-    pub fn defences(&self, min_rank: i16) -> Candidates {
+    /// Returns the defender's moves that rank at least `min_rank`, or all of them if the string is in atari. With
+    /// `local`, every other local move follows them.
+    pub fn defences(&self, min_rank: i16, local: bool) -> Candidates {
         let (position, count) = (self.position, self.liberties.len());
         let mut moves = self.move_list(self.defender);
         for liberty in self.liberties {
@@ -279,7 +288,10 @@ impl Fight<'_> {
                 let rank = if in_atari { defence::CAPTURE_NEARBY_STRING } else { defence::ATARI_NEARBY_STRING };
                 moves.add_liberties(string, rank, 0);
             }
+            if local {
+                moves.add_local(self.local_points(), 0);
+            }
         }
-        moves.finish(u8::MAX, if count == 1 { i16::MIN } else { min_rank })
+        moves.finish(u8::MAX, if count == 1 || local { i16::MIN } else { min_rank })
     }
 }

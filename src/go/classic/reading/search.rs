@@ -3,7 +3,7 @@
 use super::grades::graded;
 use super::moves::{Candidate, Candidates, Fight, depth_needed};
 use super::transposition::TranspositionTable;
-use super::tuning::{defence, ordering};
+use super::tuning::{Breadth, attack, defence, ordering};
 use crate::board::Color;
 use crate::go::rules::{PASS, Point, Position, scramble};
 
@@ -51,6 +51,7 @@ pub struct Search {
     pub method: Method,
     pub nodes: u64,
     pub node_limit: u64,
+    breadth: Breadth,
     /// The position at each ply.
     stack: Vec<Position>,
     table: TranspositionTable,
@@ -70,6 +71,7 @@ impl Search {
             method,
             nodes: 0,
             node_limit: 0,
+            breadth: Breadth::NARROW,
             stack,
             table,
             search_id: 0,
@@ -80,12 +82,13 @@ impl Search {
         }
     }
 
-    pub fn begin(&mut self, position: &Position, target: Point, defender: Color, node_limit: u64) {
+    pub fn begin(&mut self, position: &Position, target: Point, defender: Color, node_limit: u64, breadth: Breadth) {
         match self.stack.first_mut() {
             Some(root) => root.clone_from(position),
             None => self.stack.push(position.clone()),
         }
         (self.target, self.defender, self.nodes, self.node_limit) = (target, defender, 0, node_limit);
+        self.breadth = breadth;
         // The low bits of a key choose its slot, and must not depend on earlier searches.
         self.search_id = self.search_id.wrapping_add(1 << 24);
         self.killers.clear();
@@ -99,7 +102,8 @@ impl Search {
         let liberties = graded::<4>(position, self.target);
         let fight = Fight { position, target: self.target, defender: self.defender, liberties: &liberties };
         let mut moves = if node.mover != self.defender {
-            fight.attacks(node.depth, node.last)
+            let extra_cost = attack::LOCAL_EXTRA_COST[usize::from(node.ply > 0)];
+            fight.attacks(node.depth, node.last, (node.ply < self.breadth.local_attack_plies).then_some(extra_cost))
         } else if node.ply > 0
             && liberties.iter().any(|liberty| {
                 depth_needed(liberty.extended_liberties) > node.depth
@@ -108,10 +112,22 @@ impl Search {
         {
             return Err(SAFE);
         } else {
-            fight.defences(defence::MIN_RANK[node.unforced_moves])
+            self.defences(&fight, node.unforced_moves)
         };
         moves.sort_unstable_by_key(|candidate| (if self.method.graded { -candidate.rank } else { 0 }, candidate.point));
         Ok(moves)
+    }
+
+    fn defences(&self, fight: &Fight, unforced_moves: usize) -> Candidates {
+        let Breadth { local_defences, min_rank, refund, .. } = self.breadth;
+        let mut moves = fight.defences(min_rank[unforced_moves], unforced_moves < local_defences);
+        // Only a move that is counted gives depth back, which keeps the search finite.
+        let is_counted = fight.liberties.len() > 1 && unforced_moves + 1 < min_rank.len();
+        let likely_rank = defence::MIN_RANK[unforced_moves].max(0);
+        for candidate in &mut moves {
+            candidate.cost = if is_counted && candidate.rank < likely_rank { refund } else { 0 };
+        }
+        moves
     }
 
     fn value(&mut self, node: Node, (mut alpha, mut beta): (i8, i8)) -> Result<i8, NodeLimitReached> {
@@ -237,7 +253,7 @@ impl Search {
         let next = Node {
             ply: node.ply + 1,
             mover,
-            depth: node.depth - if attacks { candidate.cost } else { 0 },
+            depth: if attacks { node.depth - candidate.cost } else { node.depth + candidate.cost },
             last: point.placed(),
             unforced_moves,
         };

@@ -8,6 +8,32 @@ use super::grades::ESCAPE;
 /// The cost of a move by the liberties that it leaves the target. Ataris are free, so ladders need no depth.
 pub const COST: [u8; ESCAPE] = [0, 0, 2, 3, 4];
 
+/// How far a search goes beyond the moves that the rules propose.
+#[derive(Clone, Copy, Debug)]
+pub struct Breadth {
+    /// The attacker tries every local move up to this ply. It is 0, 1 or all plies, since the table ignores the ply.
+    pub local_attack_plies: usize,
+    /// The defender tries every local move for so many of its unforced moves.
+    pub local_defences: usize,
+    /// The least rank of a defence that the rules propose, by the number of unforced moves so far.
+    pub min_rank: [i16; defence::MIN_RANK.len()],
+    /// The depth that the attacker regains after an unlikely defence, so that idle moves cannot use its depth up.
+    pub refund: u8,
+}
+
+impl Breadth {
+    pub const NARROW: Breadth =
+        Breadth { local_attack_plies: 0, local_defences: 0, min_rank: defence::MIN_RANK, refund: 0 };
+    pub const WIDE: Breadth = Breadth { local_attack_plies: 1, local_defences: 1, refund: 2, ..Breadth::NARROW };
+    /// The slow search that the others are measured against.
+    pub const REFERENCE: Breadth = Breadth {
+        local_attack_plies: usize::MAX,
+        local_defences: 2,
+        min_rank: [i16::MIN, i16::MIN, i16::MIN, 20],
+        refund: 3,
+    };
+}
+
 /// Ranks that hold for both sides.
 pub mod common {
     /// When two rules propose one point, the lower rank is divided by this and added to the higher.
@@ -24,6 +50,8 @@ pub mod common {
     pub const OWN_LIBERTIES: [i16; 5] = [0, -35, -4, 2, 4];
     /// A throw-in may fall this far below the least rank. It is tried late, but it is tried.
     pub const THROW_IN_ALLOWANCE: i16 = 25;
+    /// The nearest local move that no rule proposes. Each further one ranks one lower.
+    pub const LOCAL: i16 = -10;
     /// A self-atari is not tried if it joins more stones than this.
     pub const MAX_SACRIFICE: usize = 5;
 }
@@ -52,6 +80,8 @@ pub mod attack {
     pub const NET_PER_EXTENDED_LIBERTY: i16 = 3;
     /// Playing diagonally from a liberty, as in a loose net.
     pub const LOOSE_NET: i16 = 4;
+    /// The depth that a local move costs beyond a quiet one, at the root and below it.
+    pub const LOCAL_EXTRA_COST: [u8; 2] = [1, 2];
     /// Saving an attacking string in atari that shares a liberty with the target.
     pub const SAVE_NEARBY_STRING: i16 = 30;
 }

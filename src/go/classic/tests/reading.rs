@@ -1,5 +1,5 @@
 use super::*;
-use crate::go::classic::reading::{FightResult, Method, Reader, ReadingLimits, Status};
+use crate::go::classic::reading::{Breadth, FightResult, Method, Reader, ReadingLimits, Status};
 
 /// Returns the result of an attack or a defence, in the form of GTP's answer.
 fn read(diagram: &str, target: &str, attacks: bool) -> String {
@@ -98,6 +98,16 @@ fn eyes_and_seki_need_no_move() {
 }
 
 #[test]
+fn a_question_finds_moves_that_no_rule_proposes() {
+    let race = "X....OO.. OX..OX... ...OO.XO. ..OXOXXX. .O.XXOXOX ...XOOOOO .OOXXO.O. .XO.X.XXO ....X.XO.";
+    assert_eq!(read(race, "J2", true), "1 J6");
+    let edge = "......... ....X.... ..XXO.... ..XOXXX.X .OXOOOO.. .OXOX.O.O OXOO.X.X. OXOXX.OX. X..O.....";
+    assert_eq!(read(edge, "E4", false), "1 G3");
+    let (position, narrow) = (Position::from_board(&board(edge)), ReadingLimits::narrow(6, 20, 12_000));
+    assert_eq!(Reader::new().defend(&position, at(&position, "E4"), narrow).verdict, FightResult::Fails);
+}
+
+#[test]
 fn past_the_node_limit_it_does_not_know() {
     let position = Position::from_board(&board(LADDER));
     let (target, mut reader) = (at(&position, "C7"), Reader::new());
@@ -109,8 +119,9 @@ fn past_the_node_limit_it_does_not_know() {
 fn no_speed_up_changes_a_verdict() {
     let plain = Method { graded: false, killers: false, table: false, mtdf: false };
     let (mut plain, mut full, mut verdicts) = (Reader::with_method(plain), Reader::new(), Vec::new());
-    let limits = ReadingLimits { depth: 3, max_depth: 3, nodes: 20_000 };
     for seed in 0..60 {
+        let breadth = if seed % 4 == 0 { Breadth::WIDE } else { Breadth::NARROW };
+        let limits = ReadingLimits { breadth, ..ReadingLimits::narrow(3, 3, 20_000) };
         let position = playout_game(Size::square(9).unwrap(), 50, seed).position;
         for (string, attacks) in position.strings().flat_map(|string| [(string, true), (string, false)]) {
             let [expected, found] =
