@@ -19,6 +19,8 @@ pub(crate) mod protocols;
 pub(crate) mod review;
 pub(crate) mod rules;
 pub(crate) mod search;
+#[cfg(feature = "cli")]
+mod teacher;
 #[cfg(all(feature = "cli", any(feature = "archives", feature = "python")))]
 pub(crate) mod training;
 #[cfg(feature = "cli")]

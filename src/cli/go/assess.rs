@@ -2,12 +2,13 @@
 
 use std::path::PathBuf;
 
-use super::engines::ClassicArgs;
+use super::engines::{ClassicArgs, NetworkArgs};
 use super::records::StudyArgs;
 use crate::cli::Status;
 use crate::cli::reading::conclude;
 use crate::error::Result;
 use crate::go::classic::assess::{self, Calibration};
+use crate::go::classic::player::lessons::points_lost;
 use crate::go::classic::player::prediction::prediction_rates;
 
 #[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
@@ -15,6 +16,7 @@ enum Subject {
     Lead,
     WinProbability,
     Moves,
+    PointsLost,
 }
 
 #[derive(clap::Args)]
@@ -32,12 +34,15 @@ pub(in crate::cli) struct Args {
     plot: Option<PathBuf>,
     #[command(flatten)]
     player: ClassicArgs,
+    #[command(flatten)]
+    teacher: NetworkArgs,
 }
 
 pub(super) fn run(args: &Args) -> Result<Status> {
-    let guard = args.study.guard().reads_files(args.player.files());
+    let guard = args.study.guard().reads_files(args.player.files().chain(&args.teacher.path()));
     let (mut destination, mut plot) = (guard.open(None)?, guard.open_optional(args.plot.as_deref())?);
     let (player, games) = (args.player.player(1)?, args.games.map_or(usize::MAX, |games| games as usize));
+    let teacher = args.teacher.load()?;
     let wanted = |subject| args.only.is_none_or(|only| only == subject);
     let (parts, status) = args.study.run(|records, work| {
         let mut parts = Vec::new();
@@ -51,6 +56,9 @@ pub(super) fn run(args: &Args) -> Result<Status> {
         }
         if wanted(Subject::Moves) {
             parts.push(prediction_rates(records, games, &player, work));
+        }
+        if wanted(Subject::PointsLost) {
+            parts.push(points_lost(records, games, &player, &teacher, work)?);
         }
         Ok(parts)
     })?;

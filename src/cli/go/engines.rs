@@ -179,8 +179,7 @@ impl ClassicArgs {
     }
 
     pub fn player(&self, seed: u64) -> Result<Player> {
-        let library =
-            self.library.as_deref().map(|path| load(path, Library::MAX_BYTES, Library::from_bytes)).transpose()?;
+        let library = self.library.as_deref().map(load_library).transpose()?;
         Ok(Player { without: self.without, ..Player::new(self.analyst.analyst()?, library.unwrap_or_default(), seed) })
     }
 }
@@ -201,6 +200,10 @@ pub(super) fn parse_level(text: &str) -> Result<Level> {
 /// Without a path, returns the built-in parameters.
 pub(super) fn load_params(path: Option<&Path>) -> Result<Params> {
     path.map_or_else(|| Ok(Params::default()), |path| load(path, Params::MAX_BYTES, Params::from_bytes))
+}
+
+pub(super) fn load_library(path: &Path) -> Result<Library> {
+    load(path, Library::MAX_BYTES, Library::from_bytes)
 }
 
 /// Reads a whole file of at most `limit` bytes, and parses it.

@@ -2,12 +2,12 @@
 
 use std::path::PathBuf;
 
-use super::engines::load_params;
+use super::engines::{NetworkArgs, load_library, load_params};
 use super::records::StudyArgs;
 use crate::cli::reading::conclude;
 use crate::cli::{Status, say};
 use crate::error::{Result, plural};
-use crate::go::classic::player::training::learn_library;
+use crate::go::classic::player::training::{Learning, learn_library};
 
 #[derive(clap::Args)]
 pub(in crate::cli) struct Args {
@@ -22,12 +22,23 @@ pub(in crate::cli) struct Args {
     /// The parameters that the player will judge by [default: the built-in ones]
     #[arg(long, value_name = "FILE")]
     params: Option<PathBuf>,
+    /// Keep the shapes of this library, and fit only the weights of a move's values
+    #[arg(long, value_name = "FILE")]
+    shapes: Option<PathBuf>,
+    #[command(flatten)]
+    teacher: NetworkArgs,
 }
 
 pub(super) fn run(args: &Args) -> Result<Status> {
-    let mut destination = args.study.guard().reads_files(&args.params).open(Some(&args.output))?;
-    let (params, games) = (load_params(args.params.as_deref())?, args.games.map_or(usize::MAX, |games| games as usize));
-    let (library, status) = args.study.run(|records, work| learn_library(records, games, &params, work))?;
+    let files = [args.params.clone(), args.shapes.clone(), args.teacher.path()];
+    let mut destination = args.study.guard().reads_files(files.iter().flatten()).open(Some(&args.output))?;
+    let learning = Learning {
+        games: args.games.map_or(usize::MAX, |games| games as usize),
+        params: &load_params(args.params.as_deref())?,
+        teacher: &args.teacher.load()?,
+        shapes: args.shapes.as_deref().map(load_library).transpose()?,
+    };
+    let (library, status) = args.study.run(|records, work| learn_library(records, learning, work))?;
     let [shape, territory, strategic, follow_up, target] = library.weights();
     say(format_args!("{}, {} bytes", plural(library.shape_count() as u64, "shape"), library.bytes().len()));
     say(format_args!(

@@ -134,6 +134,7 @@ impl Analyst {
     pub(crate) fn correct_lead(&self, game: &Game, analysis: &mut Analysis) {
         let (fitted, group_map, mut undecided) =
             (&self.params.fitted, &analysis.group_map, analysis.lead_terms.undecided);
+        let mut win_model = fitted.win_model;
         if analysis.count.was_closed {
             // All borders are closed, so the game is over, however much empty space the territories have.
             (analysis.lead, undecided) = (analysis.count.lead, 0.0);
@@ -142,13 +143,16 @@ impl Analyst {
             let without_playouts =
                 Judgment::new(group_map, PlayoutEvidence::None, &fitted.model).lead_terms(group_map, None);
             let static_lead = without_playouts.expected_area(self.point_values()) - game.area_to_tie();
-            analysis.lead = static_lead + (analysis.lead - static_lead) * (group_map.filled / OPENING_FILL).powi(2);
+            let progress = (group_map.filled / OPENING_FILL).powi(2);
+            analysis.lead = static_lead + (analysis.lead - static_lead) * progress;
+            // A large lead is doubted because a group may be misjudged, but this early it comes from a handicap.
+            win_model.large_lead_damping *= progress;
         }
         if game.surplus < i32::from(game.to_move == Color::White) && !analysis.count.was_closed {
             // White made the first move, so the advantage of starting is White's and not Black's.
             analysis.lead -= 2.0 * self.point_values().head_start * analysis.lead_terms.undecided_share;
         }
-        analysis.black_wins = black_win_probability(analysis.lead, undecided, &fitted.win_model);
+        analysis.black_wins = black_win_probability(analysis.lead, undecided, &win_model);
     }
 
     /// Analyses a position by the fitted models alone, without corrections.

@@ -20,6 +20,19 @@ pub enum ValueTerm {
     Weights,
 }
 
+#[cfg(feature = "cli")]
+impl ValueTerm {
+    /// Each term with its name in reports.
+    pub(super) const NAMED: [(ValueTerm, &str); 6] = [
+        (ValueTerm::Territory, "territory"),
+        (ValueTerm::Strategic, "strategic value"),
+        (ValueTerm::Shape, "shape"),
+        (ValueTerm::FollowUp, "follow-up"),
+        (ValueTerm::Weights, "class weights"),
+        (ValueTerm::Target, "the target"),
+    ];
+}
+
 #[derive(Clone, Copy, Debug)]
 pub struct Suggestion {
     pub point: Point,

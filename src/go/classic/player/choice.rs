@@ -96,8 +96,7 @@ impl Player {
         let mut evaluator = MoveEvaluator::new(&mut self.analyst, game, &analysis, target, budget.analysis.reading);
         let rank_by_values = |(point, shape)| {
             let values = evaluator.values(point, shape, self.without != Some(ValueTerm::FollowUp));
-            let is_worthwhile =
-                !is_settled(&analysis, point) || values.territory + values.strategic > MIN_GAIN_IN_TERRITORY;
+            let is_worthwhile = !is_settled(&analysis, point) || values.own_gain > MIN_GAIN_IN_TERRITORY;
             is_worthwhile.then_some(Suggestion { point, values, weight: 1.0, total: 0.0, share: 0.0 })
         };
         let mut suggestions: Vec<_> = candidates.into_iter().filter_map(rank_by_values).collect();

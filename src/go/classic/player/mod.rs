@@ -2,6 +2,8 @@
 
 mod advice;
 mod choice;
+#[cfg(feature = "cli")]
+pub mod lessons;
 mod levels;
 #[cfg(feature = "cli")]
 pub mod prediction;

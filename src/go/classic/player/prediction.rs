@@ -16,14 +16,6 @@ use crate::record::GameRecord;
 /// to 150 of each 19x19 game.
 pub fn prediction_rates(records: &[GameRecord], games: usize, player: &Player, work: &Work) -> String {
     const STAGE: &str = "moves";
-    const PARTS: [(ValueTerm, &str); 6] = [
-        (ValueTerm::Territory, "territory"),
-        (ValueTerm::Strategic, "strategic value"),
-        (ValueTerm::Shape, "shape"),
-        (ValueTerm::FollowUp, "follow-up"),
-        (ValueTerm::Weights, "class weights"),
-        (ValueTerm::Target, "the target"),
-    ];
     let picked = work.pick(STAGE, records, games, |record| record.size == Size::STANDARD && record.move_count() >= 150);
     let hits = work.gather(
         STAGE,
@@ -36,7 +28,7 @@ pub fn prediction_rates(records: &[GameRecord], games: usize, player: &Player, w
                 let is_among = |count: usize| ranked.iter().take(count).any(|&(point, _)| point == played);
                 let mut advice = player.advise(&game, None);
                 let mut hits = vec![is_among(1), is_among(20), advice.best() == played];
-                for without in [None].into_iter().chain(PARTS.map(|(part, _)| Some(part))) {
+                for without in [None].into_iter().chain(ValueTerm::NAMED.map(|(part, _)| Some(part))) {
                     weigh(
                         &mut advice.suggestions,
                         advice.analysis.wins(game.to_move),
@@ -54,7 +46,8 @@ pub fn prediction_rates(records: &[GameRecord], games: usize, player: &Player, w
         ["the library's first", "among its first 20", "the player's move", "the first by its values"].map(String::from);
     let mut text =
         format!("the move that was played, in {} from moves 30 to 150\n", plural(hits.len() as u64, "position"));
-    for (row, name) in rows.into_iter().chain(PARTS.map(|(_, name)| format!("  without {name}"))).enumerate() {
+    for (row, name) in rows.into_iter().chain(ValueTerm::NAMED.map(|(_, name)| format!("  without {name}"))).enumerate()
+    {
         let _ = writeln!(text, "{name:28}{:6.1}%", 100.0 * mean(hits.iter().map(|hits| f64::from(hits[row]))));
     }
     text

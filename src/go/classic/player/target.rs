@@ -13,7 +13,7 @@ const TARGET_SWITCH_FACTOR: f32 = 1.3;
 /// A move is part of the fight over a group if it lies within this distance of one of its stones.
 const FIGHT_DISTANCE: usize = 5;
 /// In a lost game, attacks weigh this much more and defences this much less. In a won game it is the reverse.
-const RISK_ADJUSTMENT: f32 = 0.3;
+const RISK_ADJUSTMENT: f32 = 0.1;
 
 /// Whether a move mainly takes from the opponent or secures the player's own.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -1,31 +1,26 @@
 //! Learns a pattern library, and then fits the weights of a move's values to go with it.
 
 use super::choice::Player;
-use super::levels::MoveBudget;
+use super::lessons::{Lesson, Teacher};
 use crate::contest::Random;
 use crate::error::{Error, Result};
 use crate::go::classic::analyst::Analyst;
-use crate::go::classic::library::{Library, WEIGHTS, Weights, learn};
-use crate::go::classic::maths::exp;
+use crate::go::classic::fit::species;
+use crate::go::classic::library::{Library, Weights, learn};
 use crate::go::classic::params::{Level, Params};
-use crate::go::rules::{Assumed, Game, Point, Replay, rounded};
+use crate::go::rules::{Assumed, Game, Point, Replay};
 use crate::go::work::Work;
 use crate::record::GameRecord;
 
 /// One game in this many is held out from learning the shapes, so that the weights are fitted on unseen moves.
 const HELD_OUT_ONE_IN: usize = 10;
 const MAX_HELD_OUT_GAMES: usize = 1500;
-const POSITIONS_PER_GAME: usize = 6;
-const INITIAL_WEIGHTS: Weights = [1.0, 0.1, 0.1, 0.03, 0.0];
-/// The strength of the L2 penalty that holds the weights near their initial values where there is little data.
-const REGULARIZATION: f32 = 100.0;
-/// No weight may fall below this. Shape alone predicts professionals best, but it is no guide in unfamiliar positions.
-const MIN_WEIGHT: f32 = 0.02;
-const MAX_WEIGHT: f32 = 4.0;
-/// The number of Newton steps on each weight.
-const NEWTON_STEPS: usize = 30;
-/// A logit is capped at this, so that its exponential is finite.
-const MAX_LOGIT: f32 = 30.0;
+const POSITIONS_PER_GAME: usize = 4;
+/// Only the ratios of the weights decide a move, so that of shape stays as it is here.
+const INITIAL_WEIGHTS: Weights = [0.8, 0.2, 0.3, 0.1, 0.1];
+/// The strength, in points, of the L2 penalty that holds the weights near their initial values where there is little data.
+const REGULARIZATION: f64 = 100.0;
+const WEIGHT_RANGE: [f32; 2] = [0.0, 1.0];
 
 /// Draws `count` positions from the moves `first` to `last` of a game, each with the move that was played there.
 pub(super) fn positions(
@@ -46,49 +41,38 @@ pub(super) fn positions(
     numbers.into_iter().filter_map(position).collect()
 }
 
-pub fn learn_library(records: &[GameRecord], games: usize, params: &Params, work: &Work) -> Result<Library> {
+/// What a library is learnt with.
+pub struct Learning<'a> {
+    /// The most games to use.
+    pub games: usize,
+    pub params: &'a Params,
+    pub teacher: &'a dyn Teacher,
+    /// A library whose shapes are kept, so that only the weights are fitted.
+    pub shapes: Option<Library>,
+}
+
+pub fn learn_library(records: &[GameRecord], learning: Learning, work: &Work) -> Result<Library> {
     const STAGE: &str = "weights";
-    let all = work.pick(STAGE, records, games, |record| record.move_count() > 0);
+    let all = work.pick(STAGE, records, learning.games, |record| record.move_count() > 0);
     if all.is_empty() {
         return Err(Error::data("found no game with moves to learn from"));
     }
     let (held_out, training_games) = all.split_at((all.len() / HELD_OUT_ONE_IN).min(MAX_HELD_OUT_GAMES));
-    let library = learn::learn(training_games, INITIAL_WEIGHTS, work)?;
-    let player = || Player::new(Analyst::new(params.clone(), Level::default()), library.clone(), work.seed);
-    let choices = work.gather(STAGE, held_out, player, |player, record, random| {
-        let choice = |(game, played): (Game, Point)| {
-            let mut suggestions = player.rank_by_values(&game, MoveBudget::of(Level::default())).suggestions;
-            let chosen = suggestions.iter().position(|suggestion| suggestion.point == played)?;
-            suggestions.swap(0, chosen);
-            Some(suggestions.iter().map(|suggestion| suggestion.values.terms(suggestion.weight)).collect())
-        };
-        positions(record, [1, usize::MAX], POSITIONS_PER_GAME, random).into_iter().filter_map(choice).collect()
-    });
-    library.with_weights(fit_weights(&choices))
+    let library = learning.shapes.map_or_else(|| learn::learn(training_games, INITIAL_WEIGHTS, work), Ok)?;
+    let player = Player::new(Analyst::new(learning.params.clone(), Level::default()), library.clone(), work.seed);
+    let drawn = ([1, usize::MAX], POSITIONS_PER_GAME);
+    let lessons = Lesson::gather(STAGE, held_out, drawn, (&player, learning.teacher), work)?;
+    library.with_weights(fit_weights(&lessons, &mut work.random(STAGE, usize::MAX - 1)))
 }
 
-/// Returns the maximum-likelihood weights, by Newton steps on one weight at a time. Each choice lists the terms of a
-/// position's candidates, with the move that was played first.
-fn fit_weights(choices: &[Vec<[f32; WEIGHTS]>]) -> Weights {
-    let mut weights = INITIAL_WEIGHTS;
-    for index in (0..WEIGHTS).cycle().take(NEWTON_STEPS * WEIGHTS) {
-        let (mut gradient, mut curvature) =
-            (REGULARIZATION * (INITIAL_WEIGHTS[index] - weights[index]), REGULARIZATION);
-        for moves in choices {
-            let strength = |terms: &Weights| {
-                exp((0..WEIGHTS).map(|at| weights[at] * (terms[at] - moves[0][at])).sum::<f32>().min(MAX_LOGIT))
-            };
-            let moments = moves
-                .iter()
-                .map(|terms| (strength(terms), terms[index]))
-                .fold([0.0; 3], |[a, b, c], (strength, term)| {
-                    [a + strength, b + strength * term, c + strength * term * term]
-                });
-            let expected = moments[1] / moments[0];
-            gradient += moves[0][index] - expected;
-            curvature += (moments[2] / moments[0] - expected * expected).max(0.0);
-        }
-        weights[index] = (weights[index] + gradient / curvature).clamp(MIN_WEIGHT, MAX_WEIGHT);
-    }
-    weights.map(|weight| rounded(weight, 4) as f32)
+/// Returns the weights under which the player loses the fewest points.
+fn fit_weights(lessons: &[Lesson], random: &mut Random) -> Weights {
+    let weights = |genes: &[f32]| std::array::from_fn(|at| if at == 0 { INITIAL_WEIGHTS[0] } else { genes[at - 1] });
+    let loss = |genes: &[f32]| {
+        let weights: Weights = weights(genes);
+        let distance = weights.iter().zip(INITIAL_WEIGHTS).map(|(weight, initial)| f64::from(weight - initial).powi(2));
+        lessons.iter().map(|lesson| lesson.expected_loss(&weights)).sum::<f64>()
+            + REGULARIZATION * distance.sum::<f64>()
+    };
+    weights(&species::minimize_simply(&[WEIGHT_RANGE; INITIAL_WEIGHTS.len() - 1], random, &loss).1)
 }

@@ -1,4 +1,4 @@
-//! Computes the values of a move, by comparing the position after it with the position after a pass.
+//! Computes the values of a move, by comparing the position after it with that after the opponent's move there.
 
 use super::target::{Class, Target, stake};
 use crate::board::Color;
@@ -22,9 +22,9 @@ const MAX_LOG_ODDS: f32 = 6.0;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Values {
-    /// The control gained over empty points.
+    /// The control over empty points that depends on who plays there, halved as in miai counting.
     pub territory: f32,
-    /// The points gained by making own groups safer and enemy groups weaker.
+    /// The same for the points that depend on the safety of groups.
     pub strategic: f32,
     /// The logarithm of the move's probability by the pattern library.
     pub shape: f32,
@@ -32,7 +32,19 @@ pub struct Values {
     pub follow_up: f32,
     /// The part of the strategic value that comes from the target group.
     pub on_target: f32,
+    /// What the move gains in territory and safety over a pass.
+    pub own_gain: f32,
     pub class: Class,
+}
+
+/// The points by which one position is better for the mover than another.
+#[derive(Default)]
+struct Gains {
+    territory: f32,
+    strategic: f32,
+    on_target: f32,
+    /// The part of the territory and the strategic value that is taken from the opponent.
+    attack: f32,
 }
 
 impl Values {
@@ -123,37 +135,49 @@ impl<'a> MoveEvaluator<'a> {
         control
     }
 
-    fn after(&mut self, before: Option<&JudgedPosition>, point: Point) -> JudgedPosition {
+    fn after(&mut self, before: Option<&JudgedPosition>, point: Point, color: Color) -> JudgedPosition {
         let before = before.unwrap_or(&self.after_pass);
         let mut position = before.position.clone();
-        position.play(point, self.color);
+        position.play(point, color);
         let tactics = before.tactics.after(&position, point, &mut self.analyst.reader, self.reading);
         JudgedPosition { control: self.control_of(&position, &tactics), position, tactics }
     }
 
-    pub fn values(&mut self, point: Point, shape: f32, with_follow_up: bool) -> Values {
-        let after = self.after(None, point);
-        let (after_pass, group_map) = (&self.after_pass, &self.analysis.group_map);
-        let gain = |point: Point| after.control[point] - after_pass.control[point];
-        // The part of a gain that is taken from the opponent counts as attack, and the rest as defence.
-        let (mut territory, mut attack, mut on_target) = (0.0, 0.0, 0.0);
-        for other in group_map.grid.points().filter(|&other| after_pass.position.is_empty(other)) {
-            territory += gain(other);
-            attack += after.control[other].min(0.0) - after_pass.control[other].min(0.0);
+    fn gains(&self, better: &JudgedPosition, worse: &JudgedPosition) -> Gains {
+        let (group_map, mut gains) = (&self.analysis.group_map, Gains::default());
+        let gain = |point: Point| better.control[point] - worse.control[point];
+        for point in group_map.grid.points().filter(|&point| self.after_pass.position.is_empty(point)) {
+            gains.territory += gain(point);
+            gains.attack += better.control[point].min(0.0) - worse.control[point].min(0.0);
         }
-        let mut strategic = 0.0;
         for (index, group) in group_map.groups.iter().enumerate() {
             let stones = group.stones.len();
             let group_gain =
                 stake(stones) * group.stones.iter().map(|&stone| gain(stone)).sum::<f32>() / (2 * stones) as f32;
-            strategic += group_gain;
-            attack += if group.color == self.color { 0.0 } else { group_gain };
-            on_target +=
+            gains.strategic += group_gain;
+            gains.attack += if group.color == self.color { 0.0 } else { group_gain };
+            gains.on_target +=
                 if matches!(self.target, Target::Fight(_, target) if target == index) { group_gain } else { 0.0 };
         }
-        let class = if 2.0 * attack > territory + strategic { Class::Attack } else { Class::Defence };
-        let follow_up = if with_follow_up { self.follow_up(&after, point) } else { 0.0 };
-        Values { territory, strategic, shape, follow_up, on_target, class }
+        gains
+    }
+
+    pub fn values(&mut self, point: Point, shape: f32, with_follow_up: bool) -> Values {
+        let (after, opponent) = (self.after(None, point, self.color), self.color.opposite());
+        let after_opponent =
+            self.after_pass.position.is_legal(point, opponent).then(|| self.after(None, point, opponent));
+        let own = self.gains(&after, &self.after_pass);
+        let swing = self.gains(&after, after_opponent.as_ref().unwrap_or(&self.after_pass));
+        let own_gain = own.territory + own.strategic;
+        Values {
+            territory: swing.territory / 2.0,
+            strategic: swing.strategic / 2.0,
+            shape,
+            follow_up: if with_follow_up { self.follow_up(&after, point) } else { 0.0 },
+            on_target: swing.on_target / 2.0,
+            own_gain,
+            class: if 2.0 * own.attack > own_gain { Class::Attack } else { Class::Defence },
+        }
     }
 
     /// Returns what a second move in a row would gain. That move captures the most stones that the first has put at
@@ -187,7 +211,7 @@ impl<'a> MoveEvaluator<'a> {
         else {
             return 0.0;
         };
-        let second = self.after(Some(after), next);
+        let second = self.after(Some(after), next, color);
         second.control.iter().zip(&after.control).map(|(second, first)| second - first).sum::<f32>().max(0.0)
     }
 }

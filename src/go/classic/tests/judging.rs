@@ -71,6 +71,14 @@ fn a_lead_counts_for_more_as_the_game_goes_on() {
 }
 
 #[test]
+fn nine_handicap_stones_all_but_decide_the_game() {
+    let mut board = Board::new(Size::STANDARD);
+    (0..9).for_each(|stone| board.set(3 + 6 * (stone % 3), 3 + 6 * (stone / 3), Some(Color::Black)));
+    let estimate = Analyst::default().estimate(&Game::from_board(&board, Color::White, 0.5));
+    assert!(estimate.lead > 70.0 && estimate.win_probability > 0.98, "{estimate:?}");
+}
+
+#[test]
 fn any_board_gets_a_finite_estimate_and_a_legal_move() {
     let mut random = Random::new(1);
     for (width, height) in [(1, 1), (1, 9), (2, 2), (3, 52), (25, 25), (52, 52)] {

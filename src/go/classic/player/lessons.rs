@@ -1,0 +1,116 @@
+//! Positions in which a stronger judge says how many points each of the player's candidates loses.
+
+use std::fmt::Write;
+
+use super::advice::{Suggestion, ValueTerm, weigh};
+use super::choice::Player;
+use super::levels::MoveBudget;
+use super::training::positions;
+use crate::board::Size;
+use crate::error::{Result, plural};
+use crate::go::classic::library::Weights;
+use crate::go::classic::maths::{exp, mean};
+use crate::go::classic::params::Level;
+use crate::go::rules::Game;
+use crate::go::work::Work;
+use crate::record::GameRecord;
+
+/// The totals are multiplied by this before their softmax. That comes near to choosing the best, and stays smooth.
+const SHARPNESS: f32 = 3.0;
+/// A 95% interval is this many standard errors wide on each side.
+const INTERVAL: f64 = 1.96;
+
+/// A judge that is stronger than the classic engine.
+pub trait Teacher: Sync {
+    fn can_judge(&self, size: Size) -> bool;
+    /// The lead of the side to move in each game.
+    fn leads(&self, games: &[Game]) -> Result<Vec<f32>>;
+}
+
+pub(super) struct Lesson {
+    /// The candidates, each with the points that it loses.
+    moves: Vec<(Suggestion, f32)>,
+    win_probability: f32,
+}
+
+impl Lesson {
+    /// Draws `count` positions from the `moves` of each record, and keeps those that offer a choice.
+    pub fn gather(
+        stage: &str,
+        records: &[&GameRecord],
+        (moves, count): ([usize; 2], usize),
+        (player, teacher): (&Player, &dyn Teacher),
+        work: &Work,
+    ) -> Result<Vec<Lesson>> {
+        let records: Vec<_> = records.iter().copied().filter(|record| teacher.can_judge(record.size)).collect();
+        let lessons = work.gather(
+            stage,
+            &records,
+            || player.copy_for_thread(),
+            |player, record, random| {
+                let games = positions(record, moves, count, random).into_iter();
+                games.filter_map(|(game, _)| Lesson::new(&game, player, teacher).transpose()).collect()
+            },
+        );
+        lessons.into_iter().collect()
+    }
+
+    fn new(game: &Game, player: &mut Player, teacher: &dyn Teacher) -> Result<Option<Lesson>> {
+        let advice = player.rank_by_values(game, MoveBudget::of(Level::default()));
+        if advice.suggestions.len() < 2 {
+            return Ok(None);
+        }
+        let mut games = vec![game.clone(); 1 + advice.suggestions.len()];
+        games[1..].iter_mut().zip(&advice.suggestions).for_each(|(after, it)| after.force(it.point, game.to_move));
+        let leads = teacher.leads(&games)?;
+        // After the move the lead is the opponent's.
+        let losses = leads[1..].iter().map(|after| leads[0] + after);
+        let win_probability = advice.analysis.wins(game.to_move);
+        Ok(Some(Lesson { moves: advice.suggestions.into_iter().zip(losses).collect(), win_probability }))
+    }
+
+    /// The points lost by a move that is drawn by its total.
+    pub fn expected_loss(&self, weights: &Weights) -> f64 {
+        let totals = || self.moves.iter().map(|(it, _)| it.values.total(it.weight, weights));
+        let best = totals().fold(f32::MIN, f32::max);
+        let (sum, weighted) = totals().zip(&self.moves).fold((0.0, 0.0), |(sum, weighted), (total, (_, loss))| {
+            let strength = exp(SHARPNESS * (total - best));
+            (sum + strength, weighted + strength * loss)
+        });
+        f64::from(weighted / sum)
+    }
+
+    /// The points lost by the move with the best total.
+    fn loss(&self, weights: Weights, without: Option<ValueTerm>) -> f64 {
+        let mut suggestions: Vec<_> = self.moves.iter().map(|(suggestion, _)| *suggestion).collect();
+        weigh(&mut suggestions, self.win_probability, weights, without);
+        self.moves.iter().find(|(it, _)| it.point == suggestions[0].point).map_or(0.0, |(_, loss)| f64::from(*loss))
+    }
+}
+
+/// Returns a table of the points that the first move by its values loses, and of what leaving out each part adds to
+/// that. It takes one position of each game.
+pub fn points_lost(
+    records: &[GameRecord],
+    games: usize,
+    player: &Player,
+    teacher: &dyn Teacher,
+    work: &Work,
+) -> Result<String> {
+    const STAGE: &str = "points lost";
+    let picked = work.pick(STAGE, records, games, |record| teacher.can_judge(record.size));
+    let lessons = Lesson::gather(STAGE, &picked, ([1, usize::MAX], 1), (player, teacher), work)?;
+    let loss = |lesson: &Lesson, without| lesson.loss(player.library.weights(), without);
+    let mut text = format!("points lost a move, in {}, with 95% intervals\n", plural(lessons.len() as u64, "position"));
+    let mut row = |name: &str, value: &dyn Fn(&Lesson) -> f64| {
+        let average = mean(lessons.iter().map(value));
+        let variance = mean(lessons.iter().map(|lesson| (value(lesson) - average).powi(2)));
+        let margin = INTERVAL * (variance / lessons.len().max(1) as f64).sqrt();
+        let _ = writeln!(text, "{name:36}{average:7.3} ± {margin:.3}");
+    };
+    row("the first by its values", &|lesson| loss(lesson, None));
+    for (part, name) in ValueTerm::NAMED {
+        row(&format!("  more without {name}"), &|lesson| loss(lesson, Some(part)) - loss(lesson, None));
+    }
+    Ok(text)
+}
