@@ -6,6 +6,7 @@ use super::games_file::GamesFile;
 use super::packed_file::PackedFile;
 use crate::board::{Sides, Size};
 use crate::error::{Error, Result};
+#[cfg(feature = "go")]
 use crate::record::GameRecord;
 
 enum BoardFile {
@@ -26,6 +27,7 @@ impl BoardFiles {
     }
 
     /// Takes `.games` files only.
+    #[cfg(feature = "go")]
     pub fn open_games(paths: &[PathBuf]) -> Result<BoardFiles> {
         BoardFiles::open_with(paths, |path| {
             let refusal = Error::usage("this needs an uncompressed .games file, which `convert` or `write` makes");
@@ -73,6 +75,7 @@ impl BoardFiles {
     }
 
     /// Returns the record that the move at `index` belongs to, and the moves that it has before that one.
+    #[cfg(feature = "go")]
     pub fn record(&self, index: u64) -> Result<(GameRecord, usize)> {
         match self.find(index) {
             Some((BoardFile::Games(games), index)) => games.record(index),

@@ -8,6 +8,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use crate::board::Size;
 use crate::error::{Error, Result};
 use crate::formats::games::{self, Block, HEADER_BYTES, Header, UNIT_BYTES};
+#[cfg(feature = "go")]
 use crate::record::GameRecord;
 use crate::system::file_bytes::FileBytes;
 
@@ -54,6 +55,7 @@ impl GamesFile {
     }
 
     /// Returns the record that the move at `index` belongs to, and the moves that it has before that one.
+    #[cfg(feature = "go")]
     pub fn record(&self, index: u64) -> Result<(GameRecord, usize)> {
         self.at_move(index, |block, index| block.record(index))
     }

@@ -14,6 +14,7 @@ impl Random {
     }
 
     /// Returns one of many independent streams of a seed, so that results do not depend on which thread does the work.
+    #[cfg(any(feature = "go", feature = "cli"))]
     pub fn stream(seed: u64, stream: u64) -> Random {
         Random::new(xxhash_rust::xxh3::xxh3_64_with_seed(&stream.to_le_bytes(), seed))
     }
@@ -38,6 +39,7 @@ impl Random {
 
     /// Returns a roughly standard normal number, as a sum of twelve uniform ones (Irwin-Hall). That needs no logarithm
     /// or cosine, whose rounding differs between systems.
+    #[cfg(any(feature = "ewn", feature = "cli"))]
     pub fn bell(&mut self) -> f64 {
         (0..12).map(|_| self.unit()).sum::<f64>() - 6.0
     }

@@ -141,7 +141,7 @@ impl Guard {
     }
 
     /// Makes the first of the folders `name(1)`, `name(2)`, ... that does not exist, and returns its path.
-    #[cfg(any(feature = "go", feature = "ewn"))]
+    #[cfg(feature = "go")]
     pub fn create_numbered_folder(&self, name: impl Fn(u64) -> PathBuf) -> Result<PathBuf> {
         first_free(name, |path| match std::fs::create_dir(path) {
             Ok(()) => Ok(Some(path.into())),

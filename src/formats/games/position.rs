@@ -6,7 +6,9 @@ use super::moves::{Event, StoredMoves};
 use crate::batch::Boards;
 use crate::board::{Color, Goban, Size};
 use crate::formats::draft::{Draft, Replay};
-use crate::record::{GameRecord, Step};
+#[cfg(feature = "go")]
+use crate::record::GameRecord;
+use crate::record::Step;
 use crate::settings::{Options, Positions, Settings};
 
 impl<'a> Block<'a> {
@@ -19,6 +21,7 @@ impl<'a> Block<'a> {
     }
 
     /// Returns the record that move `index` of the block belongs to, and the moves that it has before that one.
+    #[cfg(feature = "go")]
     pub fn record(&self, index: usize) -> Result<(GameRecord, usize), String> {
         let ((game, moves), mut draft) = (self.find_move(index)?, Draft::default());
         game.fill(&mut draft, true, true).ok_or(CONTRADICTION)?;
