@@ -70,15 +70,19 @@ def test_alternatives_regions_and_sweeps(engine):
 
     (node,) = nodes_of("(;SZ[9]KM[0.5]RU[New Zealand]HA[2]AB[cg][gc])")
     node.analyze(engine, region_of_interest=[0, 1, 0, 1])
-    wait_for(lambda: node.analysis_complete)
+    # KaTrain keeps no root from the analysis of a region, so `analysis_complete` stays false.
+    wait_for(lambda: node.analysis["completed"])
     first = set(node.analysis["moves"])
-    assert first <= {"A1", "A2", "B1", "B2", "pass"} and node.analysis["root"]["currentPlayer"] == "W"
+    assert first and first <= {"A1", "A2", "B1", "B2", "pass"}
     node.analyze(engine, find_alternatives=True)
     wait_for(lambda: set(node.analysis["moves"]) - first and engine.is_idle())
     # KaTrain tries occupied points too, and expects an error that it can recognise.
     for name in ("C3", "J9"):
         node.analyze(engine, refine_move=Move.from_gtp(name, "W"), analyze_fast=True)
     wait_for(lambda: "J9" in node.analysis["moves"] and engine.is_idle())
+    node.analyze(engine)
+    wait_for(lambda: node.analysis_complete)
+    assert node.analysis["root"]["currentPlayer"] == "W"
 
 
 def test_pondering_goes_on_beside_other_queries_until_it_is_stopped(engine):
