@@ -39,8 +39,13 @@ fn any_board_is_reached_directly() {
             assert_eq!(packed.board(index as u64).unwrap().to_string(), rows.join("\n") + "\n");
         }
         assert_eq!(packed.board(packed.len()).unwrap_err().kind(), ErrorKind::Usage);
+        // Windows refuses to shorten a file while it is mapped.
+        if cfg!(unix) {
+            file.as_file().set_len(BLOCK as u64).unwrap();
+            assert!(packed.board(999).is_err());
+        }
+        drop(packed);
         file.as_file().set_len(BLOCK as u64).unwrap();
-        assert!(packed.board(999).is_err());
         assert!(PackedFile::open(&file).unwrap_err().to_string().contains("cut off"));
     }
 }
