@@ -58,7 +58,11 @@ pub fn learn_library(records: &[GameRecord], learning: Learning, work: &Work) ->
         return Err(Error::data("found no game with moves to learn from"));
     }
     let (held_out, training_games) = all.split_at((all.len() / HELD_OUT_ONE_IN).min(MAX_HELD_OUT_GAMES));
-    let library = learning.shapes.map_or_else(|| learn::learn(training_games, INITIAL_WEIGHTS, work), Ok)?;
+    let library = match learning.shapes {
+        // A library's weights order the candidates, and that order would reach the fit through rounding.
+        Some(library) => library.with_weights(INITIAL_WEIGHTS)?,
+        None => learn::learn(training_games, INITIAL_WEIGHTS, work)?,
+    };
     let player = Player::new(Analyst::new(learning.params.clone(), Level::default()), library.clone(), work.seed);
     let drawn = ([1, usize::MAX], POSITIONS_PER_GAME);
     let lessons = Lesson::gather(STAGE, held_out, drawn, (&player, learning.teacher), work)?;
