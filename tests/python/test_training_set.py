@@ -140,6 +140,20 @@ def test_labels_are_the_teachers_and_the_moves_are_the_players(tmp_path, network
     assert np.allclose(ownership, judged["ownership"][boards], atol=0.005)
 
 
+def test_a_policy_mixes_the_move_played_with_the_teachers(tmp_path, network):
+    path = stored(tmp_path, random_games(1, 9))
+
+    def policies(played):
+        flags = ["--rows", 20, "--continued", 0, "--played", played]
+        run("go", "label", path, "--network", network, *flags, "-o", tmp_path / "rows.npz")
+        weights = np.load(tmp_path / "rows.npz")["policyTargetsNCMove"][:, 0]
+        return weights / weights.sum(1, keepdims=True)
+
+    teacher, player = policies(0), policies(1)
+    assert (player.max(1) == 1).all() and ((teacher > 0).sum(1) > 1).all()
+    assert np.allclose(policies(0.25), 0.25 * player + 0.75 * teacher, atol=0.002)
+
+
 def test_self_play_rows_have_visits_and_the_outcome(tmp_path, network):
     flags = ["--size", 5, "--komi", 24.5, "--rules", "tromp-taylor", "--games", 4, "--visits", 12]
     run("go", "selfplay", "--network", network, *flags, "-o", tmp_path / "r.npz", "--records", tmp_path / "r.sgf")

@@ -23,12 +23,19 @@ pub(in crate::cli) struct Args {
     /// The share of rows that follow a mistake or the end of a record, and take the network's policy too
     #[arg(long, value_name = "SHARE", default_value_t = 0.35, value_parser = parse_probability)]
     continued: f32,
+    /// The weight of the move played in the policy of a record's position; the rest is the network's policy
+    #[arg(long, value_name = "SHARE", default_value_t = 1.0, value_parser = parse_probability)]
+    played: f32,
 }
 
 pub(super) fn run(args: &Args) -> Result<Status> {
     let mut destination = args.output.open(&args.study.guard().reads_files(args.network.path()))?;
-    let labelling =
-        Labelling { teacher: args.network.load()?, rows: args.rows as usize, continued_share: args.continued.into() };
+    let labelling = Labelling {
+        teacher: args.network.load()?,
+        rows: args.rows as usize,
+        continued_share: args.continued.into(),
+        played_weight: args.played,
+    };
     let (rows, status) = args.study.run(|records, work| labelling.run(records, work))?;
     write_npz(&rows, &mut destination)?;
     conclude([destination], status)

@@ -50,6 +50,8 @@ pub struct Labelling {
     pub rows: usize,
     /// The share of the rows that lie off the records, and so take the teacher's policy too.
     pub continued_share: f64,
+    /// The weight of the move played in the policy of a record's position. The rest is the teacher's policy.
+    pub played_weight: f32,
 }
 
 impl Labelling {
@@ -79,7 +81,7 @@ impl Labelling {
                 let mut random = work.random(stage, start);
                 let drawn = random.below(total);
                 let record = &records[ends.partition_point(|&end| end <= drawn)];
-                let rows = label(evaluator, record, source, &mut random)?;
+                let rows = self.label(evaluator, record, source, &mut random)?;
                 rows.iter().for_each(|_| work.reporter.tick());
                 Ok(rows)
             };
@@ -94,32 +96,45 @@ impl Labelling {
         }
         Ok(rows)
     }
-}
 
-fn label(evaluator: &mut Evaluator, record: &GameRecord, source: Source, random: &mut Random) -> Result<Vec<Row>> {
-    let (mut replay, hash) = (Replay::new(record, Assumed::default()), game_hash(fingerprint(record).unwrap_or(0), 0));
-    replay.go_to(if source == Source::Ending { usize::MAX } else { random.below(record.move_count()) });
-    let (played, mut game) = (replay.next_move(), replay.game);
-    if random.unit() < OTHER_TERMS_SHARE {
-        game.rules = OTHER_RULES[random.below(OTHER_RULES.len())];
-        game.komi += (2.0 * KOMI_CHANGES[random.below(KOMI_CHANGES.len())] * random.bell()).round() as f32 / 2.0;
+    fn label(
+        &self,
+        evaluator: &mut Evaluator,
+        record: &GameRecord,
+        source: Source,
+        random: &mut Random,
+    ) -> Result<Vec<Row>> {
+        let (mut replay, hash) =
+            (Replay::new(record, Assumed::default()), game_hash(fingerprint(record).unwrap_or(0), 0));
+        replay.go_to(if source == Source::Ending { usize::MAX } else { random.below(record.move_count()) });
+        let (played, mut game) = (replay.next_move(), replay.game);
+        if random.unit() < OTHER_TERMS_SHARE {
+            game.rules = OTHER_RULES[random.below(OTHER_RULES.len())];
+            game.komi += (2.0 * KOMI_CHANGES[random.below(KOMI_CHANGES.len())] * random.bell()).round() as f32 / 2.0;
+        }
+        let (mut first, mut evaluation) = judge(evaluator, &game, hash)?;
+        if let (Source::Record, Some((_, point))) = (source, played) {
+            let played = point_number(game.grid(), point).unwrap_or(record.size.points());
+            for (index, weight) in first.policy.iter_mut().enumerate() {
+                let (teacher, player) = (f32::from(*weight), if index == played { POLICY_UNIT } else { 0.0 });
+                *weight = (teacher + self.played_weight * (player - teacher)).round() as i16;
+            }
+            return Ok(vec![first]);
+        }
+        let (mut rows, most) =
+            if source == Source::Ending { (vec![first], MAX_ENDING_ROWS) } else { (Vec::new(), DEVIATION_ROWS) };
+        while rows.len() < most && (rows.is_empty() || game.passes() < 2) {
+            let errs = rows.is_empty() || random.unit() < MISTAKE_SHARE;
+            game.force(
+                draw_move(&game, &evaluation, if errs { MISTAKE_TEMPERATURE } else { 1.0 }, random),
+                game.to_move,
+            );
+            let row;
+            (row, evaluation) = judge(evaluator, &game, hash)?;
+            rows.push(row);
+        }
+        Ok(rows)
     }
-    let (mut first, mut evaluation) = judge(evaluator, &game, hash)?;
-    if let (Source::Record, Some((_, point))) = (source, played) {
-        first.policy.fill(0);
-        first.policy[point_number(game.grid(), point).unwrap_or(record.size.points())] = 1;
-        return Ok(vec![first]);
-    }
-    let (mut rows, most) =
-        if source == Source::Ending { (vec![first], MAX_ENDING_ROWS) } else { (Vec::new(), DEVIATION_ROWS) };
-    while rows.len() < most && (rows.is_empty() || game.passes() < 2) {
-        let errs = rows.is_empty() || random.unit() < MISTAKE_SHARE;
-        game.force(draw_move(&game, &evaluation, if errs { MISTAKE_TEMPERATURE } else { 1.0 }, random), game.to_move);
-        let row;
-        (row, evaluation) = judge(evaluator, &game, hash)?;
-        rows.push(row);
-    }
-    Ok(rows)
 }
 
 fn judge(evaluator: &mut Evaluator, game: &Game, game_hash: u128) -> Result<(Row, Evaluation)> {

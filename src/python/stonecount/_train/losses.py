@@ -9,7 +9,7 @@ from torch.nn import functional
 from .model import SCORE_UNIT, Outputs
 
 #: The policy and the outcome have a weight of 1. Scores are in points, and ownership is a mean over the board.
-_OWNERSHIP_WEIGHT, _SCORE_WEIGHT, _DEVIATION_WEIGHT, _LEAD_WEIGHT = 4.0, 0.01, 0.02, 0.03
+_OWNERSHIP_WEIGHT, _SCORE_WEIGHT, _DEVIATION_WEIGHT, _LEAD_WEIGHT = 20.0, 0.01, 0.02, 0.03
 #: An error of more points than this counts only in proportion.
 _HUBER_POINTS = 3.0
 
