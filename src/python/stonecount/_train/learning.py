@@ -32,6 +32,8 @@ _WARM_UP_STEPS, _DECAY_SHARE = 100, 0.7
 #: Biases and the outer layers learn by Adam, at this share of Muon's rate.
 _ADAM_SHARE = 0.3
 _WEIGHT_DECAY, _MAX_GRADIENT = 0.01, 5.0
+#: The loss's centring falls to zero over this last share of the run, so that the finished network has no bias.
+_CENTRING, _UNCENTRING_SHARE = 0.8, 0.15
 
 
 @dataclass(frozen=True)
@@ -50,6 +52,9 @@ class Schedule:
 
     def rate_at(self, step: int) -> float:
         return self.rate * min(1, (step + 1) / _WARM_UP_STEPS, (1 - step / self.steps) / _DECAY_SHARE)
+
+    def centring_at(self, step: int) -> float:
+        return _CENTRING * min(1, (1 - step / self.steps) / _UNCENTRING_SHARE)
 
 
 class Learner:
@@ -104,7 +109,8 @@ class Learner:
         for index in np.searchsorted(np.cumsum(self.shares)[:-1], spread):
             batch = self._tensors(draw(self.sources[index].train, self.schedule.batch // DRAWS_A_STEP, random))
             planes = batch["planes"].bfloat16() if self.schedule.bfloat16 else batch["planes"]
-            loss = losses.loss(self.model(planes, batch["globals"]), batch) / DRAWS_A_STEP
+            outputs = self.model(planes, batch["globals"])
+            loss = losses.loss(outputs, batch, self.schedule.centring_at(self.step)) / DRAWS_A_STEP
             torch.autograd.backward(loss)
             total += loss.item()
         if not torch.nn.utils.clip_grad_norm_(self.model.parameters(), _MAX_GRADIENT).isfinite():
