@@ -2,9 +2,9 @@
 
 use std::sync::Arc;
 
-use super::classic::player::lessons::Teacher;
-use super::network::{Evaluator, Features, FinalPass, Network, Symmetry};
-use super::rules::Game;
+use super::classic::teacher::{Teacher, Verdict};
+use super::network::{Evaluation, Evaluator, Features, FinalPass, Network, Symmetry};
+use super::rules::{Game, sign};
 use crate::board::Size;
 use crate::error::Result;
 
@@ -13,9 +13,15 @@ impl Teacher for Arc<Network> {
         Features::check_size(size).is_ok()
     }
 
-    fn leads(&self, games: &[Game]) -> Result<Vec<f32>> {
+    fn judge(&self, games: &[Game]) -> Result<Vec<Verdict>> {
         let encode = |game| Features::encode(game, Symmetry::ALL[0], FinalPass::Hidden);
         let batch = games.iter().map(encode).collect::<Result<Vec<_>>>()?;
-        Ok(Evaluator::new(Arc::clone(self)).evaluate(&batch, 0.0)?.iter().map(|evaluation| evaluation.lead).collect())
+        Ok(Evaluator::new(Arc::clone(self)).evaluate(&batch, 0.0)?.iter().zip(games).map(verdict).collect())
     }
+}
+
+fn verdict((evaluation, game): (&Evaluation, &Game)) -> Verdict {
+    let (mover, mut ownership) = (sign(game.to_move), vec![0.0; game.grid().len()]);
+    game.grid().points().zip(&evaluation.ownership).for_each(|(point, owner)| ownership[point] = mover * owner);
+    Verdict { lead: mover * evaluation.lead, ownership }
 }

@@ -383,6 +383,7 @@ fn fit_and_learn_give_the_same_files_on_any_threads() {
     scratch.says("stonecount go learn games --shapes a -o b && cmp a b", 0, &[]);
     let lost = scratch.ok("stonecount go assess games --only points-lost");
     assert!(lost.contains("points lost a move") && lost.contains("more without follow-up"), "{lost}");
+    scratch.says("stonecount go fit games --network none.bin.gz -o a", 2, &["none.bin.gz"]);
     scratch.says("stonecount go fit start.sgf -o a", 1, &["a fit needs 10"]);
 }
 

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use super::engines::{load_params, parse_level};
+use super::engines::{NetworkArgs, load_params, parse_level};
 use super::records::StudyArgs;
 use crate::cli::reading::conclude;
 use crate::cli::{Status, say};
@@ -29,16 +29,19 @@ pub(in crate::cli) struct Args {
     /// The generations of the genetic algorithm that fits influence and group safety
     #[arg(long, value_name = "N", default_value_t = 360, value_parser = clap::value_parser!(u32).range(1..))]
     generations: u32,
+    #[command(flatten)]
+    teacher: NetworkArgs,
 }
 
 pub(super) fn run(args: &Args) -> Result<Status> {
     // The parameters of `--params` may be replaced, since the new file keeps all but one level of them.
-    let mut destination = args.study.guard().open(Some(&args.output))?;
+    let mut destination = args.study.guard().reads_files(args.teacher.path()).open(Some(&args.output))?;
     let base = load_params(args.params.as_deref())?;
+    let teacher = args.teacher.load()?;
     let fit_limits = FitLimits { games: args.games as usize, generations: args.generations as usize };
     let (fit, status) = args.study.run(|records, work| match args.level {
         Some(level) => fit::fit_level(records, &base, level, fit_limits, work),
-        None => fit::fit_all(records, fit_limits, work),
+        None => fit::fit_all(records, fit_limits, &teacher, work),
     })?;
     fit.report.iter().for_each(say);
     destination.put(fit.params.to_json().as_bytes())?;

@@ -19,6 +19,8 @@ pub mod player;
 mod playout;
 mod ratings;
 pub mod reading;
+#[cfg(feature = "cli")]
+pub mod teacher;
 #[cfg(all(test, feature = "cli"))]
 mod tests;
 

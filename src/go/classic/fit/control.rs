@@ -1,13 +1,15 @@
-//! Fits influence and safety to the final owner of each point in counted games.
+//! Fits influence and safety to a teacher's ownership, in positions of counted games.
 
 use super::genetic::{Population, ranges};
 use crate::contest::Random;
-use crate::go::classic::analyst::{Analysis, AnalysisBudget, Analyst};
+use crate::error::Result;
+use crate::go::classic::analyst::{AnalysisBudget, Analyst};
 use crate::go::classic::judgment::groups::GroupMap;
 use crate::go::classic::judgment::{Judgment, PlayoutEvidence};
 use crate::go::classic::labels::Labels;
 use crate::go::classic::maths::mean;
 use crate::go::classic::params::{Blend, Genome, Influence, Level, Model, Params, PointValues, Safety};
+use crate::go::classic::teacher::{Teacher, Verdict};
 use crate::go::rules::{Assumed, Game, game_after};
 use crate::go::work::Work;
 use crate::record::GameRecord;
@@ -15,11 +17,8 @@ use crate::record::GameRecord;
 const POPULATION: usize = 32;
 /// Each generation is evaluated on a new batch of this many positions.
 const BATCH_SIZE: usize = 240;
-/// A game is left out if our count misses its recorded result by more than this, since a group is then misjudged.
-const MAX_MISCOUNT: f32 = 4.0;
-
 /// The weight of one point of error in the lead, against the squared error of one point's control.
-const RESULT_WEIGHT: f32 = 8.0;
+const LEAD_WEIGHT: f32 = 1.0;
 /// Besides the last position, each game gives one from each of these parts, given as a start and a length.
 const SAMPLED_PARTS: [[f64; 2]; 3] = [[0.15, 0.3], [0.45, 0.2], [0.65, 0.3]];
 /// The spread of the first generation, as a share of each parameter's range.
@@ -29,63 +28,56 @@ const BLEND_GENERATIONS_DIVISOR: usize = 6;
 
 pub struct Sample {
     group_map: GroupMap,
-    ownership: Vec<f32>,
-    /// The owner of each point at the end.
-    owners: Vec<f32>,
+    playout_ownership: Vec<f32>,
     area_to_tie: f32,
-    /// Black's lead at the end.
-    result: f32,
+    verdict: Verdict,
 }
 
-pub fn samples(records: &[GameRecord], games: usize, params: &Params, work: &Work) -> Vec<Sample> {
+pub fn samples(
+    records: &[GameRecord],
+    games: usize,
+    params: &Params,
+    teacher: &dyn Teacher,
+    work: &Work,
+) -> Result<Vec<Sample>> {
     const STAGE: &str = "counted games";
-    let counted =
-        work.pick(STAGE, records, games, |record| record.outcome().is_some_and(|outcome| outcome.lead.is_some()));
+    // Only these games have a finished position, whose dead stones have to be right.
+    let is_counted = |record: &GameRecord| record.outcome().is_some_and(|outcome| outcome.lead.is_some());
+    let counted = work.pick(STAGE, records, games, |record| is_counted(record) && teacher.can_judge(record.size));
     let analyst = || Analyst::new(params.clone(), Level::default());
-    let mut samples = work.gather(STAGE, &counted, analyst, |analyst, record, random| {
-        samples_of_game(analyst, record, random).unwrap_or_default()
+    let by_game = work.gather(STAGE, &counted, analyst, |analyst, record, random| {
+        vec![samples_of_game(analyst, teacher, record, random)]
     });
+    let mut samples: Vec<_> = by_game.into_iter().collect::<Result<Vec<_>>>()?.into_iter().flatten().collect();
     work.random(STAGE, 0).shuffle(&mut samples);
-    samples
+    Ok(samples)
 }
 
-fn samples_of_game(analyst: &mut Analyst, record: &GameRecord, random: &mut Random) -> Option<Vec<Sample>> {
-    let (moves, lead) = (record.move_count(), record.outcome()?.lead?);
-    let end = game_after(record, moves, Assumed::default());
-    let analysis = analyst.analyze(&end, AnalysisBudget::DEFAULT);
-    let owners = analysis.count.owners.clone();
-    if (analysis.count.lead - lead).abs() > MAX_MISCOUNT {
-        return None;
-    }
-    let sample = |game: &Game, analysis: Analysis| Sample {
-        group_map: analysis.group_map,
-        ownership: analysis.ownership,
-        owners: owners.clone(),
-        area_to_tie: game.area_to_tie(),
-        result: lead,
+fn samples_of_game(
+    analyst: &mut Analyst,
+    teacher: &dyn Teacher,
+    record: &GameRecord,
+    random: &mut Random,
+) -> Result<Vec<Sample>> {
+    let shares = SAMPLED_PARTS.map(|[first, span]| first + span * random.unit()).into_iter().chain([1.0]);
+    let game_at = |share| game_after(record, (share * record.move_count() as f64) as usize, Assumed::default());
+    let games: Vec<Game> = shares.map(game_at).collect();
+    let sample = |(game, verdict): (&Game, Verdict)| {
+        let analysis = analyst.analyze(game, AnalysisBudget::DEFAULT);
+        let (group_map, playout_ownership) = (analysis.group_map, analysis.ownership);
+        Sample { group_map, playout_ownership, area_to_tie: game.area_to_tie(), verdict }
     };
-    let mut samples = vec![sample(&end, analysis)];
-    for [first, span] in SAMPLED_PARTS {
-        let game = game_after(record, ((first + span * random.unit()) * moves as f64) as usize, Assumed::default());
-        samples.push(sample(&game, analyst.analyze(&game, AnalysisBudget::DEFAULT)));
-    }
-    Some(samples)
+    Ok(games.iter().zip(teacher.judge(&games)?).map(sample).collect())
 }
 
 /// The squared error of each point's control, plus the error of the lead, which keeps the points' errors from all
 /// favouring one side.
 fn loss(sample: &Sample, model: &Model, blended: bool) -> f64 {
-    let evidence = if blended { PlayoutEvidence::Ownership(&sample.ownership) } else { PlayoutEvidence::None };
+    let evidence = if blended { PlayoutEvidence::Ownership(&sample.playout_ownership) } else { PlayoutEvidence::None };
     let judgment = Judgment::new(&sample.group_map, evidence, model);
-    let squares: f32 =
-        judgment.control.iter().zip(&sample.owners).map(|(control, owner)| (control - owner) * (control - owner)).sum();
-    let lead_terms = judgment.lead_terms(&sample.group_map, None);
-    f64::from(
-        squares
-            + RESULT_WEIGHT
-                * lead_terms
-                    .lead_error(lead_terms.expected_area(&PointValues::default()) - sample.area_to_tie, sample.result),
-    )
+    let errors = judgment.control.iter().zip(&sample.verdict.ownership).map(|(control, owner)| control - owner);
+    let lead = judgment.lead_terms(&sample.group_map, None).expected_area(&PointValues::default()) - sample.area_to_tie;
+    f64::from(errors.map(|error| error * error).sum::<f32>() + LEAD_WEIGHT * (lead - sample.verdict.lead).abs())
 }
 
 /// Fits influence and safety first, so that they work without playouts, and then their blend with playouts.

@@ -9,12 +9,13 @@ pub(super) mod species;
 use super::params::{Fitted, Level, Params};
 use crate::error::{Error, Result, plural};
 use crate::go::classic::labels::Labels;
+use crate::go::classic::teacher::Teacher;
 use crate::go::work::Work;
 use crate::record::GameRecord;
 
 /// With fewer counted games than this, a fit would only learn noise.
 const MIN_COUNTED: usize = 10;
-/// The owners of points are taken from one counted game for this many games whose results are used.
+/// The teacher judges one counted game for this many games whose results are used.
 const GAMES_PER_OWNERSHIP_GAME: usize = 6;
 
 /// The limits of a fit.
@@ -46,19 +47,20 @@ fn check(records: &[GameRecord]) -> Result<()> {
 }
 
 /// Fits all parameters from scratch, without using the shipped ones.
-pub fn fit_all(records: &[GameRecord], fit_limits: FitLimits, work: &Work) -> Result<Fit> {
+pub fn fit_all(records: &[GameRecord], fit_limits: FitLimits, teacher: &dyn Teacher, work: &Work) -> Result<Fit> {
     check(records)?;
     let mut fitted = Fitted { rollout_policy: rollout_policy::fit(records, work), ..Fitted::default() };
     let positions = control::samples(
         records,
         fit_limits.games.div_ceil(GAMES_PER_OWNERSHIP_GAME).max(MIN_COUNTED),
         &Params::new(fitted.clone()),
+        teacher,
         work,
-    );
-    if positions.is_empty() {
-        return Err(Error::data("no counted game ends in a position that agrees with its result"));
+    )?;
+    // Where all boards are too large for the teacher, the starting values stay.
+    if !positions.is_empty() {
+        fitted.model = control::fit(&positions, fit_limits.generations, work);
     }
-    fitted.model = control::fit(&positions, fit_limits.generations, work);
     let mut report = vec![format!("influence and safety: {}", plural(positions.len() as u64, "position"))];
     drop(positions);
     let results = outcome::samples(records, fit_limits.games, &Params::new(fitted.clone()), work);

@@ -6,12 +6,12 @@ use super::advice::{Suggestion, ValueTerm, weigh};
 use super::choice::Player;
 use super::levels::MoveBudget;
 use super::training::positions;
-use crate::board::Size;
 use crate::error::{Result, plural};
 use crate::go::classic::library::Weights;
 use crate::go::classic::maths::{exp, mean};
 use crate::go::classic::params::Level;
-use crate::go::rules::Game;
+use crate::go::classic::teacher::Teacher;
+use crate::go::rules::{Game, sign};
 use crate::go::work::Work;
 use crate::record::GameRecord;
 
@@ -19,13 +19,6 @@ use crate::record::GameRecord;
 const SHARPNESS: f32 = 3.0;
 /// A 95% interval is this many standard errors wide on each side.
 const INTERVAL: f64 = 1.96;
-
-/// A judge that is stronger than the classic engine.
-pub trait Teacher: Sync {
-    fn can_judge(&self, size: Size) -> bool;
-    /// The lead of the side to move in each game.
-    fn leads(&self, games: &[Game]) -> Result<Vec<f32>>;
-}
 
 pub(super) struct Lesson {
     /// The candidates, each with the points that it loses.
@@ -62,9 +55,8 @@ impl Lesson {
         }
         let mut games = vec![game.clone(); 1 + advice.suggestions.len()];
         games[1..].iter_mut().zip(&advice.suggestions).for_each(|(after, it)| after.force(it.point, game.to_move));
-        let leads = teacher.leads(&games)?;
-        // After the move the lead is the opponent's.
-        let losses = leads[1..].iter().map(|after| leads[0] + after);
+        let verdicts = teacher.judge(&games)?;
+        let losses = verdicts[1..].iter().map(|after| sign(game.to_move) * (verdicts[0].lead - after.lead));
         let win_probability = advice.analysis.wins(game.to_move);
         Ok(Some(Lesson { moves: advice.suggestions.into_iter().zip(losses).collect(), win_probability }))
     }

@@ -1,13 +1,14 @@
 //! Learns a pattern library, and then fits the weights of a move's values to go with it.
 
 use super::choice::Player;
-use super::lessons::{Lesson, Teacher};
+use super::lessons::Lesson;
 use crate::contest::Random;
 use crate::error::{Error, Result};
 use crate::go::classic::analyst::Analyst;
 use crate::go::classic::fit::species;
 use crate::go::classic::library::{Library, Weights, learn};
 use crate::go::classic::params::{Level, Params};
+use crate::go::classic::teacher::Teacher;
 use crate::go::rules::{Assumed, Game, Point, Replay};
 use crate::go::work::Work;
 use crate::record::GameRecord;
