@@ -1,5 +1,7 @@
 //! Life and death at the end of a game, by both engines.
 
+use std::collections::BTreeSet;
+
 use super::gtp;
 use crate::Scratch;
 use crate::support::shared;
@@ -31,6 +33,25 @@ fn the_shared_faults_get_their_scores() {
         let replies =
             gtp(&Scratch::new(), flags, &[&format!("loadsgf {}", folder.join(file).display()), "final_score"]);
         assert_eq!(replies[1], format!("= {score}"), "{file} {flags}");
+    }
+}
+
+#[test]
+fn the_dead_stones_of_hard_final_positions_are_found() {
+    let Some(folder) = shared("scoring") else { return };
+    let table = std::fs::read_to_string(folder.join("expected.tsv")).unwrap();
+    let rows: Vec<Vec<&str>> = table.lines().skip(1).map(|line| line.split('\t').collect()).collect();
+    assert_eq!(rows.len(), 16);
+    for flags in ENGINES {
+        let is_wrong = |row: &&Vec<&str>| {
+            let load = format!("loadsgf {}", folder.join(row[0]).display());
+            let replies = gtp(&Scratch::new(), flags, &[&load, "final_status_list dead"]);
+            let [found, dead, either] = [&replies[1][1..], row[1], row.get(2).unwrap_or(&"")]
+                .map(|stones| stones.split_whitespace().collect::<BTreeSet<_>>());
+            !(&found ^ &dead).is_subset(&either)
+        };
+        let wrong: Vec<&str> = rows.iter().filter(is_wrong).map(|row| row[0]).collect();
+        assert!(wrong.len() <= 1, "{flags}: {wrong:?}");
     }
 }
 
