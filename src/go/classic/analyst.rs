@@ -3,7 +3,7 @@
 use super::judgment::count::Count;
 use super::judgment::groups::GroupMap;
 use super::judgment::tactics::Tactics;
-use super::judgment::{Judgment, LeadTerms, PlayoutEvidence, black_win_probability};
+use super::judgment::{Judgment, LeadTerms, OpeningTerms, PlayoutEvidence, black_win_probability};
 use super::params::{Level, Params, PointValues};
 use super::playout::{Playout, ownership};
 use super::reading::{Reader, ReadingLimits, Status};
@@ -148,7 +148,9 @@ impl Analyst {
             // A large lead is doubted because a group may be misjudged, but this early it comes from a handicap.
             win_model.large_lead_damping *= progress;
         }
-        if game.surplus < i32::from(game.to_move == Color::White) && !analysis.count.was_closed {
+        let opening = OpeningTerms::new(game, undecided, group_map.filled);
+        analysis.lead += opening.correction(&fitted.opening);
+        if opening.white_began && !analysis.count.was_closed {
             // White made the first move, so the advantage of starting is White's and not Black's.
             analysis.lead -= 2.0 * self.point_values().head_start * analysis.lead_terms.undecided_share;
         }

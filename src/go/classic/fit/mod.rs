@@ -2,6 +2,7 @@
 
 mod control;
 mod genetic;
+mod opening;
 mod outcome;
 mod rollout_policy;
 pub(super) mod species;
@@ -17,6 +18,8 @@ use crate::record::GameRecord;
 const MIN_COUNTED: usize = 10;
 /// The teacher judges one counted game for this many games whose results are used.
 const GAMES_PER_OWNERSHIP_GAME: usize = 6;
+/// It judges one even opening, and one with a handicap, for this many.
+const GAMES_PER_OPENING_GAME: usize = 12;
 
 /// The limits of a fit.
 #[derive(Clone, Copy)]
@@ -74,6 +77,17 @@ pub fn fit_all(records: &[GameRecord], fit_limits: FitLimits, teacher: &dyn Teac
     report.push(format!("win probability: {} positions, {} evaluations a run", results.len(), species::BUDGET));
     report.push(format!("log loss by species: {}", list(&comparison.species)));
     report.push(format!("log loss by the simple genetic algorithm: {}", list(&comparison.simple)));
+    let openings = opening::samples(
+        records,
+        fit_limits.games.div_ceil(GAMES_PER_OPENING_GAME),
+        &Params::new(fitted.clone()),
+        teacher,
+        work,
+    )?;
+    if !openings.is_empty() {
+        fitted.opening = opening::fit(&openings, work);
+    }
+    report.push(format!("opening: {}", plural(openings.len() as u64, "position")));
     Ok(Fit { params: Params::new(fitted), report })
 }
 

@@ -1,7 +1,9 @@
 //! Turns a judgment into a lead in points and a win probability.
 
+use crate::board::Color;
 use crate::go::classic::maths::{logistic, power};
-use crate::go::classic::params::{PointValues, WinModel};
+use crate::go::classic::params::{OpeningValues, PointValues, WinModel};
+use crate::go::rules::Game;
 
 /// The fitted parameters are given for each this many undecided points.
 const UNDECIDED_UNIT: f32 = 100.0;
@@ -64,6 +66,31 @@ impl LeadTerms {
         let count_weight =
             is_over + (1.0 - is_over) * point_values.count * (2.0 - 3.0 * self.undecided_share).clamp(0.0, 1.0);
         estimated + count_weight * self.counted.map_or(0.0, |counted| counted - estimated)
+    }
+}
+
+/// The terms from which the correction of the lead in the opening is computed.
+#[derive(Clone, Copy, Debug)]
+pub struct OpeningTerms {
+    pub white_began: bool,
+    /// The handicap stones after the first, which is only the first move.
+    extra_stones: f32,
+    undecided: f32,
+    filled: f32,
+}
+
+impl OpeningTerms {
+    pub fn new(game: &Game, undecided: f32, filled: f32) -> OpeningTerms {
+        let white_began = game.surplus < i32::from(game.to_move == Color::White);
+        OpeningTerms { white_began, extra_stones: game.handicap().saturating_sub(1) as f32, undecided, filled }
+    }
+
+    /// Returns the points to add to Black's lead.
+    pub fn correction(&self, values: &OpeningValues) -> f32 {
+        let first_move = if self.white_began { -values.first_move } else { values.first_move };
+        let undecided_units = (self.undecided / UNDECIDED_UNIT).min(MAX_UNDECIDED_UNITS);
+        let remaining = (1.0 - self.filled / values.ends_at).max(0.0);
+        (first_move + values.handicap_stone * self.extra_stones) * undecided_units * remaining
     }
 }
 

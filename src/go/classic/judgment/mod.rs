@@ -11,5 +11,5 @@ mod safety;
 pub mod tactics;
 
 pub use evidence::PlayoutEvidence;
-pub use lead::{LeadTerms, black_win_probability};
+pub use lead::{LeadTerms, OpeningTerms, black_win_probability};
 pub use positional::Judgment;

@@ -8,7 +8,7 @@ use std::sync::{Arc, LazyLock};
 
 pub use level::Level;
 use serde::{Deserialize, Serialize};
-pub use sets::{Blend, Genome, Influence, Model, PointValues, Safety, WinModel};
+pub use sets::{Blend, Genome, Influence, Model, OpeningValues, PointValues, Safety, WinModel};
 
 use super::playout::policy::{RolloutPolicy, StoredRolloutPolicy};
 use crate::error::{Error, Result};
@@ -22,6 +22,9 @@ const VERSION: u32 = 1;
 pub(crate) struct Fitted {
     pub model: Model,
     pub levels: [PointValues; Level::COUNT],
+    /// A file may lack these.
+    #[serde(default)]
+    pub opening: OpeningValues,
     #[serde(rename = "chance")]
     pub win_model: WinModel,
     #[serde(rename = "reflexes")]
@@ -71,6 +74,7 @@ impl Params {
             influence.first_out_of_range(),
             safety.first_out_of_range(),
             blend.first_out_of_range(),
+            fitted.opening.first_out_of_range(),
             fitted.win_model.first_out_of_range(),
         ];
         if let Some((name, [low, high])) =

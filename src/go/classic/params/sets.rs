@@ -152,6 +152,18 @@ parameters! {
 }
 
 parameters! {
+    /// Corrections to the lead in the opening, in points for each hundred undecided points. The defaults change nothing.
+    OpeningValues {
+        /// What the side that began gains beyond its head start.
+        first_move = 0.0, -3.0, 3.0;
+        /// What each handicap stone after the first gains beyond its control.
+        handicap_stone = 0.0, 0.0, 6.0;
+        /// The filled share of the board at which both have fallen to 0.
+        ends_at = 0.3, 0.1, 0.6;
+    }
+}
+
+parameters! {
     /// How the lead is turned into a win probability.
     WinModel {
         /// The lead that gives odds of e to 1 when nothing is undecided.

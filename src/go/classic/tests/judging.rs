@@ -79,6 +79,17 @@ fn nine_handicap_stones_all_but_decide_the_game() {
 }
 
 #[test]
+fn each_handicap_stone_adds_about_ten_points() {
+    let stars = [(3, 3), (15, 15), (3, 15), (15, 3), (3, 9), (15, 9), (9, 3), (9, 15)];
+    let empty = Game::new(Size::STANDARD, 0.5);
+    let stars = stars.map(|(column, row)| empty.grid().point(column, row));
+    for stones in [2, 4, 6, 8] {
+        let lead = Analyst::default().estimate(&empty.with_handicap(&stars[..stones])).lead;
+        assert!((7.0..14.0).contains(&(lead / stones as f32)), "{stones}: {lead}");
+    }
+}
+
+#[test]
 fn any_board_gets_a_finite_estimate_and_a_legal_move() {
     let mut random = Random::new(1);
     for (width, height) in [(1, 1), (1, 9), (2, 2), (3, 52), (25, 25), (52, 52)] {
