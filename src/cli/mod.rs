@@ -102,7 +102,7 @@ pub fn definition() -> clap::Command {
 
 /// Runs the command with these arguments, its own name first, and returns the exit status.
 pub fn main(args: impl IntoIterator<Item = OsString>) -> u8 {
-    crate::system::os::output::survive_size_limit();
+    crate::system::os::limits::adapt_process();
     let cli = match Cli::try_parse_from(args) {
         Ok(cli) => cli,
         Err(error) => {

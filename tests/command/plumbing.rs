@@ -29,7 +29,10 @@ fn a_file_that_reports_no_size_is_read() {
 fn a_small_address_space_is_enough() {
     let scratch = Scratch::new();
     let expected = scratch.ok("stonecount gen 300000 -o a; stonecount a | cksum");
-    assert_eq!(scratch.ok("ulimit -v 100000; stonecount --threads 2 a | cksum"), expected);
+    // Which limits leave just enough room for a thread's malloc arena depends on the size of the program.
+    for kilobytes in (80_000..180_000).step_by(2000) {
+        assert_eq!(scratch.ok(&format!("ulimit -v {kilobytes}; stonecount --threads 2 a | cksum")), expected);
+    }
 }
 
 #[test]

@@ -2,6 +2,8 @@
 
 pub(crate) mod files;
 #[cfg(feature = "cli")]
+pub(crate) mod limits;
+#[cfg(feature = "cli")]
 pub(crate) mod output;
 pub(crate) mod pipe;
 #[cfg(all(feature = "cli", any(feature = "go", feature = "ewn")))]

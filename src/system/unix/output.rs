@@ -9,11 +9,6 @@ use rustix::event::{PollFd, PollFlags, poll};
 
 pub const NULL_DEVICE: &str = "/dev/null";
 
-/// Makes a write past `ulimit -f` fail instead of killing the process.
-pub fn survive_size_limit() {
-    let _ = signal_hook::flag::register(signal_hook::consts::SIGXFSZ, std::sync::Arc::default());
-}
-
 /// Stdout without the line buffer of the standard library.
 pub fn stdout() -> io::Result<File> {
     io::stdout().as_fd().try_clone_to_owned().map(File::from)

@@ -7,9 +7,6 @@ use std::path::{Component, Path, PathBuf, Prefix};
 
 pub const NULL_DEVICE: &str = "NUL";
 
-/// Windows has no such limit.
-pub fn survive_size_limit() {}
-
 /// Stdout without the line buffer of the standard library.
 pub fn stdout() -> io::Result<File> {
     io::stdout().as_handle().try_clone_to_owned().map(File::from)

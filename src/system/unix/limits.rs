@@ -1,0 +1,23 @@
+//! Working within the limits that `ulimit` sets.
+#![allow(unsafe_code)]
+
+/// Changes the whole process, so only the command may call it, before it starts a thread.
+pub fn adapt_process() {
+    // A write past `ulimit -f` then fails instead of killing the process.
+    let _ = signal_hook::flag::register(signal_hook::consts::SIGXFSZ, std::sync::Arc::default());
+    #[cfg(all(target_os = "linux", target_env = "gnu"))]
+    if let Some(bytes) = super::truncation::address_space_limit() {
+        limit_arenas(bytes);
+    }
+}
+
+/// Keeps glibc's arenas to an eighth of the address space. It reserves one for each thread, and they could
+/// otherwise leave no room for buffers under `ulimit -v`.
+#[cfg(all(target_os = "linux", target_env = "gnu"))]
+fn limit_arenas(address_space: u64) {
+    const ARENA_BYTES: u64 = 64 << 20;
+    // The main thread's arena counts too, but reserves nothing.
+    let arenas = 1 + address_space / 8 / ARENA_BYTES;
+    // SAFETY: the call takes no pointer, and only sets a number under the allocator's lock.
+    unsafe { libc::mallopt(libc::M_ARENA_MAX, arenas.try_into().unwrap_or(libc::c_int::MAX)) };
+}

@@ -1,0 +1,3 @@
+//! Windows has no `ulimit`.
+
+pub fn adapt_process() {}
