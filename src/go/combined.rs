@@ -15,8 +15,6 @@ pub struct Combined {
     pub min_side: usize,
     /// Whether the classic engine finds the dead stones and judges finished games, as it does better than a small network.
     pub classic_counts: bool,
-    /// Whether it also estimates games in progress, where it names the winner more often than the built-in network.
-    pub classic_estimates: bool,
 }
 
 impl Combined {
@@ -36,8 +34,7 @@ impl Engine for Combined {
     }
 
     fn assess(&mut self, game: &Game, purpose: Purpose) -> Result<Assessment> {
-        let is_estimate = matches!(purpose, Purpose::Estimate | Purpose::Explain);
-        if is_estimate && self.classic_estimates || !self.uses_network(game.grid().size) {
+        if !self.uses_network(game.grid().size) {
             return self.classic.assess(game, purpose);
         }
         let needs_classic = purpose == Purpose::Explain || purpose == Purpose::Estimate && self.classic_counts;

@@ -51,7 +51,7 @@ enum EngineKind {
 
 #[derive(clap::Args)]
 struct SearchArgs {
-    /// Which engine judges and plays [default: the network for moves and reviews, and classic for the rest]
+    /// Which engine judges and plays [default: the network, with classic for dead stones and unusual sizes]
     #[arg(long, value_enum)]
     engine: Option<EngineKind>,
     #[command(flatten)]
@@ -87,9 +87,8 @@ impl SearchArgs {
         let search = Search::new(&self.network.load()?, threads, classic.seed);
         let network = NetworkEngine { search, budget: Budget { visits: self.visits, time: self.time } };
         let is_chosen = self.engine.is_some() || self.network.path().is_some();
-        let is_default = !is_chosen && !self.has_limits();
-        let min_side = if is_default { MIN_TRAINED_SIDE } else { 0 };
-        Ok(Box::new(Combined { network, classic, min_side, classic_counts: !is_chosen, classic_estimates: is_default }))
+        let min_side = if is_chosen || self.has_limits() { 0 } else { MIN_TRAINED_SIDE };
+        Ok(Box::new(Combined { network, classic, min_side, classic_counts: !is_chosen }))
     }
 }
 

@@ -53,7 +53,7 @@ fn the_flag_or_the_variable_chooses_the_network_in_every_command() {
 }
 
 #[test]
-fn by_default_the_network_moves_and_classic_judges_and_serves_the_other_boards() {
+fn the_built_in_network_is_the_default_and_classic_serves_the_other_boards() {
     let scratch = with_tiny_network();
     let advice = |size: usize, flags: &str| {
         scratch.write("game.sgf", format!("(;SZ[{size}]KM[7];B[dd])"));
@@ -67,9 +67,8 @@ fn by_default_the_network_moves_and_classic_judges_and_serves_the_other_boards()
     assert_eq!(advice(21, TINY.trim_end_matches(" --threads 1")), advice(21, "--engine classic"));
 
     let row = |command: &str| scratch.json(&format!("stonecount go {command} start.sgf --format jsonl"));
-    let (usual, network) = (row("analyze"), row("analyze --engine network"));
-    assert_eq!(usual, row("analyze --engine classic"));
-    assert_eq!((&network["lead"], &network["thickness_black"]), (&row("evaluate")["lead"], &usual["thickness_black"]));
+    assert_eq!(row("analyze")["lead"], row("evaluate")["lead"]);
+    assert_eq!(row("analyze")["thickness_black"], row("analyze --engine classic")["thickness_black"]);
 }
 
 #[test]
