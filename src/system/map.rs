@@ -6,8 +6,9 @@ use std::ops::Deref;
 
 use memmap2::{Mmap, MmapOptions};
 
+use super::os::limits::address_space_limit;
+use super::os::truncation::Watch;
 pub(crate) use super::os::truncation::ensure_guarded;
-use super::os::truncation::{Watch, address_space_limit};
 
 /// A read-only mapping of part of a file.
 pub struct Mapping {

@@ -1,19 +1,25 @@
 //! Working within the limits that `ulimit` sets.
 #![allow(unsafe_code)]
 
+/// The bytes that `ulimit -v` allows.
+pub fn address_space_limit() -> Option<u64> {
+    rustix::process::getrlimit(rustix::process::Resource::As).current
+}
+
 /// Changes the whole process, so only the command may call it, before it starts a thread.
+#[cfg(feature = "cli")]
 pub fn adapt_process() {
     // A write past `ulimit -f` then fails instead of killing the process.
     let _ = signal_hook::flag::register(signal_hook::consts::SIGXFSZ, std::sync::Arc::default());
     #[cfg(all(target_os = "linux", target_env = "gnu"))]
-    if let Some(bytes) = super::truncation::address_space_limit() {
+    if let Some(bytes) = address_space_limit() {
         limit_arenas(bytes);
     }
 }
 
 /// Keeps glibc's arenas to an eighth of the address space. It reserves one for each thread, and they could
 /// otherwise leave no room for buffers under `ulimit -v`.
-#[cfg(all(target_os = "linux", target_env = "gnu"))]
+#[cfg(all(feature = "cli", target_os = "linux", target_env = "gnu"))]
 fn limit_arenas(address_space: u64) {
     const ARENA_BYTES: u64 = 64 << 20;
     // The main thread's arena counts too, but reserves nothing.

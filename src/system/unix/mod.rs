@@ -1,7 +1,6 @@
 //! Linux, macOS and other Unix-like systems.
 
 pub(crate) mod files;
-#[cfg(feature = "cli")]
 pub(crate) mod limits;
 #[cfg(feature = "cli")]
 pub(crate) mod output;

@@ -52,11 +52,6 @@ impl Drop for Watch {
     }
 }
 
-/// The bytes that `ulimit -v` allows.
-pub fn address_space_limit() -> Option<u64> {
-    rustix::process::getrlimit(rustix::process::Resource::As).current
-}
-
 /// Makes sure that our SIGBUS handler runs first, and returns whether it does. Other code, such as Python's
 /// `faulthandler`, may have replaced it since a mapping was made. This costs one system call.
 pub fn ensure_guarded() -> bool {

@@ -1,7 +1,6 @@
 //! Windows.
 
 pub(crate) mod files;
-#[cfg(feature = "cli")]
 pub(crate) mod limits;
 #[cfg(feature = "cli")]
 pub(crate) mod output;

@@ -15,7 +15,3 @@ impl Watch {
 pub fn ensure_guarded() -> bool {
     true
 }
-
-pub fn address_space_limit() -> Option<u64> {
-    None
-}
