@@ -122,6 +122,14 @@ def test_the_loop_replaces_a_network_only_after_a_won_match(tmp_path, games):
     assert len(lines) == 3 and (tmp_path / "run/network.bin.gz").read_bytes() == [start, *winners][-1].read_bytes()
 
 
+def test_exactly_the_share_that_must_be_won_is_enough():
+    from stonecount._train.self_play import Rounds
+
+    for percent in range(50, 101):
+        rounds = Rounds(1, 1, 9, 7, "chinese", match_games=100, must_win=percent / 100, kept_share=0, valid_share=0)
+        assert rounds.accepts(percent) and not rounds.accepts(percent - 0.5)
+
+
 def test_katagos_own_rows_are_trained_on(tmp_path):
     if not (rows := Path(__file__).parents[3] / "shared/data/katago/benchmark_data_1024.npz").exists():
         pytest.skip("needs ../shared/data")

@@ -35,6 +35,10 @@ class Rounds:
     kept_share: float
     valid_share: float
 
+    def accepts(self, wins: float) -> bool:
+        # A product would round: 0.55 times 100 is above 55.
+        return wins / self.match_games >= self.must_win
+
 
 class Loop:
     """Improves `start`. The `kept` sources are trained on too, so that what they taught is not forgotten."""
@@ -61,7 +65,7 @@ class Loop:
                 self._train(number, seed)
                 wins = self._match(folder / "training" / NETWORK, seed)
                 with replacing(verdict) as file:
-                    accepted = wins >= self.rounds.must_win * self.rounds.match_games
+                    accepted = self.rounds.accepts(wins)
                     result = {"round": number, "wins": wins, "games": self.rounds.match_games, "accepted": accepted}
                     file.write(json.dumps(result).encode())
             print(verdict.read_text(), flush=True)
