@@ -13,6 +13,7 @@
 //! # Ok::<(), stonecount::Error>(())
 //! ```
 //!
+//! A [`Scan`] also filters, tabulates and converts, and gives the moves of games.
 //! Results never depend on the number of threads, the chunk size or the [`Kernel`].
 //!
 //! # Files that change
@@ -22,7 +23,9 @@
 //! code replaces the handler, it is put in front again before the next mapping is used.
 //! [`Counter::mmap`] turns both off.
 
-mod api;
+// Only `cargo doc` sees the stable interface alone, without `unstable::jobs`.
+#![cfg_attr(doc, warn(missing_docs))]
+
 mod batch;
 mod board;
 #[cfg(feature = "cli")]
@@ -30,7 +33,6 @@ mod board;
 pub mod cli;
 #[cfg(any(feature = "go", feature = "ewn"))]
 mod contest;
-#[cfg(feature = "cli")]
 mod dataset;
 mod error;
 #[cfg(feature = "ewn")]
@@ -38,23 +40,37 @@ pub mod ewn;
 mod formats;
 #[cfg(feature = "go")]
 pub mod go;
+#[cfg(feature = "go")]
+#[doc = include_str!("../docs/rust.md")]
+pub mod guide {}
 mod input;
 mod kernels;
 mod output;
 mod pipeline;
 #[cfg(feature = "python")]
 mod python;
+#[cfg(any(feature = "go", feature = "ewn"))]
+mod random;
+mod random_access;
 mod record;
+mod scan;
 mod settings;
 mod splits;
 mod system;
 #[doc(hidden)]
 pub mod unstable;
 
-pub use api::{Case, Counter, PackedFile, count_path, count_reader, count_slice};
+pub use batch::Severity;
 pub use board::{Board, Color, Counts, Leader, Sides, Size, Totals};
+pub use dataset::Filter;
+pub use dataset::games::GameRow;
 pub use error::{Error, ErrorKind, Result};
-pub use input::Input;
+pub use input::{Cancel, Input};
 pub use kernels::Kernel;
-pub use settings::{ArrayLayout, PlaneAxis, Positions};
+pub use output::summary::Summary;
+pub use output::tables::{Cell, Column, TableFormat};
+pub use random_access::PackedFile;
+pub use record::{Field, GameInfo, GameRecord, Rules, Step};
+pub use scan::{Case, Counter, Observer, Scan, WriteOptions, Written, count_path, count_reader, count_slice};
+pub use settings::{ArrayLayout, OnError, PlaneAxis, Positions};
 pub use splits::{Split, SplitSummary};

@@ -23,7 +23,7 @@ from pathlib import Path
 
 from sgfmill import common, sgf
 
-ENGINES = ["stonecount go gtp", "gnugo --mode gtp"]
+ENGINES = ["stonecount go gtp --threads 1", "gnugo --mode gtp"]
 
 
 class Engine:

@@ -13,15 +13,25 @@ pub(crate) use run::{Boards, Run};
 use crate::board::Sides;
 use crate::error::Error;
 
-/// The effect of a fault on the run.
+/// How grave a thing is that a run reports.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Severity {
-    /// Nothing is lost.
+#[non_exhaustive]
+pub enum Severity {
+    /// Nothing is wrong, as when a folder has files without boards.
+    Note,
+    /// Something is doubtful, but nothing is lost.
     Warning,
-    /// One game is lost, and the command goes on.
+    /// One game has no results.
     Skipped,
-    /// The run stops here, unless it is to keep going.
+    /// A part of an input could not be read.
     Damage,
+}
+
+impl Severity {
+    /// Whether results are missing.
+    pub fn is_error(self) -> bool {
+        matches!(self, Severity::Skipped | Severity::Damage)
+    }
 }
 
 #[derive(Debug)]
@@ -41,7 +51,7 @@ pub(crate) enum Entry {
         first_case: u64,
         first_move: u64,
     },
-    /// `len` boards of black and white stones. Only a run with the switch `totals_only` has these.
+    /// `len` boards of black and white stones. Only a run that needs `totals_only` has these.
     Alternations {
         file: Arc<str>,
         len: usize,

@@ -73,7 +73,6 @@ impl<'a> Run<'a> {
         self.origin.game.as_ref().map(|_| self.first_move + index as u64)
     }
 
-    #[cfg(feature = "cli")]
     pub fn side_to_move(&self, index: usize) -> Option<Color> {
         self.to_move.get(index).copied().flatten()
     }
@@ -89,7 +88,6 @@ impl<'a> Run<'a> {
     }
 
     /// The board of that case number alone, if it is among these.
-    #[cfg(all(feature = "cli", feature = "go"))]
     pub fn only(&self, case: u64) -> Option<Run<'a>> {
         let index = case.checked_sub(self.first_case).filter(|&index| index < self.len() as u64)? as usize;
         Some(self.slice(index..index + 1))

@@ -18,7 +18,6 @@ pub(crate) struct Goban {
 }
 
 /// What a move did to the board.
-#[cfg(feature = "cli")]
 #[derive(Clone, Copy)]
 pub(crate) struct Played {
     pub was_empty: bool,
@@ -27,7 +26,6 @@ pub(crate) struct Played {
     pub own_stones_lost: u16,
 }
 
-#[cfg(feature = "cli")]
 impl Played {
     /// Whether the move added one stone to its side.
     pub fn is_ordinary(self) -> bool {
@@ -118,7 +116,6 @@ impl Goban {
     }
 
     /// Plays as [`play`](Self::play) does, and says what the move did.
-    #[cfg(feature = "cli")]
     #[inline]
     pub fn play_and_count(&mut self, column: usize, row: usize, color: Color) -> Played {
         let (own, enemy) = (self.counts[color as usize], self.counts[1 - color as usize]);

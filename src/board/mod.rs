@@ -5,7 +5,6 @@ mod goban;
 pub(crate) mod planes;
 mod position;
 mod size;
-#[cfg(feature = "cli")]
 pub(crate) mod symmetry;
 
 pub use counts::{Counts, Leader, Sides, Totals};

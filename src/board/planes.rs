@@ -63,7 +63,6 @@ pub(crate) fn flaw(size: Size, board: &[u8]) -> Option<String> {
 }
 
 /// The points that hold a stone in one plane.
-#[cfg(feature = "cli")]
 pub(crate) fn stones(plane: &[u8]) -> impl Iterator<Item = usize> {
     plane.iter().enumerate().flat_map(|(index, &byte)| {
         let rests = std::iter::successors(Some(byte), |rest| Some(rest & rest.wrapping_sub(1)));

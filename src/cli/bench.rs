@@ -6,19 +6,15 @@ use std::path::{Path, PathBuf};
 use std::time::Instant;
 
 use super::{Status, deliver, say};
-use crate::api::Counter;
-use crate::batch::Batch;
 use crate::board::{Size, Totals};
 use crate::dataset::generate;
 use crate::error::{Error, Result, printable};
-use crate::input::{Context, Input};
 use crate::kernels::Kernel;
 use crate::output::Guard;
-use crate::output::tables::cases::render_cases;
-use crate::pipeline::{BufferPool, CONTINUE};
-use crate::settings::Settings;
 use crate::system::scratch::scratch_error;
+use crate::system::threads::thread_count;
 use crate::unstable::Floor;
+use crate::{Counter, Input, TableFormat};
 
 #[derive(clap::Args)]
 pub(super) struct Args {
@@ -37,7 +33,7 @@ pub(super) struct Args {
 
 enum Work {
     Read(Floor),
-    Count(Settings),
+    Count(Counter),
 }
 
 struct Row {
@@ -67,8 +63,8 @@ fn table(path: &Path, runs: u32) -> Result<String> {
     let expected = Counter::new().kernel("scalar".parse()?).totals([Input::path(path)])?;
     let (file, mut rows) = (File::open(path)?, rows());
     for row in &rows {
-        if let Work::Count(settings) = &row.work
-            && (Counter { settings: settings.clone() }).totals([Input::path(path)])? != expected
+        if let Work::Count(counter) = &row.work
+            && counter.totals([Input::path(path)])? != expected
         {
             return Err(Error::data(format!("{} disagrees with the scalar reader", row.name)));
         }
@@ -79,7 +75,9 @@ fn table(path: &Path, runs: u32) -> Result<String> {
             let start = Instant::now();
             match &row.work {
                 Work::Read(floor) => _ = floor.read(&file, row.threads)?,
-                Work::Count(settings) => format_cases(path, settings)?,
+                Work::Count(counter) => {
+                    counter.scan([path]).write_table(TableFormat::Cases, false, &mut std::io::sink())?
+                }
             }
             row.seconds = row.seconds.min(start.elapsed().as_secs_f64());
         }
@@ -88,7 +86,7 @@ fn table(path: &Path, runs: u32) -> Result<String> {
 }
 
 fn rows() -> Vec<Row> {
-    let cores = Settings::default().thread_count();
+    let cores = thread_count(0);
     let mut rows = Vec::new();
     for threads in (0..).map(|power| 1 << power).take_while(|&threads| threads < cores).chain([cores]) {
         let mut add = |name, work| rows.push(Row { name, threads, work, seconds: f64::INFINITY });
@@ -96,21 +94,11 @@ fn rows() -> Vec<Row> {
             add(name.into(), Work::Read(floor));
         }
         for kernel in Kernel::available().into_iter().filter(|kernel| !kernel.is_scalar()) {
-            add(kernel.name().into(), Work::Count(Settings { kernel, threads, ..Settings::default() }));
+            add(kernel.name().into(), Work::Count(Counter::new().threads(threads).kernel(kernel)));
         }
-        add(
-            format!("{}, --no-mmap", Kernel::default()),
-            Work::Count(Settings { mmap: false, threads, ..Settings::default() }),
-        );
+        add(format!("{}, --no-mmap", Kernel::default()), Work::Count(Counter::new().threads(threads).mmap(false)));
     }
     rows
-}
-
-/// The main job, with its output discarded.
-fn format_cases(path: &Path, settings: &Settings) -> Result<()> {
-    let buffers = BufferPool::default();
-    let render = |batch: Batch| render_cases(&batch, &buffers);
-    Context::new(settings.clone().into()).run(vec![Input::path(path)], &render, &mut |_| CONTINUE)
 }
 
 fn report(path: &Path, bytes: u64, totals: &Totals, rows: &[Row]) -> String {

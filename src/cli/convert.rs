@@ -1,27 +1,20 @@
 //! `stonecount convert`.
 
+use std::io::IsTerminal;
 use std::path::PathBuf;
 
-use super::progress::Progress;
-use super::reading::{ReadArgs, Reading, conclude};
+use super::console::Console;
+use super::reading::{ReadArgs, is_stdin};
 use super::{Status, say};
-use crate::batch::{Batch, Collector, Run};
-use crate::dataset::{Chooser, Criteria, Filter, Repeats, Sink, Target};
-use crate::error::{Error, Result, plural};
-use crate::input::Cancel;
-use crate::output::tables::TableFormat;
-use crate::output::tables::columns::{Column, Rows};
-use crate::output::tables::table::{BoardTableWriter, Table};
-use crate::output::{Guard, Overlap};
-use crate::pipeline::CONTINUE;
-use crate::settings::GameDetail;
+use crate::error::{Result, plural};
+use crate::{Filter, WriteOptions, Written};
 
 #[derive(clap::Args)]
 pub(super) struct Args {
     /// The inputs, as one run of cases; none or `-` is stdin
     #[arg(value_name = "IN")]
     files: Vec<PathBuf>,
-    /// Write to OUT, which is replaced only on success and may be an input; none or `-` is stdout
+    /// Write to OUT, which is replaced only on success; name it as an input too to add to it; none or `-` is stdout
     #[arg(short, long, value_name = "OUT")]
     output: Option<PathBuf>,
     /// text, stones, npy, games or sgf, with .gz or .zst after it if wanted [default: by the ending of OUT]
@@ -57,107 +50,26 @@ pub(super) struct Args {
     read: ReadArgs,
 }
 
-impl Args {
-    fn criteria(&self, target: Target) -> Criteria {
-        Criteria {
-            filter: self.filters.iter().cloned().collect(),
-            repeats: Repeats::new(self.unique, self.symmetries),
-            sample: self.sample,
-            seed: self.seed,
-            whole_games: target.holds_games(),
-        }
+pub(super) fn run(args: &Args, console: &Console) -> Result<Status> {
+    let mut options = WriteOptions::default().unique(args.unique).symmetries(args.symmetries);
+    if let Some(format) = &args.to {
+        options = options.format(format);
     }
-}
-
-pub(super) fn run(args: &Args) -> Result<Status> {
-    let target = Target::choose(args.to.as_deref(), args.output.as_deref())?;
-    let guard = Guard::new().reads(&args.files);
-    let (destination, overlap) = guard.open_for_boards(args.output.as_deref())?;
-    if target.is_binary() && destination.is_terminal() {
-        return Err(Error::usage("this format is not for a terminal; give -o FILE or a pipe"));
+    if let Some(size) = args.sample {
+        options = options.sample(size, args.seed);
     }
-    if let (Some(output), Some(_)) = (&args.output, &overlap) {
-        target.check_in_place(output)?;
+    if let Some(path) = &args.index {
+        options = options.index(path, args.meta);
     }
-    let criteria = args.criteria(target);
-    let options = criteria.reading_options(args.read.options().switch(|switches| {
-        // The side to move, which the index shows, comes with the planes.
-        (switches.planes, switches.games) = (args.index.is_some(), GameDetail::info_if(args.meta));
-    }))?;
-    let show_progress = !destination.is_terminal();
-    let reading = Reading { show_progress, ..Reading::new(&args.files, options.clone()) };
-    let mut index_file = guard.open_optional(args.index.as_deref())?;
-    if let Some(index) =
-        index_file.as_ref().filter(|index| index.replaces_file() && overlap.is_some() && !target.holds_games())
-    {
-        let message = "the boards that are converted in place do not know their games, so the rows of this index would be lost; \
-            give the index a new name, or keep the games as .games";
-        return Err(Error::usage(message).in_file(index.name()));
+    let output = args.output.clone().unwrap_or("-".into());
+    console.hide_progress_if(is_stdin(&output) && std::io::stdout().is_terminal());
+    let scan = args.read.scan(&args.files, console).filter(args.filters.iter().cloned().collect());
+    let Written { kept, read, are_games, memory } = scan.write(output, options)?;
+    if !args.filters.is_empty() || args.unique || args.sample.is_some() {
+        let held = (memory >= 1 << 16)
+            .then(|| format!(", using {:.1} MiB of memory to choose them", memory as f64 / 1048576.0));
+        let read = plural(read, if are_games { "game" } else { "board" });
+        say(format_args!("kept {kept} of {read}{}", held.unwrap_or_default()));
     }
-    if let Some(Overlap::InFolder(path)) = &overlap {
-        say(Error::usage("the output is in this folder already, so its boards are read with the others")
-            .in_file(format_args!("warning: {}", path.parent().unwrap_or(path).display())));
-    }
-    let format = TableFormat::choose(None, args.index.as_deref()).filter(|format| *format != TableFormat::Cases);
-    let table = Table::new(format.unwrap_or(TableFormat::Csv), Column::list(true, args.meta));
-    let mut index = index_file.as_mut().map(|file| Index {
-        table: &table,
-        writer: table.writer(file),
-        rows: Collector::default(),
-        written: 0,
-    });
-
-    let mut sink = Sink::new(target, destination, options.settings.threads)?;
-    let mut chooser = Chooser::new(&criteria);
-    let mut keep = |run: Run| sink.push(&run).and_then(|()| index.as_mut().map_or(Ok(()), |index| index.push(run)));
-    let status = reading.run(&|batch: Batch| criteria.assess(batch), &mut |assessed| {
-        chooser.choose(assessed, &mut keep).and(CONTINUE)
-    })?;
-    if let Some(warning) = chooser.finish(overlap.is_some(), keep)? {
-        say(format_args!("warning: {warning}"));
-    }
-    index.map(Index::finish).transpose()?;
-    if !criteria.keeps_all() {
-        let memory = chooser.heap_bytes();
-        let held = if memory >= 1 << 16 {
-            format!(", using {:.1} MiB of memory to choose them", memory as f64 / 1048576.0)
-        } else {
-            String::new()
-        };
-        say(format_args!("kept {} of {}{held}", sink.written, plural(chooser.read, criteria.noun())));
-    }
-
-    let mut progress = None;
-    let destination = sink.finish(&options, &Cancel::default(), |done, total| {
-        progress.get_or_insert_with(|| Progress::new(|| Some(total), show_progress)).set(done)
-    })?;
-    conclude([destination].into_iter().chain(index_file), status)
-}
-
-/// The table that traces each board of the output.
-struct Index<'a> {
-    table: &'a Table,
-    writer: BoardTableWriter<'a>,
-    rows: Collector,
-    written: u64,
-}
-
-impl Index<'_> {
-    fn push(&mut self, run: Run) -> Result<()> {
-        self.rows.push(Run { planes: &[], ..run });
-        if self.rows.is_full() { self.flush() } else { Ok(()) }
-    }
-
-    fn flush(&mut self) -> Result<()> {
-        self.rows.take().into_iter().try_for_each(|batch| {
-            let renumbered_from = Some(self.written + 1);
-            self.written += batch.len();
-            self.writer.write(self.table.render(Rows { batch, renumbered_from }))
-        })
-    }
-
-    fn finish(mut self) -> Result<()> {
-        self.flush()?;
-        self.writer.finish()
-    }
+    Ok(Status::Done)
 }

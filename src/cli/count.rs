@@ -1,19 +1,14 @@
 //! `stonecount count`.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-use super::Status;
-use super::reading::{Findings, ReadArgs, Reading, SplitArgs, conclude};
+use super::console::Console;
+use super::reading::{ReadArgs, SplitArgs};
+use super::{Status, one_of};
 use crate::error::{Error, Result};
-use crate::output::Destination;
 use crate::output::plots::histogram;
-use crate::output::summary::{Summary, Tally};
-use crate::output::tables::TableFormat;
-use crate::output::tables::columns::{Column, Rows};
-use crate::output::tables::table::Table;
-use crate::pipeline::CONTINUE;
-use crate::settings::GameDetail;
-use crate::splits::{Split, SplitSummary};
+use crate::output::{Destination, Guard};
+use crate::{SplitSummary, Summary, TableFormat};
 
 #[derive(clap::Args)]
 pub(super) struct Args {
@@ -21,7 +16,7 @@ pub(super) struct Args {
     #[arg(value_name = "FILE")]
     files: Vec<PathBuf>,
     /// The format of the results [default: by the ending of --output, else cases]
-    #[arg(long, value_enum)]
+    #[arg(long, value_parser = one_of(TableFormat::NAMED))]
     format: Option<TableFormat>,
     /// Write to FILE, which is replaced only on success
     #[arg(short, long, value_name = "FILE")]
@@ -41,84 +36,49 @@ pub(super) struct Args {
     read: ReadArgs,
 }
 
-pub(super) fn run(args: &Args) -> Result<Status> {
-    let summarizes = args.summary || args.plot.is_some();
-    let (split, paths) = args.split.resolve(&args.files)?;
-    let default = match &split {
-        Some(_) if summarizes => TableFormat::Json,
-        _ if args.meta => TableFormat::Csv,
-        _ => TableFormat::Cases,
-    };
-    let format = TableFormat::choose(args.format, args.output.as_deref()).unwrap_or(default);
-    let reading = Reading {
-        split: split.as_ref(),
-        ..Reading::new(
-            &paths,
-            args.read.options().switch(|switches| {
-                (switches.games, switches.totals_only) = (GameDetail::info_if(args.meta), summarizes)
-            }),
-        )
-    };
-    let guard = reading.guard();
-    let mut destination = guard.open(args.output.as_deref())?;
-    if summarizes {
-        let plot = guard.open_optional(args.plot.as_deref())?;
-        let (writer, tally) = (SummaryWriter::new(format, destination, plot)?, Tally::default());
-        let Findings { status, inventory, skipped_games } =
-            reading.run_with_findings(&|batch| tally.add(&batch), &mut |()| CONTINUE)?;
-        let summary = tally.finish();
-        let of_split = split.map(|split| SplitSummary {
-            split,
-            summary: summary.clone(),
-            skipped_games,
-            has_data: inventory.has_data(),
-        });
-        return writer.write(&summary, of_split.as_ref(), status);
+pub(super) fn run(args: &Args, console: &Console) -> Result<Status> {
+    let scan = args.split.apply(args.read.scan(&args.files, console), &args.files)?;
+    let (guard, output) = (scan.guard(), args.output.as_deref());
+    let format = args.format.or(output.and_then(TableFormat::by_ending));
+    if args.summary || args.plot.is_some() {
+        let default = if args.split.is_given() { TableFormat::Json } else { TableFormat::Cases };
+        let mut writer = SummaryWriter::open(&guard, format.unwrap_or(default), output, args.plot.as_deref())?;
+        let (summary, of_split) = scan.summaries()?;
+        writer.write(&summary, of_split.as_ref())?;
+        return console.conclude(writer.outputs);
     }
-    split.as_ref().map(Split::require_numbers).transpose()?;
-    if args.meta && format == TableFormat::Cases {
-        return Err(Error::usage("--meta adds columns to a table; pass --format csv, jsonl or parquet"));
-    }
-    format.check_destination(&destination)?;
-    let reading = Reading { show_progress: !destination.is_terminal(), ..reading };
-    let table = Table::new(format, Column::list(false, args.meta));
-    let mut writer = table.writer(&mut destination);
-    let render = |batch| table.render(Rows { batch, renumbered_from: None });
-    let status = reading.run(&render, &mut |rendered| writer.write(rendered).and(CONTINUE))?;
-    writer.finish()?;
-    conclude([destination], status)
+    let format = format.unwrap_or(if args.meta { TableFormat::Csv } else { TableFormat::Cases });
+    let mut destination = guard.open(output)?;
+    destination.check_terminal(format.is_text())?;
+    console.hide_progress_if(destination.is_terminal());
+    scan.write_table(format, args.meta, &mut destination)?;
+    console.conclude([destination])
 }
 
 /// Where and how a summary is to be written. It is checked before the long run, so that a wrong flag fails early.
 pub(super) struct SummaryWriter {
     format: TableFormat,
-    destination: Destination,
-    plot: Option<Destination>,
+    /// The summary's own, and then the plot's if there is one.
+    pub outputs: Vec<Destination>,
 }
 
 impl SummaryWriter {
-    pub fn new(format: TableFormat, destination: Destination, plot: Option<Destination>) -> Result<SummaryWriter> {
-        SummaryWriter::check_format(format)?;
-        Ok(SummaryWriter { format, destination, plot })
-    }
-
-    pub fn check_format(format: TableFormat) -> Result<()> {
-        if format.is_text() { Ok(()) } else { Err(Error::usage("a summary is text, csv or json, not parquet")) }
-    }
-
-    pub fn write(mut self, summary: &Summary, of_split: Option<&SplitSummary>, status: Status) -> Result<Status> {
-        // The plot comes first, so that a closed pipe does not lose it.
-        if let Some(mut plot) = self.plot {
-            plot.put(histogram::to_svg(summary).as_bytes())?;
-            conclude([plot], status)?;
+    pub fn open(guard: &Guard, format: TableFormat, output: Option<&Path>, plot: Option<&Path>) -> Result<Self> {
+        if !format.is_text() {
+            return Err(Error::usage("a summary is text, csv or json, not parquet"));
         }
+        let outputs = [Some(guard.open(output)?), guard.open_optional(plot)?];
+        Ok(SummaryWriter { format, outputs: outputs.into_iter().flatten().collect() })
+    }
+
+    pub fn write(&mut self, summary: &Summary, of_split: Option<&SplitSummary>) -> Result<()> {
         let text = match (self.format, of_split) {
             (TableFormat::Cases, _) => summary.to_text() + &histogram::to_text(summary),
             (TableFormat::Csv, _) => summary.to_csv(),
             (_, Some(of_split)) => format!("{of_split}\n"),
             (_, None) => format!("{}\n", serde_json::Value::from(summary.to_json())),
         };
-        self.destination.put(text.as_bytes())?;
-        conclude([self.destination], status)
+        self.outputs[0].put(text.as_bytes())?;
+        self.outputs[1..].iter_mut().try_for_each(|plot| plot.put(histogram::to_svg(summary).as_bytes()))
     }
 }

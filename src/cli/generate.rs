@@ -8,6 +8,7 @@ use super::progress::Progress;
 use crate::board::Size;
 use crate::dataset::generate;
 use crate::error::Result;
+use crate::input::detect::Format;
 use crate::output::{Destination, Guard};
 
 #[derive(clap::Args)]
@@ -28,10 +29,10 @@ pub(super) struct Args {
 
 pub(super) fn run(args: &Args) -> Result<Status> {
     let size = Size::for_text(args.size)?;
-    let destination = Guard::new().open(args.output.as_deref())?;
-    let total = || args.boards.checked_mul((size.points() + size.height()) as u64);
-    let mut out =
-        ProgressWriter { progress: Progress::new(total, !destination.is_terminal()), destination, written: 0 };
+    let destination = Guard::new().open_in_format(args.output.as_deref(), Format::Text)?;
+    let total = args.boards.checked_mul((size.points() + size.height()) as u64);
+    let progress = if destination.is_terminal() { Progress::default() } else { Progress::new(total) };
+    let mut out = ProgressWriter { progress, destination, written: 0 };
     generate(args.boards, size, args.seed, &mut out)?;
     out.destination.commit()?;
     Ok(Status::Done)

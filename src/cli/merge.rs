@@ -7,12 +7,12 @@ use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
 use super::count::SummaryWriter;
-use super::reading::is_stdin;
-use super::{Status, say};
+use super::reading::{inputs, is_stdin};
+use super::{Status, one_of, say};
 use crate::error::{Error, Result, plural};
 use crate::input::decode_text;
-use crate::output::Guard;
 use crate::output::tables::TableFormat;
+use crate::output::{Destination, Guard};
 use crate::splits::{self, Disk, SplitSummary};
 
 /// The longest summary is about 0.4 MB: a split of 100,000 bytes and two full histograms.
@@ -24,7 +24,7 @@ pub(super) struct Args {
     #[arg(value_name = "FILE")]
     files: Vec<PathBuf>,
     /// The format of the summary [default: by the ending of --output, else json]
-    #[arg(long, value_enum)]
+    #[arg(long, value_parser = one_of(&TableFormat::NAMED[..4]))]
     format: Option<TableFormat>,
     /// Write to FILE, which is replaced only on success
     #[arg(short, long, value_name = "FILE")]
@@ -35,24 +35,24 @@ pub(super) struct Args {
 }
 
 pub(super) fn run(args: &Args) -> Result<Status> {
-    let format = TableFormat::choose(args.format, args.output.as_deref()).unwrap_or(TableFormat::Json);
-    let guard = Guard::new().reads(&args.files);
-    let (destination, plot) = (guard.open(args.output.as_deref())?, guard.open_optional(args.plot.as_deref())?);
+    let (guard, output) = (Guard::new().reads(&inputs(&args.files)), args.output.as_deref());
+    let format = args.format.or(output.and_then(TableFormat::by_ending)).unwrap_or(TableFormat::Json);
+    let mut writer = SummaryWriter::open(&guard, format, output, args.plot.as_deref())?;
     let stdin = ["-".into()];
     let paths = if args.files.is_empty() { &stdin } else { &args.files[..] };
     // The merge also reads the files that the summaries are of, to see that they have not changed.
     let spares_its_files = |summary: SplitSummary| {
-        let guard = Guard::new().reads(&summary.split.paths());
-        std::iter::once(&destination).chain(&plot).try_for_each(|output| guard.refuse_inputs(output)).map(|()| summary)
+        let guard = Guard::new().reads_files(summary.split.paths());
+        writer.outputs.iter().try_for_each(|output| guard.refuse_inputs(output)).map(|()| summary)
     };
-    SummaryWriter::check_format(format)?;
     let summaries = paths.iter().flat_map(|path| read_summaries(path));
     let merged = splits::merge(summaries.map(|summary| summary.and_then(spares_its_files)), &Disk)?;
     if merged.skipped_games > 0 {
         say(format_args!("the splits skipped {}", plural(merged.skipped_games, "bad game")));
     }
-    let status = if merged.skipped_games > 0 { Status::BadData } else { Status::Done };
-    SummaryWriter::new(format, destination, plot)?.write(&merged.summary, None, status)
+    writer.write(&merged.summary, None)?;
+    Destination::commit_all(writer.outputs, merged.skipped_games > 0)?;
+    Ok(if merged.skipped_games > 0 { Status::BadData } else { Status::Done })
 }
 
 fn read_summaries(path: &Path) -> Box<dyn Iterator<Item = Result<SplitSummary>>> {

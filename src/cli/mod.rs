@@ -1,11 +1,11 @@
 //! The `stonecount` command. It is public only so that the binary and the Python package can call it.
 
 mod bench;
+mod console;
 mod convert;
 mod count;
 #[cfg(feature = "ewn")]
 mod ewn;
-mod games;
 mod generate;
 #[cfg(feature = "go")]
 mod go;
@@ -26,17 +26,20 @@ use std::ffi::OsString;
 use std::fmt::Display;
 use std::io::{self, Write};
 
+use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{CommandFactory, Parser, Subcommand};
 
+use self::console::Console;
 use crate::error::{Error, ErrorKind, Interface, Result};
 use crate::output::Destination;
 
 const AFTER_HELP: &str = "Exit status: 0 on success, 1 for bad data, 2 for a usage or I/O error.";
 
-/// Count the black and white stones of Go positions, and say who has more.
-/// The inputs are game records, training data, .stones and .games files, or "judge text": the plain format of
-/// a programming contest, with the number of boards on the first line and then each board as rows of
-/// 1 (black), 0 (white) and # (empty). Each board of the inputs is a "case", numbered from 1.
+/// Count the stones of Go positions, convert and filter games and training data, review games, and play.
+///
+/// Without a command, it says for each board who has more stones. It reads game records, training data, .stones and
+/// .games files, and "judge text": the number of boards, and then each board as rows of 1 (black), 0 (white) and
+/// # (empty). Each board of the inputs is a "case", numbered from 1.
 #[derive(Parser)]
 #[command(name = "stonecount", version, args_conflicts_with_subcommands = true, after_help = AFTER_HELP)]
 struct Cli {
@@ -51,11 +54,11 @@ struct Cli {
 enum Command {
     /// Count the stones of each board (the default)
     Count(count::Args),
-    /// Write boards as judge text, .stones or .npy, all of them or some
+    /// Write boards or games in another format, all of them or some
     Convert(convert::Args),
     /// Draw one board
     Show(show::Args),
-    /// Describe the format and the content of a file
+    /// Describe the content of a file, or list and audit its games
     Info(info::Args),
     /// Divide the inputs into splits that different machines can count, as lines of JSON
     Splits(splits::Args),
@@ -110,7 +113,10 @@ pub fn main(args: impl IntoIterator<Item = OsString>) -> u8 {
             return error.exit_code() as u8;
         }
     };
-    let status = match run(cli.command.unwrap_or(Command::Count(cli.count))) {
+    let console = Console::default();
+    let result = run(cli.command.unwrap_or(Command::Count(cli.count)), &console);
+    console.clear();
+    let status = match result {
         Ok(status) => status,
         Err(error) if is_closed_pipe(&error) => Status::Done,
         Err(error) => {
@@ -118,19 +124,19 @@ pub fn main(args: impl IntoIterator<Item = OsString>) -> u8 {
             Status::of(&error)
         }
     };
-    status as u8
+    status.max(console.status()) as u8
 }
 
-fn run(command: Command) -> Result<Status> {
+fn run(command: Command, console: &Console) -> Result<Status> {
     match command {
-        Command::Count(args) => count::run(&args),
-        Command::Convert(args) => convert::run(&args),
-        Command::Show(args) => show::run(&args),
-        Command::Info(args) => info::run(&args),
+        Command::Count(args) => count::run(&args, console),
+        Command::Convert(args) => convert::run(&args, console),
+        Command::Show(args) => show::run(&args, console),
+        Command::Info(args) => info::run(&args, console),
         Command::Splits(args) => splits::run(&args),
         Command::Merge(args) => merge::run(&args),
         #[cfg(feature = "go")]
-        Command::Go(command) => go::run(&command),
+        Command::Go(command) => go::run(&command, console),
         Command::Gen(args) => generate::run(&args),
         Command::Bench(args) => bench::run(&args),
         #[cfg(feature = "ewn")]
@@ -154,6 +160,14 @@ fn deliver(mut destination: Destination, bytes: impl AsRef<[u8]>) -> Result<Stat
     destination.put(bytes.as_ref())?;
     destination.commit()?;
     Ok(Status::Done)
+}
+
+/// Parses one of these words.
+fn one_of<T: Clone + Send + Sync + 'static>(words: &[(&'static str, T)]) -> impl TypedValueParser<Value = T> + use<T> {
+    let words = words.to_vec();
+    PossibleValuesParser::new(words.iter().map(|(word, _)| *word)).try_map(move |given| {
+        words.iter().find(|(word, _)| *word == given).map(|(_, value)| value.clone()).ok_or("the word is not known")
+    })
 }
 
 /// The format that the name of an output suggests.

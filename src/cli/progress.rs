@@ -8,6 +8,7 @@ use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 /// Shorter runs show no bar.
 const DELAY: Duration = Duration::from_millis(500);
 
+#[derive(Default)]
 pub(super) struct Progress {
     /// When the bar is due, if ever.
     due: Option<Instant>,
@@ -16,10 +17,13 @@ pub(super) struct Progress {
 }
 
 impl Progress {
-    /// `wanted` is false where results scroll by on the terminal themselves.
-    pub fn new(total_bytes: impl FnOnce() -> Option<u64>, wanted: bool) -> Progress {
-        let due = (wanted && io::stderr().is_terminal()).then(|| Instant::now() + DELAY);
-        Progress { due, total_bytes: due.and_then(|_| total_bytes()), bar: None }
+    pub fn new(total_bytes: Option<u64>) -> Progress {
+        Progress { due: io::stderr().is_terminal().then(|| Instant::now() + DELAY), total_bytes, bar: None }
+    }
+
+    #[cfg(feature = "go")]
+    pub fn showing(bar: ProgressBar) -> Progress {
+        Progress { bar: Some(bar), ..Progress::default() }
     }
 
     pub fn set(&mut self, bytes: u64) {
@@ -40,11 +44,11 @@ impl Progress {
         }
     }
 
-    /// Prints a message above the bar.
-    pub fn say(&self, message: impl std::fmt::Display) {
+    /// Lets `print` write above the bar.
+    pub fn suspend(&self, print: impl FnOnce()) {
         match &self.bar {
-            Some(bar) => bar.suspend(|| super::say(message)),
-            None => super::say(message),
+            Some(bar) => bar.suspend(print),
+            None => print(),
         }
     }
 }

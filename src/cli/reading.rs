@@ -1,19 +1,12 @@
-//! What all commands that read boards share: their flags, and the reporting of errors and warnings.
+//! What all commands that read boards share: the flags that make a scan.
 
 use std::path::{Path, PathBuf};
 
-use super::progress::Progress;
+use super::console::Console;
 use super::threads::ThreadArgs;
-use super::{Status, is_closed_pipe, say};
-use crate::batch::{Batch, Fault, Severity};
-use crate::board::{Color, Sides};
-use crate::error::{Error, Interface, Result, printable};
-use crate::input::{Context, Input, Inventory};
-use crate::kernels::Kernel;
-use crate::output::{Destination, Guard};
-use crate::pipeline::{Flow, Piece, WithFaults};
-use crate::settings::{self, ArrayLayout, ArrayOptions, Options, PlaneAxis, Positions, Settings};
-use crate::splits::{Disk, Split};
+use crate::error::{Error, Result};
+use crate::settings::{self, ArrayOptions, ReadSettings};
+use crate::{ArrayLayout, Color, Counter, Input, Kernel, OnError, PlaneAxis, Positions, Scan, Sides, Split};
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Reading")]
@@ -56,12 +49,16 @@ pub(super) struct ReadArgs {
 }
 
 impl ReadArgs {
-    pub fn options(&self) -> Options {
-        let settings = Settings {
+    pub fn scan<'a>(&self, files: &[PathBuf], console: &'a Console) -> Scan<'a> {
+        self.counter().scan(inputs(files)).observer(console)
+    }
+
+    pub fn counter(&self) -> Counter {
+        let settings = ReadSettings {
             kernel: self.kernel.unwrap_or_default(),
             threads: self.threads.count(),
-            mmap: !self.no_mmap,
-            keep_going: self.keep_going,
+            no_mmap: self.no_mmap,
+            on_error: if self.keep_going { OnError::KeepGoing } else { OnError::SkipGames },
             side: self.size,
             positions: self.positions,
             arrays: ArrayOptions {
@@ -72,9 +69,9 @@ impl ReadArgs {
                 color_plane: self.color_plane,
             },
             array_name: self.array.clone(),
-            chunk_bytes: None,
+            ..ReadSettings::default()
         };
-        Options::from(settings).switch(|switches| switches.skip_games = true)
+        Counter { settings }
     }
 }
 
@@ -86,16 +83,17 @@ pub(super) struct SplitArgs {
 }
 
 impl SplitArgs {
-    /// Returns the split, if one is given, and the files that are read. A split names its files itself.
-    pub fn resolve(&self, files: &[PathBuf]) -> Result<(Option<Split>, Vec<PathBuf>)> {
-        let Some(split) = self.split.as_deref().map(str::parse::<Split>).transpose()? else {
-            return Ok((None, files.to_vec()));
-        };
+    /// Narrows a scan of `files` to the split, if one is given. A split names its files itself.
+    pub fn apply<'a>(&self, scan: Scan<'a>, files: &[PathBuf]) -> Result<Scan<'a>> {
+        let Some(split) = self.split.as_deref().map(str::parse::<Split>).transpose()? else { return Ok(scan) };
         if !files.is_empty() && !files.iter().any(|path| split.lies_in(path)) {
             return Err(Error::usage("the split is not of these files; it names its own, so none need be given"));
         }
-        let paths = split.paths();
-        Ok((Some(split), paths))
+        Ok(scan.split(split))
+    }
+
+    pub fn is_given(&self) -> bool {
+        self.split.is_some()
     }
 }
 
@@ -103,105 +101,11 @@ pub(super) fn is_stdin(path: &Path) -> bool {
     path == Path::new("-")
 }
 
-/// One run over the files of a command line.
-pub(super) struct Reading<'a> {
-    /// No paths stand for stdin.
-    pub paths: &'a [PathBuf],
-    pub options: Options,
-    pub show_progress: bool,
-    /// If given, this is read instead of the paths.
-    pub split: Option<&'a Split>,
+pub(super) fn input(path: &Path) -> Input<'static> {
+    if is_stdin(path) { Input::stdin() } else { Input::path(path) }
 }
 
-/// What a run has found besides its boards.
-pub(super) struct Findings {
-    pub status: Status,
-    pub inventory: Inventory,
-    pub skipped_games: u64,
-}
-
-impl<'a> Reading<'a> {
-    pub fn new(paths: &'a [PathBuf], options: Options) -> Self {
-        Reading { paths, options, show_progress: true, split: None }
-    }
-
-    /// A guard that knows these inputs.
-    pub fn guard(&self) -> Guard {
-        Guard::new().reads(self.paths)
-    }
-
-    /// Runs the pipeline and reports the faults that it passes. The status is that of the worst.
-    pub fn run<P: Piece>(
-        self,
-        render: &(dyn Fn(Batch) -> P + Sync),
-        write: &mut (dyn FnMut(P) -> Flow + Send),
-    ) -> Result<Status> {
-        self.run_with_findings(render, write).map(|findings| findings.status)
-    }
-
-    pub fn run_with_findings<P: Piece>(
-        self,
-        render: &(dyn Fn(Batch) -> P + Sync),
-        write: &mut (dyn FnMut(P) -> Flow + Send),
-    ) -> Result<Findings> {
-        let input = |path: &PathBuf| if is_stdin(path) { Input::stdin() } else { Input::path(path) };
-        let (inputs, options) = match self.split {
-            Some(split) => split.open(&Disk, &self.options)?,
-            None if self.paths.is_empty() => (vec![Input::stdin()], self.options.clone()),
-            None => (self.paths.iter().map(input).collect(), self.options.clone()),
-        };
-        let mut progress = Progress::new(|| self.total_bytes(), self.show_progress);
-        let context = Context::new(options);
-        let (mut status, mut ended_early, mut skipped_games) = (Status::Done, false, 0);
-        let result =
-            context.run(inputs, &|batch| WithFaults::render(batch, render), &mut |WithFaults(piece, faults)| {
-                let flow = write(piece)?;
-                ended_early = flow.is_break();
-                // Faults after the board that was looked for are not reported.
-                for Fault { error, severity, .. } in faults.iter().filter(|_| !ended_early) {
-                    let text = error.text_for(Interface::Command);
-                    if *severity == Severity::Warning {
-                        progress.say(format_args!("warning: {text}"));
-                    } else {
-                        progress.say(text);
-                        skipped_games += u64::from(*severity == Severity::Skipped);
-                        status = status.max(Status::of(error));
-                    }
-                }
-                progress.set(context.bytes_read());
-                Ok(flow)
-            });
-        let inventory = std::mem::take(&mut *context.inventory());
-        match result {
-            Ok(()) => inventory.skipped_line().filter(|_| !ended_early).into_iter().for_each(|line| progress.say(line)),
-            Err(error) if is_closed_pipe(&error) && status != Status::Done => {}
-            Err(error) => {
-                return Err(match self.split {
-                    Some(split) => split.explain(error),
-                    None => error,
-                });
-            }
-        }
-        Ok(Findings { status, inventory, skipped_games })
-    }
-
-    fn total_bytes(&self) -> Option<u64> {
-        let len =
-            |path: &PathBuf| path.metadata().ok().filter(|metadata| metadata.is_file()).map(|metadata| metadata.len());
-        self.paths.iter().map(len).sum::<Option<u64>>().filter(|&total| total > 0)
-    }
-}
-
-/// Ends a run that came to the end of its input. After faults the output is incomplete: it may take
-/// a new name, but it does not replace a file.
-pub(super) fn conclude(outputs: impl IntoIterator<Item = Destination>, status: Status) -> Result<Status> {
-    let outputs: Vec<_> = outputs.into_iter().collect();
-    match outputs.iter().find(|output| status != Status::Done && output.replaces_file()) {
-        Some(output) => say(format_args!(
-            "{}: not replaced, because of the errors above; give a new name to save the rest",
-            printable(output.name())
-        )),
-        None => outputs.into_iter().try_for_each(Destination::commit)?,
-    }
-    Ok(status)
+/// No files stand for stdin.
+pub(super) fn inputs(files: &[PathBuf]) -> Vec<Input<'static>> {
+    if files.is_empty() { vec![Input::stdin()] } else { files.iter().map(|path| input(path)).collect() }
 }

@@ -3,9 +3,8 @@
 use std::path::PathBuf;
 
 use super::Status;
-use super::reading::ReadArgs;
+use super::reading::{ReadArgs, inputs};
 use crate::error::{Error, Result};
-use crate::input::Cancel;
 use crate::output::Guard;
 use crate::splits::{Disk, Planner};
 
@@ -36,11 +35,11 @@ fn parse_bytes(text: &str) -> Result<u64> {
 }
 
 pub(super) fn run(args: &Args) -> Result<Status> {
-    let options = args.read.options();
-    if options.settings.keep_going {
+    let planner = args.read.counter().planner(args.bytes);
+    if planner.settings.keeps_going() {
         return Err(Error::usage("splits cannot number their cases past damage, so --keep-going does not apply"));
     }
-    let mut destination = Guard::new().reads(&args.files).open(args.output.as_deref())?;
+    let mut destination = Guard::new().reads(&inputs(&args.files)).open(args.output.as_deref())?;
     // A wrong name should show before the files ahead of it are counted.
     args.files
         .iter()
@@ -48,9 +47,7 @@ pub(super) fn run(args: &Args) -> Result<Status> {
         .flat_map(|path| Disk::list(path))
         .try_for_each(|file| file.map(drop))?;
     let files = args.files.iter().flat_map(|path| Disk::list(path));
-    let (bytes, numbered, scan) = (args.bytes, !args.no_numbers, args.scan);
-    let planner =
-        Planner { storage: &Disk, options, bytes, numbered, scan, check_headers: false, cancel: Cancel::default() };
+    let planner = Planner { numbered: !args.no_numbers, scan: args.scan, check_headers: false, ..planner };
     for split in planner.splits(files)? {
         destination.put(format!("{}\n", split?).as_bytes())?;
     }

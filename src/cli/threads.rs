@@ -3,35 +3,25 @@
 use std::num::{IntErrorKind, NonZero};
 
 use crate::error::{Error, Result};
-use crate::settings::{self, MAX_THREADS};
+use crate::system::threads::{MAX_THREADS, thread_count};
 
 #[derive(Clone, Copy, Default, clap::Args)]
 pub(super) struct ThreadArgs {
     /// The number of threads, at most 256 [default: all cores]
     #[arg(long, value_name = "N", value_parser = parse_threads)]
-    threads: Option<usize>,
+    pub threads: Option<usize>,
 }
 
 impl ThreadArgs {
     /// The number that was asked for, or else one for each core.
     pub fn count(&self) -> usize {
-        settings::thread_count(self.threads.unwrap_or(0))
-    }
-
-    #[cfg(feature = "go")]
-    pub fn is_given(&self) -> bool {
-        self.threads.is_some()
-    }
-
-    #[cfg(any(feature = "go", feature = "ewn"))]
-    pub fn pool(&self) -> Result<rayon::ThreadPool> {
-        settings::thread_pool(self.count())
+        thread_count(self.threads.unwrap_or(0))
     }
 
     /// Runs `work` where rayon's parallel iterators use these threads.
     #[cfg(any(feature = "go", feature = "ewn"))]
     pub fn run<T: Send>(&self, work: impl FnOnce() -> Result<T> + Send) -> Result<T> {
-        self.pool()?.install(work)
+        crate::system::threads::thread_pool(self.count())?.install(work)
     }
 }
 

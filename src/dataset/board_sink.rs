@@ -11,7 +11,7 @@ use crate::formats::{npy, text};
 use crate::input::{Cancel, Context, Input};
 use crate::output::Destination;
 use crate::pipeline::CONTINUE;
-use crate::settings::{Options, Settings};
+use crate::settings::{Needs, ReadSettings};
 
 /// Text and `.npy` start with the number of boards, so their boards wait in a packed temporary file.
 pub(super) struct BoardSink {
@@ -21,6 +21,7 @@ pub(super) struct BoardSink {
     waiting: Option<Destination>,
     shape: Option<(Size, Sides)>,
     boards: u64,
+    threads: usize,
 }
 
 impl BoardSink {
@@ -29,7 +30,7 @@ impl BoardSink {
             OutputFormat::Packed => (target.encoder(destination, threads)?, None),
             _ => (Encoder::Plain(destination.scratch()?), Some(destination)),
         };
-        Ok(BoardSink { target, packed: PackedWriter::new(out), waiting, shape: None, boards: 0 })
+        Ok(BoardSink { target, packed: PackedWriter::new(out), waiting, shape: None, boards: 0, threads })
     }
 
     pub fn push(&mut self, run: &Run) -> Result<()> {
@@ -46,17 +47,12 @@ impl BoardSink {
     }
 
     /// Completes the output, which the caller may then commit. `progress` gets the bytes done and to do.
-    pub fn finish(
-        self,
-        options: &Options,
-        cancel: &Cancel,
-        mut progress: impl FnMut(u64, u64) + Send,
-    ) -> Result<Destination> {
+    pub fn finish(self, cancel: &Cancel, mut progress: impl FnMut(u64, u64) + Send) -> Result<Destination> {
         let written = self.packed.finish()?.finish()?;
         let Some(destination) = self.waiting else { return Ok(written) };
         let ((size, sides), is_text) =
             (self.shape.unwrap_or((Size::STANDARD, Sides::Colors)), self.target.format == OutputFormat::Text);
-        let mut out = self.target.encoder(destination, options.settings.threads)?;
+        let mut out = self.target.encoder(destination, self.threads)?;
         out.write_all(&if is_text {
             text::writer::header(self.boards, size).into()
         } else {
@@ -69,9 +65,9 @@ impl BoardSink {
             batch.runs().for_each(|run| append(size, run.planes, &mut bytes));
             bytes
         };
-        let options = Options::from(Settings { threads: options.settings.threads, ..Settings::default() })
-            .switch(|switches| switches.planes = true);
-        let (context, spool) = (Context::with_cancel(options, cancel), written.into_file());
+        let needs = Needs { planes: true, ..Needs::default() };
+        let settings = ReadSettings { threads: self.threads, needs, ..ReadSettings::default() };
+        let (context, spool) = (Context::with_cancel(settings, cancel), written.into_file());
         let total = spool.metadata()?.len();
         context.run(vec![Input::file(spool)], &render, &mut |bytes: Vec<u8>| {
             out.write_all(&bytes)?;

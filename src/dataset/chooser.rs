@@ -9,8 +9,9 @@ use super::sample::Sample;
 use crate::batch::Run;
 use crate::error::{Error, Result};
 
-pub(crate) struct Chooser<'a> {
-    criteria: &'a Criteria,
+pub(crate) struct Chooser {
+    /// Whether games that could not be read are kept, so that a copy lists the same games as its source.
+    pub keeps_skipped: bool,
     /// Many small sets, so that growing one never holds two large tables at once.
     seen: Vec<HashSet<u128>>,
     sample: Option<Sample>,
@@ -25,10 +26,10 @@ pub(crate) struct Chooser<'a> {
     pub read: u64,
 }
 
-impl<'a> Chooser<'a> {
-    pub fn new(criteria: &'a Criteria) -> Self {
+impl Chooser {
+    pub fn new(criteria: &Criteria) -> Self {
         Chooser {
-            criteria,
+            keeps_skipped: criteria.keeps_all(),
             seen: vec![HashSet::new(); 256],
             sample: criteria.sample.map(|size| Sample::new(size, criteria.seed, criteria.whole_games)),
             duplicates: Duplicates::default(),
@@ -41,38 +42,43 @@ impl<'a> Chooser<'a> {
     }
 
     /// Hands `keep` each stretch of boards that is certain to be kept. A skipped game comes as a run of no boards.
-    pub fn choose(&mut self, assessed: Assessed, mut keep: impl FnMut(Run) -> Result<()>) -> Result<()> {
+    pub fn choose(
+        &mut self,
+        criteria: &Criteria,
+        assessed: Assessed,
+        mut keep: impl FnMut(Run) -> Result<()>,
+    ) -> Result<()> {
         let (mut verdicts, mut games) =
             (&assessed.verdicts[..], assessed.games.into_iter().flat_map(|games| games.rows));
         for run in assessed.batch.runs() {
-            self.note_kind(&run)?;
+            self.note_kind(criteria, &run)?;
             self.read += run.len() as u64;
             if run.len() == 0 {
-                games.next().map_or(Ok(()), |game| self.begin_game(game))?;
-                // A plain copy keeps skipped games, so that it lists the same games as its source.
-                if self.criteria.keeps_all() && run.origin.record().is_some_and(|record| record.is_skipped) {
+                games.next().map_or(Ok(()), |game| self.begin_game(criteria, game))?;
+                if self.keeps_skipped && run.origin.record().is_some_and(|record| record.is_skipped) {
                     keep(run)?;
                 }
-            } else if self.criteria.keeps_all() {
+            } else if criteria.keeps_all() {
                 keep(run)?;
             } else {
-                self.choose_boards(run, verdicts.split_off(..run.len()).unwrap_or_default(), &mut keep)?;
+                self.choose_boards(criteria, run, verdicts.split_off(..run.len()).unwrap_or_default(), &mut keep)?;
             }
         }
         Ok(())
     }
 
-    /// Hands `keep` the sample. Fails if the conditions need a field that the input lacks, and `replaces_input`
-    /// or no input has it. Else it returns a warning if some input lacks it.
-    pub fn finish(&mut self, replaces_input: bool, keep: impl FnMut(Run) -> Result<()>) -> Result<Option<Error>> {
-        let lacking = self.bare_boards.as_ref().filter(|_| self.criteria.filter.needs_games()).map(|file| {
+    /// Fails if the conditions need games and no input had any. Returns a warning if only some had none.
+    pub fn check_games(&self, criteria: &Criteria) -> Result<Option<Error>> {
+        let lacking = self.bare_boards.as_ref().filter(|_| criteria.filter.needs_games()).map(|file| {
             Error::usage("its boards are from no game, so none of them meets a condition on a game or move")
                 .in_file(file)
         });
-        match lacking {
-            Some(error) if replaces_input || !self.has_games => Err(error.with_note("nothing was written")),
-            warning => self.sample.as_mut().map_or(Ok(()), |sample| sample.finish(keep)).map(|()| warning),
-        }
+        if self.has_games { Ok(lacking) } else { lacking.map_or(Ok(None), Err) }
+    }
+
+    /// Hands `keep` the sample.
+    pub fn finish(&mut self, keep: impl FnMut(Run) -> Result<()>) -> Result<()> {
+        self.sample.as_mut().map_or(Ok(()), |sample| sample.finish(keep))
     }
 
     /// About the memory that repeats and the sample have taken.
@@ -81,28 +87,29 @@ impl<'a> Chooser<'a> {
         seen + self.sample.as_ref().map_or(0, Sample::heap_bytes)
     }
 
-    fn note_kind(&mut self, run: &Run) -> Result<()> {
+    fn note_kind(&mut self, criteria: &Criteria, run: &Run) -> Result<()> {
         if run.origin.game.is_some() {
             self.has_games = true;
-        } else if self.criteria.whole_games {
+        } else if criteria.whole_games {
             return Err(refuse_bare_boards(&run.origin.file));
         } else {
             self.bare_boards.get_or_insert_with(|| run.origin.file.clone());
-            self.game_passes = !self.criteria.filter.needs_records();
+            self.game_passes = !criteria.filter.needs_records();
         }
-        self.criteria.filter.check(run)
+        criteria.filter.check(run)
     }
 
-    fn begin_game(&mut self, mut game: GameRow) -> Result<()> {
-        if self.criteria.filter.needs_duplicates() {
+    fn begin_game(&mut self, criteria: &Criteria, mut game: GameRow) -> Result<()> {
+        if criteria.filter.needs_duplicates() {
             game.look_up(&mut self.duplicates)?;
         }
-        (self.game_passes, self.game_fingerprint) = (self.criteria.filter.accepts_game(&game), game.fingerprint);
+        (self.game_passes, self.game_fingerprint) = (criteria.filter.accepts_game(&game), game.fingerprint);
         Ok(())
     }
 
     fn choose_boards(
         &mut self,
+        criteria: &Criteria,
         run: Run,
         verdicts: &[Option<u128>],
         mut keep: impl FnMut(Run) -> Result<()>,
@@ -113,10 +120,10 @@ impl<'a> Chooser<'a> {
         let mut start = 0;
         for (index, &verdict) in verdicts.iter().enumerate() {
             let passes = match verdict {
-                Some(_) if self.criteria.whole_games => {
-                    self.game_fingerprint.map_or(Ok(true), |game| self.is_new(game))?
+                Some(_) if criteria.whole_games => {
+                    self.game_fingerprint.map_or(Ok(true), |game| self.is_new(criteria, game))?
                 }
-                Some(board) => self.is_new(board)?,
+                Some(board) => self.is_new(criteria, board)?,
                 None => false,
             };
             if passes && let Some(sample) = &mut self.sample {
@@ -130,11 +137,11 @@ impl<'a> Chooser<'a> {
         if start < run.len() { keep(run.slice(start..run.len())) } else { Ok(()) }
     }
 
-    fn is_new(&mut self, fingerprint: u128) -> Result<bool> {
-        if self.criteria.repeats == Repeats::Keep {
+    fn is_new(&mut self, criteria: &Criteria, fingerprint: u128) -> Result<bool> {
+        if criteria.repeats == Repeats::Keep {
             return Ok(true);
         }
-        let (set, noun) = (&mut self.seen[fingerprint as u8 as usize], self.criteria.noun());
+        let (set, noun) = (&mut self.seen[fingerprint as u8 as usize], criteria.noun());
         set.try_reserve(1).map_err(|_| {
             Error::usage(format!("out of memory: dropping repeats takes up to 40 bytes for each distinct {noun}"))
         })?;

@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use std::sync::mpsc::{Receiver, channel};
 
 use crate::formats::frames::writer::FrameEncoder;
-use crate::settings::{thread_count, thread_pool};
+use crate::system::threads::{thread_count, thread_pool};
 
 /// Frames all have the same content length, so the bytes do not depend on the threads or on how the content arrives.
 pub(super) struct Compressor<W> {

@@ -8,26 +8,18 @@ use crate::batch::Batch;
 use crate::board::symmetry;
 use crate::error::{Error, Result};
 use crate::pipeline::Piece;
-use crate::settings::{GameDetail, Options, Positions};
+use crate::settings::{GameDetail, Positions, ReadSettings};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) enum Repeats {
+    #[default]
     Keep,
     Drop,
     /// Rotations and reflections are repeats too. For games they always are.
     DropSymmetric,
 }
 
-impl Repeats {
-    pub fn new(unique: bool, symmetries: bool) -> Repeats {
-        match (unique, symmetries) {
-            (false, _) => Repeats::Keep,
-            (true, false) => Repeats::Drop,
-            (true, true) => Repeats::DropSymmetric,
-        }
-    }
-}
-
+#[derive(Default)]
 pub(crate) struct Criteria {
     pub filter: Filter,
     pub repeats: Repeats,
@@ -64,14 +56,14 @@ impl Criteria {
         if self.whole_games { "game" } else { "board" }
     }
 
-    /// Returns the options with which the input must be read.
-    pub fn reading_options(&self, mut options: Options) -> Result<Options> {
-        options.switches.planes |= !self.whole_games;
+    /// Adds what the choice needs to the settings of a run.
+    pub fn adapt(&self, mut settings: ReadSettings) -> Result<ReadSettings> {
+        settings.needs.totals_only = false;
         if self.whole_games || self.filter.needs_records() {
-            options.switches.games = GameDetail::EveryRecord;
+            settings.needs.games = GameDetail::EveryRecord;
         }
         if self.whole_games {
-            let picks_positions = match std::mem::take(&mut options.settings.positions) {
+            let picks_positions = match std::mem::take(&mut settings.positions) {
                 Positions::Final => false,
                 Positions::All => self.filter.tells_positions_apart(),
                 Positions::After(_) => true,
@@ -80,7 +72,7 @@ impl Criteria {
                 return Err(Error::usage("this format holds whole games; to keep only some positions, write .stones"));
             }
         }
-        Ok(options)
+        Ok(settings)
     }
 
     pub fn assess(&self, batch: Batch) -> Assessed {

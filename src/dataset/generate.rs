@@ -12,7 +12,7 @@ use crate::formats::text::writer;
 
 /// Writes a dump of `boards` boards as judge text. A quarter, half or three quarters of a board's
 /// points hold a stone, of either colour alike; the positions need not be legal.
-pub(crate) fn generate(boards: u64, size: Size, seed: u64, out: &mut dyn Write) -> Result<()> {
+pub fn generate(boards: u64, size: Size, seed: u64, out: &mut dyn Write) -> Result<()> {
     const BOARDS_A_WRITE: u64 = 1024;
     let mut random = Xoshiro256PlusPlus::seed_from_u64(seed);
     let (mut planes, mut text) = (Vec::new(), Vec::new());

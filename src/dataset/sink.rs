@@ -11,7 +11,6 @@ use crate::formats::games::GamesWriter;
 use crate::formats::sgf::SgfWriter;
 use crate::input::Cancel;
 use crate::output::Destination;
-use crate::settings::Options;
 
 enum Writer {
     Boards(BoardSink),
@@ -51,14 +50,9 @@ impl Sink {
     }
 
     /// Completes the output, which the caller may then commit. `progress` gets the bytes done and to do.
-    pub fn finish(
-        self,
-        options: &Options,
-        cancel: &Cancel,
-        progress: impl FnMut(u64, u64) + Send,
-    ) -> Result<Destination> {
+    pub fn finish(self, cancel: &Cancel, progress: impl FnMut(u64, u64) + Send) -> Result<Destination> {
         match self.writer {
-            Writer::Boards(sink) => sink.finish(options, cancel, progress),
+            Writer::Boards(sink) => sink.finish(cancel, progress),
             Writer::Games(writer) => Ok(writer.finish()?.finish()?),
             Writer::Sgf(out) => Ok(out.into_inner().map_err(IntoInnerError::into_error)?.finish()?),
         }

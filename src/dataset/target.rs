@@ -8,6 +8,7 @@ use super::compressor::Compressor;
 use crate::error::{Error, Interface, Result, message, setting_with};
 #[cfg(feature = "compression")]
 use crate::formats::frames::writer::FrameEncoder;
+use crate::input::detect::{Codec, Format};
 
 /// The content of a compressed frame. At these lengths the frames are within 2% of one stream's size.
 #[cfg(feature = "compression")]
@@ -37,14 +38,14 @@ pub(crate) struct Target {
     compression: Option<Compression>,
 }
 
-/// The format and the compression that the endings of `name` stand for.
-fn parse_endings(name: &str) -> (Option<OutputFormat>, Option<Compression>) {
+/// The format and the compression that the endings of `name` stand for. `text` is a further word for judge text.
+fn parse_endings(name: &str, text: &str) -> (Option<OutputFormat>, Option<Compression>) {
     let name = name.to_ascii_lowercase();
     let mut endings = name.rsplit('.').peekable();
-    let compression = endings.next_if(|ending| matches!(*ending, "gz" | "gzip" | "zst" | "zstd"));
+    let compression = endings.next_if(|ending| matches!(*ending, "gz" | "zst"));
     let format = match endings.next() {
-        Some("txt" | "text" | "judge") => Some(OutputFormat::Text),
-        Some("stones" | "packed") => Some(OutputFormat::Packed),
+        Some(ending) if ending == "txt" || ending == text => Some(OutputFormat::Text),
+        Some("stones") => Some(OutputFormat::Packed),
         Some("npy") => Some(OutputFormat::Npy),
         Some("games") => Some(OutputFormat::Games),
         Some("sgf" | "sgfs") => Some(OutputFormat::Sgf),
@@ -55,14 +56,15 @@ fn parse_endings(name: &str) -> (Option<OutputFormat>, Option<Compression>) {
 
 impl Target {
     /// By `to`, such as `stones` or `text.gz`, and by the output's name for what that leaves open.
-    pub fn choose(to: Option<&str>, output: Option<&Path>) -> Result<Target> {
+    /// With `or_stones`, a name that stands for no format gives `.stones`.
+    pub fn choose(to: Option<&str>, output: Option<&Path>, or_stones: bool) -> Result<Target> {
         let name = output.and_then(Path::file_name).unwrap_or_default().to_string_lossy();
         if name.ends_with(".xz") || name.ends_with(".bz2") {
             return Err(Error::usage("xz and bzip2 are read but not written; use .zst or .gz"));
         }
-        let (named_format, named_compression) = parse_endings(&name);
-        let (format, compression) = to.map_or((named_format, None), parse_endings);
-        let format = format.ok_or_else(|| {
+        let (named_format, named_compression) = parse_endings(&name, "txt");
+        let (format, compression) = to.map_or((named_format, None), |to| parse_endings(to, "text"));
+        let format = format.or(or_stones.then_some(OutputFormat::Packed)).ok_or_else(|| {
             Error::usage(message![
                 "the output's format is not known: end its name in .txt, .stones, .npy, .games or .sgf",
                 message![", or pass ", setting_with("to", "text"), ", stones, npy, games or sgf"]
@@ -81,13 +83,17 @@ impl Target {
         matches!(self.format, OutputFormat::Games | OutputFormat::Sgf)
     }
 
-    /// Fails if writing this format over an input at `output` would lose what it cannot hold.
-    pub fn check_in_place(self, output: &Path) -> Result<()> {
-        if self.format == OutputFormat::Sgf {
-            let message = "the results would overwrite an input, and lose its comments and variations";
-            return Err(Error::usage(message).in_file(output.display()));
-        }
-        Ok(())
+    /// The formats that reading the output would find, from the outside in.
+    pub fn layers(self) -> Vec<Format> {
+        let codec = self.compression.map(|it| if it == Compression::Gzip { Codec::Gzip } else { Codec::Zstd });
+        let content = match self.format {
+            OutputFormat::Text => Format::Text,
+            OutputFormat::Packed => Format::Packed,
+            OutputFormat::Npy => Format::Npy,
+            OutputFormat::Games => Format::Games,
+            OutputFormat::Sgf => Format::SGF,
+        };
+        codec.map(Format::Compressed).into_iter().chain([content]).collect()
     }
 
     /// Wraps `out` in this target's compression, which runs on `threads` threads.

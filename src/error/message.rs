@@ -4,9 +4,8 @@ use std::fmt::{Display, Write};
 
 /// The way in which the user calls the library.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Interface {
+pub enum Interface {
     Command,
-    #[cfg(any(feature = "python", test))]
     Python,
     Rust,
 }
@@ -69,11 +68,8 @@ fn write_setting(text: &mut String, interface: Interface, name: &str, value: Opt
     match (interface, value) {
         (Interface::Command, None) => write!(text, "--{}", name.replace('_', "-")),
         (Interface::Command, Some(value)) => write!(text, "--{} {value}", name.replace('_', "-")),
-        #[cfg(any(feature = "python", test))]
         (Interface::Python, None) => write!(text, "{name}="),
-        #[cfg(any(feature = "python", test))]
         (Interface::Python, Some(value)) if value.parse::<i64>().is_ok() => write!(text, "{name}={value}"),
-        #[cfg(any(feature = "python", test))]
         (Interface::Python, Some(value)) => write!(text, "{name}=\"{value}\""),
         (Interface::Rust, None) => write!(text, "`{name}`"),
         (Interface::Rust, Some(value)) => write!(text, "`{name}` {value}"),

@@ -5,7 +5,8 @@ mod message;
 use std::borrow::Cow;
 use std::{fmt, io};
 
-pub(crate) use message::{Interface, Message, message, setting, setting_with};
+pub use message::Interface;
+pub(crate) use message::{Message, message, setting, setting_with};
 
 /// The result of a fallible call.
 pub type Result<T, E = Error> = std::result::Result<T, E>;
@@ -67,7 +68,6 @@ impl Error {
 
     /// The error for a case that was asked for and not found. `boards` is the number in the input,
     /// or `None` if some could not be read.
-    #[cfg(feature = "cli")]
     pub(crate) fn no_such_case(case: u64, boards: Option<u64>) -> Error {
         match boards {
             Some(boards) => Error::usage(format!("there is no case {case}: the input has {}", plural(boards, "board"))),
@@ -107,8 +107,8 @@ impl Error {
     }
 
     /// The whole message, with settings spelt as in `interface`. `Display` spells them for Rust.
-    #[cfg(feature = "cli")]
-    pub(crate) fn text_for(&self, interface: Interface) -> String {
+    #[doc(hidden)]
+    pub fn text_for(&self, interface: Interface) -> String {
         fmt::from_fn(|f| self.0.write(f, interface)).to_string()
     }
 

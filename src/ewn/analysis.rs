@@ -19,7 +19,7 @@ const NODES_AFTER_FAILED_SOLVES: u64 = Step::SLOTS as u64;
 
 /// Red's win probability, and whether it is exact or estimated.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct Evaluation {
+pub struct Evaluation {
     pub red_wins: f64,
     pub exact: bool,
 }
@@ -31,14 +31,14 @@ impl Evaluation {
 }
 
 /// The best move for a roll.
-pub(crate) struct BestMove {
+pub struct BestMove {
     pub choice: Move,
     pub evaluation: Evaluation,
     /// How much lower the mover's win probability is after the move that was played.
     pub loss: f64,
 }
 
-pub(crate) struct MoveAnalysis {
+pub struct MoveAnalysis {
     /// The evaluation after the move and before the next roll.
     pub evaluation: Evaluation,
     pub best: BestMove,
@@ -52,13 +52,13 @@ impl MoveAnalysis {
     }
 }
 
-pub(crate) struct Analysis {
+pub struct Analysis {
     /// The evaluation of the first position. A record with no moves has none, as it does not say who begins.
     pub start: Option<Evaluation>,
     pub move_analyses: Vec<MoveAnalysis>,
 }
 
-pub(crate) struct Analyst {
+pub struct Analyst {
     search: Search,
     nodes: u64,
     /// How many more attempts to solve a position may fail.

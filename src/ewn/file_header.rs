@@ -13,7 +13,7 @@ const MAGIC: &[u8; 8] = b"\x89EWN\r\n\x1a\n";
 const VERSION: u16 = 1;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Content {
+pub enum Content {
     Tablebase = 1,
     Dense = 2,
     Ntuple = 3,

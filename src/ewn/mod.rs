@@ -13,10 +13,6 @@
 //! # Ok::<(), stonecount::Error>(())
 //! ```
 
-// Modules that only the command uses are gated. Its methods on the types of the library are left unused without it.
-#![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
-
-#[cfg(feature = "cli")]
 pub(crate) mod analysis;
 mod file_header;
 pub(crate) mod networks;
@@ -25,9 +21,7 @@ pub(crate) mod record;
 pub(crate) mod rules;
 pub(crate) mod search;
 pub(crate) mod tablebase;
-#[cfg(feature = "cli")]
 pub(crate) mod tournament;
-#[cfg(feature = "cli")]
 pub(crate) mod train;
 
 pub use players::Player;

@@ -8,7 +8,7 @@ use crate::batch::{Boards, Collector, Origin, Run, Severity};
 use crate::board::planes::{self, PlaneBuilder, TEXT_PLANE_WORDS};
 use crate::board::{Color, Sides, Size};
 use crate::error::{Error, character, excerpt};
-use crate::settings::Options;
+use crate::settings::ReadSettings;
 
 const PLANES: usize = 16;
 const LINES: usize = PLANES + 3;
@@ -57,7 +57,7 @@ fn find_non_number(line: &[u8]) -> Option<usize> {
 type Flaw = (usize, String, bool);
 
 pub(crate) struct LeelaReader<'a> {
-    options: &'a Options,
+    settings: &'a ReadSettings,
     origin: Origin,
     partial: Vec<u8>,
     after_cr: bool,
@@ -74,9 +74,9 @@ pub(crate) struct LeelaReader<'a> {
 }
 
 impl<'a> LeelaReader<'a> {
-    pub fn new(options: &'a Options, file: Arc<str>, size: Size) -> Self {
+    pub fn new(settings: &'a ReadSettings, file: Arc<str>, size: Size) -> Self {
         LeelaReader {
-            options,
+            settings,
             origin: Origin::new(&file, size, Sides::Colors),
             partial: Vec::new(),
             after_cr: false,
@@ -157,10 +157,10 @@ impl<'a> LeelaReader<'a> {
             (0..width).for_each(|row| plane.put(width * row, planes::row(&stored, width, width - 1 - row)));
             plane.append_to(size, &mut self.scratch.planes);
         }
-        if !self.options.settings.kernel.count_planes(size, &self.scratch.planes, &mut self.scratch.counts) {
+        if !self.settings.kernel.count_planes(size, &self.scratch.planes, &mut self.scratch.counts) {
             return self.fault(1, planes::flaw(size, &self.scratch.planes).unwrap_or_default(), true, out);
         }
-        if self.options.switches.planes {
+        if self.settings.needs.planes {
             self.scratch.to_move.push(Some(self.mover));
         } else {
             self.scratch.planes.clear();
@@ -169,7 +169,7 @@ impl<'a> LeelaReader<'a> {
     }
 
     fn fault(&mut self, column: usize, message: String, in_step: bool, out: &mut Collector) {
-        self.stopped = !in_step || !self.options.settings.keep_going;
+        self.stopped = !in_step || !self.settings.keeps_going();
         if !self.damaged || self.stopped {
             let error = Error::data(message)
                 .at(self.line, column as u64)

@@ -1,31 +1,52 @@
 //! A network with the classic engine beside it, for the boards and the explanations that a network does not have.
 
+use std::sync::atomic::AtomicBool;
+
 use super::classic::Player;
-use super::engine::{Advice, Analyzer, Assessment, Engine, FinalCount, MoveRequest, Precision, Purpose};
-use super::network::Features;
+use super::engine::{Advice, Analyzer, Assessment, Engine, Evaluation, FinalCount, MoveRequest, Precision, Purpose};
 use super::rules::Game;
 use super::search::NetworkEngine;
 use crate::board::Size;
 use crate::error::Result;
 
+/// The built-in network has seen no smaller board.
+const MIN_TRAINED_SIDE: usize = 9;
+
+/// What a network leaves to the classic engine. Each variant includes those before it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[non_exhaustive]
+pub enum LeftToClassic {
+    /// The network does all, and refuses boards over 19x19.
+    Nothing,
+    /// Boards over 19x19, the filling of dame, and the explanation of groups and moves.
+    LargeBoards,
+    /// Dead stones and finished games too, which the classic engine judges better than a small network.
+    DeadStones,
+    /// Boards with a side under 9 too.
+    DeadStonesAndSmallBoards,
+}
+
 pub struct Combined {
     pub network: NetworkEngine,
     pub classic: Player,
-    /// Boards with a shorter side go to the classic engine, as do those that are too large for a network.
-    pub min_side: usize,
-    /// Whether the classic engine finds the dead stones and judges finished games, as it does better than a small network.
-    pub classic_counts: bool,
+    pub left_to_classic: LeftToClassic,
 }
 
 impl Combined {
     fn uses_network(&self, size: Size) -> bool {
-        Features::check_size(size).is_ok() && size.width().min(size.height()) >= self.min_side
+        let is_small = size.width().min(size.height()) < MIN_TRAINED_SIDE;
+        self.network.check_size(size).is_ok()
+            && !(is_small && self.left_to_classic == LeftToClassic::DeadStonesAndSmallBoards)
+    }
+
+    fn classic_counts(&self) -> bool {
+        self.left_to_classic >= LeftToClassic::DeadStones
     }
 }
 
 impl Engine for Combined {
     fn fork(&self) -> Box<dyn Engine> {
-        let network = NetworkEngine { search: self.network.search.fork(), ..self.network };
+        let network = self.network.copy_for_thread();
         Box::new(Combined { network, classic: self.classic.copy_for_thread(), ..*self })
     }
 
@@ -37,13 +58,13 @@ impl Engine for Combined {
         if !self.uses_network(game.grid().size) {
             return self.classic.assess(game, purpose);
         }
-        let needs_classic = purpose == Purpose::Explain || purpose == Purpose::Estimate && self.classic_counts;
+        let needs_classic = purpose == Purpose::Explain || purpose == Purpose::Estimate && self.classic_counts();
         match needs_classic.then(|| self.classic.assess(game, purpose)).transpose()? {
             None => self.network.assess(game, purpose),
-            Some(classic) if self.classic_counts && classic.is_finished => Ok(classic),
+            Some(classic) if self.classic_counts() && classic.is_finished => Ok(classic),
             Some(Assessment { thickness, explanation, dead, .. }) => {
                 let network = self.network.assess(game, purpose)?;
-                let dead = if self.classic_counts { dead } else { network.dead };
+                let dead = if self.classic_counts() { dead } else { network.dead };
                 Ok(Assessment { thickness, explanation, dead, ..network })
             }
         }
@@ -62,18 +83,27 @@ impl Engine for Combined {
     }
 
     fn count(&mut self, game: &Game) -> Result<FinalCount> {
-        if self.classic_counts || !self.uses_network(game.grid().size) {
+        if self.classic_counts() || !self.uses_network(game.grid().size) {
             return self.classic.count(game);
         }
-        let Assessment { standing, ownership, dead, is_finished, .. } = self.network.judge_final(game)?;
-        let mut count = self.classic.count_without(game, dead, &ownership);
-        if !is_finished {
-            count.lead = (standing.lead + game.area_to_tie()).round() - game.area_to_tie();
+        self.network.count_by(game, |dead, ownership| self.classic.count_without(game, dead, ownership))
+    }
+
+    fn batch_size(&self) -> usize {
+        self.network.batch_size()
+    }
+
+    fn evaluate(&mut self, games: &[&Game], ownership: bool, stop: &AtomicBool) -> Result<Vec<Evaluation>> {
+        let mut evaluations = Vec::new();
+        for games in games.chunk_by(|game, next| game.grid().size == next.grid().size) {
+            let uses_network = self.uses_network(games[0].grid().size);
+            let engine: &mut dyn Engine = if uses_network { &mut self.network } else { &mut self.classic };
+            evaluations.extend(engine.evaluate(games, ownership, stop)?);
         }
-        Ok(count)
+        Ok(evaluations)
     }
 
     fn analyzer(&mut self) -> Option<&mut dyn Analyzer> {
-        Some(&mut self.network.search)
+        self.network.analyzer()
     }
 }

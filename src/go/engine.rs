@@ -2,6 +2,7 @@
 
 mod analysis;
 
+use std::sync::atomic::AtomicBool;
 use std::time::Instant;
 
 pub use analysis::{AnalysisOptions, Analyzer, Limits, MoveInfo, Outlook, RawOutputs, Reports, Snapshot, Standing};
@@ -10,11 +11,14 @@ use super::rules::{Game, PASS, Point};
 use crate::board::Size;
 use crate::error::Result;
 
-/// Judges positions and chooses moves.
+/// Judges positions and chooses moves. An [`EngineBuilder`](super::EngineBuilder) makes one.
+///
+/// It is not meant to be implemented outside this crate, and may gain methods.
 pub trait Engine: Send + Sync {
     /// Returns an engine for another thread. It shares the model, and uses only the thread that calls it.
     fn fork(&self) -> Box<dyn Engine>;
 
+    #[doc(hidden)]
     fn precision(&self, size: Size) -> Precision;
 
     /// Judges the present position. The result does not depend on earlier questions.
@@ -26,7 +30,30 @@ pub trait Engine: Send + Sync {
     /// Counts the game as if it were over.
     fn count(&mut self, game: &Game) -> Result<FinalCount>;
 
+    /// Fails for a board that the engine cannot judge.
+    fn check_size(&self, _size: Size) -> Result<()> {
+        Ok(())
+    }
+
+    /// How many boards [`evaluate`](Self::evaluate) should get at a time.
+    #[doc(hidden)]
+    fn batch_size(&self) -> usize {
+        1
+    }
+
+    /// Judges each game and finds its best move. A result does not depend on the other games.
+    #[doc(hidden)]
+    fn evaluate(&mut self, games: &[&Game], _ownership: bool, _stop: &AtomicBool) -> Result<Vec<Evaluation>> {
+        let evaluate = |game: &&Game| {
+            let Assessment { standing, ownership, .. } = self.assess(game, Purpose::Estimate)?;
+            let best = self.advise(game, MoveRequest::default())?.best();
+            Ok(Evaluation { standing, best, policy: Vec::new(), ownership })
+        };
+        games.iter().map(evaluate).collect()
+    }
+
     /// Returns the engine's tree search, if it has a network.
+    #[doc(hidden)]
     fn analyzer(&mut self) -> Option<&mut dyn Analyzer> {
         None
     }
@@ -43,7 +70,9 @@ pub enum Precision {
 
 /// What an assessment is for, which decides how much work it gets.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Purpose {
+    /// The lead, ownership and dead stones.
     Estimate,
     /// An estimate with [`Assessment::thickness`] and [`Assessment::explanation`].
     Explain,
@@ -51,12 +80,16 @@ pub enum Purpose {
     Review,
     /// A longer search, for a move that seems to lose much. It does not begin with `avoid` if another move is legal.
     Recheck {
+        /// The move that was played.
         avoid: Option<Point>,
     },
 }
 
 /// An engine's judgment of one position.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
 pub struct Assessment {
+    /// Who is ahead.
     pub standing: Standing,
     /// The expected owner of each point of the grid, from -1 for White to 1 for Black.
     pub ownership: Vec<f32>,
@@ -72,6 +105,21 @@ pub struct Assessment {
     pub line: Vec<Point>,
 }
 
+/// An engine's short judgment of one of many boards.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Evaluation {
+    /// Who is ahead.
+    pub standing: Standing,
+    /// The move to play.
+    pub best: Point,
+    /// A network's probability of each point, row by row, and then of a pass. Illegal moves have none.
+    pub policy: Vec<Option<f32>>,
+    /// As in [`Assessment::ownership`]. It may be empty unless it was asked for.
+    pub ownership: Vec<f32>,
+}
+
+/// What is asked of [`Engine::advise`].
 #[derive(Clone, Copy, Default)]
 pub struct MoveRequest<'a> {
     /// When the engine has to stop thinking.
@@ -80,45 +128,87 @@ pub struct MoveRequest<'a> {
     pub cleanup: bool,
     /// How many of the best moves need all their figures, since a person will read them.
     pub explained: usize,
-    /// For an engine with an [`Analyzer`]. Its last report is of the finished search.
+    /// For an engine with an analyzer. Its last report is of the finished search.
+    #[doc(hidden)]
     pub options: AnalysisOptions<'a>,
 }
 
 /// The moves worth playing, best first. Without any, the engine passes.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
 pub struct Advice {
+    /// Who is ahead.
     pub standing: Standing,
     /// The mover's probability of winning, allowing for the mistakes of an opponent who took a handicap.
     pub practical_chance: f32,
     /// What the engine is trying to do, if it has a plan.
     pub target: Option<String>,
-    /// The heading over each suggestion's `row`.
-    pub columns: &'static str,
+    /// The moves.
     pub suggestions: Vec<Suggestion>,
 }
 
 impl Advice {
+    /// The first move, or a pass.
     pub fn best(&self) -> Point {
         self.suggestions.first().map_or(PASS, |best| best.point)
     }
 }
 
-/// A move with the figures behind it. Each engine has figures of its own, and writes them in three forms.
+/// A move with the figures behind it. One that only takes a liberty of dead stones may have none.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
 pub struct Suggestion {
+    /// The move.
     pub point: Point,
     /// The engine's preference for it, from 0 to 1.
     pub share: f32,
-    /// As a phrase.
-    pub reason: String,
-    /// As a row of a table.
-    pub row: String,
-    /// As named values.
-    pub fields: Vec<(&'static str, serde_json::Value)>,
+    /// What a network's search has found.
+    pub search: Option<SearchFigures>,
+    /// What the classic engine values it at.
+    pub values: Option<MoveValues>,
+}
+
+/// What a network's search has found for one move.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct SearchFigures {
+    /// The visits that the move got.
+    pub visits: u32,
+    /// The network's probability of the move.
+    pub prior: f32,
+    /// Who is ahead after it.
+    pub standing: Standing,
+    /// The principal variation, from this move on.
+    pub line: Vec<Point>,
+}
+
+/// The classic engine's values of one move.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct MoveValues {
+    /// The points of territory that depend on who plays there.
+    pub territory: f32,
+    /// The points that depend on the safety of groups.
+    pub strategic: f32,
+    /// The logarithm of the move's probability by the pattern library.
+    pub shape: f32,
+    /// The points that a second move nearby would gain.
+    pub follow_up: f32,
+    /// Whether the move is an attack, and not a defence.
+    pub attacks: bool,
+    /// The weight of attack or of defence just now.
+    pub weight: f32,
+    /// The weighted sum of the values.
+    pub total: f32,
 }
 
 /// The count of a finished game.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
 pub struct FinalCount {
     /// Black's lead in points, komi included.
     pub lead: f32,
+    /// The stones that are taken off.
     pub dead: Vec<Point>,
     /// The stones that live without two eyes.
     pub seki: Vec<Point>,

@@ -2,7 +2,7 @@
 
 use rayon::prelude::*;
 
-use crate::contest::Random;
+use crate::random::Random;
 use crate::record::GameRecord;
 
 /// Receives the progress of a job.

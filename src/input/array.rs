@@ -76,14 +76,14 @@ fn read_with_header<'a>(
     input: Opened<'a>,
     out: &mut Output<'a>,
 ) -> Result<()> {
-    let options = &location.context.options;
+    let settings = &location.context.settings;
     let arrays = if role == Role::KataGo {
         ArrayOptions { layout: Some(ArrayLayout::Katago), ..ArrayOptions::default() }
     } else {
-        options.settings.arrays
+        settings.arrays
     };
     let array = match Array::new(
-        options,
+        settings,
         &arrays,
         location.name.clone(),
         header,
@@ -97,6 +97,7 @@ fn read_with_header<'a>(
         array => array?,
     };
     location.note(if arrays.layout == Some(ArrayLayout::Katago) { Format::KataGo } else { Format::Npy });
+    location.context.inventory().has_planes |= array.has_planes();
     input.len().or(location.declared_len).map_or(Ok(()), |len| array.check_len(len))?;
     if let Some(warning) = array.warning() {
         out.fault(warning, Severity::Warning, 0);

@@ -7,12 +7,12 @@ use std::sync::{Mutex, MutexGuard};
 use super::cancel::Cancel;
 use super::inventory::Inventory;
 use crate::pipeline::{BufferPool, lock};
-use crate::settings::Options;
+use crate::settings::ReadSettings;
 
-/// The options, buffers and progress of one run.
+/// The settings, buffers and progress of one run.
 #[derive(Default)]
 pub(crate) struct Context {
-    pub options: Options,
+    pub settings: ReadSettings,
     pub(super) buffers: BufferPool,
     /// Set by the pipeline once the run is over, so that tasks stop reading.
     pub(super) ended: AtomicBool,
@@ -22,16 +22,15 @@ pub(crate) struct Context {
 }
 
 impl Context {
-    pub fn new(options: Options) -> Context {
-        Context { options, ..Context::default() }
+    pub fn new(settings: ReadSettings) -> Context {
+        Context { settings, ..Context::default() }
     }
 
-    pub fn with_cancel(options: Options, cancel: &Cancel) -> Context {
-        Context { options, cancel: cancel.clone(), ..Context::default() }
+    pub fn with_cancel(settings: ReadSettings, cancel: &Cancel) -> Context {
+        Context { settings, cancel: cancel.clone(), ..Context::default() }
     }
 
     /// Returns the number of bytes taken from files and pipes so far.
-    #[cfg(feature = "cli")]
     pub fn bytes_read(&self) -> u64 {
         self.bytes_read.load(Ordering::Relaxed)
     }

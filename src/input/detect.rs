@@ -10,7 +10,7 @@ use crate::formats::text::sniff::{Likeness, likeness};
 use crate::formats::{games, leela, npy, sgf};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) enum Codec {
+pub enum Codec {
     Gzip,
     Zstd,
     Xz,
@@ -32,7 +32,7 @@ impl Codec {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) enum Format {
+pub enum Format {
     Folder,
     Compressed(Codec),
     Tar,
@@ -49,6 +49,8 @@ pub(crate) enum Format {
 }
 
 impl Format {
+    pub const SGF: Format = Format::Records(RecordFormat::Sgf);
+
     pub fn name(self) -> &'static str {
         match self {
             Format::Folder => "folder",
@@ -68,6 +70,11 @@ impl Format {
             Format::Records(format) => format.name(),
             Format::Text => "judge text",
         }
+    }
+
+    /// Names formats that lie within each other, which are given from the outside in.
+    pub(crate) fn describe(layers: &[Format]) -> String {
+        layers.iter().rev().map(|layer| layer.name()).collect::<Vec<_>>().join(" in ")
     }
 
     /// Whether the format holds boards itself, and not other files.

@@ -4,7 +4,6 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use super::detect::Format;
-#[cfg(feature = "cli")]
 use crate::error::{plural, printable};
 
 #[derive(Default)]
@@ -13,6 +12,8 @@ pub(crate) struct Inventory {
     pub layers: Vec<Format>,
     /// The files that hold boards, by format.
     pub files: BTreeMap<Format, u64>,
+    /// Whether an array had planes, of which boards are only a part.
+    pub has_planes: bool,
     pub skipped: u64,
     /// The skipped file whose name sorts first, so that the example does not depend on the threads.
     example: Option<Arc<str>>,
@@ -40,7 +41,6 @@ impl Inventory {
     }
 
     /// Returns a message about the skipped files, if there are any.
-    #[cfg(feature = "cli")]
     pub fn skipped_line(&self) -> Option<String> {
         let (example, such_as) = (printable(self.example.as_ref()?), if self.skipped > 1 { "such as " } else { "" });
         Some(format!("skipped {} without boards ({such_as}{example})", plural(self.skipped, "file")))

@@ -1,5 +1,6 @@
 //! Where a file lies: its name, and the containers around it.
 
+use std::path::Path;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
@@ -11,6 +12,7 @@ use super::member_path::{Match, MemberSearch};
 use crate::batch::Severity;
 use crate::error::Error;
 use crate::pipeline::{Output, Task};
+use crate::system::FileId;
 
 /// The memory that is reserved for a task that opens files, whose results are not known yet.
 pub(super) const OPENING_WEIGHT: usize = 1 << 20;
@@ -90,6 +92,16 @@ impl<'a> Location<'a> {
     /// Whether the file lies in a folder or archive, where not every file need hold boards.
     pub fn is_member(&self) -> bool {
         self.any_data.is_some()
+    }
+
+    /// Whether the file at `path` is the run's own output, which a folder does not contribute.
+    pub fn leaves_out(&self, path: &Path) -> bool {
+        let is_output = self.context.settings.left_out.is_some_and(|output| FileId::at(path).ok() == Some(output));
+        let is_left_out = is_output && self.is_member();
+        if is_left_out {
+            self.note_data();
+        }
+        is_left_out
     }
 
     pub fn fail(&self, error: impl Into<Error>, out: &mut Output) {

@@ -15,25 +15,22 @@ mod member_path;
 mod open;
 mod sources;
 
-#[cfg(feature = "cli")]
 use std::fs::File;
 use std::io::Read;
 use std::ops::Range;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-pub(crate) use cancel::Cancel;
+pub use cancel::Cancel;
 use containers::folder;
 pub(crate) use containers::folder::list as list_folder;
 pub(crate) use context::Context;
-#[cfg(feature = "cli")]
 pub(crate) use inventory::Inventory;
 use location::{Location, OPENING_WEIGHT};
 pub(crate) use member_path::enclosing_archive;
 #[cfg(feature = "compression")]
 pub(crate) use sources::decompress::{FrameBounds, frames as decompress_frames};
-#[cfg(any(feature = "cli", feature = "go", feature = "ewn"))]
-pub(crate) use sources::text::decode_text;
+pub use sources::text::decode_text;
 use sources::{Source, Stream};
 
 use crate::batch::Batch;
@@ -46,10 +43,10 @@ use crate::system::os::files;
 
 /// Something to count. Its format is recognised by its content.
 pub struct Input<'a> {
-    name: Arc<str>,
+    pub(crate) name: Arc<str>,
     kind: Kind<'a>,
     /// These two are set for a part of a split: whether its file lay in a folder, and how to read its range.
-    in_folder: bool,
+    pub(crate) in_folder: bool,
     resume: Option<Resume>,
 }
 
@@ -59,10 +56,11 @@ enum Kind<'a> {
     #[cfg(feature = "python")]
     Array(Header, &'a [u8]),
     Stdin,
-    #[cfg(feature = "cli")]
     File(File),
     Bytes(&'a [u8]),
     Reader(Stream<'a>),
+    /// A stream that an earlier run has read.
+    Spent,
 }
 
 impl<'a> Input<'a> {
@@ -93,7 +91,6 @@ impl<'a> Input<'a> {
     }
 
     /// An open file, from its start.
-    #[cfg(feature = "cli")]
     pub(crate) fn file(file: File) -> Self {
         Input::new("<temporary file>", Kind::File(file))
     }
@@ -118,6 +115,39 @@ impl<'a> Input<'a> {
         Input { name: name.into(), ..self }
     }
 
+    /// The file or folder that is read, if it has a path.
+    pub(crate) fn local_path(&self) -> Option<&Path> {
+        if let Kind::Path(path, _) = &self.kind { Some(path) } else { None }
+    }
+
+    /// The bytes that are read, if this is a regular file or a range of one.
+    pub(crate) fn file_len(&self) -> Option<u64> {
+        match &self.kind {
+            Kind::Path(_, Some(range)) => Some(range.end - range.start),
+            Kind::Path(path, None) => path.metadata().ok().filter(|file| file.is_file()).map(|file| file.len()),
+            Kind::File(file) => file.metadata().ok().map(|file| file.len()),
+            _ => None,
+        }
+    }
+
+    pub(crate) fn is_stdin(&self) -> bool {
+        matches!(self.kind, Kind::Stdin)
+    }
+
+    /// Returns this input for one run. Files and memory can be read again, and a stream cannot.
+    pub(crate) fn for_one_run(&mut self) -> Input<'a> {
+        let kind = match &self.kind {
+            Kind::Path(path, range) => Kind::Path(path.clone(), range.clone()),
+            #[cfg(feature = "python")]
+            Kind::Array(header, data) => Kind::Array(header.clone(), data),
+            Kind::Bytes(bytes) => Kind::Bytes(bytes),
+            Kind::Stdin | Kind::File(_) | Kind::Reader(_) | Kind::Spent => {
+                std::mem::replace(&mut self.kind, Kind::Spent)
+            }
+        };
+        Input { name: self.name.clone(), kind, in_folder: self.in_folder, resume: self.resume.clone() }
+    }
+
     /// Whether opening or reading this could wait for another process.
     fn may_block(&self) -> bool {
         match &self.kind {
@@ -130,6 +160,8 @@ impl<'a> Input<'a> {
     fn read(self, context: &'a Context, out: &mut Output<'a>) {
         let location = Location::new(context, self.name, self.in_folder);
         let source = match self.kind {
+            Kind::Path(path, _) if location.leaves_out(&path) => return,
+            Kind::Spent => return location.fail(Error::usage("a stream can be read only once"), out),
             Kind::Path(path, None) if path.is_dir() => return folder::read(&location, path, open::read, out),
             Kind::Path(path, None) if enclosing_archive(&path).is_some() => {
                 return open::read_member_path(&location, &path, out);
@@ -137,7 +169,6 @@ impl<'a> Input<'a> {
             Kind::Path(path, range) => Source::from_path(context, &path).map(|source| source.narrow(range)),
             #[cfg(feature = "python")]
             Kind::Array(header, data) => return array::read_memory(&location, &header, data, out),
-            #[cfg(feature = "cli")]
             Kind::File(file) => Source::from_file(context, file),
             Kind::Stdin => files::stdin().and_then(|file| Source::from_inherited(context, file)),
             Kind::Bytes(bytes) => Ok(Source::from_memory(context, bytes)),
@@ -148,6 +179,12 @@ impl<'a> Input<'a> {
             (Ok(source), Some(resume)) => open::resume(&location, source, &resume, out),
             (Err(error), _) => location.fail(error, out),
         }
+    }
+}
+
+impl<P: AsRef<Path>> From<P> for Input<'_> {
+    fn from(path: P) -> Self {
+        Input::path(path.as_ref())
     }
 }
 
@@ -165,17 +202,17 @@ impl Context {
         render: &(dyn Fn(Batch) -> P + Sync),
         write: &mut (dyn FnMut(P) -> Flow + Send),
     ) -> Result<()> {
-        self.options.settings.check()?;
+        self.settings.check()?;
         let (mut boards, mut complete) = (0, true);
         let render = |batch: Batch| {
             let len = batch.len();
             (render(batch), len)
         };
-        pipeline::run(&self.options, &self.ended, self.task_for(inputs.into_iter()), &render, &mut |(piece, len)| {
+        pipeline::run(&self.settings, &self.ended, self.task_for(inputs.into_iter()), &render, &mut |(piece, len)| {
             boards += len;
             self.cancel.check().and_then(|()| write(piece)).inspect(|flow| complete = flow.is_continue())
         })?;
-        match self.options.switches.expected_boards {
+        match self.settings.expected_boards {
             Some(expected) if complete && boards != expected => {
                 Err(Error::data(format!("found {} in the split, expected {expected}", plural(boards, "board"))))
             }

@@ -52,7 +52,7 @@ pub(super) fn read_member_path<'a>(location: &Location<'a>, path: &Path, out: &m
 
 /// Reads a range of a file whose format is known.
 pub(super) fn resume<'a>(location: &Location<'a>, source: Source<'a>, resume: &Resume, out: &mut Output<'a>) {
-    let (options, file) = (&location.context.options, location.name.clone());
+    let (settings, file) = (&location.context.settings, location.name.clone());
     let input = Opened::new(location.context, file.clone(), source, HEAD_BYTES);
     match *resume {
         #[cfg(feature = "compression")]
@@ -65,15 +65,15 @@ pub(super) fn resume<'a>(location: &Location<'a>, source: Source<'a>, resume: &R
             location.fail(Error::usage("this build cannot decompress: a cargo feature is off"), out)
         }
         Resume::Text { ref at, last } => {
-            decode(location, Format::Text, TextReader::resume(options, file, at.as_ref(), last), input, out)
+            decode(location, Format::Text, TextReader::resume(settings, file, at.as_ref(), last), input, out)
         }
         Resume::Games { before, last } => {
-            decode(location, Format::Games, GamesReader::resume(options, file, before, last), input, out)
+            decode(location, Format::Games, GamesReader::resume(settings, file, before, last), input, out)
         }
         Resume::Packed { block, boards_before, last } => decode(
             location,
             Format::Packed,
-            PackedReader::resume(options, file, block, boards_before, last),
+            PackedReader::resume(settings, file, block, boards_before, last),
             input,
             out,
         ),
@@ -81,7 +81,7 @@ pub(super) fn resume<'a>(location: &Location<'a>, source: Source<'a>, resume: &R
 }
 
 fn try_read<'a>(location: &Location<'a>, source: Source<'a>, out: &mut Output<'a>) -> Result<()> {
-    let (context, options, file) = (location.context, &location.context.options, location.name.clone());
+    let (context, settings, file) = (location.context, &location.context.settings, location.name.clone());
     let input = Opened::new(context, file.clone(), source, HEAD_BYTES);
     let format = Format::of(&input.head);
     if location.nesting >= MAX_NESTING && !format.holds_boards() {
@@ -112,19 +112,19 @@ fn try_read<'a>(location: &Location<'a>, source: Source<'a>, out: &mut Output<'a
         }
         #[cfg(feature = "archives")]
         Format::Zip => zip::read(&location.nested(), input.rewind(), read, out)?,
-        Format::Packed => decode(location, format, PackedReader::new(options, file), input, out),
-        Format::Games => decode(location, format, GamesReader::new(options, file), input, out),
+        Format::Packed => decode(location, format, PackedReader::new(settings, file), input, out),
+        Format::Games => decode(location, format, GamesReader::new(settings, file), input, out),
         Format::Records(syntax) => {
-            let is_small = matches!(input.end, Some(Ok(()))) && options.settings.chunk_bytes.is_none();
-            if is_small && read_small_file(syntax, &input.head, &file, options, out) {
+            let is_small = matches!(input.end, Some(Ok(()))) && settings.chunk_bytes.is_none();
+            if is_small && read_small_file(syntax, &input.head, &file, settings, out) {
                 location.note(format);
             } else {
-                decode(location, format, RecordReader::new(syntax, options, file), input, out);
+                decode(location, format, RecordReader::new(syntax, settings, file), input, out);
             }
         }
         Format::Leela => {
             let size = leela::chunk_size(&input.head).unwrap_or(Size::STANDARD);
-            decode(location, format, LeelaReader::new(options, file, size), input, out)
+            decode(location, format, LeelaReader::new(settings, file, size), input, out)
         }
         Format::Npy => array::read(location, input, out)?,
         Format::Text => return read_text(location, input, out),
@@ -146,7 +146,7 @@ fn decode<'a>(
 
 fn read_text<'a>(location: &Location<'a>, mut input: Opened<'a>, out: &mut Output<'a>) -> Result<()> {
     let naming = Naming::of(&location.name, location.decompressed);
-    let (options, file) = (&location.context.options, location.name.clone());
+    let (settings, file) = (&location.context.settings, location.name.clone());
     // A record may follow a mail's header, say. In a README or within a sentence it is only an example.
     let has_record =
         !(location.is_member() && naming == Naming::Document) && sgf::has_record(&input.head, location.is_member());
@@ -154,7 +154,7 @@ fn read_text<'a>(location: &Location<'a>, mut input: Opened<'a>, out: &mut Outpu
     if let Some(format) = has_record.then_some(RecordFormat::Sgf).or(named_format)
         && likeness(&input.head) != Likeness::Clear
     {
-        decode(location, Format::Records(format), RecordReader::new(format, options, file), input, out);
+        decode(location, Format::Records(format), RecordReader::new(format, settings, file), input, out);
         return Ok(());
     }
     if location.is_member() && !detect::is_dump(&input.head, naming) {
@@ -168,6 +168,6 @@ fn read_text<'a>(location: &Location<'a>, mut input: Opened<'a>, out: &mut Outpu
         let found = if input.head.is_empty() { "an empty file".into() } else { excerpt(&input.head) };
         return Err(Error::data(format!("found {found}, expected the format that the name's ending stands for")));
     }
-    decode(location, Format::Text, TextReader::new(options, file), input, out);
+    decode(location, Format::Text, TextReader::new(settings, file), input, out);
     Ok(())
 }

@@ -4,20 +4,28 @@ use std::ffi::OsString;
 use std::fs::{self, File, OpenOptions};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use tempfile::TempPath;
 
-use crate::error::{Error, Result};
+use crate::error::{Error, Result, message, setting_with};
 use crate::system::FileId;
 use crate::system::os::{files, output};
 use crate::system::scratch::{TEMPORARY_PREFIX, scratch_error, scratch_name};
 
 /// Where results go: stdout, a device or pipe, or a file that is replaced on [`commit`](Self::commit).
-pub(crate) struct Destination {
+pub struct Destination {
     file: File,
     name: String,
     pending: Option<Pending>,
+    unfinished: Unfinished,
+    /// Makes this output count among the unfinished ones.
+    membership: Option<Arc<()>>,
 }
+
+/// Counts the results of one job that are still being written: each holds a clone of the inner `Arc`.
+#[derive(Clone, Default)]
+pub(super) struct Unfinished(Arc<Arc<()>>);
 
 struct Pending {
     target: PathBuf,
@@ -25,6 +33,7 @@ struct Pending {
     temporary: Option<TempPath>,
     /// The empty file that holds the name of an output that must be new. Dropping this removes it.
     placeholder: Option<TempPath>,
+    may_replace: bool,
     sync: bool,
 }
 
@@ -57,6 +66,15 @@ impl Location {
 }
 
 impl Destination {
+    fn new(file: File, name: String, pending: Option<Pending>) -> Destination {
+        Destination { file, name, pending, unfinished: Unfinished::default(), membership: None }
+    }
+
+    /// Ties this to the other outputs of its job. A dialogue is no result, so nothing waits for it.
+    pub(super) fn join(&mut self, unfinished: &Unfinished, is_result: bool) {
+        (self.unfinished, self.membership) = (unfinished.clone(), is_result.then(|| Arc::clone(&*unfinished.0)));
+    }
+
     /// No path, or `-`, is stdout.
     pub(super) fn open(path: Option<&Path>) -> Result<Destination> {
         let path = path.filter(|path| *path != Path::new("-"));
@@ -66,13 +84,12 @@ impl Destination {
             None => output::stdout().map(|file| (file, None)),
         };
         match opened {
-            Ok((file, pending)) => Ok(Destination { file, name, pending }),
+            Ok((file, pending)) => Ok(Destination::new(file, name, pending)),
             Err(error) => Err(Error::from(error).in_file(name)),
         }
     }
 
     /// Like `open`, but returns `None` if a regular file has this name, and else takes the name at once.
-    #[cfg(any(feature = "go", feature = "ewn"))]
     pub(super) fn create_new(path: &Path) -> Result<Option<Destination>> {
         let mut destination = Destination::open(Some(path))?;
         if let Some(pending) = &mut destination.pending {
@@ -86,21 +103,31 @@ impl Destination {
     }
 
     /// A temporary file with no name, on the same disk if this is a file.
-    pub fn scratch(&self) -> Result<Destination> {
+    pub(crate) fn scratch(&self) -> Result<Destination> {
         let folder = self.pending.as_ref().map_or_else(std::env::temp_dir, |pending| folder_of(&pending.target).into());
         let file = tempfile::tempfile_in(&folder).map_err(|error| scratch_error(error, &folder))?;
-        Ok(Destination { file, name: scratch_name(&folder), pending: None })
+        Ok(Destination::new(file, scratch_name(&folder), None))
     }
 
-    pub fn into_file(self) -> File {
+    pub(crate) fn into_file(self) -> File {
         self.file
     }
 
     /// Makes `commit` wait until the content is on the disk, for when the file that it replaces is the only other copy.
-    pub fn sync_on_commit(&mut self) {
+    pub(crate) fn sync_on_commit(&mut self) {
         if let Some(pending) = &mut self.pending {
             pending.sync = true;
         }
+    }
+
+    /// Makes `commit` fail if the name is taken by then.
+    pub(super) fn never_replace(&mut self) {
+        self.pending.iter_mut().for_each(|pending| pending.may_replace = false);
+    }
+
+    /// The path that the file takes on commit. A stream has none.
+    pub(super) fn target(&self) -> Option<&Path> {
+        self.pending.as_ref().map(|pending| &*pending.target)
     }
 
     /// A path to the file that is written to or replaced.
@@ -137,6 +164,15 @@ impl Destination {
         io::IsTerminal::is_terminal(&self.file)
     }
 
+    /// Refuses a terminal for content that is no text.
+    pub fn check_terminal(&self, is_text: bool) -> Result<()> {
+        if !is_text && self.is_terminal() {
+            let advice = message!["; give ", setting_with("output", "FILE"), " or a pipe"];
+            return Err(Error::usage(message!["this format is not for a terminal", advice]));
+        }
+        Ok(())
+    }
+
     /// Whether committing would replace an existing file.
     pub fn replaces_file(&self) -> bool {
         self.pending.as_ref().is_some_and(|pending| pending.placeholder.is_none() && pending.target.exists())
@@ -151,6 +187,16 @@ impl Destination {
         let Some(pending) = self.pending else { return Ok(()) };
         pending.commit(&self.file).map_err(|error| Error::from(error).in_file(self.name))
     }
+
+    /// Commits the outputs of a run. After errors they are incomplete: they may take new names, but replace no file.
+    pub fn commit_all(outputs: impl IntoIterator<Item = Destination>, had_errors: bool) -> Result<()> {
+        let outputs: Vec<_> = outputs.into_iter().collect();
+        if let Some(output) = outputs.iter().find(|output| had_errors && output.replaces_file()) {
+            let message = "not replaced, because of the errors above; give a new name to save the rest";
+            return Err(Error::data(message).in_file(output.name()));
+        }
+        outputs.into_iter().try_for_each(Destination::commit)
+    }
 }
 
 impl Pending {
@@ -158,7 +204,8 @@ impl Pending {
         if self.sync {
             file.sync_data()?;
         }
-        self.temporary.map_or_else(|| give_name(file, &self.target), Ok)?.persist(&self.target)?;
+        let named = self.temporary.map_or_else(|| give_name(file, &self.target), Ok)?;
+        if self.may_replace { named.persist(&self.target) } else { named.persist_noclobber(&self.target) }?;
         if let Some(placeholder) = self.placeholder {
             placeholder.keep()?;
         }
@@ -169,6 +216,13 @@ impl Pending {
 impl Write for Destination {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
         let written = output::write(&mut self.file, bytes);
+        if written.as_ref().is_err_and(|error| error.kind() == io::ErrorKind::BrokenPipe) {
+            // A closed pipe ends the run quietly, which must wait until the other results are complete.
+            self.membership = None;
+            if Arc::strong_count(&*self.unfinished.0) > 1 {
+                return Ok(bytes.len());
+            }
+        }
         written.map_err(|error| io::Error::new(error.kind(), Error::from(error).in_file(&self.name)))
     }
 
@@ -200,7 +254,7 @@ fn open_file(path: &Path) -> io::Result<(File, Option<Pending>)> {
     if let Some(existing) = existing {
         file.set_permissions(existing.permissions())?;
     }
-    Ok((file, Some(Pending { target, temporary, placeholder: None, sync: false })))
+    Ok((file, Some(Pending { target, temporary, placeholder: None, may_replace: true, sync: false })))
 }
 
 /// The file that a chain of symbolic links ends in, whether or not it exists.

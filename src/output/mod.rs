@@ -1,15 +1,13 @@
 //! Results as files, tables, summaries and plots.
 
-#[cfg(feature = "cli")]
 mod file;
-#[cfg(feature = "cli")]
 mod guard;
-#[cfg(any(feature = "cli", feature = "go"))]
 pub(crate) mod plots;
+mod probe;
+mod replacement;
 pub(crate) mod summary;
 pub(crate) mod tables;
 
-#[cfg(feature = "cli")]
-pub(crate) use file::Destination;
-#[cfg(feature = "cli")]
-pub(crate) use guard::{Guard, Overlap};
+pub use file::Destination;
+pub use guard::Guard;
+pub(crate) use replacement::Replacement;

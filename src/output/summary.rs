@@ -15,7 +15,8 @@ const BINS: usize = (2 * MAX_LEAD + 1).next_power_of_two();
 
 /// The boards of a run by lead and by number of stones. All totals follow from these two.
 #[derive(Clone, Debug, PartialEq)]
-pub(crate) struct Summary {
+pub struct Summary {
+    /// What the two sides are.
     pub sides: Sides,
     /// The bin of a lead is `lead + MAX_LEAD`.
     by_lead: Box<[u64; BINS]>,
@@ -30,7 +31,7 @@ impl Default for Summary {
 
 impl Summary {
     /// With more, the sum of the stones could wrap.
-    pub const MAX_BOARDS: u64 = 1 << 50;
+    pub(crate) const MAX_BOARDS: u64 = 1 << 50;
 
     fn add(&mut self, batch: &Batch) {
         let (by_lead, by_stones) = (&mut *self.by_lead, &mut *self.by_stones);
@@ -66,7 +67,7 @@ impl Summary {
         }
     }
 
-    pub fn merge(&mut self, other: &Summary) {
+    pub(crate) fn merge(&mut self, other: &Summary) {
         if other.leads().next().is_some() {
             self.sides = other.sides;
         }
@@ -84,6 +85,7 @@ impl Summary {
         (0..).zip(self.by_stones.iter().copied()).filter(|&(_, boards)| boards > 0)
     }
 
+    /// The sums over all boards.
     pub fn totals(&self) -> Totals {
         let sum = |(value, boards): (i64, u64)| i128::from(value) * i128::from(boards);
         let (lead, stones) = (self.leads().map(sum).sum::<i128>(), self.stones().map(sum).sum::<i128>());
@@ -98,7 +100,7 @@ impl Summary {
     }
 
     /// The totals under their field names.
-    pub fn fields(&self) -> [(String, u64); 6] {
+    pub(crate) fn fields(&self) -> [(String, u64); 6] {
         let ([black, white], totals) = (self.sides.names(), self.totals());
         [
             ("boards".into(), totals.boards),
@@ -110,6 +112,7 @@ impl Summary {
         ]
     }
 
+    /// The fields of `stonecount --summary --format json`.
     pub fn to_json(&self) -> Map<String, Value> {
         let mut json: Map<_, _> = self.fields().into_iter().map(|(name, value)| (name, value.into())).collect();
         json.insert("lead_histogram".into(), self.leads().map(|pair| json!(pair)).collect());
@@ -118,7 +121,7 @@ impl Summary {
     }
 
     /// The inverse of [`to_json`](Self::to_json). The totals must be those that the histograms give.
-    pub fn from_json(json: &Value) -> Option<Summary> {
+    pub(crate) fn from_json(json: &Value) -> Option<Summary> {
         let sides = if json.get("mover_stones").is_some() { Sides::Movers } else { Sides::Colors };
         let mut summary = Summary { sides, ..Summary::default() };
         let mut sums = [0; 2];
@@ -137,7 +140,7 @@ impl Summary {
         (agrees && sums[0] == sums[1]).then_some(summary)
     }
 
-    #[cfg(feature = "cli")]
+    /// The totals as one row under a header.
     pub fn to_csv(&self) -> String {
         let (names, values): (Vec<_>, Vec<_>) =
             self.fields().map(|(name, value)| (name, value.to_string())).into_iter().unzip();
@@ -145,7 +148,6 @@ impl Summary {
     }
 
     /// The totals, a line each.
-    #[cfg(feature = "cli")]
     pub fn to_text(&self) -> String {
         self.fields().map(|(name, value)| format!("{:<16}{value:>16}\n", name.replace('_', " "))).concat()
     }

@@ -20,10 +20,9 @@ pub(crate) use task::AdvanceOnDrop;
 pub(crate) use task::{Output, Task, Turn};
 
 use crate::batch::Batch;
-#[cfg(feature = "cli")]
-use crate::batch::Fault;
 use crate::error::Result;
-use crate::settings::Options;
+use crate::settings::ReadSettings;
+use crate::system::threads::thread_count;
 
 /// A rendered batch, which is ready to be written.
 pub(crate) trait Piece: Send {
@@ -55,25 +54,6 @@ impl<P: Piece, N: Send> Piece for (P, N) {
     }
 }
 
-/// A piece with the faults that its batch held.
-#[cfg(feature = "cli")]
-pub(crate) struct WithFaults<P>(pub P, pub Vec<Fault>);
-
-#[cfg(feature = "cli")]
-impl<P> WithFaults<P> {
-    pub fn render(mut batch: Batch, render: &dyn Fn(Batch) -> P) -> Self {
-        let faults = batch.take_faults();
-        WithFaults(render(batch), faults)
-    }
-}
-
-#[cfg(feature = "cli")]
-impl<P: Piece> Piece for WithFaults<P> {
-    fn heap_bytes(&self) -> usize {
-        self.0.heap_bytes() + self.1.len() * 512
-    }
-}
-
 /// A writer's result: continue, end the run without an error, or fail.
 pub(crate) type Flow = Result<ControlFlow<()>>;
 pub(crate) const CONTINUE: Flow = Ok(ControlFlow::Continue(()));
@@ -100,18 +80,18 @@ struct Workers<'a, 'w, P> {
 /// Runs `root` and all that follows from it. `ended` is set when the run is over, so that a task that
 /// waits for input can give up.
 pub(crate) fn run<P: Piece>(
-    options: &Options,
+    settings: &ReadSettings,
     ended: &AtomicBool,
     root: Task<'_>,
     render: &(dyn Fn(Batch) -> P + Sync),
     write: &mut (dyn FnMut(P) -> Flow + Send),
 ) -> Result<()> {
-    let queue = Queue::new(root, Numbering::new(options));
+    let queue = Queue::new(root, Numbering::new(settings));
     let shared = Mutex::new(Shared { queue, idle: 0, outcome: None });
     let workers = Workers { shared, wake: Condvar::new(), ended, render, write: Mutex::new(write) };
     // Starting threads costs more than a small input does, so they start once two jobs are ready.
     if workers.work(true) == Exit::NeedsThreads {
-        let extra_threads = options.settings.thread_count() - 1;
+        let extra_threads = thread_count(settings.threads) - 1;
         match (extra_threads > 0).then(|| rayon::ThreadPoolBuilder::new().num_threads(extra_threads).build()) {
             Some(Ok(pool)) => pool.in_place_scope(|scope| {
                 scope.spawn_broadcast(|_, _| _ = workers.work(false));

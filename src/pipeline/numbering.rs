@@ -3,23 +3,21 @@
 use crate::batch::{Batch, Entry, Fault, Severity};
 use crate::board::Sides;
 use crate::error::Error;
-use crate::settings::Options;
+use crate::settings::{OnError, ReadSettings};
 
 pub(crate) struct Numbering {
     next_case: u64,
-    keep_going: bool,
-    skip_games: bool,
+    on_error: OnError,
     mixed_sides: bool,
     sides: Option<Sides>,
 }
 
 impl Numbering {
-    pub fn new(options: &Options) -> Numbering {
+    pub fn new(settings: &ReadSettings) -> Numbering {
         Numbering {
-            next_case: options.switches.cases_before + 1,
-            keep_going: options.settings.keep_going,
-            skip_games: options.switches.skip_games,
-            mixed_sides: options.switches.mixed_sides,
+            next_case: settings.cases_before + 1,
+            on_error: settings.on_error,
+            mixed_sides: settings.needs.mixed_sides,
             sides: None,
         }
     }
@@ -52,9 +50,9 @@ impl Numbering {
                 error.set_case(self.next_case);
                 self.next_case += *lost;
                 match severity {
-                    Severity::Warning => true,
-                    Severity::Skipped => self.skip_games || self.keep_going,
-                    Severity::Damage => self.keep_going,
+                    Severity::Note | Severity::Warning => true,
+                    Severity::Skipped => self.on_error >= OnError::SkipGames,
+                    Severity::Damage => self.on_error == OnError::KeepGoing,
                 }
             }
         }

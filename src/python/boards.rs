@@ -6,10 +6,10 @@ use numpy::{IntoPyArray, PyArray1, PyArray2, PyArrayMethods, PyReadonlyArray1};
 use pyo3::exceptions::{PyIndexError, PyMemoryError};
 use pyo3::prelude::*;
 
-use crate::api::BoardFiles;
 use crate::board::Size;
 use crate::board::planes::{self, Cells, Symbols};
 use crate::error::{Error, Result};
+use crate::random_access::BoardFiles;
 use crate::system::map::ensure_guarded;
 
 /// The boards that are fetched between two checks for Ctrl-C.

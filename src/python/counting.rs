@@ -7,15 +7,11 @@ use pyo3::prelude::*;
 use pyo3::types::PyDict;
 
 use super::remote::AnyStorage;
-use super::running::interruptible;
-use super::sources::{Job, Source, parse_options, to_json};
-use crate::batch::{Batch, Run};
-use crate::board::Sides;
-use crate::output::summary::Tally;
+use super::running::Remarks;
+use super::sources::{Keywords, Source, scan, to_json};
+use crate::batch::Run;
 use crate::pipeline::CONTINUE;
-use crate::record::{Field, GameInfo};
-use crate::settings::GameDetail;
-use crate::splits::SplitSummary;
+use crate::{Column, Field, GameInfo, Sides};
 
 /// Boards of one file, or one game, with consecutive case numbers.
 struct Stretch {
@@ -59,16 +55,16 @@ pub(super) fn count<'py>(
     py: Python<'py>,
     sources: Vec<Source<'py>>,
     storage: AnyStorage,
-    options: Vec<(String, String)>,
+    options: Keywords,
     details: bool,
+    with_meta: bool,
 ) -> PyResult<Bound<'py, PyDict>> {
-    let (job, mut columns) = (Job::new(&sources, &storage, parse_options(options)?)?, Columns::default());
-    let with_meta = job.options.switches.games >= GameDetail::Info;
-    let mut keep = |batch: Batch| {
-        batch.runs().for_each(|run| columns.push(&run, details));
+    let (mut columns, needs) = (Columns::default(), Column::needs(&Column::list(false, with_meta)));
+    let mut keep = |run: Run| {
+        columns.push(&run, details);
         CONTINUE
     };
-    interruptible(py, |cancel| job.run(cancel, &|batch| batch, &mut keep))?.report(py)?;
+    Remarks::default().run(py, scan(&sources, &storage, options)?, |scan| scan.for_each_run(needs, &mut keep))?;
 
     let (result, meta, Columns { sides, counts, stretches }) = (PyDict::new(py), PyDict::new(py), columns);
     result.set_item("names", sides.names())?;
@@ -97,18 +93,10 @@ pub(super) fn summary(
     py: Python<'_>,
     sources: Vec<Source<'_>>,
     storage: AnyStorage,
-    options: Vec<(String, String)>,
+    options: Keywords,
 ) -> PyResult<String> {
-    let (job, tally) = (
-        Job::new(&sources, &storage, parse_options(options)?.switch(|switches| switches.totals_only = true))?,
-        Tally::default(),
-    );
-    let split = job.split.clone();
-    let remarks = interruptible(py, |cancel| job.run(cancel, &|batch| tally.add(&batch), &mut |()| CONTINUE))?;
-    let (summary, skipped_games, has_data) = (tally.finish(), remarks.skipped_games, remarks.has_data);
-    remarks.report(py)?;
-    Ok(match split {
-        Some(split) => SplitSummary { split, summary, skipped_games, has_data }.to_string(),
-        None => to_json(&summary.to_json())?,
+    Ok(match Remarks::default().run(py, scan(&sources, &storage, options)?, |scan| scan.summaries())? {
+        (_, Some(of_split)) => of_split.to_string(),
+        (summary, None) => to_json(&summary.to_json())?,
     })
 }

@@ -1,7 +1,7 @@
 //! Evaluation of boards with a network.
 
 use std::path::PathBuf;
-use std::sync::{Arc, Mutex};
+use std::sync::Arc;
 
 use numpy::IntoPyArray;
 use pyo3::prelude::*;
@@ -10,15 +10,12 @@ use pyo3::types::PyDict;
 use super::boards::parse_frame;
 use super::columns::Columns;
 use super::remote::AnyStorage;
-use super::running::interruptible;
-use super::sources::{Job, Source, parse_options};
-use crate::batch::Batch;
+use super::running::Remarks;
+use super::sources::{Keywords, Source, scan};
 use crate::board::Size;
 use crate::error::{Error, Result, message, setting};
-use crate::go::bulk::{BulkEvaluator, Evaluated, Unknowns};
-use crate::go::network;
-use crate::go::rules::{Assumed, parse_color, parse_komi, parse_rules};
-use crate::pipeline::{CONTINUE, lock};
+use crate::go::rules::{parse_color, parse_komi};
+use crate::go::{self, EngineBuilder, EvaluateOptions, Evaluated, GameDefaults, LeftToClassic, network};
 
 /// A loaded network, which many calls can share.
 #[pyclass(frozen, module = "stonecount._native")]
@@ -56,14 +53,14 @@ struct Maps {
 }
 
 impl Maps {
-    fn push(&mut self, Evaluated { board, result }: &Evaluated, request: &Request) -> Result<()> {
+    fn push(&mut self, Evaluated { board, evaluation }: &Evaluated, request: &Request) -> Result<()> {
         let (grid, size) = (board.game.grid(), board.game.grid().size);
         let frame = *self.frame.get_or_insert(size);
         let fits = size == frame
             || request.frame.is_some() && size.width() <= frame.width() && size.height() <= frame.height();
         let policy = grow(&mut self.policy, usize::from(request.policy) * (frame.points() + 1));
         let ownership = grow(&mut self.ownership, usize::from(request.ownership) * frame.points());
-        let Ok(snapshot) = result else {
+        let Some(evaluation) = evaluation else {
             policy.iter_mut().chain(ownership).for_each(|value| *value = f32::NAN);
             return Ok(());
         };
@@ -75,11 +72,11 @@ impl Maps {
         if request.policy {
             places()
                 .chain([frame.points()])
-                .zip(&snapshot.policy)
+                .zip(&evaluation.policy)
                 .for_each(|(place, prior)| policy[place] = prior.unwrap_or(0.0));
         }
         if request.ownership {
-            places().zip(grid.points()).for_each(|(place, point)| ownership[place] = snapshot.ownership[point]);
+            places().zip(grid.points()).for_each(|(place, point)| ownership[place] = evaluation.ownership[point]);
         }
         Ok(())
     }
@@ -98,42 +95,26 @@ pub(super) fn evaluate<'py>(
     py: Python<'py>,
     sources: Vec<Source<'py>>,
     storage: AnyStorage,
-    options: Vec<(String, String)>,
+    options: Keywords,
     network: &Network,
     request: Request,
 ) -> PyResult<Bound<'py, PyDict>> {
-    let job = Job::new(&sources, &storage, BulkEvaluator::reading_options(parse_options(options)?))?;
-    let komi = request.komi.map(|komi| parse_komi(&komi.to_string())).transpose()?;
-    let (assumed, warnings) = (Assumed { komi, rules: parse_rules(&request.rules)? }, Mutex::new(Vec::new()));
-    let warn = |warning| lock(&warnings).push(warning);
-    let unknowns = Unknowns::new(assumed, request.to_move.as_deref().map(parse_color).transpose()?, &warn);
-    let mut evaluator = BulkEvaluator::new(&network.0, request.visits, job.options.settings.threads, request.seed)?;
-    evaluator.ownership = request.ownership;
-
-    let (mut columns, keeps_going) = (Columns::new(&Evaluated::columns(request.meta)), job.options.switches.skip_games);
-    let mut maps = Maps { frame: parse_frame(request.frame)?, ..Maps::default() };
-    let mut keep = |rows: Vec<Evaluated>| {
-        for row in rows {
-            columns.push(row.cells(request.meta));
-            if request.policy || request.ownership {
-                maps.push(&row, &request)?;
-            }
-            match row.result {
-                Err(error) if keeps_going => warn(error),
-                result => _ = result?,
-            }
-        }
-        Ok(())
+    let defaults = GameDefaults {
+        to_move: request.to_move.as_deref().map(parse_color).transpose()?,
+        komi: request.komi.map(|komi| parse_komi(&komi.to_string())).transpose()?,
+        rules: request.rules.parse()?,
     };
-    let mut remarks = interruptible(py, |cancel| {
-        evaluator.cancel = cancel.clone();
-        let remarks = job.run(cancel, &|batch| batch, &mut |batch: Batch| {
-            batch.runs().try_for_each(|run| unknowns.boards(run, |board| keep(evaluator.push(board)?))).and(CONTINUE)
-        })?;
-        keep(evaluator.flush()?).map(|()| remarks)
-    })?;
-    lock(&warnings).iter().for_each(|warning| remarks.warn(warning));
-    remarks.report(py)?;
+    let builder = EngineBuilder { loaded: Some(Arc::clone(&network.0)), ..EngineBuilder::new() };
+    let engine = builder.visits(request.visits).seed(request.seed).left_to_classic(LeftToClassic::Nothing).build()?;
+    let mut columns = Columns::new(&Evaluated::columns(request.meta));
+    let mut maps = Maps { frame: parse_frame(request.frame)?, ..Maps::default() };
+    let keep = |row: Evaluated| {
+        columns.push(row.cells(request.meta));
+        if request.policy || request.ownership { maps.push(&row, &request) } else { Ok(()) }
+    };
+    let wanted = EvaluateOptions::default().defaults(defaults).ownership(request.ownership);
+    Remarks::default()
+        .run(py, scan(&sources, &storage, options)?, |scan| go::evaluate(scan, &*engine, wanted, keep))?;
 
     let (result, frame) = (PyDict::new(py), maps.frame.unwrap_or(Size::STANDARD));
     result.set_item("columns", columns.into_lists(py)?)?;

@@ -4,10 +4,9 @@ use pyo3::prelude::*;
 
 use super::columns::{Columns, Lists};
 use super::remote::AnyStorage;
-use super::running::{Remarks, interruptible};
-use super::sources::{Job, Source, parse_options};
-use crate::dataset::games::{Duplicates, GameColumn, GameRows};
-use crate::pipeline::CONTINUE;
+use super::running::Remarks;
+use super::sources::{Keywords, Source, scan};
+use crate::GameRow;
 
 /// Returns the columns of `info --games`.
 #[pyfunction]
@@ -15,17 +14,13 @@ pub(super) fn games<'py>(
     py: Python<'py>,
     sources: Vec<Source<'py>>,
     storage: AnyStorage,
-    options: Vec<(String, String)>,
+    options: Keywords,
 ) -> PyResult<Lists<'py>> {
-    let job = Job::new(&sources, &storage, GameRows::reading_options(parse_options(options)?))?;
-    let (mut columns, mut duplicates) =
-        (Columns::new(&GameColumn::ALL.map(|(name, kind, _)| (name, kind))), Duplicates::default());
-    let mut keep = |rows: GameRows| {
-        rows.finish(&mut duplicates)?.iter().for_each(|row| columns.push(row.cells()));
-        CONTINUE
+    let mut columns = Columns::new(&GameRow::columns());
+    let keep = |row: &GameRow| {
+        columns.push(row.cells());
+        Ok(())
     };
-    let mut remarks = Remarks::default();
-    interruptible(py, |cancel| remarks.run(job.options, cancel, job.inputs, &|batch| GameRows::of(&batch), &mut keep))?;
-    remarks.report(py)?;
+    Remarks::default().run(py, scan(&sources, &storage, options)?, |scan| scan.games(keep))?;
     columns.into_lists(py)
 }

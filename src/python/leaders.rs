@@ -4,10 +4,10 @@ use numpy::{PyReadonlyArray1, PyReadwriteArray1};
 use pyo3::prelude::*;
 use rayon::prelude::*;
 
-use super::sources::parse_options;
+use super::sources::{Keywords, counter};
 use crate::board::Counts;
 use crate::error::Error;
-use crate::settings::thread_pool;
+use crate::system::threads::{thread_count, thread_pool};
 
 /// A thread's share at a time. Fewer boards than this are not worth starting threads for.
 const BOARDS_A_TASK: usize = 1 << 18;
@@ -21,10 +21,10 @@ pub(super) fn fill_leaders(
     counts: [PyReadonlyArray1<'_, i16>; 2],
     words: PyReadonlyArray1<'_, u32>,
     mut out: PyReadwriteArray1<'_, u32>,
-    options: Vec<(String, String)>,
+    options: Keywords,
 ) -> PyResult<()> {
     let (black, white, words) = (counts[0].as_slice()?, counts[1].as_slice()?, words.as_slice()?);
-    let (out, threads) = (out.as_slice_mut()?, parse_options(options)?.settings.thread_count());
+    let (out, threads) = (out.as_slice_mut()?, thread_count(counter(options)?.settings.threads));
     let width = words.len() / 3;
     let fill = match width {
         5 => fill::<5>,

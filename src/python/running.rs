@@ -1,17 +1,15 @@
 //! Long calls: off the GIL, open to Ctrl-C, and with errors and warnings as Python has them.
 
+use std::sync::Mutex;
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::Duration;
 
 use pyo3::exceptions::PyOSError;
 use pyo3::prelude::*;
 
-use super::sources::Job;
-use crate::batch::{Batch, Severity};
 use crate::error::{Error, ErrorKind, Interface, Result};
-use crate::input::{Cancel, Context, Input};
-use crate::pipeline::{Flow, Piece, WithFaults};
-use crate::settings::Options;
+use crate::pipeline::lock;
+use crate::{Cancel, Observer, Scan, Severity};
 
 const MAX_WARNINGS: usize = 100;
 
@@ -75,69 +73,41 @@ pub(super) fn interruptible<T: Send>(py: Python<'_>, work: impl FnOnce(&Cancel) 
     })
 }
 
-/// What a run has to say besides its result.
+/// Gathers what a call has to say besides its result.
 #[derive(Default)]
-pub(super) struct Remarks {
+pub(super) struct Remarks(Mutex<Said>);
+
+#[derive(Default)]
+struct Said {
     warnings: Vec<String>,
     unreported: u64,
-    skipped_files: Option<String>,
-    pub skipped_games: u64,
-    pub has_data: bool,
+    notes: Vec<String>,
+}
+
+impl Observer for Remarks {
+    fn report(&self, severity: Severity, message: &Error) {
+        let mut said = lock(&self.0);
+        match severity {
+            Severity::Note => said.notes.push(message.text_for(Interface::Python)),
+            _ if said.warnings.len() < MAX_WARNINGS => said.warnings.push(message.text_for(Interface::Python)),
+            _ => said.unreported += 1,
+        }
+    }
 }
 
 impl Remarks {
-    pub fn of(warning: Option<Error>) -> Remarks {
-        Remarks { warnings: warning.iter().map(Error::to_string).collect(), ..Remarks::default() }
-    }
-
-    pub fn warn(&mut self, warning: &Error) {
-        if self.warnings.len() < MAX_WARNINGS {
-            self.warnings.push(warning.text_for(Interface::Python))
-        } else {
-            self.unreported += 1
-        }
-    }
-
-    /// Runs the pipeline and keeps the faults that it passes.
-    pub fn run<P: Piece>(
-        &mut self,
-        options: Options,
-        cancel: &Cancel,
-        inputs: Vec<Input>,
-        render: &(dyn Fn(Batch) -> P + Sync),
-        write: &mut (dyn FnMut(P) -> Flow + Send),
-    ) -> Result<()> {
-        let context = Context::with_cancel(options, cancel);
-        context.run(inputs, &|batch| WithFaults::render(batch, render), &mut |WithFaults(piece, faults)| {
-            for fault in faults {
-                self.skipped_games += u64::from(fault.severity == Severity::Skipped);
-                self.warn(&fault.error);
-            }
-            write(piece)
-        })?;
-        let inventory = context.inventory();
-        (self.skipped_files, self.has_data) = (inventory.skipped_line(), inventory.has_data());
-        Ok(())
-    }
-
-    pub fn report(mut self, py: Python<'_>) -> PyResult<()> {
-        self.warnings.extend((self.unreported > 0).then(|| format!("and {} more", self.unreported)));
-        py.import("stonecount._errors")?.call_method1("report", (self.warnings, self.skipped_files)).map(drop)
-    }
-}
-
-impl Job<'_> {
-    pub fn run<P: Piece>(
-        self,
-        cancel: &Cancel,
-        render: &(dyn Fn(Batch) -> P + Sync),
-        write: &mut (dyn FnMut(P) -> Flow + Send),
-    ) -> Result<Remarks> {
-        let mut remarks = Remarks::default();
-        match (remarks.run(self.options, cancel, self.inputs, render, write), self.split) {
-            (Ok(()), _) => Ok(remarks),
-            (Err(error), Some(split)) => Err(split.explain(error)),
-            (Err(error), None) => Err(error),
-        }
+    /// Runs a job of `scan` as [`interruptible`] does, and passes on what was said.
+    pub fn run<'a, T: Send>(
+        &'a self,
+        py: Python<'_>,
+        scan: Scan<'a>,
+        job: impl FnOnce(&Scan<'a>) -> Result<T> + Send,
+    ) -> PyResult<T> {
+        let result = interruptible(py, |cancel| job(&scan.observer(self).cancelled_by(cancel)));
+        let Said { mut warnings, unreported, notes } = std::mem::take(&mut *lock(&self.0));
+        warnings.extend((unreported > 0).then(|| format!("and {unreported} more")));
+        // The warnings may explain an error, which still comes first if they are raised too.
+        let reported = py.import("stonecount._errors")?.call_method1("report", (warnings, notes));
+        result.and_then(|value| reported.map(|_| value))
     }
 }

@@ -8,9 +8,9 @@ use pyo3::prelude::*;
 use super::remote::AnyStorage;
 use crate::error::{Error, Result};
 use crate::formats::npy::header::Header;
-use crate::input::Input;
-use crate::settings::{self, ArrayOptions, GameDetail, Options, Settings};
-use crate::splits::{FileRef, Split, Storage};
+use crate::settings::{self, ArrayOptions, ReadSettings};
+use crate::splits::{FileRef, Storage};
+use crate::{Counter, Input, OnError, Scan};
 
 /// A dictionary with the keys of one of these.
 #[derive(FromPyObject)]
@@ -23,6 +23,9 @@ pub(super) enum Source<'py> {
         /// As in a `.npy` file.
         #[pyo3(item)]
         header: String,
+        /// Whether 1 and -1 are known to stand for the mover and the opponent.
+        #[pyo3(item)]
+        movers: bool,
         #[pyo3(item)]
         data: PyReadonlyArray1<'py, u8>,
     },
@@ -35,46 +38,51 @@ pub(super) enum Source<'py> {
         #[pyo3(item)]
         remote: String,
     },
+    /// A local file that other sources were taken from.
+    Hidden {
+        #[pyo3(item)]
+        hidden: PathBuf,
+    },
     Split {
         #[pyo3(item)]
         split: String,
     },
 }
 
-/// What a call is to read.
-pub(super) struct Job<'a> {
-    pub inputs: Vec<Input<'a>>,
-    pub options: Options,
-    pub split: Option<Split>,
+/// The keywords for reading, each with its value as on the command line.
+pub(super) type Keywords = Vec<(String, String)>;
+
+pub(super) fn scan<'a>(sources: &'a [Source], storage: &'a AnyStorage, keywords: Keywords) -> PyResult<Scan<'a>> {
+    let (counter, mut inputs, mut hidden_files) = (counter(keywords)?, Vec::new(), Vec::new());
+    for source in sources {
+        match source {
+            Source::Path { path } => inputs.push(Input::path(path)),
+            Source::Bytes { data } => inputs.push(Input::bytes(data.as_slice()?)),
+            Source::Array { header, movers, data } => {
+                let header =
+                    Header::from_dictionary(header, 0).map(|header| Header { marked_as_movers: *movers, ..header });
+                inputs.push(Input::array(
+                    header.ok_or_else(|| Error::usage("the array's type is not known"))?,
+                    data.as_slice()?,
+                ))
+            }
+            Source::Remote { remote } => {
+                let file: FileRef = from_json(remote)?;
+                inputs.push(storage.input(&file, None).named(&file.file).into_part(file.in_folder, None))
+            }
+            Source::Hidden { hidden } => hidden_files.push(hidden.clone()),
+            Source::Split { split } => return Ok(for_splits(counter).scan(inputs).split_in(split.parse()?, storage)),
+        }
+    }
+    let mut scan = counter.scan(inputs);
+    scan.hidden_files = hidden_files;
+    Ok(scan)
 }
 
-impl<'a> Job<'a> {
-    pub fn new(sources: &'a [Source], storage: &'a AnyStorage, options: Options) -> PyResult<Job<'a>> {
-        let mut inputs = Vec::new();
-        for source in sources {
-            inputs.push(match source {
-                Source::Path { path } => Input::path(path),
-                Source::Bytes { data } => Input::bytes(data.as_slice()?),
-                Source::Array { header, data } => Input::array(
-                    Header::from_dictionary(header, 0).ok_or_else(|| Error::usage("the array's type is not known"))?,
-                    data.as_slice()?,
-                ),
-                Source::Remote { remote } => {
-                    let file: FileRef = from_json(remote)?;
-                    storage.input(&file, None).named(&file.file).into_part(file.in_folder, None)
-                }
-                Source::Split { split } => {
-                    let split: Split = split.parse()?;
-                    let (inputs, options) = split.open(
-                        storage,
-                        &Options { settings: Settings { keep_going: false, ..options.settings }, ..options },
-                    )?;
-                    return Ok(Job { inputs, options, split: Some(split) });
-                }
-            });
-        }
-        Ok(Job { inputs, options, split: None })
-    }
+/// Splits cannot number their cases past damage, so there `keep_going` skips only bad games.
+pub(super) fn for_splits(mut counter: Counter) -> Counter {
+    counter.settings.on_error = counter.settings.on_error.min(OnError::SkipGames);
+    counter
 }
 
 pub(super) fn from_json<T: serde::de::DeserializeOwned>(text: &str) -> Result<T> {
@@ -85,27 +93,23 @@ pub(super) fn to_json(value: &impl serde::Serialize) -> Result<String> {
     Ok(serde_json::to_string(value).map_err(std::io::Error::from)?)
 }
 
-/// Settings from pairs of a keyword and its value, written as on the command line.
-pub(super) fn parse_options(pairs: Vec<(String, String)>) -> Result<Options> {
-    let mut options = Options::default();
+pub(super) fn counter(pairs: Keywords) -> Result<Counter> {
+    let mut options = ReadSettings::default();
     for (name, value) in pairs {
         let number = || {
             value
                 .parse()
                 .map_err(|_| Error::usage(format!("{name} must be a number that is not negative, not '{value}'")))
         };
-        let ArrayOptions { layout, planes, sides, plane_axis, color_plane } = &mut options.settings.arrays;
+        let ArrayOptions { layout, planes, sides, plane_axis, color_plane } = &mut options.arrays;
         match &*name {
-            "threads" => options.settings.threads = number()?,
-            "size" => options.settings.side = Some(number()?),
-            "kernel" => options.settings.kernel = value.parse()?,
-            "mmap" => options.settings.mmap = value == "True",
-            "keep_going" => {
-                (options.settings.keep_going, options.switches.skip_games) = (value == "True", value == "True")
-            }
-            "meta" => options.switches.games = GameDetail::info_if(value == "True"),
-            "positions" => options.settings.positions = value.parse()?,
-            "array" => options.settings.array_name = Some(value),
+            "threads" => options.threads = number()?,
+            "size" => options.side = Some(number()?),
+            "kernel" => options.kernel = value.parse()?,
+            "mmap" => options.no_mmap = value != "True",
+            "keep_going" => options.on_error = if value == "True" { OnError::KeepGoing } else { OnError::Stop },
+            "positions" => options.positions = value.parse()?,
+            "array" => options.array_name = Some(value),
             "layout" => *layout = Some(value.parse()?),
             "planes" => *planes = Some(settings::parse_planes(&value)?),
             "sides" => *sides = Some(settings::parse_sides(&value)?),
@@ -114,5 +118,5 @@ pub(super) fn parse_options(pairs: Vec<(String, String)>) -> Result<Options> {
             _ => return Err(Error::usage(format!("there is no option '{name}'"))),
         }
     }
-    Ok(options)
+    Ok(Counter { settings: options })
 }

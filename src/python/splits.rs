@@ -7,7 +7,7 @@ use pyo3::pybacked::PyBackedStr;
 
 use super::remote::AnyStorage;
 use super::running::interruptible;
-use super::sources::{from_json, parse_options, to_json};
+use super::sources::{Keywords, counter, for_splits, from_json, to_json};
 use crate::error::Result;
 use crate::splits::{self, Assembler, Disk, FileRef, Part, Planner};
 
@@ -22,7 +22,7 @@ pub(super) struct Request {
     split_bytes: u64,
     numbered: bool,
     scan: bool,
-    options: Vec<(String, String)>,
+    options: Keywords,
 }
 
 #[pyfunction]
@@ -35,11 +35,9 @@ pub(super) fn plan(
 ) -> PyResult<String> {
     let (files, Request { split_bytes: bytes, numbered, scan, options }): (Vec<FileRef>, _) =
         (from_json(files)?, request);
-    let mut options = parse_options(options)?;
-    options.settings.keep_going = false;
+    let planner = for_splits(counter(options)?).planner(bytes);
     interruptible(py, |cancel| {
-        let planner =
-            Planner { storage: &storage, options, bytes, numbered, scan, check_headers: true, cancel: cancel.clone() };
+        let planner = Planner { storage: &storage, numbered, scan, cancel: cancel.clone(), ..planner };
         let mut parts = Vec::new();
         planner.for_each_part(files.into_iter().map(Ok), ends_run, |part| {
             parts.push(part);
@@ -51,7 +49,7 @@ pub(super) fn plan(
 
 #[pyfunction]
 pub(super) fn assemble(parts: Vec<PyBackedStr>, request: Request) -> PyResult<Vec<String>> {
-    let mut assembler = Assembler::new(request.split_bytes, &parse_options(request.options)?);
+    let mut assembler = Assembler::new(request.split_bytes, &counter(request.options)?.settings);
     for parts in &parts {
         from_json::<Vec<Part>>(parts)?.into_iter().try_for_each(|part| assembler.push(part))?;
     }

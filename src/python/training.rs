@@ -7,18 +7,15 @@ use pyo3::exceptions::PyMemoryError;
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
 
-use super::running::{Remarks, interruptible};
-use crate::api::BoardFiles;
-use crate::contest::Random;
+use super::running::Remarks;
 use crate::dataset::Filter;
-use crate::dataset::games::GameRows;
 use crate::error::Result;
 use crate::go::network::Symmetry;
-use crate::go::training::examples::{Audited, Examples, Index, Selection};
-use crate::input::Input;
-use crate::pipeline::CONTINUE;
-use crate::settings::Options;
+use crate::go::training::examples::{Examples, Index, Selection};
+use crate::random::Random;
+use crate::random_access::BoardFiles;
 use crate::system::map::ensure_guarded;
+use crate::{Scan, Severity};
 
 /// The examples that are encoded between two checks for Ctrl-C.
 const EXAMPLES_A_STEP: usize = 1 << 10;
@@ -52,16 +49,13 @@ impl StoredGames {
     ) -> PyResult<Bound<'py, PyArray1<u64>>> {
         let filter = conditions.iter().map(|text| text.parse::<Filter>()).collect::<Result<_>>()?;
         let selection = Selection { filter, validation, valid_share, seed };
-        let (mut index, mut remarks) = (Index::default(), Remarks::default());
-        interruptible(py, |cancel| {
-            let (options, inputs) = (GameRows::reading_options(Options::default()), self.paths.iter().map(Input::path));
-            let mut add = |games| index.add(games, &selection).and(CONTINUE);
-            remarks.run(options, cancel, inputs.collect(), &Audited::of, &mut add)
+        let (mut index, remarks) = (Index::default(), Remarks::default());
+        remarks.run(py, Scan::new(None::<PathBuf>), |call| {
+            // Doubts about the records were reported when the files were written.
+            Scan::new(&self.paths).cancelled_by(&call.cancel).games(|game| index.add(game, &selection))?;
+            index.warnings.iter().for_each(|warning| call.observer.report(Severity::Warning, warning));
+            Ok(())
         })?;
-        // Doubts about the records were reported when the files were written.
-        let mut remarks = Remarks::default();
-        index.warnings.iter().for_each(|warning| remarks.warn(warning));
-        remarks.report(py)?;
         Ok(index.stretches.into_flattened().into_pyarray(py))
     }
 

@@ -6,25 +6,26 @@ use super::info::GameInfo;
 use super::note::Note;
 use super::step::Step;
 use crate::board::Size;
-#[cfg(feature = "cli")]
 use crate::board::{Color, Goban};
 
 /// The main line of one game, and its information.
 #[derive(Clone, Debug, PartialEq)]
-pub(crate) struct GameRecord {
+#[non_exhaustive]
+pub struct GameRecord {
+    /// The size of the board.
     pub size: Size,
     /// Setup and moves, in the order in which they take effect. All their points are on the board.
     pub steps: Box<[Step]>,
+    /// The players, komi and so on.
     pub info: Arc<GameInfo>,
     /// The reader's first doubt about the record, or its reason to skip the game.
-    pub flaw: Option<Note>,
+    pub(crate) flaw: Option<Note>,
     /// Whether the moves could not be read. Such a record has no steps, and only runs that list games see it.
     pub is_skipped: bool,
     /// The record's SGF text, if it has one and the run asks for it.
-    pub source: Option<Arc<[u8]>>,
+    pub(crate) source: Option<Arc<[u8]>>,
 }
 
-#[cfg(any(feature = "cli", feature = "go"))]
 impl GameRecord {
     /// The number of moves, passes included.
     pub fn move_count(&self) -> usize {
@@ -32,7 +33,6 @@ impl GameRecord {
     }
 
     /// The handicap that the record states. Else it is the number of stones set up, if all are Black's and White moves first.
-    #[cfg(feature = "cli")]
     pub fn handicap(&self) -> u32 {
         let first_move = self.steps.iter().position(|step| step.is_move());
         let (None, Some(first_move @ 1..)) = (self.info.handicap, first_move) else {

@@ -1,59 +1,63 @@
 //! What a record says about its game, as written and as typed values.
 
-#[cfg(feature = "cli")]
 use super::date::{self, GameDate};
 use super::komi;
 use super::note::Note;
-#[cfg(feature = "cli")]
 use super::outcome::Outcome;
-#[cfg(feature = "cli")]
 use super::rank::Rank;
-use super::rules::RuleSet;
-#[cfg(feature = "cli")]
+use super::rules::Rules;
 use crate::board::Color;
 use crate::error::excerpt;
 
 /// A piece of game information that is kept as text.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Field {
+#[non_exhaustive]
+pub enum Field {
+    /// SGF's `PB`.
     BlackPlayer,
+    /// SGF's `PW`.
     WhitePlayer,
+    /// SGF's `BR`.
     BlackRank,
+    /// SGF's `WR`.
     WhiteRank,
+    /// SGF's `DT`.
     Date,
+    /// SGF's `KM`.
     Komi,
+    /// SGF's `RE`.
     Result,
+    /// SGF's `RU`.
     Rules,
+    /// SGF's `EV`.
     Event,
 }
 
 impl Field {
     /// The order is that of the `.games` format, so new fields go at the end.
-    pub const ALL: [Field; 9] = {
+    pub(crate) const ALL: [Field; 9] = {
         use Field::*;
         [BlackPlayer, WhitePlayer, BlackRank, WhiteRank, Date, Komi, Result, Rules, Event]
     };
 
     /// The fields that `--meta` adds to a table.
-    #[cfg(feature = "cli")]
-    pub const META: &[Field] = Field::ALL.split_at(7).0;
+    pub(crate) const META: &[Field] = Field::ALL.split_at(7).0;
 
     /// The name of its column.
-    #[cfg(feature = "cli")]
     pub fn name(self) -> &'static str {
         ["black_player", "white_player", "black_rank", "white_rank", "date", "komi", "result", "rules", "event"]
             [self as usize]
     }
 
     /// The SGF property that holds it.
-    pub fn property(self) -> &'static str {
+    pub(crate) fn property(self) -> &'static str {
         ["PB", "PW", "BR", "WR", "DT", "KM", "RE", "RU", "EV"][self as usize]
     }
 }
 
 /// The information of one game. Readers of other formats write their text as SGF would, such as `B+R`.
 #[derive(Clone, Debug, Default, PartialEq)]
-pub(crate) struct GameInfo {
+pub struct GameInfo {
     written: [Option<Box<str>>; Field::ALL.len()],
     /// In points. It is stored beside its text, because its unit depends on the program that wrote it.
     pub komi: Option<f64>,
@@ -63,7 +67,7 @@ pub(crate) struct GameInfo {
 
 impl GameInfo {
     /// Longer values are cut, since no name or date needs more.
-    pub const MAX_TEXT_CHARS: usize = 500;
+    pub(crate) const MAX_TEXT_CHARS: usize = 500;
 
     /// Returns a field as it was written.
     pub fn text(&self, field: Field) -> Option<&str> {
@@ -71,49 +75,46 @@ impl GameInfo {
     }
 
     /// Sets a field's text. Blank text counts as none. Use [`read_komi`](Self::read_komi) for the komi.
-    pub fn set_text(&mut self, field: Field, text: &str) {
+    pub(crate) fn set_text(&mut self, field: Field, text: &str) {
         let text = text.trim();
         let end = text.char_indices().nth(Self::MAX_TEXT_CHARS).map_or(text.len(), |(end, _)| end);
         self.written[field as usize] = Some(text[..end].trim_end()).filter(|text| !text.is_empty()).map(Box::from);
     }
 
     /// Sets the komi from its text. Set the handicap first, since it can tell the unit.
-    pub fn read_komi(&mut self, text: &str, written_by_fox: bool) {
+    pub(crate) fn read_komi(&mut self, text: &str, written_by_fox: bool) {
         self.set_text(Field::Komi, text);
         self.komi = komi::parse(text, written_by_fox || self.handicap.is_some_and(|stones| stones > 0));
     }
 
-    #[cfg(feature = "cli")]
-    pub fn rank(&self, color: Color) -> Option<Rank> {
+    pub(crate) fn rank(&self, color: Color) -> Option<Rank> {
         Rank::parse(self.text(if color == Color::Black { Field::BlackRank } else { Field::WhiteRank })?)
     }
 
-    #[cfg(feature = "cli")]
-    pub fn date(&self) -> Option<GameDate> {
+    pub(crate) fn date(&self) -> Option<GameDate> {
         date::parse(self.text(Field::Date)?)
     }
 
-    #[cfg(feature = "cli")]
-    pub fn outcome(&self) -> Option<Outcome> {
+    pub(crate) fn outcome(&self) -> Option<Outcome> {
         Outcome::parse(self.text(Field::Result)?)
     }
 
-    pub fn rules(&self) -> Option<RuleSet> {
-        RuleSet::parse(self.text(Field::Rules)?)
+    /// The rules, if the record names known ones.
+    pub fn rules(&self) -> Option<Rules> {
+        Rules::parse(self.text(Field::Rules)?)
     }
 
     /// Whether a komi is written but cannot be taken as a number of points.
-    #[cfg(feature = "cli")]
-    pub fn has_unreadable_komi(&self) -> bool {
+    pub(crate) fn has_unreadable_komi(&self) -> bool {
         self.komi.is_none() && self.text(Field::Komi).is_some()
     }
 
-    pub fn has_unknown_rules(&self) -> bool {
+    pub(crate) fn has_unknown_rules(&self) -> bool {
         self.text(Field::Rules).is_some() && self.rules().is_none()
     }
 
     /// Returns the doubts about the komi and, where they are used, about the rules.
-    pub fn warnings(&self, with_rules: bool) -> impl Iterator<Item = Note> {
+    pub(crate) fn warnings(&self, with_rules: bool) -> impl Iterator<Item = Note> {
         let on_rules = if with_rules { self.rules_warning() } else { None };
         self.komi_warning().into_iter().chain(on_rules).map(|message| Note { at_move: None, message })
     }
@@ -135,7 +136,7 @@ impl GameInfo {
         Some(format!("the rules {} are not known; the game is treated as naming none", excerpt(written.as_bytes())))
     }
 
-    pub fn heap_bytes(&self) -> usize {
+    pub(crate) fn heap_bytes(&self) -> usize {
         size_of::<GameInfo>() + self.written.iter().flatten().map(|text| text.len()).sum::<usize>()
     }
 }

@@ -19,7 +19,6 @@ pub(crate) enum WonBy {
     Forfeit,
 }
 
-#[cfg(feature = "cli")]
 impl WonBy {
     pub fn name(self) -> &'static str {
         match self {
@@ -65,7 +64,6 @@ impl Outcome {
         Some(Outcome::Win(winner, margin(manner).map(WonBy::Points).or(way.map(|&(won_by, ..)| won_by))))
     }
 
-    #[cfg(feature = "cli")]
     pub fn winner_name(self) -> &'static str {
         match self {
             Outcome::Draw => "Draw",
@@ -75,7 +73,7 @@ impl Outcome {
     }
 
     /// Black's lead, if the game was counted.
-    #[cfg(all(feature = "cli", feature = "go"))]
+    #[cfg(feature = "go")]
     pub fn lead(self) -> Option<f64> {
         match self {
             Outcome::Draw => Some(0.0),

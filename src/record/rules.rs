@@ -1,6 +1,9 @@
 //! The rules of a game, as separate settings. Named rule sets are values of them.
 
 use std::fmt;
+use std::str::FromStr;
+
+use crate::error::{Error, Result};
 
 /// Which repetitions are forbidden.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -50,18 +53,19 @@ impl HandicapBonus {
     }
 }
 
+/// A rule set: ko, scoring, suicide and so on. It parses from a name or from KataGo's notations.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(crate) struct RuleSet {
-    pub ko: KoRule,
-    pub scoring: Scoring,
-    pub tax: Tax,
+pub struct Rules {
+    pub(crate) ko: KoRule,
+    pub(crate) scoring: Scoring,
+    pub(crate) tax: Tax,
     /// Whether the suicide of two or more stones is legal.
-    pub suicide: bool,
-    pub handicap_bonus: HandicapBonus,
+    pub(crate) suicide: bool,
+    pub(crate) handicap_bonus: HandicapBonus,
     /// Whether the first player to pass gets half a point.
-    pub button: bool,
+    pub(crate) button: bool,
     /// Whether dead stones are agreed on, so that a player may pass without capturing them.
-    pub friendly_pass: bool,
+    pub(crate) friendly_pass: bool,
 }
 
 /// A setting's values, each with its word in KataGo's notation.
@@ -76,28 +80,30 @@ const BONUS_WORDS: Words<HandicapBonus> =
 const FLAG_WORDS: Words<bool> = &[("1", true), ("0", false), ("true", true), ("false", false)];
 
 /// The name of each rule set, and the words that stand for it in records. The first match counts.
-const NAMED: [(&str, &[&str], RuleSet); 12] = [
-    ("Chinese", &["chinese-ogs", "chinese-kgs"], RuleSet { ko: KoRule::Positional, ..RuleSet::CHINESE }),
-    ("AGA", &["aga-button"], RuleSet { button: true, ..RuleSet::AGA }),
+const NAMED: [(&str, &[&str], Rules); 12] = [
+    ("Chinese", &["chinese-ogs", "chinese-kgs"], Rules { ko: KoRule::Positional, ..Rules::Chinese }),
+    ("AGA", &["aga-button"], Rules { button: true, ..Rules::Aga }),
     (
         "stone scoring",
         &["stone-scoring", "ancient-area"],
-        RuleSet { tax: Tax::All, handicap_bonus: HandicapBonus::Zero, ..RuleSet::CHINESE },
+        Rules { tax: Tax::All, handicap_bonus: HandicapBonus::Zero, ..Rules::Chinese },
     ),
-    ("ancient territory", &["ancient-territory"], RuleSet { tax: Tax::All, ..RuleSet::JAPANESE }),
-    ("Japanese", &["japanese", "japan", "jp", "jpn", "日本", "日本规则"], RuleSet::JAPANESE),
-    ("Korean", &["korean", "korea", "kr", "韩国规则"], RuleSet::JAPANESE),
-    ("Chinese", &["chinese", "china", "cn", "中国", "中国规则"], RuleSet::CHINESE),
-    ("AGA", &["aga", "bga", "french"], RuleSet::AGA),
-    ("New Zealand", &["new-zealand", "nz"], RuleSet::NEW_ZEALAND),
-    ("Tromp-Taylor", &["tromp-taylor", "tromp", "tt"], RuleSet::TROMP_TAYLOR),
-    ("Ing", &["ing", "goe"], RuleSet { friendly_pass: true, ..RuleSet::TROMP_TAYLOR }),
+    ("ancient territory", &["ancient-territory"], Rules { tax: Tax::All, ..Rules::Japanese }),
+    ("Japanese", &["japanese", "japan", "jp", "jpn", "日本", "日本规则"], Rules::Japanese),
+    ("Korean", &["korean", "korea", "kr", "韩国规则"], Rules::Japanese),
+    ("Chinese", &["chinese", "china", "cn", "中国", "中国规则"], Rules::Chinese),
+    ("AGA", &["aga", "bga", "french"], Rules::Aga),
+    ("New Zealand", &["new-zealand", "nz"], Rules::NewZealand),
+    ("Tromp-Taylor", &["tromp-taylor", "tromp", "tt"], Rules::TrompTaylor),
+    ("Ing", &["ing", "goe"], Rules { friendly_pass: true, ..Rules::TrompTaylor }),
     // A way of scoring stands last, since it may only qualify a name, as in "AGA (Area)".
-    ("Chinese", &["area"], RuleSet::CHINESE),
+    ("Chinese", &["area"], Rules::Chinese),
 ];
 
-impl RuleSet {
-    pub const JAPANESE: RuleSet = RuleSet {
+#[expect(non_upper_case_globals, reason = "named rule sets are written like the variants of an enum")]
+impl Rules {
+    /// Territory and prisoners. This is the default.
+    pub const Japanese: Rules = Rules {
         ko: KoRule::Simple,
         scoring: Scoring::Territory,
         tax: Tax::Seki,
@@ -106,42 +112,45 @@ impl RuleSet {
         button: false,
         friendly_pass: false,
     };
-    pub const CHINESE: RuleSet = RuleSet {
+    /// Territory and stones.
+    pub const Chinese: Rules = Rules {
         scoring: Scoring::Area,
         tax: Tax::None,
         handicap_bonus: HandicapBonus::N,
         friendly_pass: true,
-        ..RuleSet::JAPANESE
+        ..Rules::Japanese
     };
-    pub const AGA: RuleSet =
-        RuleSet { ko: KoRule::Situational, handicap_bonus: HandicapBonus::NMinusOne, ..RuleSet::CHINESE };
-    pub const NEW_ZEALAND: RuleSet = RuleSet { suicide: true, handicap_bonus: HandicapBonus::Zero, ..RuleSet::AGA };
-    pub const TROMP_TAYLOR: RuleSet = RuleSet { ko: KoRule::Positional, friendly_pass: false, ..RuleSet::NEW_ZEALAND };
+    /// Those of the American Go Association.
+    pub const Aga: Rules =
+        Rules { ko: KoRule::Situational, handicap_bonus: HandicapBonus::NMinusOne, ..Rules::Chinese };
+    /// Area scoring, with suicide.
+    pub const NewZealand: Rules = Rules { suicide: true, handicap_bonus: HandicapBonus::Zero, ..Rules::Aga };
+    /// Area scoring of the board as it stands, with suicide and positional superko.
+    pub const TrompTaylor: Rules = Rules { ko: KoRule::Positional, friendly_pass: false, ..Rules::NewZealand };
 
     /// Reads the name of a rule set, KataGo's `koSIMPLEscoreAREA...`, or KataGo's JSON.
-    pub fn parse(text: &str) -> Option<RuleSet> {
+    pub(crate) fn parse(text: &str) -> Option<Rules> {
         let text = text.trim();
-        let spelt_out = if text.starts_with('{') { RuleSet::from_json(text) } else { RuleSet::from_compact(text) };
+        let spelt_out = if text.starts_with('{') { Rules::from_json(text) } else { Rules::from_compact(text) };
         spelt_out.or_else(|| find_named(text).map(|(_, rules)| rules))
     }
 
     /// Returns the standard name of the rules that `text` stands for. It tells Korean from Japanese.
-    #[cfg(any(feature = "cli", test))]
-    pub fn standard_name(text: &str) -> Option<String> {
-        let rules = RuleSet::parse(text)?;
+    pub(crate) fn standard_name(text: &str) -> Option<String> {
+        let rules = Rules::parse(text)?;
         Some(
             find_named(text).filter(|named| named.1 == rules).map_or_else(|| rules.to_string(), |named| named.0.into()),
         )
     }
 
     /// Changes one setting, given by its key in KataGo's JSON or compact notation. Returns `None` if either is unknown.
-    pub fn with_setting(mut self, key: &str, value: &str) -> Option<RuleSet> {
+    pub(crate) fn with_setting(mut self, key: &str, value: &str) -> Option<Rules> {
         self.read_setting(key, value)?.is_empty().then_some(self)
     }
 
     /// The rules as KataGo's JSON.
     #[cfg(any(feature = "go", test))]
-    pub fn to_json(self) -> serde_json::Value {
+    pub(crate) fn to_json(self) -> serde_json::Value {
         serde_json::json!({
             "friendlyPassOk": self.friendly_pass,
             "hasButton": self.button,
@@ -170,21 +179,21 @@ impl RuleSet {
     }
 
     /// As in KataGo, settings that are left out are Tromp-Taylor's, and territory scoring implies the tax on seki.
-    fn with_default_tax(self, tax_is_given: bool) -> RuleSet {
-        if self.scoring == Scoring::Territory && !tax_is_given { RuleSet { tax: Tax::Seki, ..self } } else { self }
+    fn with_default_tax(self, tax_is_given: bool) -> Rules {
+        if self.scoring == Scoring::Territory && !tax_is_given { Rules { tax: Tax::Seki, ..self } } else { self }
     }
 
-    fn from_json(text: &str) -> Option<RuleSet> {
+    fn from_json(text: &str) -> Option<Rules> {
         let settings: serde_json::Map<_, _> = serde_json::from_str(text).ok()?;
-        let rules = settings.iter().try_fold(RuleSet::TROMP_TAYLOR, |rules, (key, value)| {
+        let rules = settings.iter().try_fold(Rules::TrompTaylor, |rules, (key, value)| {
             rules.with_setting(key, value.to_string().trim_matches('"'))
         })?;
         Some(rules.with_default_tax(settings.contains_key("tax")))
     }
 
-    fn from_compact(text: &str) -> Option<RuleSet> {
+    fn from_compact(text: &str) -> Option<Rules> {
         const KEYS: [&str; 9] = ["komi", "ko", "scoring", "score", "tax", "sui", "whb", "button", "fpok"];
-        let (mut rules, mut rest) = (RuleSet::TROMP_TAYLOR, text);
+        let (mut rules, mut rest) = (Rules::TrompTaylor, text);
         loop {
             let key = KEYS.iter().find(|key| rest.starts_with(*key))?;
             rest = rules.read_setting(key, &rest[key.len()..])?;
@@ -192,6 +201,22 @@ impl RuleSet {
                 return Some(rules.with_default_tax(text.contains("tax")));
             }
         }
+    }
+}
+
+impl Default for Rules {
+    fn default() -> Rules {
+        Rules::Japanese
+    }
+}
+
+impl FromStr for Rules {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Rules> {
+        Rules::parse(text).ok_or_else(|| {
+            Error::usage("expected japanese, korean, chinese, aga, new-zealand, tromp-taylor, or KataGo's notation")
+        })
     }
 }
 
@@ -207,7 +232,7 @@ fn word_for<T: PartialEq>(words: Words<T>, setting: T) -> &'static str {
 }
 
 /// Finds a rule set's name among the words of `text`, whatever separates the parts of the name.
-fn find_named(text: &str) -> Option<(&'static str, RuleSet)> {
+fn find_named(text: &str) -> Option<(&'static str, Rules)> {
     let text = text.to_lowercase();
     let words: Vec<&str> = text.split(|c: char| !c.is_alphabetic()).filter(|word| !word.is_empty()).collect();
     let occurs = |name: &&str| {
@@ -220,7 +245,7 @@ fn find_named(text: &str) -> Option<(&'static str, RuleSet)> {
 }
 
 /// Prints the rule set's name if that parses back to it, and else KataGo's compact notation.
-impl fmt::Display for RuleSet {
+impl fmt::Display for Rules {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let is_own_name = |name: &str| find_named(name).is_some_and(|(_, rules)| rules == *self);
         if let Some((name, ..)) = NAMED.iter().find(|(name, _, rules)| rules == self && is_own_name(name)) {
@@ -245,26 +270,26 @@ mod tests {
         let json =
             r#"{"ko":"SITUATIONAL","suicide":false,"whiteHandicapBonus":"N-1","friendlyPassOk":true,"komi":7.5}"#;
         let cases = [
-            (&["Japanese", "JPN", "korean", "Japanese (1989)", "koSIMPLEscoreTERRITORYsui0"][..], RuleSet::JAPANESE),
-            (&["Chinese", "cn", "Old Chinese", "koSIMPLEscoreAREAtaxNONEsui0whbNfpok1"], RuleSet::CHINESE),
-            (&["AGA", "AGA (Area)", "bga", json], RuleSet::AGA),
-            (&["NZ", "NewZealand", "New Zealand", "new_zealand"], RuleSet::NEW_ZEALAND),
-            (&["TrompTaylor", "Tromp-Taylor", "koPOSITIONALscoreAREAtaxNONEsui1"], RuleSet::TROMP_TAYLOR),
+            (&["Japanese", "JPN", "korean", "Japanese (1989)", "koSIMPLEscoreTERRITORYsui0"][..], Rules::Japanese),
+            (&["Chinese", "cn", "Old Chinese", "koSIMPLEscoreAREAtaxNONEsui0whbNfpok1"], Rules::Chinese),
+            (&["AGA", "AGA (Area)", "bga", json], Rules::Aga),
+            (&["NZ", "NewZealand", "New Zealand", "new_zealand"], Rules::NewZealand),
+            (&["TrompTaylor", "Tromp-Taylor", "koPOSITIONALscoreAREAtaxNONEsui1"], Rules::TrompTaylor),
         ];
         for (texts, rules) in cases {
-            texts.iter().for_each(|text| assert_eq!(RuleSet::parse(text), Some(rules), "{text}"));
+            texts.iter().for_each(|text| assert_eq!(Rules::parse(text), Some(rules), "{text}"));
         }
         for text in ["", "Uchikomi", "Pair go", "koSIMPLEscoreSTONES", r#"{"ko":"AREA"}"#] {
-            assert_eq!(RuleSet::parse(text), None, "{text}");
+            assert_eq!(Rules::parse(text), None, "{text}");
         }
     }
 
     #[test]
     fn printed_rules_parse_back() {
         for (_, _, rules) in NAMED {
-            assert_eq!(RuleSet::parse(&rules.to_string()), Some(rules), "{rules}");
-            assert_eq!(RuleSet::parse(&rules.to_json().to_string()), Some(rules), "{rules}");
+            assert_eq!(Rules::parse(&rules.to_string()), Some(rules), "{rules}");
+            assert_eq!(Rules::parse(&rules.to_json().to_string()), Some(rules), "{rules}");
         }
-        assert_eq!(["KOREAN", "jp"].map(|text| RuleSet::standard_name(text).unwrap()), ["Korean", "Japanese"]);
+        assert_eq!(["KOREAN", "jp"].map(|text| Rules::standard_name(text).unwrap()), ["Korean", "Japanese"]);
     }
 }

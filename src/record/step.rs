@@ -19,9 +19,13 @@ pub(crate) fn coordinate(letter: u8) -> Option<u8> {
     }
 }
 
+/// One step of a game. A point is a column and a row, from 0 at the top left.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Step {
+#[non_exhaustive]
+pub enum Step {
+    /// A stone is played.
     Move(Color, Coordinates),
+    /// A side passes.
     Pass(Color),
     /// Overwrites a rectangle, corners included.
     Setup(Option<Color>, Coordinates, Coordinates),
@@ -31,7 +35,6 @@ pub(crate) enum Step {
 
 impl Step {
     /// Whether this is a stone played or a pass.
-    #[cfg(any(feature = "cli", feature = "go"))]
     pub fn is_move(self) -> bool {
         matches!(self, Step::Move(..) | Step::Pass(_))
     }

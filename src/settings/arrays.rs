@@ -69,14 +69,12 @@ fn by_name<T: Copy>(what: &str, text: &str, names: &[(&str, T)]) -> Result<T> {
     })
 }
 
-#[cfg(feature = "cli")]
-pub(crate) fn parse_sides(text: &str) -> Result<Sides> {
-    by_name("pair of sides", text, &[("colors", Sides::Colors), ("colours", Sides::Colors), ("movers", Sides::Movers)])
+pub fn parse_sides(text: &str) -> Result<Sides> {
+    by_name("pair of sides", text, &[("colors", Sides::Colors), ("movers", Sides::Movers)])
 }
 
 /// `A,B`.
-#[cfg(feature = "cli")]
-pub(crate) fn parse_planes(text: &str) -> Result<[usize; 2]> {
+pub fn parse_planes(text: &str) -> Result<[usize; 2]> {
     let pair = text
         .split_once(',')
         .and_then(|(first, second)| Some([first.trim().parse().ok()?, second.trim().parse().ok()?]));
@@ -84,8 +82,7 @@ pub(crate) fn parse_planes(text: &str) -> Result<[usize; 2]> {
 }
 
 /// `PLANE:black` or `PLANE:white`.
-#[cfg(feature = "cli")]
-pub(crate) fn parse_color_plane(text: &str) -> Result<(usize, Color)> {
+pub fn parse_color_plane(text: &str) -> Result<(usize, Color)> {
     let wrong = || Error::usage("expected a plane and the mover's colour when it is all ones, as in 16:black");
     let (plane, color) = text.split_once(':').ok_or_else(wrong)?;
     Ok((

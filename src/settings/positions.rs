@@ -23,7 +23,7 @@ impl FromStr for Positions {
 
     fn from_str(text: &str) -> Result<Positions> {
         match text {
-            "final" | "last" => Ok(Positions::Final),
+            "final" => Ok(Positions::Final),
             "all" => Ok(Positions::All),
             _ => text
                 .parse()

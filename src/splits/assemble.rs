@@ -9,7 +9,7 @@ use super::split::{Meaning, Part, Split, VERSION};
 use crate::board::Sides;
 use crate::error::{Error, Result};
 use crate::formats::Resume;
-use crate::settings::Options;
+use crate::settings::ReadSettings;
 use crate::system::scratch::scratch_error;
 
 /// A split must fit on a command line.
@@ -48,10 +48,10 @@ fn spool_error(error: impl Into<io::Error>) -> Error {
 }
 
 impl Assembler {
-    pub fn new(split_bytes: u64, options: &Options) -> Assembler {
+    pub fn new(split_bytes: u64, settings: &ReadSettings) -> Assembler {
         Assembler {
             split_bytes,
-            meaning: Meaning::of(options),
+            meaning: Meaning::of(settings),
             hash: Xxh3::new(),
             sides: None,
             next_case: Some(1),

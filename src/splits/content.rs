@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::storage::{FileRef, Storage};
 use crate::error::Result;
 use crate::input::Cancel;
-use crate::settings::Options;
+use crate::settings::ReadSettings;
 
 /// The bytes of a file, or of a compressed file after decompression.
 pub(super) trait Content {
@@ -30,7 +30,7 @@ impl Content for Stored<'_> {
 /// How one file is to be cut. The fields are those of the planner.
 #[derive(Clone, Copy)]
 pub(super) struct Request<'a> {
-    pub options: &'a Options,
+    pub settings: &'a ReadSettings,
     pub bytes: u64,
     pub scan: bool,
     pub check_headers: bool,

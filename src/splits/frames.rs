@@ -17,7 +17,7 @@ use crate::formats::frames::{Frame, FrameIndex, FrameRange, Framing, Window};
 use crate::input::detect::COMPRESSED_ENDINGS;
 use crate::input::{FrameBounds, decompress_frames};
 use crate::pipeline::lock;
-use crate::settings::thread_pool;
+use crate::system::threads::thread_pool;
 
 /// The frames, spread over the file, that must be equally long before all are taken to be.
 const SAMPLED_FRAMES: usize = 4;
@@ -72,7 +72,7 @@ impl FramePlanner<'_> {
     fn measure_all(&self, index: &FrameIndex) -> Result<FrameIndex> {
         let mut frames = index.frames().to_vec();
         if frames.iter().any(|frame| !frame.is_exact) {
-            thread_pool(self.request.options.settings.threads)?.install(|| {
+            thread_pool(self.request.settings.threads)?.install(|| {
                 frames.par_iter_mut().filter(|frame| !frame.is_exact).try_for_each(|frame| {
                     (frame.content_bytes, frame.is_exact) = (self.measure(index.framing, frame)?, true);
                     Result::<()>::Ok(())

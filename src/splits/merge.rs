@@ -70,12 +70,12 @@ impl FromStr for SplitSummary {
     }
 }
 
-pub(crate) struct Merged {
+pub struct Merged {
     pub summary: Summary,
     pub skipped_games: u64,
 }
 
-pub(crate) fn merge(summaries: impl Iterator<Item = Result<SplitSummary>>, storage: &dyn Storage) -> Result<Merged> {
+pub fn merge(summaries: impl Iterator<Item = Result<SplitSummary>>, storage: &dyn Storage) -> Result<Merged> {
     let mut merged = Merged { summary: Summary::default(), skipped_games: 0 };
     let (mut splits, mut has_data) = (Vec::new(), false);
     for next in summaries {

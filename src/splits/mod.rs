@@ -15,12 +15,11 @@ mod text;
 #[cfg(feature = "python")]
 pub(crate) use assemble::Assembler;
 pub use merge::SplitSummary;
-#[cfg(feature = "cli")]
-pub(crate) use merge::merge;
+pub use merge::merge;
 pub(crate) use plan::Planner;
 #[cfg(feature = "python")]
 pub(crate) use split::Part;
 pub use split::Split;
-pub(crate) use storage::Disk;
 #[cfg(feature = "python")]
-pub(crate) use storage::{FileRef, Storage};
+pub(crate) use storage::FileRef;
+pub(crate) use storage::{Disk, Storage};

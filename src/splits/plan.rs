@@ -11,7 +11,7 @@ use crate::batch::Batch;
 use crate::error::Result;
 use crate::input::detect::{self, Format};
 use crate::input::{Cancel, Context};
-use crate::settings::Options;
+use crate::settings::ReadSettings;
 
 /// This many bytes show the format and the first boards.
 const HEAD_BYTES: u64 = 64 << 10;
@@ -22,7 +22,7 @@ const MAX_USUAL_EXPANSION: u64 = 1 << 10;
 #[derive(Clone)]
 pub(crate) struct Planner<'a> {
     pub storage: &'a dyn Storage,
-    pub options: Options,
+    pub settings: ReadSettings,
     /// The length to aim at.
     pub bytes: u64,
     /// Whether splits get case numbers, for which files that go whole must be counted first.
@@ -40,7 +40,7 @@ impl Planner<'_> {
         &self,
         files: F,
     ) -> Result<impl Iterator<Item = Result<Split>> + use<F>> {
-        let mut assembler = Assembler::new(self.bytes, &self.options);
+        let mut assembler = Assembler::new(self.bytes, &self.settings);
         self.for_each_part(files, true, |part| assembler.push(part))?;
         assembler.finish()
     }
@@ -52,7 +52,7 @@ impl Planner<'_> {
         ends_run: bool,
         mut visit: impl FnMut(Part) -> Result<()>,
     ) -> Result<()> {
-        self.options.settings.check()?;
+        self.settings.check()?;
         let mut files = files.peekable();
         while let Some(file) = files.next().transpose()? {
             self.cancel.check()?;
@@ -104,13 +104,13 @@ impl Planner<'_> {
     }
 
     fn request(&self) -> Request<'_> {
-        let Planner { ref options, bytes, scan, check_headers, ref cancel, .. } = *self;
-        Request { options, bytes, scan, check_headers, cancel }
+        let Planner { ref settings, bytes, scan, check_headers, ref cancel, .. } = *self;
+        Request { settings, bytes, scan, check_headers, cancel }
     }
 
     /// Cuts a `.games` file at its blocks. Parts whose boards the headers do not tell are counted, if numbers are wanted.
     fn games(&self, file: &FileRef) -> Result<Option<Vec<Part>>> {
-        let parts = games::parts(self.storage, file, self.bytes, self.options.settings.positions)?;
+        let parts = games::parts(self.storage, file, self.bytes, self.settings.positions)?;
         let complete =
             |part: Part| if self.numbered && part.boards.is_none() { self.counted(part, false) } else { Ok(part) };
         parts.map(|parts| parts.into_iter().map(complete).collect()).transpose()
@@ -118,7 +118,7 @@ impl Planner<'_> {
 
     /// Finds a whole file's sides and, unless nothing comes after it, its boards.
     fn counted(&self, mut part: Part, is_last: bool) -> Result<Part> {
-        let (context, mut boards) = (Context::with_cancel(self.options.clone(), &self.cancel), 0);
+        let (context, mut boards) = (Context::with_cancel(self.settings.clone(), &self.cancel), 0);
         context.run(vec![part.input(self.storage)], &|batch| batch, &mut |batch: Batch| {
             boards += batch.len();
             part.sides = part.sides.or(batch.sides());

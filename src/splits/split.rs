@@ -1,7 +1,6 @@
 //! A split: all that a worker needs to count its share.
 
 use std::fmt;
-#[cfg(feature = "cli")]
 use std::path::{Path, PathBuf};
 use std::str::FromStr;
 
@@ -12,9 +11,8 @@ use crate::board::Sides;
 use crate::error::{Error, ErrorKind, Interface, Result, message, setting};
 use crate::formats::Resume;
 use crate::input::Input;
-#[cfg(feature = "cli")]
 use crate::input::enclosing_archive;
-use crate::settings::{ArrayOptions, Options, Positions, Settings, Switches};
+use crate::settings::{ArrayOptions, Positions, ReadSettings};
 
 /// The version of splits and of their summaries.
 pub(super) const VERSION: u32 = 1;
@@ -52,8 +50,8 @@ pub(super) struct Meaning {
 }
 
 impl Meaning {
-    pub fn of(options: &Options) -> Meaning {
-        let Settings { side: size, positions, arrays, array_name: array, .. } = options.settings.clone();
+    pub fn of(settings: &ReadSettings) -> Meaning {
+        let ReadSettings { side: size, positions, arrays, array_name: array, .. } = settings.clone();
         Meaning { size, positions, arrays, array }
     }
 
@@ -91,14 +89,13 @@ impl Split {
         std::iter::once(&self.first).chain(&self.more)
     }
 
-    #[cfg(feature = "cli")]
     pub(crate) fn paths(&self) -> Vec<PathBuf> {
         self.parts().map(|part| part.source.path.clone().into()).collect()
     }
 
     /// Whether one of its files is the one at `path`, or in the folder there.
-    #[cfg(feature = "cli")]
-    pub(crate) fn lies_in(&self, path: &Path) -> bool {
+    #[doc(hidden)]
+    pub fn lies_in(&self, path: &Path) -> bool {
         enclosing_archive(path).unwrap_or(path).canonicalize().is_ok_and(|path| {
             self.paths().iter().any(|own| own.ancestors().any(|own| own.canonicalize().is_ok_and(|own| own == path)))
         })
@@ -108,10 +105,14 @@ impl Split {
         self.parts().try_fold(0u64, |sum, part| sum.checked_add(part.boards?))
     }
 
-    /// Returns the inputs and options for counting this split. Only the settings for speed come from `base`.
-    pub(crate) fn open<'a>(&self, storage: &'a dyn Storage, base: &Options) -> Result<(Vec<Input<'a>>, Options)> {
+    /// Returns the inputs and settings for counting this split. Only the settings for speed come from `base`.
+    pub(crate) fn open<'a>(
+        &self,
+        storage: &'a dyn Storage,
+        base: &ReadSettings,
+    ) -> Result<(Vec<Input<'a>>, ReadSettings)> {
         let Meaning { size: side, positions, arrays, array: array_name } = self.options.clone();
-        if !Meaning::of(base).is_default() && Meaning::of(base) != self.options || base.settings.keep_going {
+        if !Meaning::of(base).is_default() && Meaning::of(base) != self.options || base.keeps_going() {
             return Err(Error::usage(message![
                 "a split is read with the settings that it was made with, and without ",
                 setting("keep_going")
@@ -120,10 +121,10 @@ impl Split {
         let inputs =
             self.parts().map(|part| part.source.check(storage).map(|()| part.input(storage))).collect::<Result<_>>()?;
         let cases_before = self.first_case.map_or(0, |case| case - 1);
-        let settings = Settings { side, positions, arrays, array_name, ..base.settings.clone() };
+        let expected_boards = self.boards();
         Ok((
             inputs,
-            Options { settings, switches: Switches { cases_before, expected_boards: self.boards(), ..base.switches } },
+            ReadSettings { side, positions, arrays, array_name, cases_before, expected_boards, ..base.clone() },
         ))
     }
 

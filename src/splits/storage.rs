@@ -13,7 +13,7 @@ use crate::system::os::files;
 
 /// A file as it was when the splits were made.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub(crate) struct FileRef {
+pub struct FileRef {
     /// The name that results give.
     pub file: String,
     /// An absolute path or a URL.
@@ -48,7 +48,7 @@ impl FileRef {
     }
 }
 
-pub(crate) trait Storage: Sync {
+pub trait Storage: Sync {
     /// Returns a file's length, and a stamp that changes when the file does.
     fn stat(&self, path: &str) -> Result<(u64, String)>;
 

@@ -62,7 +62,7 @@ struct Regular {
 
 impl Regular {
     fn find(request: Request, content: &dyn Content, file: &FileRef, head: &[u8]) -> Result<Option<Regular>> {
-        let (mut reader, mut out) = (TextReader::new(request.options, "".into()), Collector::default());
+        let (mut reader, mut out) = (TextReader::new(request.settings, "".into()), Collector::default());
         let (mut rest, mut starts) = (head, Vec::<(usize, Checkpoint)>::new());
         while !rest.is_empty() && starts.len() < 2 && !reader.stopped() {
             feed_line(&mut reader, &mut rest, &mut out);
@@ -77,7 +77,7 @@ impl Regular {
         };
         let is_board = |text: &[u8]| {
             let mut boards = Boards::default();
-            request.options.settings.kernel.scan_text(&layout, text, false, &mut boards);
+            request.settings.kernel.scan_text(&layout, text, false, &mut boards);
             boards.counts.len() == 1
         };
         let (offset, stride) = (*start as u64, layout.stride() as u64);
@@ -125,7 +125,7 @@ impl Regular {
 
 /// Reads the whole file. Returns the cuts and the number of boards.
 fn scan(request: Request, content: &dyn Content, file: &FileRef) -> Result<(Vec<(u64, Checkpoint)>, u64)> {
-    let (mut reader, mut out) = (TextReader::new(request.options, file.file.as_str().into()), Collector::default());
+    let (mut reader, mut out) = (TextReader::new(request.settings, file.file.as_str().into()), Collector::default());
     let due_after =
         |offset: u64| content.next_frame_start(offset, request.bytes).unwrap_or(offset.saturating_add(request.bytes));
     let (mut cuts, mut due, mut boards) = (Vec::<(u64, Checkpoint)>::new(), due_after(0), 0);

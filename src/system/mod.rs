@@ -5,6 +5,7 @@
 pub(crate) mod file_bytes;
 pub(crate) mod map;
 pub(crate) mod scratch;
+pub(crate) mod threads;
 #[cfg(unix)]
 pub(crate) mod unix;
 #[cfg(windows)]
@@ -21,9 +22,3 @@ compile_error!("stonecount needs a Unix-like system or Windows");
 /// What all names of one file share: its device and its number there.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct FileId(u64, u64);
-
-/// Whether a terminal may be sent colours. On Windows this also turns their escape codes on.
-#[cfg(all(feature = "cli", feature = "go"))]
-pub(crate) fn allows_colors() -> bool {
-    !anstyle_query::no_color() && anstyle_query::windows::enable_ansi_colors().unwrap_or(true)
-}

@@ -3,10 +3,10 @@
 use std::path::Path;
 
 use crate::Result;
-use crate::contest::Random;
 use crate::go::classic::reading::{Breadth, FightResult, Method, Reader, ReadingLimits};
 use crate::go::rules::{Assumed, Point, Position, game_after};
 use crate::input::Input;
+use crate::random::Random;
 use crate::record::GameRecord;
 
 const FIRST_MOVE: usize = 40;

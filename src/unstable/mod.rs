@@ -1,8 +1,10 @@
-//! For this crate's own benchmarks. No part of it is stable.
+//! For this crate's own command, benchmarks and fuzz targets. No part of it is stable.
 
 #[cfg(feature = "go")]
 pub mod capture;
 mod floor;
+#[cfg(not(doc))]
+pub mod jobs;
 
 pub use floor::Floor;
 
@@ -12,7 +14,7 @@ use crate::batch::{Boards, Collector, Origin, Run};
 use crate::board::{Counts, Sides, Size};
 use crate::output::tables::cases::render_cases;
 use crate::pipeline::BufferPool;
-use crate::settings::Options;
+use crate::settings::ReadSettings;
 
 /// Formats `counts` as judge cases numbered from `first`, and hands the text to `write`.
 pub fn format_cases(counts: &[Counts], first: u64, mut write: impl FnMut(&[u8])) {
@@ -20,7 +22,7 @@ pub fn format_cases(counts: &[Counts], first: u64, mut write: impl FnMut(&[u8]))
     collector
         .push(Run { counts, ..Run::new(&Origin::new(&"".into(), Size::STANDARD, Sides::Colors), &Boards::default()) });
     let mut numbering =
-        crate::pipeline::Numbering::new(&Options::default().switch(|switches| switches.cases_before = first - 1));
+        crate::pipeline::Numbering::new(&ReadSettings { cases_before: first - 1, ..ReadSettings::default() });
     for mut batch in collector.take() {
         numbering.number(&mut batch);
         write(&render_cases(&batch, &buffers));
@@ -55,22 +57,12 @@ pub mod go {
     use crate::go::protocols::gtp;
     use crate::go::rules::{Assumed, game_after};
     use crate::go::{Analyst, Level, Library, Params, Player};
-    use crate::input::{Context, Input};
+    use crate::input::Input;
     use crate::record::GameRecord;
-    use crate::settings::{GameDetail, Options};
-    use crate::{Error, Result};
+    use crate::{Error, Result, Scan};
 
     pub(super) fn records(input: Input) -> Result<Vec<GameRecord>> {
-        let mut found = Vec::new();
-        Context::new(Options::default().switch(|switches| switches.games = GameDetail::Record)).run(
-            vec![input],
-            &|batch| batch,
-            &mut |batch| {
-                found.extend(batch.runs().filter_map(|run| run.origin.game.as_ref()?.record.as_deref().cloned()));
-                crate::pipeline::CONTINUE
-            },
-        )?;
-        Ok(found)
+        crate::go::bulk::read_records(&Scan::new([input]))
     }
 
     fn last_record(input: Input) -> Result<GameRecord> {

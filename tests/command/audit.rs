@@ -126,12 +126,12 @@ fn a_field_that_the_boards_lack_loses_nothing() {
     scratch.write("dump.txt", Dump::random(3, 9, 1).text());
     scratch.ok("stonecount convert g.sgf --positions all -o a.stones --index a.csv; cksum a.* > sums");
     for condition in ["move>=1", "game=1", "year>1900"] {
-        for files in ["a.stones -o a.stones", "a.stones -o new.stones", "a.stones g.sgf -o a.stones"] {
-            scratch.says(
-                &format!("stonecount convert {files} --where '{condition}'"),
-                2,
-                &["a.stones", "from no game"],
-            );
+        for (files, cause) in [
+            ("a.stones -o a.stones", "overwrite an input"),
+            ("a.stones -o new.stones", "from no game"),
+            ("a.stones g.sgf -o a.stones", "overwrite an input"),
+        ] {
+            scratch.says(&format!("stonecount convert {files} --where '{condition}'"), 2, &["a.stones", cause]);
         }
         scratch.says(
             &format!("stonecount convert g.sgf dump.txt -o b.stones --where '{condition}'"),

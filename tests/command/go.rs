@@ -305,12 +305,12 @@ fn one_board_is_drawn_with_its_groups() {
 #[test]
 fn suggest_gives_the_four_values_and_agrees_with_gtp() {
     let scratch = scratch();
-    let advice = scratch.json("stonecount go suggest start.sgf --move 4 --top 3 --format json");
+    let advice = scratch.json("stonecount go suggest start.sgf --move 4 --top 3 --format json --seed 1");
     let moves = advice["moves"].as_array().unwrap();
     assert_eq!((&advice["to_move"], moves.len()), (&"White".into(), 3));
     assert!(["territory", "strategic", "shape", "follow_up", "weight"].iter().all(|field| moves[0][field].is_number()));
     assert_eq!(
-        gtp(&scratch, "", &["loadsgf start.sgf 4", "reg_genmove w"])[1],
+        gtp(&scratch, "--seed 1", &["loadsgf start.sgf 4", "reg_genmove w"])[1],
         format!("= {}", moves[0]["move"].as_str().unwrap())
     );
     assert!(scratch.ok("stonecount go suggest start.sgf --level 1 -o a.svg && cat a.svg").contains("follow-up"));
@@ -318,10 +318,14 @@ fn suggest_gives_the_four_values_and_agrees_with_gtp() {
 }
 
 #[test]
-fn without_flags_the_moves_repeat() {
+fn a_seed_repeats_the_moves_with_any_network() {
     let scratch = scratch();
-    let advice = || scratch.ok("stonecount go suggest start.sgf --move 4 --format json");
-    assert_eq!(advice(), advice());
+    for network in ["", "--engine network", "--visits 300"] {
+        let advice = |flags: &str| {
+            scratch.ok(&format!("stonecount go suggest start.sgf --move 4 --format json {network} {flags}"))
+        };
+        assert_eq!(advice("--seed 1"), advice("--threads 1"), "{network}");
+    }
 }
 
 /// A program that accepts everything, and does `genmove` as it is told.

@@ -15,6 +15,7 @@ mod frames;
 mod games;
 mod go;
 mod looking;
+mod nothing_lost;
 mod overwriting;
 mod plumbing;
 mod servers;

@@ -86,19 +86,13 @@ fn no_command_writes_over_any_of_its_inputs() {
             let takes_many = input.get_num_args().is_some_and(|range| range.max_values() > 1);
             let names = [(!is_folder(input)).then_some(INPUT), (is_folder(input) || takes_many).then_some("d")];
             for name in names.into_iter().flatten() {
-                // A conversion may replace its input, and a fit the parameters that it starts from.
-                let in_place = |output: &Arg| {
-                    output.get_id() == "output"
-                        && matches!(
-                            (&*leaf.name, input.get_id().as_str()),
-                            ("stonecount convert", _) | ("stonecount go fit", "params")
-                        )
-                };
-                for output in outputs.iter().filter(|output| !is_folder(output) && !in_place(output)) {
+                // A fit may replace the parameters that it starts from.
+                let in_place = (&*leaf.name, input.get_id().as_str()) == ("stonecount go fit", "params");
+                for output in outputs.iter().filter(|output| !is_folder(output) && !in_place) {
                     scripts
                         .extend([INPUT, "symbolic", "hard"].map(|alias| leaf.line(&[(input, name), (output, alias)])));
                 }
-                if !outputs.iter().any(|output| output.is_required_set()) && leaf.name != "stonecount convert" {
+                if !outputs.iter().any(|output| output.is_required_set()) {
                     scripts.push(format!("{} >> {INPUT}", leaf.line(&[(input, name)])));
                 }
             }
@@ -113,6 +107,44 @@ fn no_command_writes_over_any_of_its_inputs() {
     };
     let failures: Vec<_> = scripts.iter().filter_map(check).collect();
     assert!(failures.is_empty(), "{}", failures.join("\n"));
+}
+
+#[test]
+fn no_table_or_plot_replaces_games_that_are_no_input() {
+    let scratch = Scratch::with("other.sgf", GAME);
+    scratch.ok("cp other.sgf a.sgf; cp a.sgf .hidden; stonecount convert a.sgf -o b.games; cp b.games sums");
+    let mut lines = 0;
+    for leaf in Leaf::all() {
+        // A conversion's own output holds boards or games.
+        let is_table = |output: &&Arg| {
+            !is_folder(output) && (&*leaf.name, output.get_id().as_str()) != ("stonecount convert", "output")
+        };
+        for output in leaf.paths().0.into_iter().filter(is_table) {
+            for name in ["a.sgf", ".hidden", "b.games"] {
+                refusal(&scratch, &(leaf.line(&[(output, name)]) + " < other.sgf"), "overwrite").unwrap();
+                lines += 1;
+            }
+        }
+    }
+    assert!(lines > 30, "only {lines} command lines were found");
+    scratch.ok("cmp a.sgf other.sgf && cmp .hidden other.sgf && cmp b.games sums");
+}
+
+#[test]
+fn each_format_that_the_help_lists_is_written() {
+    let scratch = Scratch::with("other.sgf", GAME);
+    scratch.ok(r#"stonecount --split "$(stonecount splits other.sgf)" --summary > s.jsonl"#);
+    for leaf in Leaf::all().into_iter().filter(|leaf| !leaf.name.contains("ewn")) {
+        let formats = leaf.definition.get_arguments().filter(|arg| arg.get_id() == "format");
+        for (arg, format) in formats.flat_map(|arg| arg.get_possible_values().into_iter().map(move |it| (arg, it))) {
+            let (games, input) = match &*leaf.name {
+                "stonecount info" => (" --games", "other.sgf"),
+                "stonecount merge" => ("", "s.jsonl"),
+                _ => ("", "other.sgf"),
+            };
+            scratch.ok(&format!("{}{games} < {input}", leaf.line(&[(arg, format.get_name())])));
+        }
+    }
 }
 
 #[test]
@@ -161,8 +193,6 @@ fn only_files_without_boards_are_replaced_in_an_input_folder() {
     }
     #[cfg(feature = "parquet")]
     scratch.says("stonecount d -o d/t.parquet && stonecount d -o d/t.parquet", 0, &["skipped"]);
-    // A dump that no input reaches is an ordinary output.
-    scratch.says("stonecount d -o before && head -1 before", 0, &[]);
 }
 
 #[test]
@@ -175,13 +205,13 @@ fn stdin_and_the_files_of_splits_are_inputs_too() {
         "stonecount /dev/stdin -o a < a",
         "stonecount merge s.jsonl -o s.jsonl",
         "stonecount merge --plot s.jsonl < s.jsonl",
-        "stonecount merge s.jsonl -o a",
         r#"stonecount --split "$(stonecount splits a)" -o a"#,
         #[cfg(feature = "ewn")]
         "stonecount ewn replay -o a < a",
     ] {
         scratch.says(script, 2, &["overwrite an input"]);
     }
+    scratch.says("stonecount merge s.jsonl -o a", 2, &["holds boards or games"]);
     assert_eq!(scratch.ok("cksum a s.jsonl"), scratch.read("sums"));
 }
 

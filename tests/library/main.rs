@@ -5,6 +5,7 @@ mod damaged_text;
 mod frames;
 mod packed;
 mod properties;
+mod scan;
 mod sgf;
 #[path = "../support/mod.rs"]
 mod support;

@@ -3,9 +3,9 @@
 use super::options::PlayerArgs;
 use crate::cli::lines::Line;
 use crate::cli::{Status, say};
-use crate::contest::Random;
 use crate::error::{Error, Result};
 use crate::ewn::{Move, Player};
+use crate::random::Random;
 
 #[derive(clap::Args)]
 pub(super) struct Args {

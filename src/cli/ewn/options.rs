@@ -7,7 +7,6 @@ use std::time::Duration;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 
 use crate::cli::threads::ThreadArgs;
-use crate::contest::Random;
 use crate::error::{Error, Result};
 use crate::ewn::networks::Networks;
 use crate::ewn::players::{PlayerKind, Resources};
@@ -16,6 +15,7 @@ use crate::ewn::tablebase::Tablebase;
 use crate::ewn::tournament::{Conditions, Entrant};
 use crate::ewn::{Limit, Player, Position, Side};
 use crate::output::Guard;
+use crate::random::Random;
 
 /// The longest time that a flag may give, which is a day.
 const MAX_MS: u64 = 86_400_000;
@@ -49,6 +49,11 @@ pub(super) fn position(text: &str) -> Result<Position> {
     text.parse().map_err(|error: Error| error.in_file("--position"))
 }
 
+/// A guard that also keeps results from replacing records of EWN.
+pub(super) fn guard() -> Guard {
+    Guard::new().protects(crate::ewn::record::holds_records)
+}
+
 pub(super) fn pairing(reflect: bool) -> Pairing {
     if reflect { Pairing::Reflection } else { Pairing::HalfTurn }
 }
@@ -67,7 +72,7 @@ impl ResourceArgs {
     /// Returns a guard that protects the tablebase and the weights from being overwritten.
     pub fn guard(&self) -> Guard {
         let weights = self.weights.iter().flat_map(|folder| Networks::FILES.map(|file| folder.join(file)));
-        Guard::new().reads_files(&self.tablebase).reads_files(weights)
+        guard().reads_files(&self.tablebase).reads_files(weights)
     }
 
     pub fn load(&self) -> Result<Resources> {

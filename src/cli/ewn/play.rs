@@ -7,12 +7,12 @@ use super::options::{self, PlayerArgs};
 use crate::cli::interrupt::GameSaver;
 use crate::cli::lines::Prompter;
 use crate::cli::{Status, deliver, random_seed};
-use crate::contest::Random;
 use crate::error::{Error, Result};
 use crate::ewn::analysis::{Analyst, BestMove};
 use crate::ewn::players::Resources;
 use crate::ewn::{Die, Move, Position, Record, Side};
 use crate::output::Destination;
+use crate::random::Random;
 
 /// The node limit of the search for a hint.
 const HINT_NODES: u64 = 50_000;

@@ -7,10 +7,10 @@ use serde_json::json;
 use super::drawing::percent;
 use super::options::{self, Format, PositionArgs};
 use crate::cli::{Status, deliver};
-use crate::contest::Random;
 use crate::error::Result;
 use crate::ewn::rules::{Side, playout};
 use crate::output::Guard;
+use crate::random::Random;
 
 #[derive(clap::Args)]
 pub(super) struct PerftArgs {

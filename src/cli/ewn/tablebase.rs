@@ -7,7 +7,6 @@ use crate::cli::threads::ThreadArgs;
 use crate::cli::{Status, deliver, progress, say};
 use crate::error::{Error, Result, printable};
 use crate::ewn::tablebase::{Extent, Tablebase};
-use crate::output::Guard;
 
 #[derive(clap::Args)]
 pub(super) struct Args {
@@ -34,7 +33,7 @@ pub(super) struct Args {
 }
 
 pub(super) fn run(args: &Args) -> Result<Status> {
-    let guard = Guard::new().reads_files(&args.check);
+    let guard = super::options::guard().reads_files(&args.check);
     if args.sizes {
         return deliver(guard.stdout()?, sizes());
     }

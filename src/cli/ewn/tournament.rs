@@ -21,9 +21,9 @@ pub(super) struct Args {
     #[arg(long, value_name = "N", default_value_t = 8, value_parser = clap::value_parser!(u64).range(1..=MAX_GAMES))]
     games: u64,
     /// Derive Blue's starting arrangement from Red's by reflection instead of a 180-degree rotation
-    #[arg(long, alias = "reflection")]
+    #[arg(long)]
     reflect: bool,
-    /// Save the records to FILE [default: ewn-tournament-N.txt, with the first N that is free]
+    /// Save the records to FILE, which must not exist [default: ewn-tournament-N.txt, with the first N that is free]
     #[arg(short, long, visible_alias = "records", value_name = "FILE")]
     output: Option<PathBuf>,
     /// Text, or one line of JSON
@@ -38,7 +38,8 @@ pub(super) struct Args {
 
 pub(super) fn run(args: &Args) -> Result<Status> {
     let guard = args.players.search.resources.guard();
-    let (records, out) = (guard.open_optional(args.output.as_deref())?, guard.stdout()?);
+    let (records, out) =
+        (args.output.as_deref().map(|path| guard.create_on_commit(path)).transpose()?, guard.stdout()?);
     let (entrants, conditions) = (&args.players.entrants()?, &args.players.conditions(args.keep_running)?);
     let pairing = options::pairing(args.reflect);
     let tournament = Tournament { entrants, conditions, starts: args.games / 2, pairing, seed: args.players.seed };

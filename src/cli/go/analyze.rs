@@ -1,30 +1,21 @@
 //! `stonecount go analyze`.
 
-use std::ops::ControlFlow;
 use std::path::PathBuf;
-
-use rayon::prelude::*;
 
 use super::engines::JudgeArgs;
 use super::format::choose_format;
-use super::records::{before_move, warn_of_game};
 use super::settings::TermsArgs;
-use crate::batch::Batch;
 use crate::board::Color;
-use crate::cli::reading::{ReadArgs, Reading, conclude};
-use crate::cli::{Status, progress};
+use crate::cli::Status;
+use crate::cli::console::Console;
+use crate::cli::reading::ReadArgs;
 use crate::error::{Error, Result};
-use crate::go::bulk::{BulkEvaluator, Found};
-use crate::go::engine::{Assessment, Engine, Purpose};
+use crate::go::bulk::analyze;
 use crate::go::review::assessment as view;
 use crate::go::rules::parse_color;
+use crate::go::{Assessment, InputBoard};
 use crate::output::Destination;
-
-use crate::output::tables::{Cell, TableFormat, TableWriter};
-use crate::pipeline::CONTINUE;
-
-/// The boards that wait for each thread, which bounds the memory and the wait for the first row.
-const BOARDS_PER_THREAD: usize = 64;
+use crate::output::tables::{TableFormat, TableWriter};
 
 #[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
 enum Format {
@@ -68,28 +59,14 @@ pub(in crate::cli) struct Args {
 }
 
 enum Output<'a> {
-    /// The format may depend on whether a second board comes.
-    Undecided(&'a mut Destination),
     Table(TableWriter<'a>),
     Pictures(&'a mut Destination, Format),
 }
 
-/// Analyses boards in parallel as they pile up, and writes the results in order.
-struct Analyzer<'a> {
-    engine: Box<dyn Engine>,
-    pool: rayon::ThreadPool,
-    asked: Option<Format>,
-    output: Option<Output<'a>>,
-    waiting: Vec<Found>,
-    bar: indicatif::ProgressBar,
-}
-
-impl<'a> Analyzer<'a> {
-    fn open(&self, destination: &'a mut Destination) -> Result<Output<'a>> {
-        let format = match self.asked.unwrap_or(if self.waiting.len() == 1 { Format::Text } else { Format::Csv }) {
-            Format::Svg if self.waiting.len() != 1 => {
-                return Err(Error::usage("an SVG shows one board; choose it with --case"));
-            }
+impl<'a> Output<'a> {
+    fn open(destination: &'a mut Destination, asked: Option<Format>, is_single: bool) -> Result<Self> {
+        let format = match asked.unwrap_or(if is_single { Format::Text } else { Format::Csv }) {
+            Format::Svg if !is_single => return Err(Error::usage("an SVG shows one board; choose it with --case")),
             format @ (Format::Text | Format::Svg) => return Ok(Output::Pictures(destination, format)),
             Format::Csv => TableFormat::Csv,
             Format::Jsonl => TableFormat::Jsonl,
@@ -97,95 +74,60 @@ impl<'a> Analyzer<'a> {
             #[cfg(feature = "parquet")]
             Format::Parquet => TableFormat::Parquet,
         };
-        format.check_destination(destination)?;
+        destination.check_terminal(format.is_text())?;
         TableWriter::new(format, view::COLUMNS, destination).map(Output::Table)
     }
 
-    fn push(&mut self, board: Found) -> Result<()> {
-        self.waiting.push(board);
-        if self.waiting.len() < BOARDS_PER_THREAD * self.pool.current_num_threads() { Ok(()) } else { self.flush() }
+    fn finish(self) -> Result<()> {
+        if let Output::Table(table) = self { table.finish() } else { Ok(()) }
     }
 
-    fn assess_all<T: Send>(&self, render: impl Fn(&Found, &Assessment) -> T + Sync) -> Result<Vec<T>> {
-        let (engine, waiting) = (&self.engine, &self.waiting);
-        let assess = |engine: &mut Box<dyn Engine>, board: &Found| {
-            let assessment =
-                engine.assess(&board.game, Purpose::Explain).map_err(|error| error.in_file(&board.file))?;
-            Ok(render(board, &assessment))
-        };
-        self.pool.install(|| waiting.par_iter().with_min_len(4).map_init(|| engine.fork(), assess).collect())
-    }
-
-    fn flush(&mut self) -> Result<()> {
-        let mut output = match self.output.take() {
-            Some(Output::Undecided(destination)) => self.open(destination)?,
-            Some(output) => output,
-            None => return Ok(()),
-        };
-        match &mut output {
-            Output::Table(table) => self.assess_all(row)?.into_iter().try_for_each(|row| table.push(&row))?,
-            Output::Pictures(destination, format) => {
-                let in_color = destination.is_terminal() && crate::system::allows_colors();
-                let pictures = self.assess_all(|board, assessment| match format {
-                    Format::Svg => view::to_svg(&board.game, assessment, &board.caption()),
-                    _ => view::to_text(&board.game, assessment, &board.caption(), in_color),
-                })?;
-                destination.put(pictures.concat().as_bytes())?;
+    fn push(&mut self, (board, assessment): (InputBoard, Assessment)) -> Result<()> {
+        let (game, caption) = (&board.game, board.caption());
+        match self {
+            Output::Table(table) => table.push(&[&board.place_cells()[..], &view::cells(game, &assessment)].concat()),
+            Output::Pictures(out, Format::Svg) => out.put(view::to_svg(game, &assessment, &caption).as_bytes()),
+            Output::Pictures(out, _) => {
+                let in_color = out.is_terminal() && allows_colors();
+                out.put(view::to_text(game, &assessment, &caption, in_color).as_bytes())
             }
-            Output::Undecided(_) => {}
         }
-        self.bar.inc(self.waiting.drain(..).len() as u64);
-        self.output = Some(output);
-        Ok(())
-    }
-
-    fn finish(mut self) -> Result<()> {
-        self.flush()?;
-        if let Some(Output::Table(table)) = self.output { table.finish() } else { Ok(()) }
     }
 }
 
-fn row(board: &Found, assessment: &Assessment) -> Vec<Cell<'static>> {
-    board.place_cells().into_iter().chain(view::cells(&board.game, assessment)).collect()
+/// Whether a terminal may be sent colours. On Windows this also turns their escape codes on.
+fn allows_colors() -> bool {
+    !anstyle_query::no_color() && anstyle_query::windows::enable_ansi_colors().unwrap_or(true)
 }
 
-pub(super) fn run(args: &Args) -> Result<Status> {
-    let options = BulkEvaluator::reading_options(args.read.options());
-    let pool = args.read.threads.pool()?;
-    let reading = Reading { show_progress: false, ..Reading::new(&args.files, options) };
-    let mut destination = reading.guard().reads_files(args.engine.files()).open(args.output.as_deref())?;
+pub(super) fn run(args: &Args, console: &Console) -> Result<Status> {
+    let (scan, builder) = (args.read.scan(&args.files, console), args.engine.builder());
+    let mut destination = scan.guard().reads_files(builder.files()).open(args.output.as_deref())?;
     let asked = choose_format(args.format, args.output.as_deref())?;
-    let bar = if destination.is_terminal() { indicatif::ProgressBar::hidden() } else { progress::tally("boards") };
-    let engine = args.engine.load()?;
-    let mut analyzer =
-        Analyzer { engine, pool, asked, output: Some(Output::Undecided(&mut destination)), waiting: Vec::new(), bar };
-    let (unknowns, mut last) = (args.terms.unknowns(args.to_move), 0);
-    let read = reading.run(&|batch| batch, &mut |batch: Batch| {
-        for run in batch.runs() {
-            last = run.first_case + run.len() as u64 - 1;
-            match args.case {
-                Some(case) if case > last => {}
-                Some(case) => {
-                    if let Some(run) = run.only(case) {
-                        warn_of_game(run.origin);
-                        unknowns.boards(before_move(run, args.number)?, |board| analyzer.push(board))?;
-                    }
-                    return Ok(ControlFlow::Break(()));
-                }
-                None => unknowns.boards(before_move(run, args.number)?, |board| analyzer.push(board))?,
+    let (engine, bar) = (builder.build()?, console.count_boards(&destination));
+    // The format may depend on whether a second board comes, so the first one waits.
+    let (mut unopened, mut output, mut first) = (Some(&mut destination), None, None);
+    let defaults = args.terms.defaults(args.to_move);
+    let read = analyze(&scan, &*engine, defaults, (args.case, args.number), |board, assessment| {
+        bar.inc(1);
+        if let Some(destination) = unopened.take_if(|_| first.is_some()) {
+            output = Some(Output::open(destination, asked, false)?);
+        }
+        match &mut output {
+            Some(output) => first.take().into_iter().chain([(board, assessment)]).try_for_each(|it| output.push(it)),
+            None => {
+                first = Some((board, assessment));
+                Ok(())
             }
         }
-        CONTINUE
     });
-    // As in counting, the boards before a fault are still reported.
-    if read.is_err() && !analyzer.waiting.is_empty() {
-        analyzer.asked.get_or_insert(Format::Csv);
-        let _ = analyzer.flush();
+    // As in counting, a board before a fault is still reported.
+    if let Some(destination) = unopened.filter(|_| read.is_ok() || first.is_some()) {
+        let opened =
+            output.insert(Output::open(destination, asked, first.is_some() && (read.is_ok() || asked.is_some()))?);
+        first.into_iter().try_for_each(|first| opened.push(first))?;
     }
-    let status = read?;
-    if let Some(case) = args.case.filter(|_| analyzer.waiting.is_empty()) {
-        return Err(Error::no_such_case(case, (status == Status::Done).then_some(last)));
-    }
-    analyzer.finish()?;
-    conclude([destination], status)
+    read?;
+    output.map(Output::finish).transpose()?;
+    console.conclude([destination])
 }

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use super::engines::{ClassicArgs, NetworkArgs};
 use super::records::StudyArgs;
 use crate::cli::Status;
-use crate::cli::reading::conclude;
+use crate::cli::console::Console;
 use crate::error::Result;
 use crate::go::classic::assess::{self, Calibration};
 use crate::go::classic::player::lessons::points_lost;
@@ -38,13 +38,14 @@ pub(in crate::cli) struct Args {
     teacher: NetworkArgs,
 }
 
-pub(super) fn run(args: &Args) -> Result<Status> {
-    let guard = args.study.guard().reads_files(args.player.files().chain(&args.teacher.path()));
+pub(super) fn run(args: &Args, console: &Console) -> Result<Status> {
+    let (player, teacher) = (args.player.builder(), args.teacher.builder());
+    let guard = args.study.guard().reads_files(player.files()).reads_files(teacher.files());
     let (mut destination, mut plot) = (guard.open(None)?, guard.open_optional(args.plot.as_deref())?);
-    let (player, games) = (args.player.player(1)?, args.games.map_or(usize::MAX, |games| games as usize));
-    let teacher = args.teacher.load()?;
+    let (player, games) = (player.classic()?, args.games.map_or(usize::MAX, |games| games as usize));
+    let teacher = teacher.load_network()?;
     let wanted = |subject| args.only.is_none_or(|only| only == subject);
-    let (parts, status) = args.study.run(|records, work| {
+    let parts = args.study.run(console, |records, work| {
         let mut parts = Vec::new();
         if wanted(Subject::Lead) {
             parts.push(assess::leads(records, games, &player.analyst, work));
@@ -62,7 +63,6 @@ pub(super) fn run(args: &Args) -> Result<Status> {
         }
         Ok(parts)
     })?;
-    conclude(plot, status)?;
     destination.put(parts.join("\n").as_bytes())?;
-    Ok(status)
+    console.conclude(plot)
 }

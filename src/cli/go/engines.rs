@@ -1,25 +1,18 @@
 //! The flags that choose an engine and set it up.
 
-use std::fs::File;
-use std::io::Read;
-use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::path::PathBuf;
 use std::time::Duration;
 
 use super::settings::SeedArgs;
+use crate::cli::one_of;
 use crate::cli::threads::ThreadArgs;
 use crate::error::{Error, Result};
 use crate::go::classic::player::ValueTerm;
-use crate::go::classic::{Analyst, Level, Library, Params, Player};
-use crate::go::combined::Combined;
-use crate::go::engine::Engine;
-use crate::go::network::Network;
-use crate::go::search::{Budget, NetworkEngine, Search};
+use crate::go::search::Budget;
+use crate::go::{EngineBuilder, EngineKind, Level};
 
-/// The variable that names a network where `--network` does not.
-const NETWORK_VARIABLE: &str = "STONECOUNT_NETWORK";
-/// The built-in network has seen no smaller board.
-const MIN_TRAINED_SIDE: usize = 9;
+pub(super) const SEARCH_THREADS: &str =
+    "The number of threads, at most 256 [default: all cores; with --seed, one for each search, so that it repeats]";
 
 /// The flag that names a network.
 #[derive(clap::Args)]
@@ -30,29 +23,15 @@ pub(super) struct NetworkArgs {
 }
 
 impl NetworkArgs {
-    pub fn path(&self) -> Option<PathBuf> {
-        self.network
-            .clone()
-            .or_else(|| std::env::var_os(NETWORK_VARIABLE).filter(|it| !it.is_empty()).map(PathBuf::from))
+    pub fn builder(&self) -> EngineBuilder {
+        EngineBuilder { network: self.network.clone(), ..EngineBuilder::new() }
     }
-
-    pub fn load(&self) -> Result<Arc<Network>> {
-        Network::load_or_built_in(self.path().as_deref()).map(Arc::new)
-    }
-}
-
-#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
-enum EngineKind {
-    /// A neural network with tree search
-    Network,
-    /// Influence, capture search, shapes and playouts
-    Classic,
 }
 
 #[derive(clap::Args)]
 struct SearchArgs {
     /// Which engine judges and plays [default: the network, with classic for dead stones and unusual sizes]
-    #[arg(long, value_enum)]
+    #[arg(long, value_parser = one_of(&[("network", EngineKind::Network), ("classic", EngineKind::Classic)]))]
     engine: Option<EngineKind>,
     #[command(flatten)]
     network: NetworkArgs,
@@ -65,30 +44,10 @@ struct SearchArgs {
 }
 
 impl SearchArgs {
-    fn has_limits(&self) -> bool {
-        self.visits.is_some() || self.time.is_some()
-    }
-
-    fn asks_for_network(&self) -> bool {
-        self.has_limits() || self.network.network.is_some() || self.engine == Some(EngineKind::Network)
-    }
-
-    /// The classic engine's flags choose it, even where the variable names a network.
-    fn load(&self, classic: Player, has_classic_flags: bool, threads: usize) -> Result<Box<dyn Engine>> {
-        let wants_classic = has_classic_flags || self.engine == Some(EngineKind::Classic);
-        if wants_classic && self.asks_for_network() {
-            return Err(Error::usage(
-                "--level, --params, --library and --without are for --engine classic, and --network, --visits and \
-                 --time for --engine network; give only one kind",
-            ));
-        } else if wants_classic {
-            return Ok(Box::new(classic));
-        }
-        let search = Search::new(&self.network.load()?, threads, classic.seed);
-        let network = NetworkEngine { search, budget: Budget { visits: self.visits, time: self.time } };
-        let is_chosen = self.engine.is_some() || self.network.path().is_some();
-        let min_side = if is_chosen || self.has_limits() { 0 } else { MIN_TRAINED_SIDE };
-        Ok(Box::new(Combined { network, classic, min_side, classic_counts: !is_chosen }))
+    /// Adds these flags to those of the classic engine.
+    fn add_to(&self, classic: EngineBuilder) -> EngineBuilder {
+        let budget = Budget { visits: self.visits, time: self.time };
+        EngineBuilder { kind: self.engine, network: self.network.network.clone(), budget, ..classic }
     }
 }
 
@@ -104,18 +63,14 @@ pub(super) struct JudgeArgs {
 }
 
 impl JudgeArgs {
-    pub fn files(&self) -> impl Iterator<Item = PathBuf> {
-        self.analyst.params.clone().into_iter().chain(self.search.network.path())
-    }
-
-    pub fn load(&self) -> Result<Box<dyn Engine>> {
-        let classic = Player::new(self.analyst.analyst()?, Library::default(), self.seed.seed);
-        self.search.load(classic, self.analyst.is_given(), 1)
+    pub fn builder(&self) -> EngineBuilder {
+        EngineBuilder { seed: self.seed.seed, ..self.search.add_to(self.analyst.builder()) }
     }
 }
 
 /// For commands that choose moves.
 #[derive(clap::Args)]
+#[command(mut_arg("threads", |arg| arg.help(SEARCH_THREADS)))]
 pub(super) struct EngineArgs {
     #[command(flatten)]
     search: SearchArgs,
@@ -126,18 +81,8 @@ pub(super) struct EngineArgs {
 }
 
 impl EngineArgs {
-    pub fn files(&self) -> impl Iterator<Item = PathBuf> {
-        self.classic.files().cloned().chain(self.search.network.path())
-    }
-
-    pub fn load(&self, seed: u64) -> Result<Box<dyn Engine>> {
-        let ClassicArgs { analyst, library, without } = &self.classic;
-        let has_classic_flags = analyst.is_given() || library.is_some() || without.is_some();
-        // Several threads in one tree choose other moves from run to run, and a plain command must repeat by its seed.
-        let is_plain =
-            !self.threads.is_given() && !self.search.asks_for_network() && self.search.network.path().is_none();
-        let threads = if is_plain { 1 } else { self.threads.count() };
-        self.search.load(self.classic.player(seed)?, has_classic_flags, threads)
+    pub fn builder(&self, seed: Option<u64>) -> EngineBuilder {
+        EngineBuilder { seed, threads: self.threads.threads, ..self.search.add_to(self.classic.builder()) }
     }
 }
 
@@ -152,12 +97,8 @@ struct AnalystArgs {
 }
 
 impl AnalystArgs {
-    fn is_given(&self) -> bool {
-        self.level.is_some() || self.params.is_some()
-    }
-
-    fn analyst(&self) -> Result<Analyst> {
-        Ok(Analyst::new(load_params(self.params.as_deref())?, self.level.unwrap_or_default()))
+    fn builder(&self) -> EngineBuilder {
+        EngineBuilder { level: self.level, params: self.params.clone(), ..EngineBuilder::new() }
     }
 }
 
@@ -169,18 +110,13 @@ pub(super) struct ClassicArgs {
     #[arg(long, value_name = "FILE")]
     library: Option<PathBuf>,
     /// Leave this part out of the classic engine's choice of moves, to measure what it adds
-    #[arg(long, value_enum, value_name = "PART")]
+    #[arg(long, value_parser = one_of(&ValueTerm::WORDS), value_name = "PART")]
     without: Option<ValueTerm>,
 }
 
 impl ClassicArgs {
-    pub fn files(&self) -> impl Iterator<Item = &PathBuf> {
-        self.analyst.params.iter().chain(&self.library)
-    }
-
-    pub fn player(&self, seed: u64) -> Result<Player> {
-        let library = self.library.as_deref().map(load_library).transpose()?;
-        Ok(Player { without: self.without, ..Player::new(self.analyst.analyst()?, library.unwrap_or_default(), seed) })
+    pub fn builder(&self) -> EngineBuilder {
+        EngineBuilder { library: self.library.clone(), without: self.without, ..self.analyst.builder() }
     }
 }
 
@@ -195,25 +131,4 @@ fn parse_seconds(text: &str) -> Result<Duration> {
 
 pub(super) fn parse_level(text: &str) -> Result<Level> {
     text.parse().ok().and_then(Level::new).ok_or_else(|| Error::usage("levels go from 1 to 9"))
-}
-
-/// Without a path, returns the built-in parameters.
-pub(super) fn load_params(path: Option<&Path>) -> Result<Params> {
-    path.map_or_else(|| Ok(Params::default()), |path| load(path, Params::MAX_BYTES, Params::from_bytes))
-}
-
-pub(super) fn load_library(path: &Path) -> Result<Library> {
-    load(path, Library::MAX_BYTES, Library::from_bytes)
-}
-
-/// Reads a whole file of at most `limit` bytes, and parses it.
-fn load<T>(path: &Path, limit: u64, parse: impl FnOnce(&[u8]) -> Result<T>) -> Result<T> {
-    let read = || {
-        let mut bytes = Vec::new();
-        if File::open(path)?.take(limit + 1).read_to_end(&mut bytes)? as u64 > limit {
-            return Err(Error::data(format!("the file is over {} MiB, which is too large for its kind", limit >> 20)));
-        }
-        parse(&bytes)
-    };
-    read().map_err(|error| error.in_file(path.display()))
 }

@@ -3,18 +3,19 @@
 use std::path::PathBuf;
 
 use super::engines::{NetworkArgs, parse_visits};
-use super::format::choose_format;
+use super::format::refuse_other_ending;
 use super::settings::{SeedArgs, TermsArgs};
-use crate::batch::Batch;
 use crate::board::Color;
-use crate::cli::reading::{ReadArgs, Reading, SplitArgs, conclude};
-use crate::cli::{Status, progress, say};
+use crate::cli::console::Console;
+use crate::cli::reading::{ReadArgs, SplitArgs};
+use crate::cli::{Status, one_of};
 use crate::error::Result;
-use crate::go::bulk::{BulkEvaluator, Evaluated};
 use crate::go::rules::parse_color;
+use crate::go::{EvaluateOptions, Evaluated, LeftToClassic, evaluate};
 use crate::output::tables::{TableFormat, TableWriter};
-use crate::pipeline::CONTINUE;
-use crate::splits::Split;
+
+/// The judge's cases have no columns.
+const FORMATS: &[(&str, TableFormat)] = TableFormat::NAMED.split_at(1).1;
 
 #[derive(clap::Args)]
 pub(in crate::cli) struct Args {
@@ -22,7 +23,7 @@ pub(in crate::cli) struct Args {
     #[arg(value_name = "INPUT")]
     files: Vec<PathBuf>,
     /// The format of the table [default: by the ending of --output, else csv]
-    #[arg(long, value_enum)]
+    #[arg(long, value_parser = one_of(FORMATS))]
     format: Option<TableFormat>,
     /// Write to FILE, which is replaced only on success
     #[arg(short, long, value_name = "FILE")]
@@ -48,41 +49,24 @@ pub(in crate::cli) struct Args {
     read: ReadArgs,
 }
 
-pub(super) fn run(args: &Args) -> Result<Status> {
-    let (split, paths) = args.split.resolve(&args.files)?;
-    split.as_ref().map(Split::require_numbers).transpose()?;
-    let options = BulkEvaluator::reading_options(args.read.options());
-    let reading = Reading { show_progress: false, split: split.as_ref(), ..Reading::new(&paths, options) };
-    let mut destination = reading.guard().reads_files(args.network.path()).open(args.output.as_deref())?;
-    let format = choose_format(args.format, args.output.as_deref())?.unwrap_or(TableFormat::Csv);
-    format.check_destination(&destination)?;
-    let mut evaluator =
-        BulkEvaluator::new(&args.network.load()?, args.visits, args.read.threads.count(), args.seed.seed)?;
-    let bar = if destination.is_terminal() { indicatif::ProgressBar::hidden() } else { progress::tally("boards") };
+pub(super) fn run(args: &Args, console: &Console) -> Result<Status> {
+    let scan = args.split.apply(args.read.scan(&args.files, console), &args.files)?;
+    scan.require_numbers()?;
+    let builder = args.network.builder().visits(args.visits).seed(args.seed.value());
+    let output = args.output.as_deref();
+    let mut destination = scan.guard().reads_files(builder.files()).open(output)?;
+    let format = args.format.or(output.and_then(TableFormat::by_ending));
+    if format.is_none() {
+        refuse_other_ending(output, FORMATS.iter().map(|(name, _)| name.to_string()))?;
+    }
+    let format = format.unwrap_or(TableFormat::Csv);
+    destination.check_terminal(format.is_text())?;
+    let (engine, bar) = (builder.left_to_classic(LeftToClassic::Nothing).build()?, console.count_boards(&destination));
     let mut table = TableWriter::new(format, &Evaluated::columns(args.meta), &mut destination)?;
-
-    // The boards of one game or file share their size, and so one message serves them all.
-    let mut last_refused = None;
-    let mut write = |rows: Vec<Evaluated>| {
-        for row in &rows {
-            let source = || (row.board.file.clone(), row.board.in_game.map(|[game, _]| game));
-            if let Err(error) = &row.result
-                && last_refused.replace(source()) != Some(source())
-            {
-                bar.suspend(|| say(format_args!("{error}; such boards get empty cells")));
-            }
-            table.push(&row.cells(args.meta))?;
-        }
-        bar.inc(rows.len() as u64);
-        Ok(())
-    };
-    let unknowns = args.terms.unknowns(args.to_move);
-    let read = reading.run(&|batch| batch, &mut |batch: Batch| {
-        batch.runs().try_for_each(|run| unknowns.boards(run, |board| write(evaluator.push(board)?))).and(CONTINUE)
-    });
-    // As in counting, the boards before a fault are still reported.
-    let written = evaluator.flush().and_then(write);
-    let status = read?.max(if last_refused.is_some() { Status::BadData } else { Status::Done });
-    written.and_then(|()| table.finish())?;
-    conclude([destination], status)
+    evaluate(&scan, &*engine, EvaluateOptions::default().defaults(args.terms.defaults(args.to_move)), |row| {
+        bar.inc(1);
+        table.push(&row.cells(args.meta))
+    })?;
+    table.finish()?;
+    console.conclude([destination])
 }

@@ -2,13 +2,13 @@
 
 use std::path::PathBuf;
 
-use super::engines::{NetworkArgs, load_params, parse_level};
+use super::engines::{NetworkArgs, parse_level};
 use super::records::StudyArgs;
-use crate::cli::reading::conclude;
+use crate::cli::console::Console;
 use crate::cli::{Status, say};
 use crate::error::Result;
-use crate::go::classic::Level;
 use crate::go::classic::fit::{self, FitLimits};
+use crate::go::{EngineBuilder, Level};
 
 #[derive(clap::Args)]
 pub(in crate::cli) struct Args {
@@ -33,17 +33,17 @@ pub(in crate::cli) struct Args {
     teacher: NetworkArgs,
 }
 
-pub(super) fn run(args: &Args) -> Result<Status> {
+pub(super) fn run(args: &Args, console: &Console) -> Result<Status> {
     // The parameters of `--params` may be replaced, since the new file keeps all but one level of them.
-    let mut destination = args.study.guard().reads_files(args.teacher.path()).open(Some(&args.output))?;
-    let base = load_params(args.params.as_deref())?;
-    let teacher = args.teacher.load()?;
+    let mut destination = args.study.guard().reads_files(args.teacher.builder().files()).open(Some(&args.output))?;
+    let base = EngineBuilder { params: args.params.clone(), ..EngineBuilder::new() }.load_params()?;
+    let teacher = args.teacher.builder().load_network()?;
     let fit_limits = FitLimits { games: args.games as usize, generations: args.generations as usize };
-    let (fit, status) = args.study.run(|records, work| match args.level {
+    let fit = args.study.run(console, |records, work| match args.level {
         Some(level) => fit::fit_level(records, &base, level, fit_limits, work),
         None => fit::fit_all(records, fit_limits, &teacher, work),
     })?;
     fit.report.iter().for_each(say);
     destination.put(fit.params.to_json().as_bytes())?;
-    conclude([destination], status)
+    console.conclude([destination])
 }

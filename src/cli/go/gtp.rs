@@ -3,16 +3,19 @@
 use std::cell::RefCell;
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use super::engines::EngineArgs;
-use super::records::GameArgs;
 use super::settings::{ResignArgs, SeedArgs, TermsArgs};
+use crate::cli::console::Console;
 use crate::cli::reading::is_stdin;
 use crate::cli::{Status, deliver};
 use crate::error::{Error, Result, printable};
+use crate::go::bulk::load_game;
 use crate::go::classic::reading::Reader;
 use crate::go::protocols::gtp::{self, Files, Session};
-use crate::input::decode_text;
+use crate::input::detect::Format;
+use crate::input::{Input, decode_text};
 use crate::output::Guard;
 use crate::record::GameRecord;
 
@@ -32,11 +35,12 @@ pub(in crate::cli) struct Args {
 }
 
 /// The files of a session. It knows which it has read, so that `printsgf` replaces none of them.
-struct SessionFiles {
+struct SessionFiles<'a> {
+    console: &'a Console,
     inputs: RefCell<BTreeSet<PathBuf>>,
 }
 
-impl SessionFiles {
+impl SessionFiles<'_> {
     fn guard(&self) -> Guard {
         Guard::new().reads_stdin().reads_files(self.inputs.borrow().iter())
     }
@@ -50,22 +54,25 @@ fn refuse_stream(path: &Path) -> Result<()> {
     Ok(())
 }
 
-impl Files for SessionFiles {
+impl Files for SessionFiles<'_> {
     fn load(&self, path: &Path) -> Result<GameRecord> {
         refuse_stream(path)?;
-        GameArgs { file: path.into(), case: 1 }.record().inspect(|_| _ = self.inputs.borrow_mut().insert(path.into()))
+        let game = load_game(Input::path(path), 1, self.console)?;
+        self.inputs.borrow_mut().insert(path.into());
+        Ok(Arc::unwrap_or_clone(game.record))
     }
 
     fn save(&self, path: &Path, sgf: &str) -> Result<()> {
         refuse_stream(path)?;
-        deliver(self.guard().open(Some(path))?, sgf).map(drop)
+        deliver(self.guard().open_in_format(Some(path), Format::SGF)?, sgf).map(drop)
     }
 }
 
-pub(super) fn run(args: &Args) -> Result<Status> {
-    let files = SessionFiles { inputs: RefCell::new(args.engine.files().collect()) };
+pub(super) fn run(args: &Args, console: &Console) -> Result<Status> {
+    let builder = args.engine.builder(args.seed.seed);
+    let files = SessionFiles { console, inputs: RefCell::new(builder.files().into_iter().collect()) };
     let mut replies = files.guard().stdout()?;
-    let (engine, reader) = (args.engine.load(args.seed.seed)?, Box::new(Reader::new()));
+    let (engine, reader) = (builder.build()?, Box::new(Reader::new()));
     let mut session = Session::new(engine, reader, args.resign.resign, args.terms.assumed(), &files);
     session.name = printable(&args.name).to_string();
     gtp::serve(&mut session, &mut decode_text(std::io::stdin().lock(), None), &mut replies)?;

@@ -5,7 +5,7 @@ use super::records::StudyArgs;
 use super::rows_file::RowsOutputArgs;
 use super::settings::parse_probability;
 use crate::cli::Status;
-use crate::cli::reading::conclude;
+use crate::cli::console::Console;
 use crate::error::Result;
 use crate::go::training::{Labelling, write_npz};
 
@@ -28,15 +28,15 @@ pub(in crate::cli) struct Args {
     played: f32,
 }
 
-pub(super) fn run(args: &Args) -> Result<Status> {
-    let mut destination = args.output.open(&args.study.guard().reads_files(args.network.path()))?;
+pub(super) fn run(args: &Args, console: &Console) -> Result<Status> {
+    let mut destination = args.output.open(&args.study.guard().reads_files(args.network.builder().files()))?;
     let labelling = Labelling {
-        teacher: args.network.load()?,
+        teacher: args.network.builder().load_network()?,
         rows: args.rows as usize,
         continued_share: args.continued.into(),
         played_weight: args.played,
     };
-    let (rows, status) = args.study.run(|records, work| labelling.run(records, work))?;
+    let rows = args.study.run(console, |records, work| labelling.run(records, work))?;
     write_npz(&rows, &mut destination)?;
-    conclude([destination], status)
+    console.conclude([destination])
 }

@@ -2,11 +2,12 @@
 
 use std::path::PathBuf;
 
-use super::engines::{NetworkArgs, load_library, load_params};
+use super::engines::NetworkArgs;
 use super::records::StudyArgs;
-use crate::cli::reading::conclude;
+use crate::cli::console::Console;
 use crate::cli::{Status, say};
 use crate::error::{Result, plural};
+use crate::go::EngineBuilder;
 use crate::go::classic::player::training::{Learning, learn_library};
 
 #[derive(clap::Args)]
@@ -29,21 +30,21 @@ pub(in crate::cli) struct Args {
     teacher: NetworkArgs,
 }
 
-pub(super) fn run(args: &Args) -> Result<Status> {
-    let files = [args.params.clone(), args.shapes.clone(), args.teacher.path()];
-    let mut destination = args.study.guard().reads_files(files.iter().flatten()).open(Some(&args.output))?;
+pub(super) fn run(args: &Args, console: &Console) -> Result<Status> {
+    let models = EngineBuilder { params: args.params.clone(), library: args.shapes.clone(), ..args.teacher.builder() };
+    let mut destination = args.study.guard().reads_files(models.files()).open(Some(&args.output))?;
     let learning = Learning {
         games: args.games.map_or(usize::MAX, |games| games as usize),
-        params: &load_params(args.params.as_deref())?,
-        teacher: &args.teacher.load()?,
-        shapes: args.shapes.as_deref().map(load_library).transpose()?,
+        params: &models.load_params()?,
+        teacher: &models.load_network()?,
+        shapes: args.shapes.as_ref().map(|_| models.load_library()).transpose()?,
     };
-    let (library, status) = args.study.run(|records, work| learn_library(records, learning, work))?;
+    let library = args.study.run(console, |records, work| learn_library(records, learning, work))?;
     let [shape, territory, strategic, follow_up, target] = library.weights();
     say(format_args!("{}, {} bytes", plural(library.shape_count() as u64, "shape"), library.bytes().len()));
     say(format_args!(
         "weights: shape {shape}, territory {territory}, strategic {strategic}, follow-up {follow_up}, target {target}"
     ));
     destination.put(library.bytes())?;
-    conclude([destination], status)
+    console.conclude([destination])
 }

@@ -8,12 +8,13 @@ use std::time::Duration;
 use super::settings::BoardArgs;
 use crate::cli::threads::ThreadArgs;
 use crate::cli::{Status, deliver, interrupt, progress, say};
-use crate::contest::{Random, WinRate};
+use crate::contest::WinRate;
 use crate::error::{Error, Result, plural, printable};
 use crate::go::classic::Player;
 use crate::go::play::referee::{Ending, Played, Referee};
 use crate::output::Guard;
 use crate::pipeline::lock;
+use crate::random::Random;
 use crate::record::Field;
 
 #[derive(clap::Args)]

@@ -23,6 +23,7 @@ mod settings;
 mod suggest;
 
 use super::Status;
+use super::console::Console;
 use crate::error::Result;
 
 #[derive(clap::Subcommand)]
@@ -58,22 +59,22 @@ pub(super) enum Command {
     Assess(assess::Args),
 }
 
-pub(super) fn run(command: &Command) -> Result<Status> {
+pub(super) fn run(command: &Command, console: &Console) -> Result<Status> {
     match command {
-        Command::Analyze(args) => analyze::run(args),
-        Command::Evaluate(args) => evaluate::run(args),
-        Command::Review(args) => review::run(args),
-        Command::Suggest(args) => suggest::run(args),
-        Command::Play(args) => play::run(args),
-        Command::Gtp(args) => gtp::run(args),
+        Command::Analyze(args) => analyze::run(args, console),
+        Command::Evaluate(args) => evaluate::run(args, console),
+        Command::Review(args) => review::run(args, console),
+        Command::Suggest(args) => suggest::run(args, console),
+        Command::Play(args) => play::run(args, console),
+        Command::Gtp(args) => gtp::run(args, console),
         Command::Serve(args) => serve::run(args),
         #[cfg(feature = "archives")]
-        Command::Label(args) => label::run(args),
+        Command::Label(args) => label::run(args, console),
         #[cfg(feature = "archives")]
         Command::SelfPlay(args) => self_play::run(args),
-        Command::Fit(args) => fit::run(args),
-        Command::Learn(args) => learn::run(args),
+        Command::Fit(args) => fit::run(args, console),
+        Command::Learn(args) => learn::run(args, console),
         Command::Match(args) => matches::run(args),
-        Command::Assess(args) => assess::run(args),
+        Command::Assess(args) => assess::run(args, console),
     }
 }

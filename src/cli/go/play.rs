@@ -4,18 +4,21 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use super::engines::EngineArgs;
-use super::records::GameArgs;
 use super::settings::{BoardArgs, ResignArgs};
 use crate::board::Color;
+use crate::cli::console::Console;
 use crate::cli::interrupt::GameSaver;
 use crate::cli::lines::Prompter;
+use crate::cli::reading::input;
 use crate::cli::{Status, deliver, random_seed};
-use crate::contest::Random;
 use crate::error::{Error, Result, printable};
+use crate::go::bulk::load_game;
 use crate::go::play::dialogue::{Dialogue, Surroundings};
 use crate::go::play::resign::Resignation;
 use crate::go::rules::{Game, game_after, handicap, parse_color};
+use crate::input::detect::Format;
 use crate::output::{Destination, Guard};
+use crate::random::Random;
 use crate::record::Field;
 
 /// The person's name in a record.
@@ -41,20 +44,20 @@ pub(in crate::cli) struct Args {
     resign: ResignArgs,
     #[command(flatten)]
     engine: EngineArgs,
-    /// The seed of the engine's choices; the same seed and moves give the same game [default: a random one]
+    /// The seed of the engine's choices; two games with the same --seed and moves are the same [default: a random one]
     #[arg(long, value_name = "N")]
     seed: Option<u64>,
 }
 
 impl Args {
     fn guard(&self) -> Guard {
-        Guard::new().reads_stdin().reads_files(self.engine.files().chain(self.resume.clone()))
+        Guard::new().reads_stdin().reads_files(self.engine.builder(None).files()).reads_files(&self.resume)
     }
 
     /// The game so far, and the person's side in it.
-    fn start(&self) -> Result<(Game, Color)> {
+    fn start(&self, console: &Console) -> Result<(Game, Color)> {
         if let Some(file) = &self.resume {
-            let record = GameArgs { file: file.clone(), case: 1 }.record()?;
+            let record = load_game(input(file), 1, console)?.record;
             let game = game_after(&record, usize::MAX, self.board.assumed());
             let named = [(Color::Black, Field::BlackPlayer), (Color::White, Field::WhitePlayer)];
             let had = named.into_iter().find(|&(_, field)| record.info.text(field) == Some(PERSON));
@@ -111,7 +114,9 @@ impl Surroundings for Terminal<'_> {
         let (guard, name) = (self.args.guard(), self.saved.last().filter(|_| name.is_empty()).map_or(name, |it| it));
         let file = match name {
             "" => guard.create_numbered(|number| format!("game-{number}.sgf").into()),
-            _ if self.saved.iter().any(|saved| saved == name) => guard.open(Some(Path::new(name))),
+            _ if self.saved.iter().any(|saved| saved == name) => {
+                guard.open_in_format(Some(Path::new(name)), Format::SGF)
+            }
             _ => guard.create_new(Path::new(name)),
         }?;
         let name = file.name().to_owned();
@@ -125,12 +130,14 @@ impl Surroundings for Terminal<'_> {
     }
 }
 
-pub(super) fn run(args: &Args) -> Result<Status> {
-    let ((game, person), seed, guard) = (args.start()?, args.seed.unwrap_or_else(random_seed), args.guard());
+pub(super) fn run(args: &Args, console: &Console) -> Result<Status> {
+    let ((game, person), seed, guard) = (args.start(console)?, args.seed.unwrap_or_else(random_seed), args.guard());
     let mut out = guard.stdout()?;
     let record = args.output.as_deref().map(|path| guard.create_new(path)).transpose()?;
     let saver = GameSaver::new(record, to_sgf(&game, person, ""))?;
-    let engine = args.engine.load(seed).inspect_err(|_| saver.discard())?;
+    // A seed that was only drawn leaves the search all cores.
+    let threads = args.engine.builder(args.seed).search_threads();
+    let engine = args.engine.builder(Some(seed)).threads(threads).build().inspect_err(|_| saver.discard())?;
     writeln!(out, "The seed is {seed}.")?;
     let mut terminal = Terminal { args, person, out, prompter: Prompter::new(), saver, saved: Vec::new() };
     let (resignation, random) = (Resignation::new(args.resign.resign), Random::new(seed));

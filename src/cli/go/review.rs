@@ -1,18 +1,20 @@
 //! `stonecount go review`.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use super::engines::EngineArgs;
 use super::format::choose_format;
 use super::records::GameArgs;
 use super::settings::{SeedArgs, TermsArgs};
+use crate::cli::console::Console;
+use crate::cli::reading::input;
 use crate::cli::{Status, deliver, progress, say};
 use crate::error::Result;
 use crate::formats::records::LoadedGame;
 use crate::formats::sgf::GameTree;
+use crate::go::bulk::load_game;
 use crate::go::review::mistakes::Review;
-use crate::go::review::report::Report;
-use crate::go::rules::game_after;
+use crate::go::review::report::{Report, holds_one_review};
 
 #[derive(Clone, Copy, clap::ValueEnum)]
 enum Format {
@@ -58,10 +60,14 @@ fn tree_of(game: &LoadedGame) -> GameTree {
     })
 }
 
-pub(super) fn run(args: &Args) -> Result<Status> {
-    let mut destination = args.game.guard().reads_files(args.engine.files()).open(args.output.as_deref())?;
-    let format = choose_format(args.format, args.output.as_deref())?.unwrap_or(Format::Text);
-    let (engine, game, assumed) = (args.engine.load(args.seed.seed)?, args.game.load()?, args.terms.assumed());
+pub(super) fn run(args: &Args, console: &Console) -> Result<Status> {
+    let (builder, output) = (args.engine.builder(args.seed.seed), args.output.as_deref());
+    let format = choose_format(args.format, output);
+    let is_earlier_review = |path: &Path| matches!(format, Ok(Some(Format::Sgf))) && holds_one_review(path);
+    let mut destination = args.game.guard().reads_files(builder.files()).open_over(output, is_earlier_review)?;
+    let format = format?.unwrap_or(Format::Text);
+    let (engine, assumed) = (builder.build()?, args.terms.assumed());
+    let game = load_game(input(&args.game.file), args.game.case, console)?;
     let record = &*game.record;
     let bar = progress::steps("positions", record.move_count() as u64 + 1);
     let review = args.engine.threads.run(|| Review::new(record, assumed, &*engine, args.top, &|| bar.inc(1)))?;
@@ -73,7 +79,7 @@ pub(super) fn run(args: &Args) -> Result<Status> {
         Format::Csv => report.write_csv(&mut destination).map(|()| String::new())?,
         Format::Svg => report.to_svg(),
         Format::Html => report.to_html(&tree_of(&game)),
-        Format::Sgf => report.to_sgf(tree_of(&game), &game_after(record, 0, assumed)),
+        Format::Sgf => report.to_sgf(tree_of(&game)),
     };
     deliver(destination, text)
 }

@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 
 use crate::error::{Error, Result};
+use crate::input::detect::Format;
 use crate::output::{Destination, Guard};
 
 #[derive(clap::Args)]
@@ -14,7 +15,7 @@ pub(super) struct RowsOutputArgs {
 
 impl RowsOutputArgs {
     pub fn open(&self, guard: &Guard) -> Result<Destination> {
-        let destination = guard.open(Some(&self.output))?;
+        let destination = guard.open_in_format(Some(&self.output), Format::KataGo)?;
         if self.output.extension().is_some_and(|ending| !ending.eq_ignore_ascii_case("npz")) {
             return Err(Error::usage("training rows are written as .npz").in_file(self.output.display()));
         }

@@ -7,22 +7,21 @@ use rayon::prelude::*;
 use super::engines::NetworkArgs;
 use super::rows_file::RowsOutputArgs;
 use super::settings::{BoardArgs, SeedArgs};
-use crate::cli::reading::conclude;
 use crate::cli::threads::ThreadArgs;
 use crate::cli::{Status, progress};
-use crate::contest::Random;
 use crate::error::{Error, Result, plural};
 use crate::go::network::Features;
 use crate::go::rules::result_text;
 use crate::go::training::{SelfPlay, write_npz};
-use crate::output::Guard;
+use crate::output::{Destination, Guard};
+use crate::random::Random;
 use crate::record::Field;
 
 #[derive(clap::Args)]
 pub(in crate::cli) struct Args {
     #[command(flatten)]
     output: RowsOutputArgs,
-    /// Also save the games, as one SGF collection
+    /// Also save the games, as one SGF collection in a new file
     #[arg(long, value_name = "FILE.sgf")]
     records: Option<PathBuf>,
     #[command(flatten)]
@@ -42,13 +41,15 @@ pub(in crate::cli) struct Args {
 }
 
 pub(super) fn run(args: &Args) -> Result<Status> {
-    let guard = Guard::new().reads_files(args.network.path());
-    let (mut destination, mut records) = (args.output.open(&guard)?, guard.open_optional(args.records.as_deref())?);
+    let guard = Guard::new().reads_files(args.network.builder().files());
+    let mut destination = args.output.open(&guard)?;
+    let mut records = args.records.as_deref().map(|path| guard.create_on_commit(path)).transpose()?;
     let (mut out, start) = (guard.stdout()?, args.board.game(false));
     Features::check_size(start.grid().size).map_err(|error| Error::usage(error.to_string()))?;
-    let self_play = SelfPlay { network: args.network.load()?, start, visits: args.visits };
+    let self_play = SelfPlay { network: args.network.builder().load_network()?, start, visits: args.visits };
     let bar = progress::steps("games", args.games.into());
-    let play = |index: u32| self_play.play(&mut Random::stream(args.seed.seed, index.into())).inspect(|_| bar.inc(1));
+    let play =
+        |index: u32| self_play.play(&mut Random::stream(args.seed.value(), index.into())).inspect(|_| bar.inc(1));
     let games =
         args.threads.run(|| (0..args.games).into_par_iter().with_max_len(1).map(play).collect::<Result<Vec<_>>>())?;
     bar.finish_and_clear();
@@ -64,7 +65,7 @@ pub(super) fn run(args: &Args) -> Result<Status> {
     let black_wins = games.iter().filter(|played| played.lead > 0.0).count();
     let rows: Vec<_> = games.into_iter().flat_map(|played| played.rows).collect();
     write_npz(&rows, &mut destination)?;
-    conclude(records.into_iter().chain([destination]), Status::Done)?;
+    records.into_iter().chain([destination]).try_for_each(Destination::commit)?;
     let (games, rows) = (plural(args.games.into(), "game"), plural(rows.len() as u64, "row"));
     out.put(format!("{games}, {rows}; Black won {black_wins}\n").as_bytes()).map(|()| Status::Done)
 }

@@ -1,16 +1,17 @@
 //! `stonecount go serve`.
 
-use super::engines::{NetworkArgs, parse_visits};
+use super::engines::{NetworkArgs, SEARCH_THREADS, parse_visits};
 use super::settings::SeedArgs;
 use crate::cli::threads::ThreadArgs;
 use crate::cli::{Status, say};
 use crate::error::Result;
+use crate::go::EngineBuilder;
 use crate::go::protocols::queries::Server;
-use crate::go::search::Search;
 use crate::input::decode_text;
 use crate::output::Guard;
 
 #[derive(clap::Args)]
+#[command(mut_arg("threads", |arg| arg.help(SEARCH_THREADS)))]
 pub(in crate::cli) struct Args {
     #[command(flatten)]
     network: NetworkArgs,
@@ -24,11 +25,12 @@ pub(in crate::cli) struct Args {
 }
 
 pub(super) fn run(args: &Args) -> Result<Status> {
-    let mut responses = Guard::new().reads_stdin().reads_files(args.network.path()).stdout()?;
-    let network = args.network.load()?;
+    let builder = EngineBuilder { seed: args.seed.seed, threads: args.threads.threads, ..args.network.builder() };
+    let mut responses = Guard::new().reads_stdin().reads_files(builder.files()).stdout()?;
+    let network = builder.load_network()?;
     let server = Server {
-        new_analyzer: &|threads| Box::new(Search::new(&network, threads, args.seed.seed)),
-        threads: args.threads.count(),
+        new_analyzer: &|threads| Box::new(builder.search(&network, threads)),
+        threads: builder.search_threads(),
         visits: args.visits,
         model: (network.name(), network.version()),
     };

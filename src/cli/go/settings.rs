@@ -1,18 +1,24 @@
 //! The flags that the `go` commands share.
 
 use crate::board::{Color, Size};
-use crate::cli::say;
-use crate::error::{Error, Interface, Result};
-use crate::go::bulk::{USUAL_KOMI, Unknowns};
+use crate::error::{Error, Result};
+use crate::go::EngineBuilder;
+use crate::go::bulk::{GameDefaults, USUAL_KOMI};
 use crate::go::protocols::gtp::MAX_SIDE;
-use crate::go::rules::{Assumed, Game, parse_komi, parse_rules};
-use crate::record::RuleSet;
+use crate::go::rules::{Assumed, Game, parse_komi};
+use crate::record::Rules;
 
 #[derive(clap::Args)]
 pub(super) struct SeedArgs {
-    /// The seed of the random numbers; the same seed gives the same result
-    #[arg(long, value_name = "N", default_value_t = 1)]
-    pub seed: u64,
+    /// The seed of the random numbers; the same seed gives the same result [default: 1]
+    #[arg(long, value_name = "N")]
+    pub seed: Option<u64>,
+}
+
+impl SeedArgs {
+    pub fn value(&self) -> u64 {
+        self.seed.unwrap_or(EngineBuilder::DEFAULT_SEED)
+    }
 }
 
 #[derive(clap::Args)]
@@ -32,8 +38,8 @@ pub(super) struct BoardArgs {
     #[arg(long, value_name = "POINTS", allow_negative_numbers = true, value_parser = parse_komi)]
     komi: Option<f32>,
     /// The rules: japanese, chinese, aga, new-zealand, tromp-taylor, or KataGo's notation
-    #[arg(long, default_value = "japanese", value_parser = parse_rules)]
-    rules: RuleSet,
+    #[arg(long, default_value = "japanese")]
+    rules: Rules,
 }
 
 impl BoardArgs {
@@ -42,7 +48,7 @@ impl BoardArgs {
     }
 
     pub fn game(&self, has_handicap: bool) -> Game {
-        Game::new(self.size, self.komi.unwrap_or(if has_handicap { 0.5 } else { USUAL_KOMI })).with_rule_set(self.rules)
+        Game::new(self.size, self.komi.unwrap_or(if has_handicap { 0.5 } else { USUAL_KOMI })).with_rules(self.rules)
     }
 }
 
@@ -53,8 +59,8 @@ pub(super) struct TermsArgs {
     #[arg(long, value_name = "POINTS", allow_negative_numbers = true, value_parser = parse_komi)]
     komi: Option<f32>,
     /// The rules where the input names none: japanese, chinese, aga, new-zealand, tromp-taylor, or KataGo's notation
-    #[arg(long, default_value = "japanese", value_parser = parse_rules)]
-    rules: RuleSet,
+    #[arg(long, default_value = "japanese")]
+    rules: Rules,
 }
 
 impl TermsArgs {
@@ -62,10 +68,8 @@ impl TermsArgs {
         Assumed { komi: self.komi, rules: self.rules }
     }
 
-    pub fn unknowns(&self, to_move: Option<Color>) -> Unknowns<'static> {
-        Unknowns::new(self.assumed(), to_move, &|warning| {
-            say(format_args!("warning: {}", warning.text_for(Interface::Command)))
-        })
+    pub fn defaults(&self, to_move: Option<Color>) -> GameDefaults {
+        GameDefaults { to_move, komi: self.komi, rules: self.rules }
     }
 }
 

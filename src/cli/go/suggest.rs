@@ -7,8 +7,11 @@ use super::format::choose_format;
 use super::records::GameArgs;
 use super::settings::{SeedArgs, TermsArgs};
 use crate::board::Color;
+use crate::cli::console::Console;
+use crate::cli::reading::input;
 use crate::cli::{Status, deliver};
 use crate::error::Result;
+use crate::go::bulk::load_board;
 use crate::go::engine::MoveRequest;
 use crate::go::review::advice as view;
 use crate::go::rules::parse_color;
@@ -47,16 +50,16 @@ pub(in crate::cli) struct Args {
     seed: SeedArgs,
 }
 
-pub(super) fn run(args: &Args) -> Result<Status> {
-    let destination = args.game.guard().reads_files(args.engine.files()).open(args.output.as_deref())?;
+pub(super) fn run(args: &Args, console: &Console) -> Result<Status> {
+    let builder = args.engine.builder(args.seed.seed);
+    let destination = args.game.guard().reads_files(builder.files()).open(args.output.as_deref())?;
     let format = choose_format(args.format, args.output.as_deref())?.unwrap_or(Format::Text);
-    let unknowns = args.terms.unknowns(args.to_move);
-    let mut found = args.game.board(&unknowns, args.number)?;
+    let defaults = args.terms.defaults(args.to_move);
+    let mut found = load_board(input(&args.game.file), args.game.case, args.number, defaults, console)?;
     found.game.to_move = args.to_move.unwrap_or(found.game.to_move);
     let mut request = MoveRequest { explained: args.top as usize, ..MoveRequest::default() };
     request.options.min_moves = args.top as usize;
-    let mut advice =
-        args.engine.load(args.seed.seed)?.advise(&found.game, request).map_err(|error| error.in_file(&found.file))?;
+    let mut advice = builder.build()?.advise(&found.game, request).map_err(|error| error.in_file(&found.file))?;
     advice.suggestions.truncate(args.top as usize);
     let text = match format {
         Format::Text => view::to_text(&found.game, &advice, &found.caption()),

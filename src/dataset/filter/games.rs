@@ -6,7 +6,7 @@ use super::comparison::{Comparison, Operator};
 use crate::dataset::games::{GameColumn, GameRow};
 use crate::error::Result;
 use crate::output::tables::{Cell, ColumnType};
-use crate::record::{Rank, RuleSet};
+use crate::record::{Rank, Rules};
 
 #[derive(Clone, Debug)]
 enum Value {
@@ -50,7 +50,7 @@ impl GameCondition {
             (GameColumn::Winner, _) => one_of(&["Black", "White", "Draw"]),
             (GameColumn::WonBy, _) => one_of(&["points", "resignation", "time", "forfeit"]),
             (GameColumn::Problems, _) => one_of(&GameRow::PROBLEMS),
-            (GameColumn::Rules, _) => RuleSet::standard_name(written.value)
+            (GameColumn::Rules, _) => Rules::standard_name(written.value)
                 .map(|name| Value::Text(name.to_lowercase()))
                 .ok_or("the name of a rule set, such as Japanese".into()),
             _ => Ok(Value::Text(text.clone())),

@@ -14,9 +14,9 @@ use super::games::{GameColumn, GameRow};
 use crate::batch::Run;
 use crate::error::{Error, Result, message, setting};
 
-/// Conditions that must all hold.
+/// Conditions that must all hold. They parse from the text of `--where`, such as `year>=1990,size=19`.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Filter {
+pub struct Filter {
     boards: Vec<BoardCondition>,
     games: Vec<GameCondition>,
 }
@@ -60,31 +60,35 @@ impl Filter {
         Ok(())
     }
 
-    pub fn is_empty(&self) -> bool {
+    pub(crate) fn is_empty(&self) -> bool {
         self.boards.is_empty() && self.games.is_empty()
     }
 
+    pub(crate) fn needs_boards(&self) -> bool {
+        !self.boards.is_empty()
+    }
+
     /// Whether some condition is on a column that only a table of games has.
-    pub fn needs_records(&self) -> bool {
+    pub(crate) fn needs_records(&self) -> bool {
         !self.games.is_empty()
     }
 
     /// Whether some condition is on a field that boards without a game lack.
-    pub fn needs_games(&self) -> bool {
+    pub(crate) fn needs_games(&self) -> bool {
         self.needs_records() || self.boards.iter().any(BoardCondition::needs_game)
     }
 
-    pub fn needs_duplicates(&self) -> bool {
+    pub(crate) fn needs_duplicates(&self) -> bool {
         self.games.iter().any(|condition| condition.column == GameColumn::DuplicateOf)
     }
 
     /// Whether some condition can hold for one position of a game and fail for another.
-    pub fn tells_positions_apart(&self) -> bool {
+    pub(crate) fn tells_positions_apart(&self) -> bool {
         self.boards.iter().any(BoardCondition::varies_within_game)
     }
 
     /// Fails if a condition names a side that these boards do not have.
-    pub fn check(&self, run: &Run) -> Result<()> {
+    pub(crate) fn check(&self, run: &Run) -> Result<()> {
         let sides = run.origin.sides;
         if self.boards.iter().any(|condition| condition.named_sides().is_some_and(|named| named != sides)) {
             let message = message![
@@ -96,11 +100,11 @@ impl Filter {
         Ok(())
     }
 
-    pub fn accepts_board(&self, run: &Run, index: usize) -> bool {
+    pub(crate) fn accepts_board(&self, run: &Run, index: usize) -> bool {
         self.boards.iter().all(|condition| condition.holds(run, index))
     }
 
-    pub fn accepts_game(&self, game: &GameRow) -> bool {
+    pub(crate) fn accepts_game(&self, game: &GameRow) -> bool {
         self.games.iter().all(|condition| condition.holds(game))
     }
 }

@@ -7,4 +7,5 @@ mod row;
 pub(crate) use duplicates::Duplicates;
 #[cfg(all(feature = "go", feature = "archives"))]
 pub(crate) use duplicates::fingerprint;
-pub(crate) use row::{GameColumn, GameRow, GameRows, refuse_bare_boards};
+pub use row::GameRow;
+pub(crate) use row::{GameColumn, GameRows, refuse_bare_boards};

@@ -9,8 +9,7 @@ use crate::board::Color;
 use crate::error::{Error, Result};
 use crate::output::tables::{Cell, ColumnType};
 use crate::pipeline::Piece;
-use crate::record::{Field, GameRecord, Outcome, RuleSet, WonBy};
-use crate::settings::{GameDetail, Options, Positions, Settings};
+use crate::record::{Field, GameRecord, Outcome, Rules, WonBy};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum GameColumn {
@@ -59,20 +58,24 @@ impl GameColumn {
 }
 
 /// One game, audited.
-pub(crate) struct GameRow {
-    file: Arc<str>,
-    number: u64,
+#[derive(Debug)]
+pub struct GameRow {
+    /// The name of its input.
+    pub file: Arc<str>,
+    /// Its number within that file, from 1.
+    pub number: u64,
+    /// Its moves and information.
     pub record: Arc<GameRecord>,
     problems: String,
     /// Equal for duplicates. A game without moves has none.
-    pub fingerprint: Option<u128>,
+    pub(crate) fingerprint: Option<u128>,
     duplicate_of: Option<u64>,
 }
 
 impl GameRow {
-    pub const PROBLEMS: [&str; 8] = problems::ALL;
+    pub(crate) const PROBLEMS: [&str; 8] = problems::ALL;
     /// What stands between the names in the column `problems`.
-    pub const PROBLEM_SEPARATOR: &str = ", ";
+    pub(crate) const PROBLEM_SEPARATOR: &str = ", ";
 
     fn of(origin: &Origin) -> Option<GameRow> {
         let (number, record) = (origin.game.as_ref()?.number, origin.record()?.clone());
@@ -82,11 +85,11 @@ impl GameRow {
     }
 
     /// Fills in `duplicate_of`. It must be called for every game of the run, in order.
-    pub fn look_up(&mut self, duplicates: &mut Duplicates) -> Result<()> {
+    pub(crate) fn look_up(&mut self, duplicates: &mut Duplicates) -> Result<()> {
         duplicates.add(self.fingerprint).map(|first| self.duplicate_of = first)
     }
 
-    pub fn cell(&self, column: GameColumn) -> Cell<'_> {
+    pub(crate) fn cell(&self, column: GameColumn) -> Cell<'_> {
         let (info, readable) = (&self.record.info, Some(&self.record).filter(|record| !record.is_skipped));
         let won_by = || if let Outcome::Win(_, won_by) = info.outcome()? { won_by } else { None };
         match column {
@@ -97,7 +100,7 @@ impl GameRow {
             GameColumn::Moves => readable.map(|record| record.move_count()).into(),
             GameColumn::Handicap => readable.map(|record| record.handicap()).or(info.handicap).into(),
             GameColumn::Komi => info.komi.into(),
-            GameColumn::Rules => info.text(Field::Rules).and_then(RuleSet::standard_name).into(),
+            GameColumn::Rules => info.text(Field::Rules).and_then(Rules::standard_name).into(),
             GameColumn::Text(field) => info.text(field).into(),
             GameColumn::Rank(color) => info.rank(color).map(|rank| rank.to_string()).into(),
             GameColumn::Date => info.date().and_then(|date| date.day).into(),
@@ -110,6 +113,12 @@ impl GameRow {
         }
     }
 
+    /// The name and the type of each column of `stonecount info --games`.
+    pub(crate) fn columns() -> [(&'static str, ColumnType); GameColumn::ALL.len()] {
+        GameColumn::ALL.map(|(name, kind, _)| (name, kind))
+    }
+
+    /// Its row in the table of `stonecount info --games`.
     pub fn cells(&self) -> [Cell<'_>; GameColumn::ALL.len()] {
         GameColumn::ALL.map(|(_, _, column)| self.cell(column))
     }
@@ -123,13 +132,6 @@ pub(crate) struct GameRows {
 }
 
 impl GameRows {
-    /// Returns the options for a run that lists every game, skipped ones too.
-    pub fn reading_options(options: Options) -> Options {
-        let settings = Settings { positions: Positions::Final, ..options.settings };
-        Options { settings, ..options }
-            .switch(|switches| (switches.games, switches.skip_games) = (GameDetail::EveryRecord, true))
-    }
-
     /// This is the costly part of an audit, and can run on any thread.
     pub fn of(batch: &Batch) -> GameRows {
         GameRows {

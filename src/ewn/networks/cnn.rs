@@ -33,10 +33,10 @@ const fn layer_start(layer: usize) -> usize {
 /// For each window of the second convolution, the cells of the 3x3 grid in it.
 pub(crate) const SECOND_WINDOWS: [[usize; 4]; 4] = [[0, 1, 3, 4], [1, 2, 4, 5], [3, 4, 6, 7], [4, 5, 7, 8]];
 
-pub(crate) struct Cnn(Vec<f32>);
+pub struct Cnn(Vec<f32>);
 
 /// The logits of a position.
-pub(crate) struct Outputs(pub [f32; OUTPUTS]);
+pub struct Outputs(pub [f32; OUTPUTS]);
 
 impl Outputs {
     pub fn win_probability(&self) -> f32 {

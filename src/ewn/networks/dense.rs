@@ -8,10 +8,10 @@ use std::sync::LazyLock;
 
 use super::layers::{add_scaled, dot, layer, logistic, relu};
 use super::weights::Network;
-use crate::contest::Random;
 use crate::ewn::file_header::Content;
 use crate::ewn::rules::{Pieces, State};
 use crate::ewn::search::Evaluate;
+use crate::random::Random;
 
 const ROLES: usize = 56;
 const INPUTS: usize = 2 * ROLES * 25;
@@ -44,7 +44,7 @@ static ROLE: LazyLock<[[u8; 8]; 64]> = LazyLock::new(|| {
     table
 });
 
-pub(crate) struct Dense(Vec<f32>);
+pub struct Dense(Vec<f32>);
 
 struct Activations {
     first: [f32; FIRST_UNITS],
@@ -67,7 +67,7 @@ impl Dense {
     /// The weights that training starts from.
     pub fn untrained(random: &mut Random) -> Dense {
         let deviation = |index| if index < SECOND_OFFSET { INITIAL_INPUT_DEVIATION } else { INITIAL_HIDDEN_DEVIATION };
-        Dense((0..Dense::WEIGHTS).map(|index| (random.bell() * deviation(index)) as f32).collect())
+        Dense((0..Dense::WEIGHTS).map(|index| (random.normal() * deviation(index)) as f32).collect())
     }
 
     #[inline]

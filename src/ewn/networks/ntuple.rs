@@ -30,7 +30,7 @@ static DIGITS: LazyLock<[[[u32; WINDOWS]; SQUARE_STATES]; SPOTS]> = LazyLock::ne
     std::array::from_fn(|spot| std::array::from_fn(|state| digits(spot, state)))
 });
 
-pub(crate) struct Ntuple(Vec<f32>);
+pub struct Ntuple(Vec<f32>);
 
 #[inline]
 fn indices(state: State) -> [u32; WINDOWS] {

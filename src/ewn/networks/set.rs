@@ -20,7 +20,7 @@ fn shipped<N: Network>(file: &[u8]) -> Arc<N> {
 
 /// The networks that players use. Where one is `None`, they use the shipped one.
 #[derive(Clone, Default)]
-pub(crate) struct Networks {
+pub struct Networks {
     dense: Option<Arc<Dense>>,
     ntuple: Option<Arc<Ntuple>>,
     cnn: Option<Arc<Cnn>>,

@@ -3,11 +3,11 @@
 use super::set::{CNN, DENSE, NTUPLE};
 use super::weights::Network;
 use super::*;
-use crate::contest::Random;
 use crate::ewn::file_header::{self, HEADER_BYTES};
 use crate::ewn::rules::State;
 use crate::ewn::rules::tests::random_positions;
 use crate::ewn::search::{Evaluate, RetrogradeAnalysis, to_probability};
+use crate::random::Random;
 
 #[test]
 fn the_shipped_networks_are_close_to_exact_values() {

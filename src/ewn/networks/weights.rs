@@ -9,7 +9,7 @@ use crate::ewn::file_header::{self, Content, Header};
 const MAX_NUMBER_BYTES: usize = 4;
 
 /// A network whose parameters are one list of weights.
-pub(crate) trait Network: Sized {
+pub trait Network: Sized {
     const CONTENT: Content;
     const FILE: &str;
     const WEIGHTS: usize;
@@ -20,7 +20,7 @@ pub(crate) trait Network: Sized {
     fn weights(&self) -> &[f32];
 }
 
-pub(crate) fn to_file<N: Network>(network: &N) -> Vec<u8> {
+pub fn to_file<N: Network>(network: &N) -> Vec<u8> {
     const LARGEST: i32 = (1 << (7 * MAX_NUMBER_BYTES - 2)) - 1;
     let steps: Vec<i32> =
         network.weights().iter().map(|weight| (weight * N::QUANTIZATION_SCALE).round() as i32).collect();

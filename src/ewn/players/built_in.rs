@@ -6,15 +6,15 @@ use std::sync::Arc;
 
 use super::mcts::{Playouts, Tree};
 use super::resources::{Resources, built_in_tablebase};
-use crate::contest::Random;
 use crate::error::{Error, Result, excerpt};
 use crate::ewn::networks::{Cnn, Ntuple};
 use crate::ewn::rules::{Die, Move, Position, Side};
 use crate::ewn::search::{Limit, RaceHeuristic, Search, table_bytes_for};
+use crate::random::Random;
 
 /// Which of the built-in players is meant.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum PlayerKind {
+pub enum PlayerKind {
     Random,
     Expectiminimax,
     Mcts,

@@ -8,7 +8,7 @@ use crate::ewn::tablebase::{Extent, Tablebase};
 
 /// The networks and the tablebase that the user has given in place of the built-in ones.
 #[derive(Clone, Default)]
-pub(crate) struct Resources {
+pub struct Resources {
     pub networks: Networks,
     pub tablebase: Option<Arc<Tablebase>>,
 }

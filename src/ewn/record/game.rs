@@ -58,7 +58,8 @@ impl Record {
     }
 
     /// Takes back all moves after the first `turns`.
-    pub(crate) fn truncate(&mut self, turns: usize) {
+    #[doc(hidden)]
+    pub fn truncate(&mut self, turns: usize) {
         self.turns.truncate(turns);
     }
 

@@ -6,4 +6,4 @@ mod reader;
 mod tests;
 
 pub use game::{Record, Turn};
-pub(crate) use reader::{Entry, decode, entries};
+pub use reader::{Entry, decode, entries, holds_records};

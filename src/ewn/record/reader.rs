@@ -14,7 +14,7 @@ use crate::input::detect::utf16_encoding;
 const MAX_BYTES: u64 = 64 << 20;
 
 /// A record of a file.
-pub(crate) struct Entry {
+pub struct Entry {
     /// The record's number in its file, from 1.
     pub number: u64,
     /// The comment on the line before it.
@@ -23,7 +23,7 @@ pub(crate) struct Entry {
 }
 
 /// The text of a file in UTF-8 or UTF-16. Only comments can hold more than ASCII, so other encodings do no harm.
-pub(crate) fn decode(input: impl Read) -> Result<String> {
+pub fn decode(input: impl Read) -> Result<String> {
     let mut bytes = Vec::new();
     input.take(MAX_BYTES + 1).read_to_end(&mut bytes)?;
     if bytes.len() as u64 > MAX_BYTES {
@@ -34,8 +34,14 @@ pub(crate) fn decode(input: impl Read) -> Result<String> {
     Ok(String::from_utf8_lossy(&text).replace("\r\n", "\n").replace('\r', "\n"))
 }
 
+/// Whether the file at `path` has a sound record near its start.
+pub fn holds_records(path: &std::path::Path) -> bool {
+    let start = std::fs::File::open(path).map_err(Error::from).and_then(|file| decode(file.take(64 << 10)));
+    start.is_ok_and(|text| entries(&text).any(|entry| entry.is_ok()))
+}
+
 /// Returns the records of a text. After a faulty record, reading goes on with the next one.
-pub(crate) fn entries(text: &str) -> impl Iterator<Item = Result<Entry>> {
+pub fn entries(text: &str) -> impl Iterator<Item = Result<Entry>> {
     let mut words = Words { text, offset: 0, line: 1, column: 1, starts_line: true, comment: None }.peekable();
     (1..).map_while(move |number| {
         let first = *words.peek()?;

@@ -55,7 +55,7 @@ pub(super) const fn targets(spot: u8) -> ([u8; 3], u8) {
 
 /// A move within a search.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) struct Step {
+pub struct Step {
     /// The piece's number, less one.
     pub piece: u8,
     /// The index of the move among those of its piece, from 0 to 2.
@@ -75,7 +75,7 @@ impl Step {
 
 /// One side's pieces. Each of the low six bytes holds the spot of one piece.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub(crate) struct Army(u64);
+pub struct Army(u64);
 
 impl Army {
     #[inline]

@@ -2,11 +2,11 @@
 
 /// A set of pieces, as bits.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) struct Pieces(u8);
+pub struct Pieces(u8);
 
 /// How many faces of the die can move a piece.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Faces {
+pub struct Faces {
     /// The faces that can move only this piece.
     pub own: u8,
     /// The faces between this piece and the next lower one, which can move either.

@@ -6,9 +6,8 @@
 
 mod army;
 mod dice;
-pub(crate) mod playout;
+pub mod playout;
 mod position;
-#[cfg(any(feature = "cli", test))]
 pub(crate) mod reference;
 mod square;
 mod state;

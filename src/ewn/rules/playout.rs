@@ -2,7 +2,7 @@
 
 use super::army::{GOAL, SPOTS, Step, targets};
 use super::state::State;
-use crate::contest::Random;
+use crate::random::Random;
 
 /// The number of equally likely random draws for a move. Two pieces have 2, 4 or 6 moves between them, and each of
 /// those numbers divides this one.

@@ -6,8 +6,8 @@ use std::str::FromStr;
 use super::army::{Army, GOAL, Step, mirrored};
 use super::square::{Die, Move, Side, Square, unexpected};
 use super::state::State;
-use crate::contest::Random;
 use crate::error::{Error, Result};
+use crate::random::Random;
 
 /// The six spots that a side starts on.
 const HOME: [u8; 6] = [25, 24, 23, 20, 19, 15];
@@ -18,7 +18,7 @@ pub struct Position([Army; 2]);
 
 /// How Blue's starting arrangement is derived from Red's.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Pairing {
+pub enum Pairing {
     /// Rotated by 180 degrees.
     HalfTurn,
     /// Reflected in the a1-e5 diagonal.
@@ -63,7 +63,8 @@ impl Position {
     }
 
     /// Whether all twelve pieces are on their home squares.
-    pub(crate) fn is_start(&self) -> bool {
+    #[doc(hidden)]
+    pub fn is_start(&self) -> bool {
         self.0.iter().all(|army| HOME.iter().all(|&spot| army.holds(spot)))
     }
 
@@ -76,7 +77,8 @@ impl Position {
     }
 
     /// For each piece, the number of faces that can move it.
-    pub(crate) fn face_counts(&self, side: Side) -> [u8; 6] {
+    #[doc(hidden)]
+    pub fn face_counts(&self, side: Side) -> [u8; 6] {
         std::array::from_fn(|piece| self.army(side).alive().face_count(piece as u8))
     }
 

@@ -2,11 +2,11 @@
 
 use super::army::{Army, GOAL, Step, opposite};
 use super::dice::Pieces;
-use crate::contest::Random;
+use crate::random::Random;
 
 /// A position before the roll. Its methods do not check that moves are legal.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(crate) struct State {
+pub struct State {
     pub own: Army,
     pub other: Army,
 }

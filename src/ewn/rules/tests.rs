@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use super::reference::Game;
 use super::*;
-use crate::contest::Random;
+use crate::random::Random;
 
 fn reference(state: State, side: Side) -> Game {
     Game::new(&Position::from_state(state, side), side)

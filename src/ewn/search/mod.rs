@@ -19,6 +19,6 @@ pub(crate) use limit::Budget;
 pub use limit::Limit;
 pub(crate) use retrograde::RetrogradeAnalysis;
 pub use solve::{Solution, solve};
-pub(crate) use solve::{SolveOptions, solve_with};
+pub use solve::{SolveOptions, solve_with};
 pub(crate) use transposition::table_bytes_for;
 pub(crate) use value::{Value, red_wins, to_probability};

@@ -47,7 +47,7 @@ impl Solution {
 
 /// The resources for solving a position.
 #[derive(Default)]
-pub(crate) struct SolveOptions {
+pub struct SolveOptions {
     /// A node limit that replaces the default ones.
     pub max_nodes: Option<u64>,
     pub tablebase: Option<Arc<Tablebase>>,
@@ -62,7 +62,7 @@ pub fn solve(position: &Position, to_move: Side) -> Result<Solution> {
 }
 
 /// Solves a position, and calls `on_slow` if the first search does not find the answer.
-pub(crate) fn solve_with(
+pub fn solve_with(
     position: &Position,
     side: Side,
     solve_options: &SolveOptions,

@@ -6,10 +6,10 @@ use rayon::prelude::*;
 
 use super::layout::CERTAIN;
 use super::table::Tablebase;
-use crate::contest::Random;
 use crate::error::{Error, Result};
 use crate::ewn::rules::reference::Game;
 use crate::ewn::rules::{Position, Side, State};
+use crate::random::Random;
 
 /// Half a unit of rounding for each move of the longest game.
 const TOLERANCE: f64 = 2e-8;

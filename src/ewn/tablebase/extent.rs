@@ -12,7 +12,7 @@ const MAX_BYTES: u64 = 8 << 30;
 
 /// Up to `more` pieces on either side against up to `fewer` on the other.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Extent {
+pub struct Extent {
     pub more: usize,
     pub fewer: usize,
 }

@@ -10,7 +10,7 @@ use crate::error::{Error, Result};
 use crate::ewn::file_header::{self, Content, Header};
 use crate::ewn::rules::State;
 
-pub(crate) struct Tablebase {
+pub struct Tablebase {
     extent: Extent,
     layout: Layout,
     body: Vec<u8>,

@@ -4,11 +4,11 @@ use rayon::prelude::*;
 
 use super::contestant::{Conditions, Contestant, IdlePrograms};
 use super::entrant::Entrant;
-use crate::contest::Random;
 use crate::error::Result;
 use crate::ewn::analysis::ROUNDING_TOLERANCE;
 use crate::ewn::rules::{Die, Move, Pairing, Position, Side, State};
 use crate::ewn::search::{Evaluate, RaceHeuristic, RetrogradeAnalysis, to_probability};
+use crate::random::Random;
 
 /// The memory for solving the positions of one game, which is enough for millions of them.
 const RETROGRADE_BYTES: usize = 128 << 20;
@@ -20,7 +20,7 @@ const PROBLEMS_PER_GAME: usize = 4;
 const Z_95: f64 = 1.96;
 
 /// A position and a roll whose moves differ in value.
-pub(crate) struct Problem {
+pub struct Problem {
     position: Position,
     side: Side,
     die: Die,
@@ -35,7 +35,7 @@ impl Problem {
 }
 
 /// Collects problems from games that are played from `seed`, and calls `on_found` for each.
-pub(crate) fn problems(count: usize, seed: u64, on_found: impl Fn() + Sync) -> Vec<Problem> {
+pub fn problems(count: usize, seed: u64, on_found: impl Fn() + Sync) -> Vec<Problem> {
     let (mut problems, mut played) = (Vec::new(), 0);
     while problems.len() < count {
         let games = played..played + (count - problems.len()).div_ceil(PROBLEMS_PER_GAME) as u64;
@@ -70,7 +70,7 @@ fn problems_of_game(random: &mut Random) -> Vec<Problem> {
     problems.filter(|problem| problem.worst_loss() > ROUNDING_TOLERANCE).take(PROBLEMS_PER_GAME).collect()
 }
 
-pub(crate) struct Accuracy {
+pub struct Accuracy {
     pub mean_loss: f64,
     /// Half the width of the mean's 95% interval.
     pub margin: f64,
@@ -81,7 +81,7 @@ pub(crate) struct Accuracy {
 }
 
 /// Asks an entrant for its move in each problem, and calls `on_answer` after each.
-pub(crate) fn measure(
+pub fn measure(
     entrant: &Entrant,
     conditions: &Conditions,
     problems: &[Problem],

@@ -4,14 +4,15 @@ use std::sync::Mutex;
 use std::time::{Duration, Instant};
 
 use super::entrant::{Entrant, Source};
-use crate::contest::{NoAnswer, Program, Random};
+use crate::contest::{NoAnswer, Program};
 use crate::error::Result;
 use crate::ewn::players::{Player, Resources};
 use crate::ewn::rules::{Die, Move, Position, Side};
 use crate::ewn::search::Limit;
+use crate::random::Random;
 
 /// The conditions that all entrants play under.
-pub(crate) struct Conditions {
+pub struct Conditions {
     /// How long a built-in player searches for a move.
     pub limit: Limit,
     pub resources: Resources,

@@ -6,13 +6,13 @@ use crate::error::{Error, Result};
 use crate::ewn::players::PlayerKind;
 
 #[derive(Clone, Debug)]
-pub(crate) struct Entrant {
+pub struct Entrant {
     pub name: String,
     pub source: Source,
 }
 
 #[derive(Clone, Debug)]
-pub(crate) enum Source {
+pub enum Source {
     BuiltIn(PlayerKind),
     /// A shell command.
     Command(String),

@@ -3,7 +3,7 @@
 use crate::ewn::record::Record;
 use crate::ewn::rules::Side;
 
-pub(crate) struct Game {
+pub struct Game {
     /// The entrants that played Red and Blue.
     pub players: [usize; 2],
     pub first: Side,

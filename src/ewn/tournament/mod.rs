@@ -1,14 +1,14 @@
 //! Compares players, in round robins and by their accuracy on solved positions.
 
-pub(crate) mod accuracy;
+pub mod accuracy;
 mod contestant;
 mod entrant;
 mod game;
 mod round_robin;
 mod standings;
 
-pub(crate) use contestant::Conditions;
-pub(crate) use entrant::Entrant;
-pub(crate) use game::Game;
-pub(crate) use round_robin::Tournament;
-pub(crate) use standings::Standings;
+pub use contestant::Conditions;
+pub use entrant::Entrant;
+pub use game::Game;
+pub use round_robin::Tournament;
+pub use standings::Standings;

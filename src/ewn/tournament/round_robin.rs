@@ -5,12 +5,12 @@ use rayon::prelude::*;
 use super::contestant::{Conditions, Contestant, IdlePrograms};
 use super::entrant::Entrant;
 use super::game::Game;
-use crate::contest::Random;
 use crate::error::Result;
 use crate::ewn::record::Record;
 use crate::ewn::rules::{Die, Pairing, Position, Side};
+use crate::random::Random;
 
-pub(crate) struct Tournament<'a> {
+pub struct Tournament<'a> {
     pub entrants: &'a [Entrant],
     pub conditions: &'a Conditions,
     /// The number of starting positions. Each pair of entrants plays each of them twice.

@@ -3,7 +3,7 @@
 use super::game::Game;
 use crate::contest::WinRate;
 
-pub(crate) struct Standings {
+pub struct Standings {
     /// The number of wins, indexed by winner and then by loser.
     wins: Vec<Vec<u64>>,
     pub forfeits: Vec<u64>,

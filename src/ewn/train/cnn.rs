@@ -5,12 +5,12 @@ use candle_nn::{AdamW, Optimizer, ParamsAdamW};
 
 use super::schedule::{FinalError, Round, Trained, TrainingPlan};
 use super::self_play::{self, EvaluatedPosition};
-use crate::contest::Random;
 use crate::error::{Error, Result};
 use crate::ewn::networks::cnn::{LAYERS, SECOND_WINDOWS, each_windowed_input, output_of};
 use crate::ewn::networks::weights::Network;
 use crate::ewn::networks::{Cnn, Dense};
 use crate::ewn::rules::State;
+use crate::random::Random;
 
 const BATCH_SIZE: usize = 256;
 const INITIAL_LEARNING_RATE: f64 = 0.004;
@@ -79,7 +79,7 @@ struct Model(Vec<[Var; 2]>);
 impl Model {
     fn untrained(random: &mut Random) -> candle_core::Result<Model> {
         let layer = |[inputs, outputs]: [usize; 2]| {
-            let weights = (0..inputs * outputs).map(|_| (random.bell() * (2.0 / inputs as f64).sqrt()) as f32);
+            let weights = (0..inputs * outputs).map(|_| (random.normal() * (2.0 / inputs as f64).sqrt()) as f32);
             let weights = Var::from_vec(weights.collect(), (inputs, outputs), &Device::Cpu)?;
             Ok([weights, Var::from_vec(vec![0f32; outputs], (1, outputs), &Device::Cpu)?])
         };

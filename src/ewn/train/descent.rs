@@ -2,9 +2,9 @@
 
 use super::schedule::{FinalError, Round, Trained, TrainingPlan};
 use super::self_play::{self, Sample};
-use crate::contest::Random;
 use crate::ewn::networks::{Dense, Ntuple};
 use crate::ewn::rules::State;
+use crate::random::Random;
 
 // Both learning rates fall linearly to 0 over the training.
 const DENSE_LEARNING_RATE: f32 = 0.02;
@@ -12,7 +12,7 @@ const NTUPLE_LEARNING_RATE: f32 = 0.005;
 
 /// Trains the dense network towards its own values one roll and move ahead. `on_progress` is called with the number of
 /// games just played.
-pub(crate) fn dense(plan: TrainingPlan, on_progress: &dyn Fn(u64)) -> Trained<Dense> {
+pub fn dense(plan: TrainingPlan, on_progress: &dyn Fn(u64)) -> Trained<Dense> {
     let untrained = Dense::untrained(&mut Random::new(plan.seed));
     let play = |network: &Dense, random: &mut Random| {
         let positions = self_play::with_lookahead_targets(network, random);
@@ -22,7 +22,7 @@ pub(crate) fn dense(plan: TrainingPlan, on_progress: &dyn Fn(u64)) -> Trained<De
 }
 
 /// Trains the n-tuple network by Monte-Carlo learning: each position's target is the outcome of its game.
-pub(crate) fn ntuple(plan: TrainingPlan, on_progress: &dyn Fn(u64)) -> Trained<Ntuple> {
+pub fn ntuple(plan: TrainingPlan, on_progress: &dyn Fn(u64)) -> Trained<Ntuple> {
     descend(
         Ntuple::untrained(),
         plan,

@@ -11,5 +11,5 @@ mod self_play;
 
 #[cfg(feature = "ewn-train")]
 pub(crate) use cnn::cnn;
-pub(crate) use descent::{dense, ntuple};
-pub(crate) use schedule::{Trained, TrainingPlan};
+pub use descent::{dense, ntuple};
+pub use schedule::{Trained, TrainingPlan};

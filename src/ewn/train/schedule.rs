@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use rayon::prelude::*;
 
-use crate::contest::Random;
+use crate::random::Random;
 
 const GAMES_PER_ROUND: u64 = 256;
 /// The reported error is measured on the last one of this many equal parts of the training.
@@ -43,13 +43,13 @@ impl Round {
 }
 
 #[derive(Clone, Copy)]
-pub(crate) struct TrainingPlan {
+pub struct TrainingPlan {
     pub games: u64,
     pub seed: u64,
 }
 
 /// A trained network, with the root mean square of its errors over the last twentieth of its training.
-pub(crate) struct Trained<N> {
+pub struct Trained<N> {
     pub network: N,
     pub error: f64,
 }

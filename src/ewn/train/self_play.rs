@@ -1,9 +1,9 @@
 //! The games that networks learn from.
 
-use crate::contest::Random;
 use crate::ewn::networks::{Dense, Ntuple};
 use crate::ewn::rules::{Army, Pairing, Position, Side, State, Step};
 use crate::ewn::search::Evaluate;
+use crate::random::Random;
 
 /// The share of random moves with lookahead targets. It is high, because a search also evaluates bad moves.
 const LOOKAHEAD_RANDOM_MOVE_RATE: f64 = 0.2;

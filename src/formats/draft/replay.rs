@@ -6,7 +6,7 @@ use super::game::{Draft, move_name};
 use crate::batch::{Boards, Collector, Origin, Run, Severity};
 use crate::board::{Color, Goban, Sides};
 use crate::record::Step;
-use crate::settings::{GameDetail, Options, Positions};
+use crate::settings::{GameDetail, Positions, ReadSettings};
 
 pub(crate) struct Replay {
     goban: Goban,
@@ -20,12 +20,12 @@ pub(crate) struct Replay {
 }
 
 impl Replay {
-    pub fn new(draft: &Draft, options: &Options) -> Replay {
-        let goban = Goban::new(draft.size(), options.switches.planes);
+    pub fn new(draft: &Draft, settings: &ReadSettings) -> Replay {
+        let goban = Goban::new(draft.size(), settings.needs.planes);
         Replay {
             goban,
-            positions: options.settings.positions,
-            with_planes: options.switches.planes,
+            positions: settings.positions,
+            with_planes: settings.needs.planes,
             step: 0,
             moves: 0,
             last_mover: None,
@@ -148,15 +148,15 @@ impl Playback {
         draft: &Draft,
         file: &Arc<str>,
         number: u64,
-        options: &Options,
+        settings: &ReadSettings,
         out: &mut Collector,
     ) -> Option<Playback> {
-        let detail = options.switches.games;
+        let detail = settings.needs.games;
         let origin = Origin { game: Some(draft.tag(number, detail)), ..Origin::new(file, draft.size(), Sides::Colors) };
         if detail == GameDetail::EveryRecord {
             out.announce(&origin);
         }
-        draft.fault.is_none().then(|| Playback { origin, replay: Replay::new(draft, options), detail })
+        draft.fault.is_none().then(|| Playback { origin, replay: Replay::new(draft, settings), detail })
     }
 
     /// Hands on the next positions, and leaves a copy in `scratch`. Returns whether the game is over.

@@ -11,7 +11,7 @@ mod peek;
 mod seek_table;
 #[cfg(feature = "compression")]
 mod walk;
-#[cfg(all(feature = "compression", feature = "cli"))]
+#[cfg(feature = "compression")]
 pub(crate) mod writer;
 #[cfg(feature = "compression")]
 pub(crate) mod xz;

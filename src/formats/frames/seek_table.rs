@@ -11,7 +11,6 @@ const FOOTER_BYTES: u64 = 9;
 const HAS_CHECKSUMS: u8 = 0x80;
 
 /// Returns the table for frames with these stored and content lengths, or nothing if the format cannot hold so many.
-#[cfg(feature = "cli")]
 pub(super) fn encode(lengths: &[[u32; 2]]) -> Vec<u8> {
     const MAX_FRAMES: usize = 1 << 27;
     if lengths.len() > MAX_FRAMES {

@@ -65,7 +65,6 @@ impl Entry {
         })
     }
 
-    #[cfg(feature = "cli")]
     pub fn append_to(&self, out: &mut Vec<u8>) {
         /// A NaN whose bits are the same on every system.
         const NO_KOMI: u64 = u64::MAX;

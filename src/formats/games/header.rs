@@ -140,7 +140,6 @@ impl Header {
     }
 
     /// Writes the header into a block that is otherwise complete.
-    #[cfg(feature = "cli")]
     pub(super) fn write_to(&self, block: &mut [u8]) {
         let Progress { units, games, moves } = self.before;
         let mut fields = [VERSION.to_le_bytes(), [self.last.into(), 0]].concat();

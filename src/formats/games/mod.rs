@@ -1,7 +1,6 @@
 //! The `.games` format, which stores games as moves. `docs/games.md` specifies it.
 
 mod block;
-#[cfg(feature = "cli")]
 mod encode;
 mod entry;
 mod header;
@@ -10,12 +9,10 @@ mod playing;
 #[cfg(feature = "python")]
 mod position;
 mod reader;
-#[cfg(feature = "cli")]
 mod writer;
 
 #[cfg(feature = "python")]
 pub(crate) use block::Block;
 pub(crate) use header::{HEADER_BYTES, Header, Progress, UNIT_BYTES, has_magic};
 pub(crate) use reader::GamesReader;
-#[cfg(feature = "cli")]
 pub(crate) use writer::GamesWriter;

@@ -7,7 +7,7 @@ use super::entry::{Kind, NOTE_TEXT};
 use crate::batch::{Alternation, Boards, Collector, Origin, Run, Severity};
 use crate::board::{Counts, Sides};
 use crate::formats::draft::{Draft, Playback, Replay};
-use crate::settings::{GameDetail, Options, Positions};
+use crate::settings::{GameDetail, Positions, ReadSettings};
 
 /// The progress through one block, and memory that is used again for each game.
 #[derive(Default)]
@@ -25,21 +25,27 @@ pub(super) struct BlockPlayer {
 }
 
 /// Whether the run can take the positions of regular games as alternations.
-pub(super) fn sums_positions(options: &Options) -> bool {
-    options.switches.totals_only && options.settings.positions == Positions::All && !options.settings.kernel.is_scalar()
+pub(super) fn sums_positions(settings: &ReadSettings) -> bool {
+    settings.needs.totals_only && settings.positions == Positions::All && !settings.kernel.is_scalar()
 }
 
 impl BlockPlayer {
     /// Hands on one game, or a part of a long one. Returns whether the block is done, or `None` if the game is unsound.
     /// After either, the player is ready for another block.
-    pub fn step(&mut self, block: &Block, file: &Arc<str>, options: &Options, out: &mut Collector) -> Option<bool> {
+    pub fn step(
+        &mut self,
+        block: &Block,
+        file: &Arc<str>,
+        settings: &ReadSettings,
+        out: &mut Collector,
+    ) -> Option<bool> {
         if self.playback.is_none() {
             let mut index = std::mem::take(&mut self.next_game);
-            if sums_positions(options) {
+            if sums_positions(settings) {
                 index = self.sum_games(block, index, file, out)?;
             }
             if index < block.header.entries {
-                self.start(&block.game(index)?, options, out)?;
+                self.start(&block.game(index)?, settings, out)?;
                 index += 1;
             }
             self.next_game = index;
@@ -68,20 +74,20 @@ impl BlockPlayer {
         Some(index)
     }
 
-    fn start(&mut self, game: &StoredGame, options: &Options, out: &mut Collector) -> Option<()> {
+    fn start(&mut self, game: &StoredGame, settings: &ReadSettings, out: &mut Collector) -> Option<()> {
         self.path.clear();
         self.path.extend(game.path()?);
         if *self.file != self.path {
             self.file = self.path.as_str().into();
         }
-        let (detail, is_regular) = (options.switches.games, game.entry.kind == Kind::Regular);
-        let replays = !is_regular || options.switches.planes || options.settings.kernel.is_scalar();
+        let (detail, is_regular) = (settings.needs.games, game.entry.kind == Kind::Regular);
+        let replays = !is_regular || settings.needs.planes || settings.kernel.is_scalar();
         game.fill(&mut self.draft, replays || detail >= GameDetail::Record, detail >= GameDetail::Info)?;
         if is_regular {
-            return self.count_regular(game, replays, options, out);
+            return self.count_regular(game, replays, settings, out);
         }
         // A skipped game was reported when the file was written, so it is no fault here.
-        self.playback = Playback::start(&self.draft, &self.file, game.entry.number, options, out);
+        self.playback = Playback::start(&self.draft, &self.file, game.entry.number, settings, out);
         Some(())
     }
 
@@ -89,12 +95,12 @@ impl BlockPlayer {
         &mut self,
         game: &StoredGame,
         replays: bool,
-        options: &Options,
+        settings: &ReadSettings,
         out: &mut Collector,
     ) -> Option<()> {
-        let (moves, number, detail) = (game.line.moves, game.entry.number, options.switches.games);
+        let (moves, number, detail) = (game.line.moves, game.entry.number, settings.needs.games);
         game.line.count(&mut self.changes, &mut self.counts)?;
-        let wanted = match options.settings.positions {
+        let wanted = match settings.positions {
             Positions::All => 1..moves + 1,
             Positions::Final => moves..moves + 1,
             Positions::After(after) if after <= moves as u64 => after as usize..after as usize + 1,
@@ -103,7 +109,7 @@ impl BlockPlayer {
         let (first_move, counts, tag) = (wanted.start as u64, &self.counts[wanted], self.draft.tag(number, detail));
         self.replayed.clear();
         if replays {
-            Replay::new(&self.draft, options).advance(&mut self.draft, usize::MAX, &mut self.replayed);
+            Replay::new(&self.draft, settings).advance(&mut self.draft, usize::MAX, &mut self.replayed);
             (self.replayed.counts == counts).then_some(())?;
         }
         let origin = Origin { game: Some(tag), ..Origin::new(&self.file, game.line.size, Sides::Colors) };

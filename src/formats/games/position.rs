@@ -9,7 +9,7 @@ use crate::formats::draft::{Draft, Replay};
 #[cfg(feature = "go")]
 use crate::record::GameRecord;
 use crate::record::Step;
-use crate::settings::{Options, Positions, Settings};
+use crate::settings::{Needs, Positions, ReadSettings};
 
 impl<'a> Block<'a> {
     /// Returns the game of move `index`, counted from 0 over the block, and that move's number in it, from 1.
@@ -37,9 +37,9 @@ impl<'a> Block<'a> {
         }
         let (mut draft, mut boards) = (Draft::default(), Boards::default());
         game.fill(&mut draft, true, false).ok_or(CONTRADICTION)?;
-        let settings = Settings { positions: Positions::After(moves as u64), ..Settings::default() };
-        let options = Options::from(settings).switch(|switches| switches.planes = true);
-        Replay::new(&draft, &options).advance(&mut draft, 1, &mut boards);
+        let (positions, needs) = (Positions::After(moves as u64), Needs { planes: true, ..Needs::default() });
+        let settings = ReadSettings { positions, needs, ..ReadSettings::default() };
+        Replay::new(&draft, &settings).advance(&mut draft, 1, &mut boards);
         Ok(take(size, &boards.planes))
     }
 }

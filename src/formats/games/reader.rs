@@ -8,7 +8,7 @@ use super::playing::{BlockPlayer, sums_positions};
 use crate::batch::{Collector, Severity};
 use crate::error::Error;
 use crate::formats::{ChunkBudget, Decoder, Guess, distance_to_record};
-use crate::settings::{GameDetail, Options, Positions};
+use crate::settings::{GameDetail, Positions, ReadSettings};
 
 /// Blocks that were read ahead.
 pub(crate) struct Ahead {
@@ -18,7 +18,7 @@ pub(crate) struct Ahead {
 }
 
 pub(crate) struct GamesReader<'a> {
-    options: &'a Options,
+    settings: &'a ReadSettings,
     file: Arc<str>,
     /// Input that has been fed, how much of it has been read, and how much more the next step needs.
     buffer: Vec<u8>,
@@ -41,14 +41,14 @@ pub(crate) struct GamesReader<'a> {
 }
 
 impl<'a> GamesReader<'a> {
-    pub fn new(options: &'a Options, file: Arc<str>) -> Self {
-        GamesReader::resume(options, file, Progress::default(), true)
+    pub fn new(settings: &'a ReadSettings, file: Arc<str>) -> Self {
+        GamesReader::resume(settings, file, Progress::default(), true)
     }
 
     /// Returns a reader for a range of a file that starts with the block that has `before` before it.
-    pub fn resume(options: &'a Options, file: Arc<str>, before: Progress, ends_file: bool) -> Self {
+    pub fn resume(settings: &'a ReadSettings, file: Arc<str>, before: Progress, ends_file: bool) -> Self {
         GamesReader {
-            options,
+            settings,
             file,
             buffer: Vec::new(),
             read: 0,
@@ -110,7 +110,7 @@ impl<'a> GamesReader<'a> {
         let Some(block) = Block::reopen(&self.buffer[self.read..]) else { return self.in_block = false };
         let (header, mut outcome) = (block.header, Some(false));
         while outcome == Some(false) && !out.is_full() {
-            outcome = self.player.step(&block, &self.file, self.options, out);
+            outcome = self.player.step(&block, &self.file, self.settings, out);
         }
         if outcome.is_none() {
             self.damage = Some((self.offset, CONTRADICTION.into()));
@@ -126,7 +126,7 @@ impl<'a> GamesReader<'a> {
         self.damage.get_or_insert((self.offset, cause));
         self.consume(len);
         // Only the next good block tells how many case numbers were lost, which matters only to a run that goes on.
-        if !self.options.settings.keep_going {
+        if !self.settings.keeps_going() {
             self.report_damage(None, out);
         }
     }
@@ -134,7 +134,7 @@ impl<'a> GamesReader<'a> {
     /// Reports the bad blocks since the last good one. `next` is what lies before the good block that follows them.
     fn report_damage(&mut self, next: Option<Progress>, out: &mut Collector) {
         let Some((offset, cause)) = self.damage.take() else { return };
-        let (first, positions) = (self.progress.games + 1, self.options.settings.positions);
+        let (first, positions) = (self.progress.games + 1, self.settings.positions);
         let games = match next {
             Some(next) if next.games >= first => format!("games {first} to {}", next.games),
             _ => format!("games from {first}"),
@@ -161,26 +161,26 @@ impl<'a> GamesReader<'a> {
 
     fn fail(&mut self, message: String, lost: u64, out: &mut Collector) {
         out.fault(Error::data(message).in_file(&self.file), Severity::Damage, lost);
-        self.stopped = !self.options.settings.keep_going;
+        self.stopped = !self.settings.keeps_going();
     }
 }
 
-fn keeps_all_planes(options: &Options) -> bool {
-    options.switches.planes && options.settings.positions == Positions::All
+fn keeps_all_planes(settings: &ReadSettings) -> bool {
+    settings.needs.planes && settings.positions == Positions::All
 }
 
 /// The weight is about what the boards of a chunk of 19x19 games take.
-fn chunk_budget(options: &Options) -> ChunkBudget {
-    match options.switches.games {
-        _ if keeps_all_planes(options) => ChunkBudget { chunk_bytes: UNIT_BYTES, weight: 5 << 19 },
-        _ if sums_positions(options) => ChunkBudget { chunk_bytes: 32 * UNIT_BYTES, weight: 1 << 20 },
+fn chunk_budget(settings: &ReadSettings) -> ChunkBudget {
+    match settings.needs.games {
+        _ if keeps_all_planes(settings) => ChunkBudget { chunk_bytes: UNIT_BYTES, weight: 5 << 19 },
+        _ if sums_positions(settings) => ChunkBudget { chunk_bytes: 32 * UNIT_BYTES, weight: 1 << 20 },
         GameDetail::Number => ChunkBudget { chunk_bytes: 8 * UNIT_BYTES, weight: 1 << 20 },
         _ => ChunkBudget { chunk_bytes: 4 * UNIT_BYTES, weight: 3 << 19 },
     }
 }
 
 impl<'a> Decoder for GamesReader<'a> {
-    type Hint = (Arc<str>, &'a Options);
+    type Hint = (Arc<str>, &'a ReadSettings);
     type Ahead = Ahead;
 
     fn feed(&mut self, bytes: &[u8], _: &mut Collector) {
@@ -207,7 +207,7 @@ impl<'a> Decoder for GamesReader<'a> {
     }
 
     fn chunk_budget(&self) -> Option<ChunkBudget> {
-        Some(chunk_budget(self.options))
+        Some(chunk_budget(self.settings))
     }
 
     fn stopped(&self) -> bool {
@@ -215,11 +215,11 @@ impl<'a> Decoder for GamesReader<'a> {
     }
 
     fn hint(&self) -> Option<Self::Hint> {
-        Some((self.file.clone(), self.options))
+        Some((self.file.clone(), self.settings))
     }
 
-    fn look_ahead((file, options): &Self::Hint, offset: u64, chunk: &[u8]) -> Option<Guess<Ahead>> {
-        let (start, room) = (distance_to_record(offset, 0, UNIT_BYTES), 2 * chunk_budget(options).weight);
+    fn look_ahead((file, settings): &Self::Hint, offset: u64, chunk: &[u8]) -> Option<Guess<Ahead>> {
+        let (start, room) = (distance_to_record(offset, 0, UNIT_BYTES), 2 * chunk_budget(settings).weight);
         let before = Header::parse(chunk.get(start..)?).ok()?.before;
         let (mut ahead, mut player) =
             (Ahead { before, after: before, boards: Collector::default() }, BlockPlayer::default());
@@ -229,11 +229,11 @@ impl<'a> Decoder for GamesReader<'a> {
             && block.header.before == ahead.after
             && !block.header.last
         {
-            let planes = if keeps_all_planes(options) { block.plane_bytes() } else { 0 };
+            let planes = if keeps_all_planes(settings) { block.plane_bytes() } else { 0 };
             if ahead.boards.heap_bytes() + planes + 5 * block.header.moves + 256 * block.header.entries > room {
                 break;
             }
-            while !player.step(&block, file, options, &mut ahead.boards)? {}
+            while !player.step(&block, file, settings, &mut ahead.boards)? {}
             (ahead.after, end) = (block.header.after(), end + block.header.len);
         }
         (end > start).then(|| Guess { range: start..end, heap_bytes: ahead.boards.heap_bytes(), ahead })

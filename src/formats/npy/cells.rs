@@ -6,7 +6,7 @@ use crate::batch::Boards;
 use crate::board::planes::Symbols;
 use crate::board::{Color, Size};
 use crate::kernels::Layout;
-use crate::settings::{Options, PlaneAxis};
+use crate::settings::{PlaneAxis, ReadSettings};
 
 /// Converted boards are counted while they are still in the L1 cache.
 const BOARDS_A_STEP: usize = 64;
@@ -19,7 +19,7 @@ pub(super) fn layout(size: Size) -> Layout {
 pub(super) fn read(
     plan: &Plan,
     layout: &Layout,
-    options: &Options,
+    settings: &ReadSettings,
     records: &[u8],
     out: &mut Boards,
 ) -> Result<(), String> {
@@ -37,19 +37,14 @@ pub(super) fn read(
                     .zip(codes.chunks_mut(points))
                     .map(|(record, codes)| merge(plan, stack, record, codes)),
             ),
-            _ => options.settings.kernel.vectorize(
+            _ => settings.kernel.vectorize(
                 #[inline(always)]
                 || plan.dtype.read(records, 1, &mut codes),
             ),
         }
-        options.settings.kernel.scan_text(
-            layout,
-            if as_stored { records } else { &codes },
-            options.switches.planes,
-            out,
-        );
+        settings.kernel.scan_text(layout, if as_stored { records } else { &codes }, settings.needs.planes, out);
         let good = out.counts.len() - before;
-        if options.switches.planes {
+        if settings.needs.planes {
             out.to_move.extend(movers.iter().take(good));
         }
         if good < boards {

@@ -3,7 +3,7 @@
 use crate::batch::Boards;
 use crate::board::Size;
 use crate::board::planes::{self, MAX_PLANE_WORDS, PlaneBuilder};
-use crate::settings::Options;
+use crate::settings::ReadSettings;
 
 /// The member of a `.npz` that holds the stones.
 pub(crate) const ARRAY_NAME: &str = "binaryInputNCHWPacked";
@@ -12,7 +12,7 @@ pub(crate) const ARRAY_NAME: &str = "binaryInputNCHWPacked";
 pub(super) fn read(
     frame: Size,
     row_bytes: usize,
-    options: &Options,
+    settings: &ReadSettings,
     rows: &[u8],
     out: &mut Boards,
     mut sized: impl FnMut(Size),
@@ -34,14 +34,14 @@ pub(super) fn read(
         if stones.chunks(plane).any(outside) {
             return Err(format!("a stone lies off the {size} board"));
         }
-        if !options.settings.kernel.count_planes(frame, stones, &mut out.counts) {
+        if !settings.kernel.count_planes(frame, stones, &mut out.counts) {
             out.counts.pop();
             return Err(planes::flaw(frame, stones).unwrap_or_default());
         }
         sized(size);
-        if options.switches.planes && size == frame {
+        if settings.needs.planes && size == frame {
             out.planes.extend_from_slice(stones);
-        } else if options.switches.planes {
+        } else if settings.needs.planes {
             for side in [&bits[plane..], &bits[2 * plane..]] {
                 let mut cropped = PlaneBuilder::<MAX_PLANE_WORDS>::EMPTY;
                 (0..size.height())

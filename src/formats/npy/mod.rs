@@ -6,7 +6,6 @@ pub(crate) mod header;
 mod katago;
 pub(crate) mod plan;
 mod reader;
-#[cfg(feature = "cli")]
 pub(crate) mod writer;
 
 pub(crate) use katago::ARRAY_NAME as KATAGO_ARRAY;

@@ -10,11 +10,11 @@ use crate::board::Size;
 use crate::error::{Error, Result, message, plural, setting_with};
 use crate::formats::{Decoder, Guess, MAX_BOARDS_AHEAD, Records, distance_to_record, push_by_size, tally_size};
 use crate::kernels::Layout;
-use crate::settings::{ArrayOptions, Options};
+use crate::settings::{ArrayOptions, ReadSettings};
 
 /// An array whose layout is known.
 pub(crate) struct Array<'a> {
-    options: &'a Options,
+    settings: &'a ReadSettings,
     file: Arc<str>,
     plan: Plan,
     layout: Layout,
@@ -31,7 +31,7 @@ pub(crate) struct Decoded {
 impl<'a> Array<'a> {
     /// `data` is the start of the content. `among_others` says that the array is in a folder or archive.
     pub fn new(
-        options: &'a Options,
+        settings: &'a ReadSettings,
         arrays: &ArrayOptions,
         file: Arc<str>,
         header: &Header,
@@ -40,13 +40,17 @@ impl<'a> Array<'a> {
     ) -> Result<Self, Refusal> {
         let plan = Plan::new(header, data, arrays, among_others)?;
         Ok(Array {
-            options,
+            settings,
             file,
             layout: cells::layout(plan.size),
             plan,
             data_start: header.len as u64,
             fortran_order: header.fortran_order,
         })
+    }
+
+    pub fn has_planes(&self) -> bool {
+        !matches!(self.plan.content, Content::Cells)
     }
 
     pub fn boards(&self) -> u64 {
@@ -108,11 +112,11 @@ impl<'a> Array<'a> {
     fn decode(&self, records: &[u8], out: &mut Decoded) -> Result<(), String> {
         let (plan, Decoded { boards, sizes }) = (&self.plan, out);
         if matches!(plan.content, Content::KataGo) {
-            return katago::read(plan.size, plan.record_bytes(), self.options, records, boards, |size| {
+            return katago::read(plan.size, plan.record_bytes(), self.settings, records, boards, |size| {
                 tally_size(sizes, size, 1)
             });
         }
-        let result = cells::read(plan, &self.layout, self.options, records, boards);
+        let result = cells::read(plan, &self.layout, self.settings, records, boards);
         tally_size(sizes, plan.size, boards.counts.len());
         result
     }
@@ -135,7 +139,7 @@ impl<'a> Array<'a> {
             let passed = decoded.boards.counts.len() + 1;
             (before, records) = (before + passed as u64, &records[passed * self.record_bytes()..]);
             out.fault(Error::data(cause).on_board(before).in_file(&self.file), Severity::Damage, 1);
-            if !self.options.settings.keep_going {
+            if !self.settings.keeps_going() {
                 return false;
             }
         }
@@ -203,7 +207,7 @@ impl<'a> Decoder for NpyReader<'a> {
     }
 
     fn hint(&self) -> Option<Self::Hint> {
-        (!self.array.options.settings.kernel.is_scalar()).then(|| self.array.clone())
+        (!self.array.settings.kernel.is_scalar()).then(|| self.array.clone())
     }
 
     fn look_ahead(array: &Self::Hint, offset: u64, chunk: &[u8]) -> Option<Guess<Decoded>> {

@@ -54,7 +54,6 @@ impl Header {
     }
 
     /// Writes the header into a block that is otherwise complete.
-    #[cfg(feature = "cli")]
     pub(super) fn seal(&self, block: &mut [u8]) {
         block[..8].copy_from_slice(&MAGIC);
         block[12..14].copy_from_slice(&VERSION.to_le_bytes());

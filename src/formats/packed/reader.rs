@@ -7,7 +7,7 @@ use crate::batch::{Boards, Collector, Origin, Run, Severity};
 use crate::board::{Sides, Size};
 use crate::error::Error;
 use crate::formats::{Decoder, Guess, MAX_BOARDS_AHEAD, Records, distance_to_record, push_by_size, tally_size};
-use crate::settings::Options;
+use crate::settings::ReadSettings;
 
 /// Good blocks that follow each other.
 #[derive(Default)]
@@ -20,15 +20,15 @@ pub(crate) struct BlockRun {
 }
 
 impl BlockRun {
-    fn add(&mut self, block: &Block, options: &Options) -> Result<(), String> {
-        block.count(options.settings.kernel, &mut self.boards.counts).map(|()| self.add_counted(block, options))
+    fn add(&mut self, block: &Block, settings: &ReadSettings) -> Result<(), String> {
+        block.count(settings.kernel, &mut self.boards.counts).map(|()| self.add_counted(block, settings))
     }
 
     /// Adds a block whose counts have been appended already.
-    fn add_counted(&mut self, block: &Block, options: &Options) {
+    fn add_counted(&mut self, block: &Block, settings: &ReadSettings) {
         for (size, planes) in block.runs() {
             tally_size(&mut self.sizes, size, planes.len() / size.board_bytes());
-            if options.switches.planes {
+            if settings.needs.planes {
                 self.boards.planes.extend_from_slice(planes);
             }
         }
@@ -53,7 +53,7 @@ pub(crate) struct PackedReader<'a> {
 }
 
 struct Blocks<'a> {
-    options: &'a Options,
+    settings: &'a ReadSettings,
     file: Arc<str>,
     /// The index of the next block, and the boards before it.
     index: u64,
@@ -66,13 +66,13 @@ struct Blocks<'a> {
 }
 
 impl<'a> PackedReader<'a> {
-    pub fn new(options: &'a Options, file: Arc<str>) -> Self {
-        PackedReader::resume(options, file, 0, 0, true)
+    pub fn new(settings: &'a ReadSettings, file: Arc<str>) -> Self {
+        PackedReader::resume(settings, file, 0, 0, true)
     }
 
     /// Returns a reader for a range of a file that starts at block `index`, after `boards` boards.
-    pub fn resume(options: &'a Options, file: Arc<str>, index: u64, boards: u64, ends_file: bool) -> Self {
-        let blocks = Blocks { options, file, index, boards, sides: None, damage: None, ended: false, stopped: false };
+    pub fn resume(settings: &'a ReadSettings, file: Arc<str>, index: u64, boards: u64, ends_file: bool) -> Self {
+        let blocks = Blocks { settings, file, index, boards, sides: None, damage: None, ended: false, stopped: false };
         PackedReader { records: Records::new(BLOCK_BYTES), blocks, ends_file }
     }
 }
@@ -90,14 +90,13 @@ impl Blocks<'_> {
         if bytes.len() == BLOCK_BYTES
             && self.damage.is_none()
             && bytes.first_chunk().map(Header::peek).is_some_and(|header| !header.last && is_next(header))
-            && let Some(block) =
-                Block::parse_and_count(bytes, self.options.settings.kernel, &mut block_run.boards.counts)
+            && let Some(block) = Block::parse_and_count(bytes, self.settings.kernel, &mut block_run.boards.counts)
         {
-            block_run.add_counted(&block, self.options);
+            block_run.add_counted(&block, self.settings);
             return self.take(&block_run, out);
         }
         let block = Block::parse(bytes).and_then(|block| {
-            self.check_place(block.header).and_then(|()| block_run.add(&block, self.options)).map(|()| block)
+            self.check_place(block.header).and_then(|()| block_run.add(&block, self.settings)).map(|()| block)
         });
         let header = match block {
             Ok(block) => block.header,
@@ -139,7 +138,7 @@ impl Blocks<'_> {
 
     fn note_damage(&mut self, cause: String, bytes: &[u8], out: &mut Collector) {
         // The block after a bad one tells which boards are lost. Only `keep_going` looks further.
-        if self.damage.is_some() && !self.options.settings.keep_going {
+        if self.damage.is_some() && !self.settings.keeps_going() {
             return self.report_damage(None, out);
         }
         let claimed_end = bytes
@@ -165,12 +164,12 @@ impl Blocks<'_> {
 
     fn fault(&mut self, message: String, lost: u64, out: &mut Collector) {
         out.fault(Error::data(message).in_file(&self.file), Severity::Damage, lost);
-        self.stopped = !self.options.settings.keep_going;
+        self.stopped = !self.settings.keeps_going();
     }
 }
 
 impl<'a> Decoder for PackedReader<'a> {
-    type Hint = &'a Options;
+    type Hint = &'a ReadSettings;
     type Ahead = BlockRun;
 
     fn feed(&mut self, bytes: &[u8], out: &mut Collector) {
@@ -196,15 +195,15 @@ impl<'a> Decoder for PackedReader<'a> {
         self.blocks.stopped
     }
 
-    fn hint(&self) -> Option<&'a Options> {
-        Some(self.blocks.options)
+    fn hint(&self) -> Option<&'a ReadSettings> {
+        Some(self.blocks.settings)
     }
 
-    fn look_ahead(options: &&Options, offset: u64, chunk: &[u8]) -> Option<Guess<BlockRun>> {
+    fn look_ahead(settings: &&ReadSettings, offset: u64, chunk: &[u8]) -> Option<Guess<BlockRun>> {
         let start = distance_to_record(offset, 0, BLOCK_BYTES);
         let usual = (chunk.len() / Size::STANDARD.board_bytes()).min(MAX_BOARDS_AHEAD);
         let mut block_run = BlockRun {
-            boards: Boards::with_capacity(usual, Size::STANDARD, options.switches.planes),
+            boards: Boards::with_capacity(usual, Size::STANDARD, settings.needs.planes),
             ..BlockRun::default()
         };
         for bytes in chunk.get(start..)?.chunks_exact(BLOCK_BYTES) {
@@ -215,8 +214,8 @@ impl<'a> Decoder for PackedReader<'a> {
             if !is_wanted || counts.len() >= MAX_BOARDS_AHEAD {
                 break;
             }
-            let Some(block) = Block::parse_and_count(bytes, options.settings.kernel, counts) else { break };
-            block_run.add_counted(&block, options);
+            let Some(block) = Block::parse_and_count(bytes, settings.kernel, counts) else { break };
+            block_run.add_counted(&block, settings);
         }
         let heap_bytes = block_run.boards.heap_bytes() + block_run.sizes.len() * size_of::<(Size, usize)>();
         (block_run.blocks > 0).then(|| Guess {

@@ -5,7 +5,7 @@ use crate::formats::servers::{gib, lines, ngf, ogs, ugf};
 use crate::formats::sgf;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) enum RecordFormat {
+pub enum RecordFormat {
     Sgf,
     Gib,
     Ngf,

@@ -9,7 +9,7 @@ use crate::error::Error;
 use crate::formats::draft::{Draft, NeedMore, Playback, Replay, Scanned};
 use crate::formats::{ChunkBudget, Decoder, Guess};
 use crate::record::Note;
-use crate::settings::{GameDetail, Options, Positions};
+use crate::settings::{GameDetail, Positions, ReadSettings};
 
 /// A record is parsed from memory in one piece.
 pub(crate) const MAX_RECORD_BYTES: usize = 32 << 20;
@@ -34,7 +34,7 @@ pub(crate) struct Ahead {
 
 pub(crate) struct RecordReader<'a> {
     format: RecordFormat,
-    options: &'a Options,
+    settings: &'a ReadSettings,
     file: Arc<str>,
     /// Input that has been fed, and how much of it has been read.
     buffer: Vec<u8>,
@@ -51,22 +51,22 @@ pub(crate) struct RecordReader<'a> {
     stopped: bool,
 }
 
-fn wants_info(options: &Options) -> bool {
-    options.switches.games >= GameDetail::Info
+fn wants_info(settings: &ReadSettings) -> bool {
+    settings.needs.games >= GameDetail::Info
 }
 
 impl<'a> RecordReader<'a> {
-    pub fn new(format: RecordFormat, options: &'a Options, file: Arc<str>) -> Self {
+    pub fn new(format: RecordFormat, settings: &'a ReadSettings, file: Arc<str>) -> Self {
         RecordReader {
             format,
-            options,
+            settings,
             file,
             buffer: Vec::new(),
             read: 0,
             retry_at: 1,
             complete: false,
             games: 0,
-            draft: Draft::new(options.switches.sources),
+            draft: Draft::new(settings.needs.sources),
             playback: None,
             warned_of_stray_move: false,
             scratch: Boards::default(),
@@ -82,7 +82,7 @@ impl<'a> RecordReader<'a> {
         let within_limit = self.unread() <= MAX_RECORD_BYTES;
         let bytes = &self.buffer[self.read..][..self.unread().min(MAX_RECORD_BYTES)];
         let len =
-            match self.format.scan(bytes, self.complete && within_limit, wants_info(self.options), &mut self.draft) {
+            match self.format.scan(bytes, self.complete && within_limit, wants_info(self.settings), &mut self.draft) {
                 Ok(Scanned::Game(len)) => {
                     self.begin_game("the game is skipped", out);
                     len
@@ -111,7 +111,7 @@ impl<'a> RecordReader<'a> {
     /// Starts the replay of the draft, or reports its fault with the `consequence`.
     fn begin_game(&mut self, consequence: &str, out: &mut Collector) {
         (self.games, self.warned_of_stray_move) = (self.games + 1, false);
-        self.playback = Playback::start(&self.draft, &self.file, self.games, self.options, out);
+        self.playback = Playback::start(&self.draft, &self.file, self.games, self.settings, out);
         if let Some(fault) = &self.draft.fault {
             out.fault(fault.to_error(&self.file, self.games).with_note(consequence), Severity::Skipped, 0);
         }
@@ -124,7 +124,7 @@ impl<'a> RecordReader<'a> {
 }
 
 impl<'a> Decoder for RecordReader<'a> {
-    type Hint = (RecordFormat, &'a Options);
+    type Hint = (RecordFormat, &'a ReadSettings);
     type Ahead = Ahead;
 
     fn feed(&mut self, bytes: &[u8], _: &mut Collector) {
@@ -163,36 +163,36 @@ impl<'a> Decoder for RecordReader<'a> {
     }
 
     fn chunk_budget(&self) -> Option<ChunkBudget> {
-        let expands = self.options.settings.positions == Positions::All && self.options.switches.planes;
+        let expands = self.settings.positions == Positions::All && self.settings.needs.planes;
         let chunk_bytes = if expands { CHUNK_BYTES } else { 8 * CHUNK_BYTES };
         Some(ChunkBudget { chunk_bytes, weight: MAX_BYTES_AHEAD })
     }
 
     fn hint(&self) -> Option<Self::Hint> {
-        Some((self.format, self.options))
+        Some((self.format, self.settings))
     }
 
-    fn look_ahead(&(format, options): &Self::Hint, _offset: u64, chunk: &[u8]) -> Option<Guess<Ahead>> {
-        let (start, detail) = (format.guess_start(chunk)?, options.switches.games);
+    fn look_ahead(&(format, settings): &Self::Hint, _offset: u64, chunk: &[u8]) -> Option<Guess<Ahead>> {
+        let (start, detail) = (format.guess_start(chunk)?, settings.needs.games);
         let (mut ahead, mut draft, mut at, mut end) =
-            (Ahead::default(), Draft::new(options.switches.sources), start, start);
-        if options.switches.planes && options.settings.positions == Positions::All {
+            (Ahead::default(), Draft::new(settings.needs.sources), start, start);
+        if settings.needs.planes && settings.positions == Positions::All {
             ahead.boards = Boards::with_capacity(chunk.len() / ";B[aa]".len(), Size::STANDARD, true);
         }
-        let (game_bytes, mut heap_bytes) = (size_of::<Played>() + if wants_info(options) { 512 } else { 0 }, 0);
+        let (game_bytes, mut heap_bytes) = (size_of::<Played>() + if wants_info(settings) { 512 } else { 0 }, 0);
         // Whatever is out of the ordinary is left to the reader itself.
         loop {
-            match format.scan(&chunk[at..], false, wants_info(options), &mut draft) {
+            match format.scan(&chunk[at..], false, wants_info(settings), &mut draft) {
                 Ok(Scanned::Other(len @ 1..)) => at += len,
                 Ok(Scanned::Game(len))
                     if draft.fault.is_none()
                         && heap_bytes + draft.moves as usize * draft.size().board_bytes() < MAX_BYTES_AHEAD =>
                 {
-                    let (mut replay, tag) = (Replay::new(&draft, options), draft.tag(0, detail));
+                    let (mut replay, tag) = (Replay::new(&draft, settings), draft.tag(0, detail));
                     let (first_move, before) = (replay.next_move(&draft), ahead.boards.counts.len());
                     replay.advance(&mut draft, usize::MAX, &mut ahead.boards);
                     let (size, positions) = (draft.size(), ahead.boards.counts.len() - before);
-                    let board_bytes = 5 + if options.switches.planes { size.board_bytes() } else { 0 };
+                    let board_bytes = 5 + if settings.needs.planes { size.board_bytes() } else { 0 };
                     let step_bytes = tag.record.as_ref().map_or(0, |record| size_of_val(&*record.steps));
                     heap_bytes += game_bytes + step_bytes + positions * board_bytes;
                     ahead.games.push(Played {
@@ -220,7 +220,7 @@ impl<'a> Decoder for RecordReader<'a> {
         for Played { size, tag, first_move, positions, warnings } in ahead.games {
             (self.games, self.warned_of_stray_move) = (self.games + 1, false);
             let origin = Origin { game: Some(GameTag { number: self.games, ..tag }), size, ..any_origin.clone() };
-            if self.options.switches.games == GameDetail::EveryRecord {
+            if self.settings.needs.games == GameDetail::EveryRecord {
                 out.announce(&origin);
             }
             out.push(Run { origin: &origin, first_move, ..rest.split_off_front(positions, size) });

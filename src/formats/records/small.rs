@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::format::RecordFormat;
 use crate::batch::{Boards, Collector};
 use crate::formats::draft::{Draft, Playback, Scanned};
-use crate::settings::{GameDetail, Options, Positions};
+use crate::settings::{GameDetail, Positions, ReadSettings};
 
 thread_local! {
     /// These are too large for the allocator's quick path, so each thread keeps its own.
@@ -18,21 +18,21 @@ pub(crate) fn read_small_file(
     format: RecordFormat,
     bytes: &[u8],
     file: &Arc<str>,
-    options: &Options,
+    settings: &ReadSettings,
     out: &mut Collector,
 ) -> bool {
     // All positions of a long game must be handed on in steps, and the scalar kernel stands for no fast path.
-    if options.settings.positions == Positions::All || options.settings.kernel.is_scalar() {
+    if settings.positions == Positions::All || settings.kernel.is_scalar() {
         return false;
     }
     SCRATCH.with_borrow_mut(|(draft, boards)| {
-        draft.keeps_source = options.switches.sources;
-        let scanned = format.scan(bytes, true, options.switches.games >= GameDetail::Info, draft);
+        draft.keeps_source = settings.needs.sources;
+        let scanned = format.scan(bytes, true, settings.needs.games >= GameDetail::Info, draft);
         let is_one_game = matches!(scanned, Ok(Scanned::Game(len)) if bytes[len..].trim_ascii().is_empty());
         if !is_one_game || draft.fault.is_some() {
             return false;
         }
-        if let Some(playback) = &mut Playback::start(draft, file, 1, options, out) {
+        if let Some(playback) = &mut Playback::start(draft, file, 1, settings, out) {
             while !playback.step(draft, boards, out) {}
         }
         true

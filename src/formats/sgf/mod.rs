@@ -6,17 +6,15 @@
 mod info;
 mod parser;
 mod syntax;
-#[cfg(all(feature = "cli", feature = "go"))]
+#[cfg(feature = "go")]
 mod tree;
 mod values;
-#[cfg(any(feature = "cli", feature = "go"))]
 mod writer;
 
 use syntax::{NextItem, Text};
 pub(crate) use syntax::{has_record, starts_with_record};
-#[cfg(all(feature = "cli", feature = "go"))]
+#[cfg(feature = "go")]
 pub(crate) use tree::GameTree;
-#[cfg(any(feature = "cli", feature = "go"))]
 pub(crate) use writer::SgfWriter;
 
 use super::draft::{Draft, NeedMore, Scanned};

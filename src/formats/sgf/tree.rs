@@ -43,7 +43,7 @@ fn is_setup(name: &str) -> bool {
 }
 
 /// A record's tree. Its root holds no move, and no node holds two.
-pub(crate) struct GameTree {
+pub struct GameTree {
     nodes: Vec<Node>,
     /// The root, and then the node of each move of the main line, each with its parent.
     main_line: Vec<[usize; 2]>,
@@ -54,7 +54,7 @@ impl GameTree {
     pub fn of(record: &GameRecord) -> Result<GameTree> {
         let Some(source) = &record.source else { return Ok(GameTree::of_main_line(record)) };
         let tree = GameTree::parse(source)?;
-        let (text, mut again) = (tree.to_sgf(record, &record.info), Draft::default());
+        let (text, mut again) = (tree.to_sgf(record), Draft::default());
         let is_whole = super::scan(text.as_bytes(), true, false, &mut again).is_ok() && again.fault.is_none();
         let stones = |steps: &[Step]| -> Vec<Step> {
             let mut steps: Vec<_> = steps.iter().copied().filter(|step| !matches!(step, Step::Turn(_))).collect();
@@ -144,14 +144,14 @@ impl GameTree {
     }
 
     /// Writes the tree in UTF-8, with `info` in place of the information that its root had.
-    pub fn to_sgf(&self, record: &GameRecord, info: &GameInfo) -> String {
+    pub fn to_sgf(&self, record: &GameRecord) -> String {
         enum Part {
             Node(usize),
             Bracket(&'static str),
         }
         let is_replaced =
             |name: &str| WRITTEN_ANEW.contains(&name) || Field::ALL.iter().any(|field| field.property() == name);
-        let (mut sgf, mut pending) = (SgfWriter::new(record.size, info), vec![Part::Node(0)]);
+        let (mut sgf, mut pending) = (SgfWriter::new(record.size, &record.info), vec![Part::Node(0)]);
         while let Some(part) = pending.pop() {
             let index = match part {
                 Part::Node(index) => index,

@@ -5,7 +5,6 @@ use std::fmt::Write;
 
 use crate::board::{Color, Size};
 use crate::error::printable;
-#[cfg(feature = "cli")]
 use crate::record::GameRecord;
 use crate::record::{Coordinates, Field, GameInfo, Step, letters};
 
@@ -42,7 +41,6 @@ impl SgfWriter {
     }
 
     /// Returns a whole record as SGF.
-    #[cfg(feature = "cli")]
     pub fn write(record: &GameRecord) -> String {
         let mut sgf = SgfWriter::new(record.size, &record.info);
         sgf.steps(&record.steps);
@@ -76,7 +74,7 @@ impl SgfWriter {
     }
 
     /// Adds the brackets or semicolon of a tree that the caller lays out.
-    #[cfg(all(feature = "cli", feature = "go"))]
+    #[cfg(feature = "go")]
     pub(super) fn syntax(&mut self, text: &str) {
         self.text += text;
     }

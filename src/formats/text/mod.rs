@@ -5,7 +5,6 @@ mod grammar;
 mod line;
 mod reader;
 pub(crate) mod sniff;
-#[cfg(feature = "cli")]
 pub(crate) mod writer;
 
 pub(crate) use grammar::Checkpoint;

@@ -7,7 +7,7 @@ use crate::batch::{Boards, Collector};
 use crate::board::Size;
 use crate::formats::{Decoder, Guess, MAX_BOARDS_AHEAD, distance_to_record};
 use crate::kernels::Layout;
-use crate::settings::Options;
+use crate::settings::ReadSettings;
 
 const MAX_LINE_BYTES: usize = 1 << 20;
 /// Boards padded beyond this are read line by line.
@@ -21,7 +21,7 @@ pub(crate) struct Pattern {
 
 #[derive(Clone)]
 pub(crate) struct Hint<'a> {
-    options: &'a Options,
+    settings: &'a ReadSettings,
     pattern: Arc<Pattern>,
     /// The offset of some board that follows the pattern.
     anchor: u64,
@@ -29,7 +29,7 @@ pub(crate) struct Hint<'a> {
 
 /// Reads judge text.
 pub(crate) struct TextReader<'a> {
-    options: &'a Options,
+    settings: &'a ReadSettings,
     grammar: Grammar<'a>,
     /// The bytes fed so far.
     offset: u64,
@@ -48,10 +48,10 @@ pub(crate) struct TextReader<'a> {
 }
 
 impl<'a> TextReader<'a> {
-    pub fn new(options: &'a Options, file: Arc<str>) -> Self {
+    pub fn new(settings: &'a ReadSettings, file: Arc<str>) -> Self {
         TextReader {
-            options,
-            grammar: Grammar::new(options, file),
+            settings,
+            grammar: Grammar::new(settings, file),
             offset: 0,
             line: 1,
             partial: Vec::new(),
@@ -64,8 +64,8 @@ impl<'a> TextReader<'a> {
     }
 
     /// Returns a reader for a range of a file, which starts at a checkpoint or at the file's start.
-    pub fn resume(options: &'a Options, file: Arc<str>, at: Option<&Checkpoint>, ends_file: bool) -> Self {
-        let mut reader = TextReader { ends_file, ..TextReader::new(options, file) };
+    pub fn resume(settings: &'a ReadSettings, file: Arc<str>, at: Option<&Checkpoint>, ends_file: bool) -> Self {
+        let mut reader = TextReader { ends_file, ..TextReader::new(settings, file) };
         if let Some(at) = at {
             reader.grammar.restore(at);
             (reader.line, reader.after_cr) = (at.line, at.after_cr);
@@ -100,16 +100,16 @@ impl<'a> TextReader<'a> {
         let whole = room.min((bytes.len() / stride) as u64) as usize;
         let mut boards = std::mem::take(&mut self.scratch);
         boards.clear();
-        self.options.settings.kernel.scan_text(
+        self.settings.kernel.scan_text(
             &pattern.layout,
             &bytes[..whole * stride],
-            self.options.switches.planes,
+            self.settings.needs.planes,
             &mut boards,
         );
         let len = boards.counts.len() * stride;
         if len > 0 {
             self.take_regular(&pattern, &boards, out);
-            self.hint = Some(Hint { options: self.options, pattern, anchor: offset });
+            self.hint = Some(Hint { settings: self.settings, pattern, anchor: offset });
         }
         self.scratch = boards;
         len
@@ -124,10 +124,11 @@ impl<'a> TextReader<'a> {
         if due
             && !joins_line_ends
             && text.len() <= MAX_LAYOUT_BYTES
-            && !self.options.settings.kernel.is_scalar()
+            && !self.settings.kernel.is_scalar()
             && let Some(layout) = Layout::of(text, size)
         {
-            self.hint = Some(Hint { options: self.options, pattern: Arc::new(Pattern { layout, lines }), anchor: end });
+            self.hint =
+                Some(Hint { settings: self.settings, pattern: Arc::new(Pattern { layout, lines }), anchor: end });
         }
     }
 
@@ -221,9 +222,9 @@ impl<'a> Decoder for TextReader<'a> {
         let layout = &hint.pattern.layout;
         let start = distance_to_record(offset, hint.anchor, layout.stride());
         let whole = (chunk.len().checked_sub(start)? / layout.stride()).min(MAX_BOARDS_AHEAD);
-        let mut boards = Boards::with_capacity(whole, layout.size(), hint.options.switches.planes);
+        let mut boards = Boards::with_capacity(whole, layout.size(), hint.settings.needs.planes);
         let text = &chunk[start..start + whole * layout.stride()];
-        hint.options.settings.kernel.scan_text(layout, text, hint.options.switches.planes, &mut boards);
+        hint.settings.kernel.scan_text(layout, text, hint.settings.needs.planes, &mut boards);
         let range = start..start + boards.counts.len() * layout.stride();
         (!range.is_empty()).then(|| Guess {
             range,
@@ -236,7 +237,7 @@ impl<'a> Decoder for TextReader<'a> {
         let fits = self.room_for(&pattern).is_some_and(|room| room >= boards.counts.len() as u64);
         if fits {
             self.take_regular(&pattern, &boards, out);
-            self.hint = Some(Hint { options: self.options, pattern, anchor: self.offset });
+            self.hint = Some(Hint { settings: self.settings, pattern, anchor: self.offset });
             self.offset += len as u64;
         }
         fits

@@ -2,34 +2,43 @@
 
 use std::sync::{Arc, Once};
 
-use crate::batch::{Origin, Run};
+use crate::batch::{Origin, Run, Severity};
 use crate::board::{Board, Color, Sides};
 use crate::error::{Error, Message, Result, message, setting};
 use crate::go::rules::{Assumed, Game, Replay, refuse_long_record};
 use crate::output::tables::Cell;
-use crate::record::{GameInfo, GameRecord};
+use crate::record::{GameInfo, GameRecord, Rules};
+use crate::scan::Observer;
 
 /// The komi of a new game, and of a board that comes without a record.
 pub const USUAL_KOMI: f32 = 6.5;
 
 /// Returns the record that boards come from, or `None` if they are from no game.
-pub fn record_of(origin: &Origin) -> Option<Result<GameRecord>> {
+pub(super) fn record_of(origin: &Origin) -> Option<Result<GameRecord>> {
     let game = origin.game.as_ref()?;
     let record = game.record.as_deref()?;
     let checked = refuse_long_record(record).map_err(|error| error.in_game(game.number, None).in_file(&origin.file));
     Some(checked.map(|()| record.clone()))
 }
 
-pub struct Found {
+/// A board of a scan, as a game that an engine can judge.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct InputBoard {
+    /// The position. One from a record has its prisoners, ko and last moves.
     pub game: Game,
+    /// The board's number in the scan, from 1.
     pub case: u64,
+    /// The name of its input.
     pub file: Arc<str>,
     /// The number of the game in its file, and the moves played.
     pub in_game: Option<[u64; 2]>,
+    /// What the game's record says.
     pub info: Option<Arc<GameInfo>>,
 }
 
-impl Found {
+impl InputBoard {
+    /// Says in one line where the board is from.
     pub fn caption(&self) -> String {
         let place = self.in_game.map(|[game, moves]| format!(", game {game}, move {moves}")).unwrap_or_default();
         format!("Case #{}: {}{place}", self.case, self.file)
@@ -42,22 +51,37 @@ impl Found {
     }
 
     /// Adds the board's file and game to an error.
-    pub fn locate(&self, error: Error) -> Error {
+    pub(super) fn locate(&self, error: Error) -> Error {
         self.in_game.into_iter().fold(error, |error, [game, _]| error.in_game(game, None)).in_file(&self.file)
     }
 }
 
-/// Fills in what an input does not say, from the user's settings or else by default.
-pub struct Unknowns<'a> {
+/// What to assume where an input does not say.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct GameDefaults {
+    /// The side to move. Without one, Black is assumed, with a warning.
+    pub to_move: Option<Color>,
+    /// The komi. Without one, a record has none, and any other board 6.5 with a warning.
+    pub komi: Option<f32>,
+    /// The rules.
+    pub rules: Rules,
+}
+
+/// Makes games of boards.
+pub(super) struct GameMaker<'a> {
     assumed: Assumed,
     to_move: Option<Color>,
-    warn: &'a (dyn Fn(Error) + Sync),
+    observer: &'a dyn Observer,
     has_warned: Once,
 }
 
-impl<'a> Unknowns<'a> {
-    pub fn new(assumed: Assumed, to_move: Option<Color>, warn: &'a (dyn Fn(Error) + Sync)) -> Self {
-        Unknowns { assumed, to_move, warn, has_warned: Once::new() }
+impl<'a> GameMaker<'a> {
+    pub fn new(GameDefaults { to_move, komi, rules }: GameDefaults, observer: &'a dyn Observer) -> Self {
+        GameMaker { assumed: Assumed { komi, rules }, to_move, observer, has_warned: Once::new() }
+    }
+
+    fn warn(&self, warning: Error) {
+        self.observer.report(Severity::Warning, &warning);
     }
 
     /// Warns, once in a run, that `file` lacks something which no setting gives either.
@@ -73,13 +97,13 @@ impl<'a> Unknowns<'a> {
             };
         self.has_warned.call_once(|| {
             let consequence = " wherever the input does not say; a wrong guess changes the lead";
-            (self.warn)(Error::usage(message!["assuming ", guesses(mover(), komi()), consequence]).in_file(file))
+            self.warn(Error::usage(message!["assuming ", guesses(mover(), komi()), consequence]).in_file(file))
         });
     }
 
-    /// Hands each board of `run` to `take`. A board from a record comes with its prisoners, ko and last moves.
-    pub fn boards(&self, run: Run, mut take: impl FnMut(Found) -> Result<()>) -> Result<()> {
-        let warn = |error: Error| (self.warn)(error.with_note("its boards are judged as if they had no record"));
+    /// Hands each board of `run` to `take`.
+    pub fn boards(&self, run: Run, mut take: impl FnMut(InputBoard) -> Result<()>) -> Result<()> {
+        let warn = |error: Error| self.warn(error.with_note("its boards are judged as if they had no record"));
         let record = record_of(run.origin).and_then(|record| record.map_err(warn).ok());
         let mut replay = record.as_ref().map(|record| Replay::new(record, self.assumed));
         for index in 0..run.len() {
@@ -101,7 +125,7 @@ impl<'a> Unknowns<'a> {
             };
             let in_game = in_game.map(|(game, moves)| [game.number, moves]);
             let (file, info) = (run.origin.file.clone(), run.origin.info().cloned());
-            take(Found { game, case: run.first_case + index as u64, file, in_game, info })?;
+            take(InputBoard { game, case: run.first_case + index as u64, file, in_game, info })?;
         }
         Ok(())
     }
@@ -112,6 +136,6 @@ impl<'a> Unknowns<'a> {
             planes.rotate_left(size.plane_bytes());
         }
         Game::from_board(&Board::from_planes(size, &planes), to_move, self.assumed.komi.unwrap_or(USUAL_KOMI))
-            .with_rule_set(self.assumed.rules)
+            .with_rules(self.assumed.rules)
     }
 }

@@ -1,32 +1,98 @@
-//! Evaluates a stream of boards with a network, on all threads and in order.
+//! The jobs that let an engine judge each board of a scan.
 
-use std::sync::{Arc, Mutex};
-
-use rayon::prelude::*;
-
-use super::boards::Found;
-use crate::error::{Error, Result};
-use crate::go::engine::{AnalysisOptions, Limits, Snapshot};
-use crate::go::network::{Features, Network};
+use super::boards::{GameDefaults, InputBoard};
+use super::records::one_board;
+use super::rounds::judge_all;
+use crate::batch::Severity;
+use crate::error::Result;
+use crate::go::engine::{Assessment, Engine, Evaluation, Purpose};
 use crate::go::rules::{color_name, rounded};
-use crate::go::search::Search;
-use crate::input::Cancel;
 use crate::output::tables::{Cell, ColumnType};
-use crate::pipeline::lock;
 use crate::record::Field;
-use crate::settings::{GameDetail, Options, thread_pool};
+use crate::scan::Scan;
+use crate::settings::{Needs, OnError};
 
-/// Each thread gets about this many visits, and at least this many boards, before rows are handed on.
-/// That bounds the memory, and the time that threads wait for the last of them.
-const VISITS_A_ROUND: usize = 256;
-const MIN_BOARDS_A_ROUND: usize = 8;
-/// At one visit, this many boards go through the network together.
-const BOARDS_A_BATCH: usize = 4;
+/// What [`evaluate`] assumes and computes.
+#[derive(Clone, Copy, Debug, Default)]
+#[must_use]
+pub struct EvaluateOptions {
+    defaults: GameDefaults,
+    ownership: bool,
+}
 
-/// A board with the network's judgment of it, or with the reason why it has none.
+impl EvaluateOptions {
+    /// Sets what to assume where an input does not say.
+    pub fn defaults(self, defaults: GameDefaults) -> Self {
+        EvaluateOptions { defaults, ..self }
+    }
+
+    /// Asks for the ownership of each point.
+    pub fn ownership(self, ownership: bool) -> Self {
+        EvaluateOptions { ownership, ..self }
+    }
+}
+
+/// A board with an engine's judgment of it.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
 pub struct Evaluated {
-    pub board: Found,
-    pub result: Result<Snapshot>,
+    /// The board, and where it is from.
+    pub board: InputBoard,
+    /// `None` for a board that the engine does not take, in a scan that goes past errors.
+    pub evaluation: Option<Evaluation>,
+}
+
+/// Judges each board of `scan` on the scan's threads, and visits the results in order.
+///
+/// A result depends neither on the other boards nor on the threads. The boards before an error are visited.
+pub fn evaluate(
+    scan: &Scan,
+    engine: &dyn Engine,
+    options: EvaluateOptions,
+    mut visit: impl FnMut(Evaluated) -> Result<()> + Send,
+) -> Result<()> {
+    let check = |board: &InputBoard| engine.check_size(board.game.grid().size).map_err(|error| board.locate(error));
+    let judge = |engine: &mut dyn Engine, boards: &[InputBoard]| {
+        let games: Vec<_> = boards.iter().filter(|board| check(board).is_ok()).map(|board| &board.game).collect();
+        let mut evaluations = engine.evaluate(&games, options.ownership, scan.cancel.flag())?.into_iter();
+        Ok(boards.iter().map(|board| check(board).map(|()| evaluations.next())).collect())
+    };
+    // The boards of one game or file share their size, and so one message serves them all.
+    let mut last_refused = None;
+    judge_all(scan, engine, (options.defaults, None), judge, |board, result| {
+        let source = || (board.file.clone(), board.in_game.map(|[game, _]| game));
+        let evaluation = match result {
+            Ok(evaluation) => evaluation,
+            Err(error) if scan.settings.on_error == OnError::Stop => return Err(error),
+            Err(error) => {
+                if last_refused.replace(source()) != Some(source()) {
+                    scan.observer.report(Severity::Skipped, &error.with_note("such boards get empty cells"));
+                }
+                None
+            }
+        };
+        visit(Evaluated { board, evaluation })
+    })
+}
+
+/// Explains each board of `scan`, or only one `case`. Of a record it takes the position before move `number`.
+pub fn analyze(
+    scan: &Scan,
+    engine: &dyn Engine,
+    defaults: GameDefaults,
+    (case, number): (Option<u64>, Option<u64>),
+    mut visit: impl FnMut(InputBoard, Assessment) -> Result<()> + Send,
+) -> Result<()> {
+    let assess = |engine: &mut dyn Engine, board: &InputBoard| {
+        engine.assess(&board.game, Purpose::Explain).map_err(|error| error.in_file(&board.file))
+    };
+    let Some(case) = case else {
+        let judge = |engine: &mut dyn Engine, boards: &[_]| boards.iter().map(|board| assess(engine, board)).collect();
+        return judge_all(scan, engine, (defaults, number), judge, visit);
+    };
+    let board = scan.find(case, Needs::whole_boards(), |run| one_board(run, number, defaults, scan.observer))?;
+    let assessment = assess(&mut *engine.fork(), &board)?;
+    visit(board, assessment)
 }
 
 impl Evaluated {
@@ -47,76 +113,24 @@ impl Evaluated {
         Field::META.iter().copied().filter(move |&field| meta && field != Field::Komi)
     }
 
+    #[doc(hidden)]
     pub fn columns(meta: bool) -> Vec<(&'static str, ColumnType)> {
         let more = Evaluated::meta_fields(meta).map(|field| (field.name(), ColumnType::Text));
         Evaluated::COLUMNS.into_iter().chain(more).collect()
     }
 
+    /// Its row in the table of `stonecount go evaluate`. `meta` adds the players, ranks, date and result.
     pub fn cells(&self, meta: bool) -> Vec<Cell<'_>> {
-        let (Found { game, info, .. }, snapshot) = (&self.board, self.result.as_ref().ok());
+        let (InputBoard { game, info, .. }, evaluation) = (&self.board, self.evaluation.as_ref());
         let mut cells = self.board.place_cells().to_vec();
         cells.extend([
             color_name(game.to_move).into(),
             rounded(game.komi, 3).into(),
-            snapshot.map(|snapshot| rounded(snapshot.root.standing.lead, 2)).into(),
-            snapshot.map(|snapshot| rounded(snapshot.root.standing.black_wins, 4)).into(),
-            snapshot.map(|snapshot| game.grid().name(snapshot.best())).into(),
+            evaluation.map(|it| rounded(it.standing.lead, 2)).into(),
+            evaluation.map(|it| rounded(it.standing.black_wins, 4)).into(),
+            evaluation.map(|it| game.name(it.best)).into(),
         ]);
         cells.extend(Evaluated::meta_fields(meta).map(|field| info.as_ref().and_then(|info| info.text(field)).into()));
         cells
-    }
-}
-
-/// Gathers boards, and evaluates them in rounds. A board's result does not depend on the others or on the threads.
-pub struct BulkEvaluator {
-    pool: rayon::ThreadPool,
-    /// One for each thread of the pool.
-    searches: Vec<Mutex<Search>>,
-    visits: u32,
-    pub ownership: bool,
-    pub cancel: Cancel,
-    waiting: Vec<Found>,
-}
-
-impl BulkEvaluator {
-    pub fn new(network: &Arc<Network>, visits: u32, threads: usize, seed: u64) -> Result<BulkEvaluator> {
-        let pool = thread_pool(threads)?;
-        let searches = (0..pool.current_num_threads()).map(|_| Mutex::new(Search::new(network, 1, seed))).collect();
-        Ok(BulkEvaluator { pool, searches, visits, ownership: false, cancel: Cancel::default(), waiting: Vec::new() })
-    }
-
-    /// Returns `options` with what an engine needs of each board.
-    pub fn reading_options(options: Options) -> Options {
-        options.switch(|switches| {
-            (switches.planes, switches.mixed_sides, switches.games) = (true, true, GameDetail::Record)
-        })
-    }
-
-    /// Takes a board, and returns the results of a round if that board completes one.
-    pub fn push(&mut self, board: Found) -> Result<Vec<Evaluated>> {
-        self.waiting.push(board);
-        let round = (VISITS_A_ROUND / self.visits as usize).max(MIN_BOARDS_A_ROUND) * self.searches.len();
-        if self.waiting.len() < round { Ok(Vec::new()) } else { self.flush() }
-    }
-
-    /// Returns the results of all boards that wait.
-    pub fn flush(&mut self) -> Result<Vec<Evaluated>> {
-        let (boards, batch) = (std::mem::take(&mut self.waiting), if self.visits == 1 { BOARDS_A_BATCH } else { 1 });
-        let batches = boards.into_par_iter().chunks(batch).with_max_len(1).map(|boards| self.evaluate(boards));
-        Ok(self.pool.install(|| batches.collect::<Result<Vec<_>>>())?.into_iter().flatten().collect())
-    }
-
-    fn evaluate(&self, boards: Vec<Found>) -> Result<Vec<Evaluated>> {
-        let check = |board: &Found| Features::check_size(board.game.grid().size).map_err(|error| board.locate(error));
-        let games: Vec<_> = boards.iter().filter(|board| check(board).is_ok()).map(|board| &board.game).collect();
-        let limits = Limits { stop: Some(self.cancel.flag()), ..Limits::visits(self.visits) };
-        let options = AnalysisOptions { ownership: self.ownership, ..AnalysisOptions::default() };
-        self.cancel.check()?;
-        let search = &self.searches[self.pool.current_thread_index().unwrap_or(0)];
-        let mut snapshots = lock(search).analyze_each(&games, limits, options)?.into_iter();
-        let missing = || Error::data("the board was not evaluated");
-        let evaluated =
-            |board| Evaluated { result: check(&board).and_then(|()| snapshots.next().ok_or_else(missing)), board };
-        Ok(boards.into_iter().map(evaluated).collect())
     }
 }

@@ -1,7 +1,10 @@
-//! Judges the boards of any input, as the command and the Python package do.
+//! Takes games and boards from a scan, for an engine to judge.
 
 mod boards;
 mod evaluate;
+mod records;
+mod rounds;
 
-pub use boards::{Found, USUAL_KOMI, Unknowns, record_of};
-pub use evaluate::{BulkEvaluator, Evaluated};
+pub use boards::{GameDefaults, InputBoard, USUAL_KOMI};
+pub use evaluate::{EvaluateOptions, Evaluated, analyze, evaluate};
+pub use records::{load_board, load_game, read_records};

@@ -2,12 +2,13 @@
 
 use super::maths::exp;
 use super::player::Player;
-use crate::contest::Random;
 use crate::go::rules::Game;
+use crate::random::Random;
 
 impl Player {
     /// Plays `moves` moves, each drawn with the probability that the library gives it.
-    pub(crate) fn draw_opening(&mut self, mut game: Game, moves: usize, random: &mut Random) -> Game {
+    #[doc(hidden)]
+    pub fn draw_opening(&mut self, mut game: Game, moves: usize, random: &mut Random) -> Game {
         for _ in 0..moves {
             let mut ranked = self.library.rank(&game.position, game.to_move, game.recent(), &mut self.analyst.reader);
             ranked.retain(|&(point, _)| game.objection(point, game.to_move).is_none());

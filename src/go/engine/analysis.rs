@@ -71,6 +71,7 @@ pub struct Standing {
 }
 
 impl Standing {
+    /// This side's probability of winning.
     pub fn wins(self, color: Color) -> f32 {
         if color == Color::Black { self.black_wins } else { 1.0 - self.black_wins }
     }

@@ -4,12 +4,12 @@ use std::io::Write;
 
 use super::resign::Resignation;
 use crate::board::Color;
-use crate::contest::Random;
 use crate::error::{Result, excerpt};
 use crate::go::engine::{Advice, AnalysisOptions, Engine, MoveRequest, Purpose};
 use crate::go::review::{advice, assessment};
 use crate::go::rules::{Game, PASS, Point, Tally, color_letter, color_name, result_text};
 use crate::output::plots::diagram;
+use crate::random::Random;
 use crate::record::Scoring;
 
 const HELP: &str = "Type a point such as C3, or: pass, undo, hint, score, save [FILE], resign, quit";

@@ -8,19 +8,7 @@ use super::point::{PASS, Point};
 use super::position::{Position, sign};
 use crate::board::{Board, Color, Size};
 use crate::error::{Error, Result};
-use crate::record::{KoRule, RuleSet, Scoring};
-
-/// What counts at the end.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
-#[non_exhaustive]
-pub enum Rules {
-    /// Territory and prisoners.
-    #[default]
-    Japanese,
-    /// Territory and stones.
-    Chinese,
-}
+use crate::record::{KoRule, Rules, Scoring};
 
 /// A move.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -57,7 +45,7 @@ pub struct Game {
     pub(crate) position: Position,
     pub(crate) to_move: Color,
     pub(crate) komi: f32,
-    pub(crate) rules: RuleSet,
+    pub(crate) rules: Rules,
     /// The stones that Black has placed minus those of White. The area score minus this is the territory score.
     pub(crate) surplus: i32,
     /// The moves since the last setup.
@@ -89,7 +77,7 @@ impl Game {
         Game {
             to_move,
             komi,
-            rules: RuleSet::JAPANESE,
+            rules: Rules::Japanese,
             surplus: i32::from(to_move == Color::White),
             moves: Vec::new(),
             start: Arc::new(position.clone()),
@@ -103,13 +91,6 @@ impl Game {
 
     /// The same game under other rules.
     pub fn with_rules(self, rules: Rules) -> Game {
-        self.with_rule_set(match rules {
-            Rules::Japanese => RuleSet::JAPANESE,
-            Rules::Chinese => RuleSet::CHINESE,
-        })
-    }
-
-    pub(crate) fn with_rule_set(self, rules: RuleSet) -> Game {
         Game { rules, ..self }
     }
 
@@ -125,12 +106,7 @@ impl Game {
 
     /// Plays for the side to move. It refuses occupied points, suicide, and any return to an earlier position.
     pub fn play(&mut self, chosen: Move) -> Result<()> {
-        let size = self.grid().size;
-        let point = match chosen {
-            Move::At(column, row) if column < size.width() && row < size.height() => self.grid().point(column, row),
-            Move::At(column, row) => return Err(Error::usage(format!("({column}, {row}) is off a {size} board"))),
-            Move::Pass => PASS,
-        };
+        let point = self.point(chosen)?;
         match self.objection(point, self.to_move) {
             Some(reason) => return Err(Error::data(format!("{} {reason}", self.grid().name(point)))),
             None => self.force(point, self.to_move),
@@ -237,7 +213,7 @@ impl Game {
 
     /// Returns a new game with the same komi and rules, with Black's `stones` placed and White to move.
     pub(crate) fn with_handicap(&self, stones: &[Point]) -> Game {
-        let (grid, mut game) = (self.grid(), Game::new(self.grid().size, self.komi).with_rule_set(self.rules));
+        let (grid, mut game) = (self.grid(), Game::new(self.grid().size, self.komi).with_rules(self.rules));
         game.set_up(|board| {
             stones
                 .iter()
@@ -306,7 +282,23 @@ impl Game {
         self.komi + stones + self.rules.handicap_bonus.points(self.handicap()) as f32 - button
     }
 
-    pub(crate) fn move_at(&self, point: Point) -> Move {
+    /// The point that engines use for a move on this board.
+    pub fn point(&self, chosen: Move) -> Result<Point> {
+        let size = self.grid().size;
+        match chosen {
+            Move::At(column, row) if column < size.width() && row < size.height() => Ok(self.grid().point(column, row)),
+            Move::At(column, row) => Err(Error::usage(format!("({column}, {row}) is off a {size} board"))),
+            Move::Pass => Ok(PASS),
+        }
+    }
+
+    /// The name of a point, such as `Q16` or `PASS`.
+    pub fn name(&self, point: Point) -> String {
+        self.grid().name(point)
+    }
+
+    /// The move that a point of this board stands for.
+    pub fn move_at(&self, point: Point) -> Move {
         point.placed().map(|point| self.grid().place(point)).map_or(Move::Pass, |(column, row)| Move::At(column, row))
     }
 }

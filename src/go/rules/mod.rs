@@ -13,9 +13,9 @@ mod small_set;
 #[cfg(test)]
 pub mod tests;
 
-pub use game::{Game, Move, Rules};
+pub use game::{Game, Move};
 pub use grid::{Grid, round_distance};
-pub use notation::{color_letter, color_name, color_named, parse_color, parse_komi, parse_rules, result_text, rounded};
+pub use notation::{color_letter, color_name, color_named, parse_color, parse_komi, result_text, rounded};
 pub use point::{PASS, Point};
 pub use position::{Position, Stone, scramble, sign};
 pub use recording::coordinates;

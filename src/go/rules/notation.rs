@@ -3,7 +3,6 @@
 use super::game::Game;
 use crate::board::Color;
 use crate::error::{Error, Result};
-use crate::record::RuleSet;
 
 /// Writes Black's lead as a result: `B+3.5`, `W+2.0`, or `0`.
 pub fn result_text(lead: f32) -> String {
@@ -39,12 +38,6 @@ pub fn rounded(value: f32, digits: i32) -> f64 {
 
 pub fn parse_color(text: &str) -> Result<Color> {
     color_named(text).ok_or_else(|| Error::usage("expected black or white"))
-}
-
-pub fn parse_rules(text: &str) -> Result<RuleSet> {
-    RuleSet::parse(text).ok_or_else(|| {
-        Error::usage("expected japanese, korean, chinese, aga, new-zealand, tromp-taylor, or KataGo's notation")
-    })
 }
 
 pub fn parse_komi(text: &str) -> Result<f32> {

@@ -2,9 +2,11 @@
 
 use std::ops::{Index, IndexMut};
 
-/// A place in the arrays of a [`Grid`](super::Grid), or [`PASS`] where it stands for a move.
+/// A point of a board as engines number it, or a pass. [`Game::point`](super::Game::point) makes one, and
+/// [`Game::move_at`](super::Game::move_at) reads it.
 ///
-/// A point that may be absent is an `Option<Point>`. Whether a point is on the rim, the position tells.
+/// It is an index into the board with a rim around it, and so into maps such as ownership. A pass is none.
+/// A point that may be absent is an `Option<Point>`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Point(u16);
 
@@ -13,18 +15,18 @@ pub const PASS: Point = Point(u16::MAX);
 
 impl Point {
     #[inline(always)]
-    pub const fn from_index(index: usize) -> Point {
+    pub(crate) const fn from_index(index: usize) -> Point {
         Point(index as u16)
     }
 
     #[inline(always)]
-    pub const fn index(self) -> usize {
+    pub(crate) const fn index(self) -> usize {
         self.0 as usize
     }
 
     /// Returns the point on which this move places a stone, or `None` for a pass.
     #[inline(always)]
-    pub fn placed(self) -> Option<Point> {
+    pub(crate) fn placed(self) -> Option<Point> {
         (self != PASS).then_some(self)
     }
 }

@@ -14,7 +14,7 @@ pub fn coordinates(grid: Grid, point: Point) -> Option<Coordinates> {
 
 impl Game {
     /// Writes the game's komi, rules and handicap into `info`.
-    pub(crate) fn describe_terms(&self, info: &mut GameInfo) {
+    fn describe_terms(&self, info: &mut GameInfo) {
         // The detour through text keeps a komi such as 6.1 from gaining digits.
         info.komi = self.komi.to_string().parse().ok();
         if info.rules() != Some(self.rules) {

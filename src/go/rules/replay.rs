@@ -5,22 +5,16 @@ use super::grid::Grid;
 use super::point::{PASS, Point};
 use crate::board::Color;
 use crate::error::{Error, Result};
-use crate::record::{GameRecord, RuleSet, Step};
+use crate::record::{GameRecord, Rules, Step};
 
 /// The most moves and setup properties in one record. Real games have under a thousand.
 pub const MAX_STEPS: usize = 20_000;
 
 /// The komi and rules to assume where the input gives none.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Default)]
 pub struct Assumed {
     pub komi: Option<f32>,
-    pub rules: RuleSet,
-}
-
-impl Default for Assumed {
-    fn default() -> Assumed {
-        Assumed { komi: None, rules: RuleSet::JAPANESE }
-    }
+    pub rules: Rules,
 }
 
 /// Fails for a record that would take an engine unreasonably long.
@@ -49,7 +43,7 @@ pub struct Replay<'a> {
 impl<'a> Replay<'a> {
     pub fn new(record: &'a GameRecord, assumed: Assumed) -> Replay<'a> {
         let komi = record.info.komi.map(|komi| komi as f32).or(assumed.komi).unwrap_or(0.0);
-        let mut game = Game::new(record.size, komi).with_rule_set(record.info.rules().unwrap_or(assumed.rules));
+        let mut game = Game::new(record.size, komi).with_rules(record.info.rules().unwrap_or(assumed.rules));
         game.stated_handicap = record
             .info
             .handicap
@@ -109,6 +103,11 @@ impl<'a> Replay<'a> {
 }
 
 impl Game {
+    /// The game after that many moves of a record, or after all of them, with the record's komi and rules.
+    pub fn from_record(record: &GameRecord, moves: usize) -> Game {
+        game_after(record, moves, Assumed::default())
+    }
+
     /// Plays a record's move, which may even replace a stone.
     pub(crate) fn play_recorded(&mut self, point: Point, color: Color) {
         if point != PASS && !self.position.is_empty(point) {

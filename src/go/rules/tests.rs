@@ -3,8 +3,8 @@ use std::collections::BTreeSet;
 use super::game::Illegal;
 use super::*;
 use crate::board::{Board, Color, Goban, Size};
-use crate::contest::Random;
-use crate::record::RuleSet;
+use crate::random::Random;
+use crate::record::Rules;
 
 /// Rows of `X`, `O` and `.`, with spaces between the rows.
 pub fn board(diagram: &str) -> Board {
@@ -138,18 +138,18 @@ fn ko_and_superko_are_refused_and_undo_restores_them() {
 fn each_rule_set_has_its_own_ko_and_suicide() {
     let mut ko = game(".XO.. XO.O. .XO.. .....", Color::Black);
     [Move::At(2, 1), Move::Pass, Move::Pass].into_iter().for_each(|chosen| ko.play(chosen).unwrap());
-    let retake = |rules| ko.clone().with_rule_set(rules).check(at(&ko.position, "B3"), Color::White);
-    assert_eq!([RuleSet::JAPANESE, RuleSet::AGA].map(retake), [Ok(()), Err(Illegal::Superko)]);
+    let retake = |rules| ko.clone().with_rules(rules).check(at(&ko.position, "B3"), Color::White);
+    assert_eq!([Rules::Japanese, Rules::Aga].map(retake), [Ok(()), Err(Illegal::Superko)]);
 
     // Black's suicide of two stones restores the first position, but with the other side to move.
     let mut cycle = game("..O. OOO.", Color::Black);
     [Move::At(0, 0), Move::Pass].into_iter().for_each(|chosen| cycle.play(chosen).unwrap());
-    let suicide = |rules| cycle.clone().with_rule_set(rules).check(at(&cycle.position, "B2"), Color::Black);
+    let suicide = |rules| cycle.clone().with_rules(rules).check(at(&cycle.position, "B2"), Color::Black);
     assert_eq!(
-        [RuleSet::CHINESE, RuleSet::NEW_ZEALAND, RuleSet::TROMP_TAYLOR].map(suicide),
+        [Rules::Chinese, Rules::NewZealand, Rules::TrompTaylor].map(suicide),
         [Err(Illegal::Suicide), Ok(()), Err(Illegal::Superko)]
     );
-    let single = game(".O OO ..", Color::Black).with_rule_set(RuleSet::NEW_ZEALAND);
+    let single = game(".O OO ..", Color::Black).with_rules(Rules::NewZealand);
     assert_eq!(single.check(at(&single.position, "A3"), Color::Black), Err(Illegal::Suicide));
 }
 
@@ -157,8 +157,8 @@ fn each_rule_set_has_its_own_ko_and_suicide() {
 fn white_gets_the_handicap_points_of_the_rule_set() {
     let empty = Game::new(Size::square(9).unwrap(), 0.5);
     let three = empty.with_handicap(&handicap::fixed(empty.grid(), 3).unwrap());
-    let to_tie = |rules| three.clone().with_rule_set(rules).area_to_tie();
-    assert_eq!([RuleSet::CHINESE, RuleSet::AGA, RuleSet::NEW_ZEALAND].map(to_tie), [3.5, 2.5, 0.5]);
+    let to_tie = |rules| three.clone().with_rules(rules).area_to_tie();
+    assert_eq!([Rules::Chinese, Rules::Aga, Rules::NewZealand].map(to_tie), [3.5, 2.5, 0.5]);
     let handicaps = |moves: &str| {
         let mut game = empty.clone();
         for word in moves.split(' ') {

@@ -1,17 +1,19 @@
 //! Judges positions, chooses moves and counts games with a network's tree search.
 
+use std::sync::atomic::AtomicBool;
 use std::time::{Duration, Instant};
 
 use super::dead::dead_stones;
 use super::searcher::Search;
-use crate::board::Color;
+use crate::board::{Color, Size};
 use crate::error::Result;
 use crate::go::engine::{
-    Advice, AnalysisOptions, Analyzer, Assessment, Limits, MoveInfo, MoveRequest, Purpose, Snapshot, Standing,
-    Suggestion,
+    Advice, AnalysisOptions, Analyzer, Assessment, Engine, Evaluation, FinalCount, Limits, MoveInfo, MoveRequest,
+    Outlook, Precision, Purpose, SearchFigures, Snapshot, Standing, Suggestion,
 };
 use crate::go::life;
-use crate::go::rules::{Game, PASS, Point, rounded};
+use crate::go::network::Features;
+use crate::go::rules::{Game, PASS, Point, Tally};
 use crate::record::KoRule;
 
 /// The visits for each task, where the user sets no limit.
@@ -30,7 +32,8 @@ const MOVES_PER_POINT: f32 = 0.7;
 /// A game looks finished when less than this share of its points is undecided.
 const FINISHED_UNDECIDED_SHARE: f32 = 0.35;
 
-const COLUMNS: &str = "  visits   prior  Black wins    lead  variation";
+/// At one visit, this many boards go through the network together.
+const BOARDS_A_BATCH: usize = 4;
 
 /// The user's limits for each search.
 #[derive(Clone, Copy, Default)]
@@ -78,9 +81,20 @@ impl NetworkEngine {
     }
 }
 
-/// These are the methods of an [`Engine`](crate::go::engine::Engine), for the boards that a network takes.
-impl NetworkEngine {
-    pub fn assess(&mut self, game: &Game, purpose: Purpose) -> Result<Assessment> {
+impl Engine for NetworkEngine {
+    fn fork(&self) -> Box<dyn Engine> {
+        Box::new(self.copy_for_thread())
+    }
+
+    fn precision(&self, _: Size) -> Precision {
+        Precision::Fine
+    }
+
+    fn check_size(&self, size: Size) -> Result<()> {
+        Features::check_size(size)
+    }
+
+    fn assess(&mut self, game: &Game, purpose: Purpose) -> Result<Assessment> {
         let (limits, avoid) = match purpose {
             Purpose::Estimate | Purpose::Explain => (self.budget.limits(ESTIMATE_VISITS, None), None),
             Purpose::Review => (self.budget.limits(REVIEW_VISITS, None), None),
@@ -94,7 +108,7 @@ impl NetworkEngine {
         Ok(Assessment { line: moves[0].pv.iter().map(|it| it.0).collect(), ..assessment(game, standing, ownership) })
     }
 
-    pub fn advise(&mut self, game: &Game, request: MoveRequest) -> Result<Advice> {
+    fn advise(&mut self, game: &Game, request: MoveRequest) -> Result<Advice> {
         let limits = self.budget.limits(MOVE_VISITS, request.deadline);
         // A controller may enforce superko without saying so, and a game that never repeats a position has to end.
         let repeats =
@@ -111,9 +125,55 @@ impl NetworkEngine {
             standing: snapshot.root.standing,
             practical_chance: practical_chance(game, snapshot.root.standing),
             target: None,
-            columns: COLUMNS,
-            suggestions: snapshot.moves.iter().map(|info| suggestion(game, info, snapshot.root.visits)).collect(),
+            suggestions: snapshot.moves.iter().map(|info| suggestion(info, snapshot.root.visits)).collect(),
         })
+    }
+
+    fn count(&mut self, game: &Game) -> Result<FinalCount> {
+        self.count_by(game, |dead, _| {
+            let Tally { lead, owners, seki } = Tally::new(game, &dead);
+            FinalCount { lead, dead, seki, owners }
+        })
+    }
+
+    fn batch_size(&self) -> usize {
+        if self.budget.limits(ESTIMATE_VISITS, None).visits == Some(1) { BOARDS_A_BATCH } else { 1 }
+    }
+
+    fn evaluate(&mut self, games: &[&Game], ownership: bool, stop: &AtomicBool) -> Result<Vec<Evaluation>> {
+        let limits = Limits { stop: Some(stop), ..self.budget.limits(ESTIMATE_VISITS, None) };
+        let snapshots = self.search.analyze_each(games, limits, AnalysisOptions { ownership, ..Default::default() })?;
+        let evaluation = |it: Snapshot| Evaluation {
+            standing: it.root.standing,
+            best: it.best(),
+            policy: it.policy,
+            ownership: it.ownership,
+        };
+        Ok(snapshots.into_iter().map(evaluation).collect())
+    }
+
+    fn analyzer(&mut self) -> Option<&mut dyn Analyzer> {
+        Some(&mut self.search)
+    }
+}
+
+impl NetworkEngine {
+    pub fn copy_for_thread(&self) -> NetworkEngine {
+        NetworkEngine { search: self.search.fork(), budget: self.budget }
+    }
+
+    /// Finds the dead stones and the ownership, and lets `count` add up. An unfinished game keeps the search's lead.
+    pub fn count_by(
+        &mut self,
+        game: &Game,
+        count: impl FnOnce(Vec<Point>, &[f32]) -> FinalCount,
+    ) -> Result<FinalCount> {
+        let Assessment { standing, ownership, dead, is_finished, .. } = self.judge_final(game)?;
+        let mut count = count(dead, &ownership);
+        if !is_finished {
+            count.lead = (standing.lead + game.area_to_tie()).round() - game.area_to_tie();
+        }
+        Ok(count)
     }
 
     /// Judges the game as if it were over. Enclosed groups are read out.
@@ -145,23 +205,9 @@ fn practical_chance(game: &Game, standing: Standing) -> f32 {
     standing.wins(game.to_move).max(if allowance > standing.lead.max(0.0) { 0.5 } else { 0.0 })
 }
 
-fn suggestion(game: &Game, info: &MoveInfo, root_visits: u32) -> Suggestion {
+fn suggestion(info: &MoveInfo, root_visits: u32) -> Suggestion {
     let share = if root_visits > 1 { info.outlook.visits as f32 / (root_visits - 1) as f32 } else { info.prior };
-    let (visits, Standing { lead, black_wins }) = (info.outlook.visits, info.outlook.standing);
-    let pv: Vec<String> = info.pv.iter().map(|&(point, _)| game.grid().name(point)).collect();
-    let (prior, percent, line) = (100.0 * info.prior, 100.0 * black_wins, pv[..pv.len().min(8)].join(" "));
-    Suggestion {
-        point: info.point,
-        share,
-        reason: format!("Black wins {percent:.0}% and leads by {:.1} after {line}", rounded(lead, 1)),
-        row: format!("{visits:8}{prior:7.1}%{percent:11.1}%{:8.1}  {line}", rounded(lead, 1)),
-        fields: vec![
-            ("visits", visits.into()),
-            ("prior", rounded(info.prior, 4).into()),
-            ("win_probability", rounded(black_wins, 4).into()),
-            ("lead", rounded(lead, 2).into()),
-            ("pv", pv.into()),
-            ("share", rounded(share, 4).into()),
-        ],
-    }
+    let (Outlook { visits, standing, .. }, line) = (info.outlook, info.pv.iter().map(|&(point, _)| point).collect());
+    let search = SearchFigures { visits, prior: info.prior, standing, line };
+    Suggestion { point: info.point, share, search: Some(search), values: None }
 }

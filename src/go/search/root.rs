@@ -4,10 +4,10 @@ use super::leaf::{Leaf, ranked_moves};
 use super::parameters::{ENDING_PENALTY, NOISE_CONCENTRATION, NOISE_SHARE, SETTLED_OWNERSHIP};
 use super::stats::Utility;
 use super::tree::{NodeId, ROOT, Tree};
-use crate::contest::Random;
 use crate::go::engine::AnalysisOptions;
 use crate::go::network::Evaluation;
 use crate::go::rules::{Game, PASS, Point};
+use crate::random::Random;
 use crate::record::Scoring;
 
 /// Returns the tree for `game`, with the matching subtree of the `last` search if there is one.

@@ -11,7 +11,7 @@ use crate::go::engine::{AnalysisOptions, Analyzer, Limits, Reports, Snapshot};
 use crate::go::network::{Network, RandomNetwork};
 use crate::go::rules::tests::{at, game};
 use crate::go::rules::{Game, PASS, Tally};
-use crate::record::RuleSet;
+use crate::record::Rules;
 
 fn search(threads: usize, seed: u64) -> Search {
     static NETWORK: LazyLock<Arc<Network>> = LazyLock::new(|| {
@@ -52,14 +52,14 @@ fn the_subtree_of_a_played_move_is_kept_unless_the_terms_change() {
     let (visits, before) = kept(|_| {});
     assert!(visits == before && visits > 1, "{visits} {before}");
     let changes: [fn(&mut Game); 3] =
-        [|game| game.komi = 9.0, |game| game.rules = RuleSet::AGA, |game| game.to_move = Color::Black];
+        [|game| game.komi = 9.0, |game| game.rules = Rules::Aga, |game| game.to_move = Color::Black];
     assert_eq!(changes.map(|change| kept(change).0), [1; 3]);
 }
 
 #[test]
 fn a_pass_ends_a_won_game_and_never_a_lost_one() {
     let after_pass = |komi| {
-        let mut game = game(".XO. XXOO .XO.", Color::White).with_rule_set(RuleSet::TROMP_TAYLOR);
+        let mut game = game(".XO. XXOO .XO.", Color::White).with_rules(Rules::TrompTaylor);
         game.komi = komi;
         game.force(PASS, Color::White);
         run(&mut search(1, 1), &game, 300)
@@ -95,7 +95,7 @@ fn a_search_reports_stops_and_avoids_moves() {
 
 #[test]
 fn stones_in_the_opponents_area_are_dead() {
-    let game = game("O..XO.. ...XO.. ...XO.X", Color::Black).with_rule_set(RuleSet::CHINESE);
+    let game = game("O..XO.. ...XO.. ...XO.X", Color::Black).with_rules(Rules::Chinese);
     let mut ownership = vec![0.0; game.grid().len()];
     game.grid().points().for_each(|it| ownership[it] = if game.grid().place(it).0 < 4 { 1.0 } else { -1.0 });
     let dead = dead_stones(&game.position, &ownership);

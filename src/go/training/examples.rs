@@ -1,14 +1,13 @@
 //! The moves of stored games as examples: which ones to take, and the inputs and labels of each.
 
 use super::{POINTS, game_hash, padded, point_number, set_inputs};
-use crate::batch::{Batch, Origin, Run};
-use crate::board::{Counts, Goban};
+use crate::batch::{GameTag, Origin, Run};
+use crate::board::{Counts, Goban, Sides};
 use crate::dataset::Filter;
-use crate::dataset::games::{Duplicates, GameRow, GameRows};
+use crate::dataset::games::GameRow;
 use crate::error::{Error, Result};
 use crate::go::network::{Features, FinalPass, GLOBALS, PLANES, Symmetry};
 use crate::go::rules::{Assumed, Replay, refuse_long_record};
-use crate::pipeline::Piece;
 use crate::record::{GameRecord, Outcome, Step};
 
 /// The bits of a game's hash that the split looks at. KataGo's rows keep as many in their first number.
@@ -23,22 +22,6 @@ pub struct Selection {
     pub seed: u64,
 }
 
-/// The games of a batch, each with its origin.
-pub struct Audited(Vec<Origin>, GameRows);
-
-impl Audited {
-    pub fn of(batch: Batch) -> Audited {
-        let announced = batch.runs().filter(|run| run.len() == 0 && run.origin.record().is_some());
-        Audited(announced.map(|run| run.origin.clone()).collect(), GameRows::of(&batch))
-    }
-}
-
-impl Piece for Audited {
-    fn heap_bytes(&self) -> usize {
-        size_of_val(&*self.0) + self.1.heap_bytes()
-    }
-}
-
 /// Lists the chosen moves, as stretches of consecutive moves of one game.
 #[derive(Default)]
 pub struct Index {
@@ -48,32 +31,28 @@ pub struct Index {
     pub warnings: Vec<Error>,
     games: u64,
     moves: u64,
-    duplicates: Duplicates,
 }
 
 impl Index {
-    /// Takes the next games of the run.
-    pub fn add(&mut self, Audited(origins, games): Audited, selection: &Selection) -> Result<()> {
-        for (origin, mut game) in origins.iter().zip(games.rows) {
-            if selection.filter.needs_duplicates() {
-                game.look_up(&mut self.duplicates)?;
-            }
-            if selection.takes_part(&game) && selection.filter.accepts_game(&game) {
-                self.add_moves(origin, &game.record, &selection.filter)?;
-            }
-            (self.games, self.moves) = (self.games + 1, self.moves + game.record.move_count() as u64);
+    /// Takes the next game of the run.
+    pub fn add(&mut self, game: &GameRow, selection: &Selection) -> Result<()> {
+        if selection.takes_part(game) && selection.filter.accepts_game(game) {
+            self.add_moves(game, &selection.filter)?;
         }
+        (self.games, self.moves) = (self.games + 1, self.moves + game.record.move_count() as u64);
         Ok(())
     }
 
-    fn add_moves(&mut self, origin: &Origin, record: &GameRecord, filter: &Filter) -> Result<()> {
+    fn add_moves(&mut self, GameRow { file, number, record, .. }: &GameRow, filter: &Filter) -> Result<()> {
+        let game = Some(GameTag { number: *number, ..GameTag::default() });
+        let origin = &Origin { game, ..Origin::new(file, record.size, Sides::Colors) };
         let varies = filter.tells_positions_apart();
         let counts = if varies { counts_before_moves(record) } else { vec![Counts::default(); record.move_count()] };
         let run = Run { origin, first_case: self.moves + 1, first_move: 0, counts: &counts, planes: &[], to_move: &[] };
         filter.check(&run)?;
         let passes: Vec<bool> = (0..run.len()).map(|index| filter.accepts_board(&run, index)).collect();
         if let Err(error) = Features::check_size(record.size).and_then(|()| refuse_long_record(record)) {
-            let error = error.in_game(origin.game.as_ref().map_or(0, |game| game.number), None).in_file(&origin.file);
+            let error = error.in_game(*number, None).in_file(file);
             self.warnings.extend(passes.contains(&true).then(|| error.with_note("the game is left out")));
             return Ok(());
         }

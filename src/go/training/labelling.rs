@@ -6,13 +6,13 @@ use rayon::prelude::*;
 
 use super::row::{Row, Value};
 use super::{game_hash, point_number};
-use crate::contest::Random;
 use crate::dataset::games::fingerprint;
 use crate::error::{Error, Result};
 use crate::go::network::{Evaluation, Evaluator, Features, Network};
 use crate::go::rules::{Assumed, Game, PASS, Point, Replay};
 use crate::go::work::Work;
-use crate::record::{GameRecord, RuleSet};
+use crate::random::Random;
+use crate::record::{GameRecord, Rules};
 
 /// Starting positions are drawn in rounds of this many, so that the rows do not depend on the threads.
 const STARTS_A_ROUND: usize = 32;
@@ -21,8 +21,8 @@ const POLICY_UNIT: f32 = 10_000.0;
 
 /// The share of starting positions that get other rules and another komi, so that a network learns what those do.
 const OTHER_TERMS_SHARE: f64 = 0.5;
-const OTHER_RULES: [RuleSet; 6] =
-    [RuleSet::JAPANESE, RuleSet::CHINESE, RuleSet::CHINESE, RuleSet::AGA, RuleSet::NEW_ZEALAND, RuleSet::TROMP_TAYLOR];
+const OTHER_RULES: [Rules; 6] =
+    [Rules::Japanese, Rules::Chinese, Rules::Chinese, Rules::Aga, Rules::NewZealand, Rules::TrompTaylor];
 /// The standard deviations of the change in komi, of which one is drawn.
 const KOMI_CHANGES: [f64; 4] = [1.5, 3.0, 6.0, 15.0];
 
@@ -110,7 +110,7 @@ impl Labelling {
         let (played, mut game) = (replay.next_move(), replay.game);
         if random.unit() < OTHER_TERMS_SHARE {
             game.rules = OTHER_RULES[random.below(OTHER_RULES.len())];
-            game.komi += (2.0 * KOMI_CHANGES[random.below(KOMI_CHANGES.len())] * random.bell()).round() as f32 / 2.0;
+            game.komi += (2.0 * KOMI_CHANGES[random.below(KOMI_CHANGES.len())] * random.normal()).round() as f32 / 2.0;
         }
         let (mut first, mut evaluation) = judge(evaluator, &game, hash)?;
         if let (Source::Record, Some((_, point))) = (source, played) {

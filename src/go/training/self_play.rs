@@ -4,12 +4,12 @@ use std::sync::Arc;
 
 use super::point_number;
 use super::row::{Row, Value};
-use crate::contest::Random;
 use crate::error::Result;
 use crate::go::engine::{AnalysisOptions, Analyzer, Limits, Snapshot};
 use crate::go::network::{Area, Network};
 use crate::go::rules::{Game, Point, Tally, sign};
 use crate::go::search::{Budget, NetworkEngine, Search, has_ended};
+use crate::random::Random;
 use crate::record::Scoring;
 
 /// A game that lasts this many moves for each point of the board is counted as it stands.

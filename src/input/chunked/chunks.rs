@@ -8,6 +8,7 @@ use super::handover::Handover;
 use crate::formats::Decoder;
 use crate::input::sources::{Chunk, Region, Stream, fill};
 use crate::pipeline::{Output, Task, Turn};
+use crate::system::threads::thread_count;
 
 /// Each chunk is a mapping of its own, so that threads share the cost of unmapping too.
 const MAPPED_CHUNK: usize = 16 << 20;
@@ -56,10 +57,10 @@ impl<'a, D: Decoder + 'a> Chunks<'a, D> {
 
     /// Returns a length that gives each thread about eight chunks of `len` bytes.
     fn mapped_chunk_bytes(&self, len: u64) -> usize {
-        let options = &self.decoding.context.options;
+        let settings = &self.decoding.context.settings;
         // Planes are a quarter of the text and all of a packed file, and they live on the heap.
-        let most = if options.switches.planes { MAPPED_CHUNK / 8 } else { MAPPED_CHUNK };
-        let share = len / (8 * options.settings.thread_count() as u64);
+        let most = if settings.needs.planes { MAPPED_CHUNK / 8 } else { MAPPED_CHUNK };
+        let share = len / (8 * thread_count(settings.threads) as u64);
         (share.min(most as u64) as usize).next_power_of_two().max(COPIED_CHUNK)
     }
 
@@ -79,7 +80,7 @@ impl<'a, D: Decoder + 'a> Chunks<'a, D> {
         // Chunks end on multiples of their size, where large pages and blocks end too.
         let front = region.split_off_front(len as u64 - position.offset % len as u64);
         let (next, is_last) = (position.after(front.len() as usize), region.len() == 0);
-        let weight = if zero_copy && !decoding.context.options.switches.planes && decoding.chunk_budget.is_none() {
+        let weight = if zero_copy && !decoding.context.settings.needs.planes && decoding.chunk_budget.is_none() {
             len / 16
         } else {
             decoding.copied_weight(len)

@@ -71,7 +71,7 @@ impl<'a, D: Decoder> Decoding<'a, D> {
 
     /// Returns the length of a chunk if the user or the decoder asks for one.
     pub fn fixed_chunk_bytes(&self) -> Option<usize> {
-        self.context.options.settings.chunk_bytes.or(self.chunk_budget.map(|budget| budget.chunk_bytes))
+        self.context.settings.chunk_bytes.or(self.chunk_budget.map(|budget| budget.chunk_bytes))
     }
 
     /// Returns the memory that working ahead on a copied chunk of `len` bytes takes.

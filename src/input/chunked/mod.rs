@@ -18,7 +18,7 @@ use crate::pipeline::{Output, Turn};
 
 /// Decodes an input into `out`: at once if it is small, and otherwise through further tasks.
 pub(super) fn decode<'a, D: Decoder + 'a>(context: &'a Context, decoder: D, input: Opened<'a>, out: &mut Output<'a>) {
-    let Opened { file, head, rest, end } = match (context.options.settings.chunk_bytes, &input.rest) {
+    let Opened { file, head, rest, end } = match (context.settings.chunk_bytes, &input.rest) {
         (Some(len), Source::Stored(_) | Source::Stream(_)) if len < input.head.len() => {
             Opened::new(context, input.file.clone(), input.rewind(), len)
         }

@@ -14,7 +14,7 @@ use crate::formats::Decoder;
 use crate::input::sources::segments::{Extent, Segment, Segments, Splitter, StoredFrames};
 use crate::input::sources::{Chunk, Stream, fill};
 use crate::pipeline::{AdvanceOnDrop, Output, Task, Turn, lock};
-use crate::settings::thread_count;
+use crate::system::threads::thread_count;
 
 /// What a decompressor counts against the memory budget. Its window comes on top, once for each core.
 const DECOMPRESSOR_WEIGHT: usize = 1 << 20;
@@ -76,7 +76,7 @@ pub(super) fn task<'a, D: Decoder + 'a>(
     Task::new(DECOMPRESSOR_WEIGHT + current.held_bytes, move |out| {
         let (extent, offset) = (current.extent.start, head_len - current.bytes_read);
         let history = Mutex::new(History { extent, offset, unsized_frame_bytes: None, segments: 0, repeats: 0 });
-        let cores = decoding.context.options.settings.thread_count().min(thread_count(0)) as u64;
+        let cores = thread_count(decoding.context.settings.threads).min(thread_count(0)) as u64;
         Arc::new(Shared { decoding, history, decompressed: Turn::default(), cores })
             .schedule(current, 0, head_done, rest, out);
     })

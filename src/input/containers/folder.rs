@@ -86,6 +86,7 @@ impl<'a> Folder<'a> {
         let name = name.to_string_lossy();
         let location = self.location.member(&name);
         match if is_file { Ok(EntryKind::File) } else { classify(&path) } {
+            Ok(EntryKind::File) if location.leaves_out(&path) => {}
             Ok(EntryKind::File) => match File::open(path).and_then(|file| Source::from_file(location.context, file)) {
                 Ok(source) => (self.read_file)(&location, source, out),
                 Err(error) => location.fail(error, out),

@@ -62,8 +62,7 @@ pub(in crate::input) fn read<'a>(
     let archive = Arc::new(Archive { region, zip, read_file });
     let (page, more) = archive.page(location, 0)?;
     let is_npz = page.iter().any(|member| member.name.ends_with(".npy") || is_katago_array(&member.name));
-    if let Some(name) =
-        location.context.options.settings.array_name.as_deref().filter(|_| is_npz && location.search.is_none())
+    if let Some(name) = location.context.settings.array_name.as_deref().filter(|_| is_npz && location.search.is_none())
     {
         let member = find_array(&page, name)?;
         let location = location.member(&member.name).with_len(member.wayfinder.uncompressed_size_hint());

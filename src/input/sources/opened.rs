@@ -56,7 +56,7 @@ impl<'a> Opened<'a> {
     /// then kept in memory.
     #[cfg(feature = "compression")]
     pub fn decompress(self, context: &'a Context, codec: Codec, may_hold_frames: bool) -> io::Result<Source<'a>> {
-        let is_small = self.end.is_some() && context.options.settings.chunk_bytes.is_none();
+        let is_small = self.end.is_some() && context.settings.chunk_bytes.is_none();
         if is_small || !may_hold_frames && !matches!(self.rest, Source::Stored(_)) {
             return Ok(Source::Stream(decompress::decoder(codec, self.into_stream())?));
         }

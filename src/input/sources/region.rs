@@ -127,7 +127,7 @@ impl<'a> Region<'a> {
     /// Whether chunks of this region can be loaded without copying them.
     pub fn is_zero_copy(&self) -> bool {
         matches!(self.store, Store::Memory(_) | Store::Owned(_))
-            || self.context.options.settings.mmap && map::address_space_allows(self.len())
+            || !self.context.settings.no_mmap && map::address_space_allows(self.len())
     }
 
     /// Brings the whole region into memory.

@@ -108,7 +108,7 @@ impl<'a> Splitter<'a> {
 
     /// Returns the next segment. It must not be called after the last.
     pub fn next_segment(&mut self) -> Segment<'a> {
-        let wanted = self.context.options.settings.chunk_bytes.map_or(SEGMENT_CONTENT_BYTES, |len| len as u64);
+        let wanted = self.context.settings.chunk_bytes.map_or(SEGMENT_CONTENT_BYTES, |len| len as u64);
         let mut group = Group { wanted, stored_bytes: 0, content_bytes: 0, extent: self.extent };
         let (mut held_bytes, framing) = (0, self.codec.framing());
         let frames = match &mut self.input {

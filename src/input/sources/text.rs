@@ -7,9 +7,6 @@ use encoding_rs_io::{DecodeReaderBytes, DecodeReaderBytesBuilder};
 
 /// Reads `input` as UTF-8. A byte order mark selects UTF-8 or UTF-16, and is removed. Text without one
 /// is taken to be in `unmarked`, or is passed on as it is if that is `None`.
-pub(crate) fn decode_text<R: Read>(
-    input: R,
-    unmarked: Option<&'static Encoding>,
-) -> BufReader<DecodeReaderBytes<R, Vec<u8>>> {
+pub fn decode_text<R: Read>(input: R, unmarked: Option<&'static Encoding>) -> BufReader<DecodeReaderBytes<R, Vec<u8>>> {
     BufReader::new(DecodeReaderBytesBuilder::new().encoding(unmarked).bom_override(true).strip_bom(true).build(input))
 }

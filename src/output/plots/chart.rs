@@ -12,13 +12,13 @@ const CHARACTER_WIDTH: f64 = 8.5;
 const LINE_HEIGHT: f64 = 15.0;
 const COLORS: [&str; 4] = ["#1f5fa8", "#c8551b", "#2e7d32", "#777777"];
 
-pub(crate) struct Series {
+pub struct Series {
     /// An empty name stays out of the legend.
     pub name: String,
     pub points: Vec<[f64; 2]>,
 }
 
-pub(crate) struct Panel {
+pub struct Panel {
     pub title: String,
     pub range: [f64; 2],
     pub series: Vec<Series>,
@@ -26,7 +26,7 @@ pub(crate) struct Panel {
     pub marks: Vec<([f64; 2], String)>,
 }
 
-pub(crate) fn to_svg(title: &str, x_label: &str, [first, last]: [f64; 2], panels: &[Panel]) -> String {
+pub fn to_svg(title: &str, x_label: &str, [first, last]: [f64; 2], panels: &[Panel]) -> String {
     let height = 56.0 + PANEL_HEIGHT * panels.len() as f64;
     let last = if last > first { last } else { first + 1.0 };
     let x = |value: f64| LEFT + (value - first) / (last - first) * (RIGHT - LEFT);

@@ -1,14 +1,12 @@
 //! One board, drawn for a terminal or as SVG.
 
-#[cfg(feature = "cli")]
 use super::svg::Svg;
-#[cfg(feature = "cli")]
 use crate::board::Sides;
 use crate::board::{Board, Color, Size};
 use crate::error::printable;
 
 /// Letters without I, as in GTP; past Z they go on in lower case.
-pub(crate) fn column_label(column: usize) -> char {
+pub fn column_label(column: usize) -> char {
     ('A'..='Z')
         .chain('a'..='z')
         .filter(|letter| !matches!(letter, 'I' | 'i'))
@@ -17,7 +15,7 @@ pub(crate) fn column_label(column: usize) -> char {
         .unwrap_or('?')
 }
 
-pub(crate) fn is_star_point(size: Size, column: usize, row: usize) -> bool {
+pub fn is_star_point(size: Size, column: usize, row: usize) -> bool {
     let on_star_line = |at: usize, side: usize| {
         let edge = if side >= 13 { 3 } else { 2 };
         side >= 9 && (at == edge || at == side - 1 - edge || side >= 15 && 2 * at + 1 == side)
@@ -26,7 +24,6 @@ pub(crate) fn is_star_point(size: Size, column: usize, row: usize) -> bool {
     centre || on_star_line(column, size.width()) && on_star_line(row, size.height())
 }
 
-#[cfg(feature = "cli")]
 fn legend(board: &Board, sides: Sides, [black_mark, white_mark]: [&str; 2]) -> String {
     let ([black, white], counts) = (sides.names(), board.counts());
     format!(
@@ -38,7 +35,7 @@ fn legend(board: &Board, sides: Sides, [black_mark, white_mark]: [&str; 2]) -> S
 }
 
 /// A board of two characters a point, with its coordinates around it.
-pub(crate) fn frame(size: Size, caption: &str, point: impl Fn(usize, usize) -> String) -> String {
+pub fn frame(size: Size, caption: &str, point: impl Fn(usize, usize) -> String) -> String {
     let letters: String = (0..size.width()).flat_map(|column| [' ', column_label(column)]).collect();
     let mut text = format!("{}\n  {letters}\n", printable(caption));
     for row in 0..size.height() {
@@ -48,17 +45,16 @@ pub(crate) fn frame(size: Size, caption: &str, point: impl Fn(usize, usize) -> S
     format!("{text}  {letters}\n")
 }
 
-#[cfg(feature = "cli")]
-pub(crate) fn to_text(board: &Board, sides: Sides, caption: &str) -> String {
+pub fn to_text(board: &Board, sides: Sides, caption: &str) -> String {
     format!("{}{}\n", stones(board, caption), legend(board, sides, [" (X)", " (O)"]))
 }
 
 /// Draws the board alone, without the line on who has more.
-pub(crate) fn stones(board: &Board, caption: &str) -> String {
+pub fn stones(board: &Board, caption: &str) -> String {
     frame(board.size(), caption, |column, row| format!(" {}", mark(board, column, row)))
 }
 
-pub(crate) fn mark(board: &Board, column: usize, row: usize) -> char {
+pub fn mark(board: &Board, column: usize, row: usize) -> char {
     match board.get(column, row) {
         Some(Color::Black) => 'X',
         Some(Color::White) => 'O',
@@ -68,8 +64,8 @@ pub(crate) fn mark(board: &Board, column: usize, row: usize) -> char {
 }
 
 /// Draws a board with brackets around the point of the `last` move.
-#[cfg(all(feature = "cli", feature = "go"))]
-pub(crate) fn with_last_move(size: Size, last: Option<(usize, usize)>, mark: impl Fn(usize, usize) -> char) -> String {
+#[cfg(feature = "go")]
+pub fn with_last_move(size: Size, last: Option<(usize, usize)>, mark: impl Fn(usize, usize) -> char) -> String {
     let point = |column, row| format!("{}{}", if last == Some((column, row)) { '(' } else { ' ' }, mark(column, row));
     let mut text = frame(size, "", point);
     if let Some(open) = text.find('(') {
@@ -78,26 +74,21 @@ pub(crate) fn with_last_move(size: Size, last: Option<(usize, usize)>, mark: imp
     text
 }
 
-#[cfg(feature = "cli")]
-pub(crate) fn to_svg(board: &Board, sides: Sides, caption: &str) -> String {
+pub fn to_svg(board: &Board, sides: Sides, caption: &str) -> String {
     let marks = if sides == Sides::Movers { [" (drawn dark)", " (drawn light)"] } else { ["", ""] };
     Drawing::new(board, &[caption, &legend(board, sides, marks)]).finish()
 }
 
-#[cfg(feature = "cli")]
 const STEP: f64 = 26.0;
 
 /// The pixel coordinate of a column or a row.
-#[cfg(feature = "cli")]
 fn middle(line: usize) -> f64 {
     (line as f64 + 1.5) * STEP
 }
 
 /// A board as SVG, to which marks can be added.
-#[cfg(feature = "cli")]
-pub(crate) struct Drawing(Svg);
+pub struct Drawing(Svg);
 
-#[cfg(feature = "cli")]
 impl Drawing {
     /// The first caption is the title too.
     pub fn new(board: &Board, captions: &[&str]) -> Drawing {

@@ -82,11 +82,11 @@ impl Histogram {
     }
 }
 
-pub(crate) fn to_text(summary: &Summary) -> String {
+pub fn to_text(summary: &Summary) -> String {
     Histogram::both(summary, 20).iter().filter(|histogram| !histogram.bins.is_empty()).map(Histogram::to_text).collect()
 }
 
-pub(crate) fn to_svg(summary: &Summary) -> String {
+pub fn to_svg(summary: &Summary) -> String {
     let mut svg = Svg::new(800.0, 600.0, &format!("Lead and stones of {} boards", summary.totals().boards));
     for (histogram, top) in Histogram::both(summary, 130).iter().zip([40.0, 335.0]) {
         histogram.draw(&mut svg, [100.0, top, 670.0, 220.0]);

@@ -1,9 +1,7 @@
 //! Boards, histograms and charts, drawn as text or SVG.
 
-#[cfg(all(feature = "cli", any(feature = "go", feature = "ewn")))]
-pub(crate) mod chart;
-pub(crate) mod diagram;
-#[cfg(feature = "cli")]
-pub(crate) mod histogram;
-#[cfg(feature = "cli")]
-pub(crate) mod svg;
+#[cfg(any(feature = "go", feature = "ewn"))]
+pub mod chart;
+pub mod diagram;
+pub mod histogram;
+pub mod svg;

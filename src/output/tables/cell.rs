@@ -6,26 +6,32 @@ use chrono::NaiveDate;
 
 /// What a column holds. Any cell may be null.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum ColumnType {
+pub enum ColumnType {
     Integer,
     Real,
     Text,
     Date,
 }
 
+/// One value of a table.
 #[derive(Clone, Debug, PartialEq, PartialOrd)]
-pub(crate) enum Cell<'a> {
+#[non_exhaustive]
+pub enum Cell<'a> {
+    /// An unknown value.
     Null,
+    /// A whole number.
     Integer(i64),
     /// A number that is not finite is written as null, since JSON has no other way to write it.
     Real(f64),
+    /// Text.
     Text(Cow<'a, str>),
+    /// A day.
     Date(NaiveDate),
 }
 
 impl Cell<'_> {
     /// The type of the value, or `None` for one that is written as null.
-    pub fn column_type(&self) -> Option<ColumnType> {
+    pub(crate) fn column_type(&self) -> Option<ColumnType> {
         match self {
             Cell::Null => None,
             Cell::Integer(_) => Some(ColumnType::Integer),

@@ -1,40 +1,43 @@
 //! The formats of a table.
 
-use crate::error::{Error, Result, message, setting_with};
-use crate::output::Destination;
+use std::path::Path;
 
+/// The format of a table.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
-pub(crate) enum TableFormat {
-    #[cfg_attr(feature = "cli", value(alias = "text"))]
+#[non_exhaustive]
+pub enum TableFormat {
+    /// The judge's two lines for each board, which have no columns.
     Cases,
+    /// Comma-separated values, under a header.
     Csv,
+    /// A JSON object on each line.
     Jsonl,
+    /// A JSON array of objects.
     Json,
+    /// Apache Parquet.
     #[cfg(feature = "parquet")]
     Parquet,
 }
 
 impl TableFormat {
-    /// The format that was asked for, or else the one that the ending of the output's name stands for.
-    #[cfg(feature = "cli")]
-    pub fn choose(asked: Option<TableFormat>, output: Option<&std::path::Path>) -> Option<TableFormat> {
-        asked.or_else(|| clap::ValueEnum::from_str(output?.extension()?.to_str()?, true).ok())
+    /// Each format of this build, with its name.
+    pub const NAMED: &[(&str, TableFormat)] = &[
+        ("cases", TableFormat::Cases),
+        ("csv", TableFormat::Csv),
+        ("jsonl", TableFormat::Jsonl),
+        ("json", TableFormat::Json),
+        #[cfg(feature = "parquet")]
+        ("parquet", TableFormat::Parquet),
+    ];
+
+    /// The format with columns that the ending of a file's name stands for.
+    pub fn by_ending(path: &Path) -> Option<TableFormat> {
+        let ending = path.extension()?;
+        TableFormat::NAMED[1..].iter().find(|(name, _)| ending.eq_ignore_ascii_case(name)).map(|&(_, format)| format)
     }
 
+    /// Whether a terminal can show it.
     pub fn is_text(self) -> bool {
         matches!(self, TableFormat::Cases | TableFormat::Csv | TableFormat::Jsonl | TableFormat::Json)
-    }
-
-    /// Refuses to write a binary format to a terminal.
-    pub fn check_destination(self, destination: &Destination) -> Result<()> {
-        if !self.is_text() && destination.is_terminal() {
-            return Err(Error::usage(message![
-                "Parquet is not for a terminal; give ",
-                setting_with("output", "FILE"),
-                " or a pipe"
-            ]));
-        }
-        Ok(())
     }
 }

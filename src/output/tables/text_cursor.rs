@@ -79,7 +79,6 @@ impl<'a> TextCursor<'a> {
         self.at += usize::from(text.len);
     }
 
-    #[cfg(feature = "cli")]
     #[inline(always)]
     pub fn any(&mut self, text: &[u8]) {
         self.bytes[self.at..][..text.len()].copy_from_slice(text);

@@ -10,7 +10,7 @@ use super::syntax::Syntax;
 use crate::error::Result;
 
 /// Takes a table row by row. Text is passed on at once, so that a slow command shows its rows as they come.
-pub(crate) struct TableWriter<'a> {
+pub struct TableWriter<'a> {
     types: Vec<ColumnType>,
     encoder: Encoder<'a>,
 }

@@ -12,7 +12,7 @@ from numpy.typing import ArrayLike, DTypeLike, NDArray
 
 from . import _native
 from ._errors import UsageError
-from ._sources import NativeOptions, NativeSource, Options, is_single, native_options, native_sources
+from ._sources import MOVERS, NativeOptions, NativeSource, Options, is_single, native_options, native_sources
 from ._storage import Remote
 
 if TYPE_CHECKING:
@@ -135,7 +135,7 @@ def write(
 
     Args:
         path: The file. It is `.stones` unless it ends in `.txt`, `.npy`, `.games` or `.sgf`; `.gz` or `.zst`
-            compresses it. If it lies in a folder that is read, its earlier content is left out.
+            compresses it. To add to it, name it among `boards` too.
         boards: An N x H x W array of 1, -1 and 0, anything else that `count` takes, or an iterable of
             boards or batches of any sizes. A generator is not held in memory.
         where: Conditions as for `convert --where`, such as "year>=1990,black_rank>=5d".
@@ -148,15 +148,21 @@ def write(
     """
     remote = Remote(storage_options)
 
-    def sources() -> Iterator[tuple[NativeSource, NativeOptions]]:
-        for item in _batched(boards):
-            # Here an array is meant as boards unless something says otherwise.
-            plain = isinstance(item, np.ndarray) and item.ndim == 3 and "planes" not in options
-            settings = native_options({"layout": "boards" if plain else None, **options})
-            yield from ((source, settings) for source in native_sources(item, remote))
+    def sources(items: Any, reading: dict[str, Any]) -> Iterator[tuple[list[NativeSource], NativeOptions]]:
+        for item in _batched(items):
+            if not isinstance(item, Boards):
+                # Here an array is meant as boards unless something says otherwise.
+                plain = isinstance(item, np.ndarray) and item.ndim == 3 and "planes" not in reading
+                yield (
+                    list(native_sources(item, remote)),
+                    native_options({"layout": "boards" if plain else None, **reading}),
+                )
+            elif item._frame is None and "sides" not in reading:
+                yield [{"path": path} for path in item.paths], native_options({**reading, "positions": "all"})
+            else:
+                yield [{"hidden": path} for path in item.paths], []
+                yield from sources(iter(item), {"sides": "movers" if item.sides == MOVERS else None, **reading})
 
-    if symmetries and not unique:
-        raise UsageError("symmetries=True needs unique=True")
     if min(sample or 0, seed) < 0:
         raise UsageError("sample and seed must not be negative")
     conditions = [where] if isinstance(where, str) else list(where or [])
@@ -166,9 +172,8 @@ def write(
         "symmetries": bool(symmetries),
         "sample": sample,
         "seed": seed,
-        "threads": max(0, options.get("threads") or 0),
     }
-    return _native.write(os.fsdecode(path), sources(), remote, selection)
+    return _native.write(os.fsdecode(path), sources(boards, dict(options)), remote, native_options(options), selection)
 
 
 def _batched(boards: Any) -> Iterator[Any]:
@@ -177,7 +182,7 @@ def _batched(boards: Any) -> Iterator[Any]:
     def shape(item: Any) -> tuple[int, ...] | None:
         return item.shape if isinstance(item, np.ndarray) and item.ndim == 2 and max(item.shape) <= 52 else None
 
-    items = [boards] if is_single(boards) and not isinstance(boards, Boards) else boards
+    items = [boards] if is_single(boards) else boards
     # A generator may hand out one buffer again and again.
     arrays = (np.array(item) if isinstance(item, list) or shape(item) else item for item in items)
     for is_board, group in itertools.groupby(arrays, shape):

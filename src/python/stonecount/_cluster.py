@@ -41,6 +41,7 @@ class Request:
     scan: bool
     options: NativeOptions
     remote: Remote
+    meta: bool
 
     @classmethod
     def of(
@@ -56,7 +57,7 @@ class Request:
             raise UsageError("split_bytes must be at least 1")
         # The engine runs a task on each core already.
         return cls(
-            split_bytes, numbered, scan, native_options({"threads": 1, **options}, meta), Remote(storage_options)
+            split_bytes, numbered, scan, native_options({"threads": 1, **options}), Remote(storage_options), bool(meta)
         )
 
 
@@ -150,7 +151,7 @@ def _count_schema(splits: list[str], request: Request) -> pa.Schema:
     """The columns of the command's tables."""
     movers = any(_parts_have(split, "sides", "movers") for split in splits)
     counts = [(name, pa.int32()) for name in (("mover", "opponent") if movers else ("black", "white"))]
-    meta = _native.count([], request.remote, request.options, True)["meta"]
+    meta = _native.count([], request.remote, request.options, True, request.meta)["meta"]
     return pa.schema(
         [
             ("case", pa.int64()),
@@ -166,7 +167,7 @@ def _count_schema(splits: list[str], request: Request) -> pa.Schema:
 
 def _count_table(split: str, request: Request, columns: pa.Schema) -> pa.Table:
     """A row for each board of a split."""
-    raw = _native.count([{"split": split}], request.remote, request.options, True)
+    raw = _native.count([{"split": split}], request.remote, request.options, True, request.meta)
     stretch, numbers = positions(raw)
     arrays = [
         pa.array(numbers["case"]),

@@ -94,8 +94,8 @@ def count(
         UsageError: If an option is wrong or missing.
     """
     remote = Remote(storage_options)
-    settings = native_options(options, meta)
-    raw = _native.count(list(native_sources(source, remote)), remote, settings, details or meta)
+    settings = native_options(options)
+    raw = _native.count(list(native_sources(source, remote)), remote, settings, bool(details or meta), bool(meta))
     counts = Counts(zip(raw["names"], raw["counts"], strict=True))
     words = np.array(raw["leaders"])
     counts["leader"] = np.empty(len(raw["counts"][0]), words.dtype)

@@ -48,11 +48,11 @@ class DataWarning(UserWarning):
     __module__ = "stonecount"
 
 
-def report(doubts: list[str], skipped_files: str | None) -> None:
+def report(doubts: list[str], notes: list[str]) -> None:
     """Passes on what a run had to say."""
     for doubt in doubts:
         warnings.warn(doubt, DataWarning, stacklevel=3)
-    if skipped_files:
+    for note in notes:
         import logging
 
-        logging.getLogger("stonecount").info("%s", skipped_files)
+        logging.getLogger("stonecount").info("%s", note)

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, Literal, TypedDict
 import numpy as np
 from numpy.typing import NDArray
 
-from ._storage import Remote, is_url
+from ._storage import Remote, is_url, local_file_behind
 
 if TYPE_CHECKING:
     from typing_extensions import Buffer
@@ -17,6 +17,8 @@ if TYPE_CHECKING:
 
 NativeSource = dict[str, Any]
 NativeOptions = list[tuple[str, str]]
+
+MOVERS = ("mover", "opponent")
 
 
 class Options(TypedDict, total=False):
@@ -36,7 +38,7 @@ class Options(TypedDict, total=False):
     mmap: bool
 
 
-def native_options(options: Mapping[str, Any], meta: bool = False) -> NativeOptions:
+def native_options(options: Mapping[str, Any]) -> NativeOptions:
     def text(name: str, value: Any) -> str:
         if name not in Options.__annotations__:
             raise TypeError(f"unexpected keyword argument {name!r}")
@@ -44,9 +46,7 @@ def native_options(options: Mapping[str, Any], meta: bool = False) -> NativeOpti
             return (":" if name == "color_plane" else ",").join(map(str, value))
         return str(bool(value) if name in ("keep_going", "mmap") else value)
 
-    return [("meta", str(bool(meta)))] + [
-        (name, text(name, value)) for name, value in options.items() if value is not None
-    ]
+    return [(name, text(name, value)) for name, value in options.items() if value is not None]
 
 
 def is_single(source: object) -> bool:
@@ -58,11 +58,14 @@ def is_single(source: object) -> bool:
 def native_sources(source: "Source | Iterable[Source]", remote: Remote) -> Iterator[NativeSource]:
     for item in [source] if is_single(source) or not isinstance(source, Iterable) else source:
         if isinstance(item, str) and is_url(item):
-            yield from ({"remote": json.dumps(file)} for file in remote.files(item))
+            for file in remote.files(item):
+                yield {"remote": json.dumps(file)}
+                if path := local_file_behind(file["path"]):
+                    yield {"hidden": path}
         elif isinstance(item, str | os.PathLike):
             yield {"path": os.fsdecode(item)}
         elif hasattr(item, "__array__"):
-            yield _array(np.asarray(item))
+            yield _array(np.asarray(item), getattr(item, "sides", None) == MOVERS)
         elif is_single(item):
             view = memoryview(item)  # type: ignore[arg-type]
             yield {"data": np.frombuffer(view if view.contiguous else view.tobytes(), np.uint8)}
@@ -70,9 +73,10 @@ def native_sources(source: "Source | Iterable[Source]", remote: Remote) -> Itera
             raise TypeError(f"expected a path, bytes or a NumPy array, or a list of those, not {type(item).__name__}")
 
 
-def _array(array: NDArray[Any]) -> NativeSource:
+def _array(array: NDArray[Any], movers: bool) -> NativeSource:
     """An array as the header and content of a .npy file. It is copied only if it has gaps."""
     fortran = array.flags.f_contiguous and not array.flags.c_contiguous
     header = repr({"descr": array.dtype.str, "fortran_order": fortran, "shape": array.shape})
     stored = np.ascontiguousarray(array.T if fortran else array).reshape(-1)
-    return {"header": header, "data": np.empty(0, np.uint8) if array.dtype.hasobject else stored.view(np.uint8)}
+    data = np.empty(0, np.uint8) if array.dtype.hasobject else stored.view(np.uint8)
+    return {"header": header, "movers": movers, "data": data}

@@ -12,9 +12,21 @@ from . import _native
 from ._filesystems import FileRef, Filesystem, path_link
 from ._http import HttpServer
 
+_LOCAL = re.compile("^(file|local)://")
+
 
 def is_url(path: str) -> bool:
     return re.match(r"([a-z][a-z0-9+.-]*::)*[a-z][a-z0-9+.-]*://", path) is not None
+
+
+def local_file_behind(url: str) -> str | None:
+    """The local file at the end of a chain such as `zip://a.sgf::file://b.zip`, if there is one."""
+    last = url.rpartition("::")[2]
+    if not is_url(url) or is_url(_LOCAL.sub("", last)):
+        return None
+    import fsspec
+
+    return str(fsspec.core.strip_protocol(last))
 
 
 @dataclass(frozen=True)
@@ -28,7 +40,7 @@ class Remote:
 
     def files(self, pattern: str) -> list[FileRef]:
         """The files that a path, folder, glob or URL stands for, in the order of the command."""
-        local = pattern.removeprefix("file://")
+        local = _LOCAL.sub("", pattern)
         if is_url(local):
             return self.session().files(pattern)
         matches = [] if os.path.exists(local) else sorted(glob.glob(local, recursive=True))

@@ -47,7 +47,6 @@ impl FileId {
         path.metadata().map(FileId::from_metadata)
     }
 
-    #[cfg(feature = "cli")]
     pub fn of(file: &File) -> io::Result<FileId> {
         file.metadata().map(FileId::from_metadata)
     }

@@ -7,10 +7,11 @@ pub fn address_space_limit() -> Option<u64> {
 }
 
 /// Changes the whole process, so only the command may call it, before it starts a thread.
-#[cfg(feature = "cli")]
 pub fn adapt_process() {
     // A write past `ulimit -f` then fails instead of killing the process.
-    let _ = signal_hook::flag::register(signal_hook::consts::SIGXFSZ, std::sync::Arc::default());
+    extern "C" fn do_nothing(_: libc::c_int) {}
+    // SAFETY: the handler does nothing. Unlike `SIG_IGN`, it is not passed on to outside programs.
+    unsafe { libc::signal(libc::SIGXFSZ, do_nothing as *const () as libc::sighandler_t) };
     #[cfg(all(target_os = "linux", target_env = "gnu"))]
     if let Some(bytes) = address_space_limit() {
         limit_arenas(bytes);
@@ -19,7 +20,7 @@ pub fn adapt_process() {
 
 /// Keeps glibc's arenas to an eighth of the address space. It reserves one for each thread, and they could
 /// otherwise leave no room for buffers under `ulimit -v`.
-#[cfg(all(feature = "cli", target_os = "linux", target_env = "gnu"))]
+#[cfg(all(target_os = "linux", target_env = "gnu"))]
 fn limit_arenas(address_space: u64) {
     const ARENA_BYTES: u64 = 64 << 20;
     // The main thread's arena counts too, but reserves nothing.

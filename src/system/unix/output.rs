@@ -1,11 +1,13 @@
 //! Stdout, devices, and files that get their name only when they are whole.
 
-use std::fs::File;
+use std::fs::{File, TryLockError};
 use std::io::{self, Write};
 use std::os::fd::{AsFd, AsRawFd};
 use std::path::{Path, PathBuf};
 
 use rustix::event::{PollFd, PollFlags, poll};
+
+use crate::system::FileId;
 
 pub const NULL_DEVICE: &str = "/dev/null";
 
@@ -59,4 +61,13 @@ pub fn unnamed_file(_folder: &Path) -> Option<File> {
 pub fn give_name(unnamed: &File, name: &Path) -> io::Result<()> {
     use rustix::fs::{AtFlags, CWD, linkat};
     Ok(linkat(CWD, format!("/proc/self/fd/{}", unnamed.as_raw_fd()), CWD, name, AtFlags::SYMLINK_FOLLOW)?)
+}
+
+/// Keeps other writers from the file at `path` until the result is dropped. Returns `None` while another has it.
+pub fn try_lock(path: &Path) -> io::Result<Option<File>> {
+    let file = File::options().write(true).open(path)?;
+    // On a file system without locks, the writer's check before it commits has to do.
+    let is_taken = matches!(file.try_lock(), Err(TryLockError::WouldBlock));
+    // The writer before may have replaced the file since it was opened.
+    Ok((!is_taken && FileId::of(&file)? == FileId::at(path)?).then_some(file))
 }

@@ -4,5 +4,4 @@ pub fn address_space_limit() -> Option<u64> {
     None
 }
 
-#[cfg(feature = "cli")]
 pub fn adapt_process() {}

@@ -2,8 +2,14 @@
 
 use std::fs::File;
 use std::io::{self, IsTerminal, Write};
+use std::os::windows::fs::OpenOptionsExt;
 use std::os::windows::io::AsHandle;
 use std::path::{Component, Path, PathBuf, Prefix};
+
+use windows_sys::Win32::Foundation::ERROR_SHARING_VIOLATION;
+use windows_sys::Win32::Storage::FileSystem::FILE_FLAG_DELETE_ON_CLOSE;
+
+use crate::system::scratch::TEMPORARY_PREFIX;
 
 pub const NULL_DEVICE: &str = "NUL";
 
@@ -44,4 +50,17 @@ pub fn unnamed_file(_folder: &Path) -> Option<File> {
 
 pub fn give_name(_unnamed: &File, _name: &Path) -> io::Result<()> {
     Err(io::ErrorKind::Unsupported.into())
+}
+
+/// Keeps other writers from the file at `path` until the result is dropped. Returns `None` while another has it.
+///
+/// A lock on the file itself would keep it from being read and replaced, so a file beside it stands in.
+pub fn try_lock(path: &Path) -> io::Result<Option<File>> {
+    let beside = path.with_file_name(format!("{TEMPORARY_PREFIX}{}.lock", entry_name(path).display()));
+    let mut options = File::options();
+    options.write(true).create(true).share_mode(0).custom_flags(FILE_FLAG_DELETE_ON_CLOSE);
+    match options.open(beside) {
+        Err(error) if error.raw_os_error() == Some(ERROR_SHARING_VIOLATION as i32) => Ok(None),
+        opened => opened.map(Some),
+    }
 }

@@ -57,7 +57,7 @@ fn running_out_of_file_descriptors_is_never_the_opponents_loss() {
     let mut statuses = Vec::new();
     for limit in (6..24).chain([256]) {
         let ran = scratch.run(&format!(
-            "ulimit -n {limit}; exec stonecount ewn tournament random 'bot=sh bot' \
+            "rm -f games; ulimit -n {limit}; exec stonecount ewn tournament random 'bot=sh bot' \
             --games 4 --threads 2 --timeout-ms 60000 --format json -o games"
         ));
         if ran.status == Some(0) {

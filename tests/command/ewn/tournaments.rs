@@ -5,7 +5,7 @@ use stonecount::ewn::{Record, Side};
 
 use crate::Scratch;
 
-const TOURNAMENT: &str = "stonecount ewn tournament --format json -o games";
+const TOURNAMENT: &str = "rm -f games; stonecount ewn tournament --format json -o games";
 
 fn records(scratch: &Scratch) -> Vec<Record> {
     scratch.read("games").lines().filter(|line| !line.starts_with('#')).map(|line| line.parse().unwrap()).collect()

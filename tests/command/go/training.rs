@@ -20,7 +20,7 @@ fn rows_depend_on_the_seed_and_not_on_threads() {
 fn self_play_has_a_row_for_each_move_of_its_records() {
     let scratch = with_tiny_network();
     for rules in ["japanese", "chinese", "tromp-taylor"] {
-        let said = scratch.ok(&format!("{SELF_PLAY} --rules {rules} -o rows.npz --records games.sgf"));
+        let said = scratch.ok(&format!("rm -f games.sgf; {SELF_PLAY} --rules {rules} -o rows.npz --records games.sgf"));
         let [rows, moves] = ["rows.npz", "games.sgf --positions all"]
             .map(|input| scratch.json(&format!("stonecount {input} --summary --format json"))["boards"].clone());
         assert!(rows == moves && said.starts_with(&format!("3 games, {rows} rows")), "{said} {rows} {moves}");

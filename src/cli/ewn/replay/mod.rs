@@ -10,6 +10,7 @@ use annotated::Annotated;
 use rayon::prelude::*;
 
 use super::options::ResourceArgs;
+use crate::cli::reading::inputs;
 use crate::cli::threads::ThreadArgs;
 use crate::cli::{Status, by_ending, progress, say};
 use crate::error::{Error, Result, plural, printable};
@@ -26,7 +27,6 @@ const MAX_CHARTED_GAMES: usize = 100;
 enum Format {
     Text,
     /// One line of JSON for each game
-    #[value(alias = "jsonl")]
     Json,
     /// A chart of Red's win probability
     Svg,
@@ -68,7 +68,7 @@ impl Args {
 }
 
 pub(super) fn run(args: &Args) -> Result<Status> {
-    let guard = args.resources.guard().reads(&args.files);
+    let guard = args.resources.guard().reads(&inputs(&args.files));
     let mut out = guard.open(args.output.as_deref())?;
     let mut svg = guard.open_optional(args.svg.as_deref())?;
     let (format, resources) = (args.format(), args.resources.load()?);

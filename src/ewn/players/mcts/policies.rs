@@ -3,10 +3,10 @@
 use std::sync::Arc;
 
 use super::node::Node;
-use crate::contest::Random;
 use crate::ewn::networks::{Cnn, Ntuple};
 use crate::ewn::rules::{State, playout};
 use crate::ewn::search::Evaluate;
+use crate::random::Random;
 
 /// The UCB1 exploration constant with playouts. They are noisier than a network, so it is the largest of the three.
 const PLAYOUT_UCB_EXPLORATION: f32 = 0.7;

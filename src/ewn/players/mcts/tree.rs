@@ -2,9 +2,9 @@
 
 use super::node::Node;
 use super::policies::TreePolicy;
-use crate::contest::Random;
 use crate::ewn::rules::{State, Step};
 use crate::ewn::search::{Budget, Limit};
+use crate::random::Random;
 
 /// This many nodes take 320 MiB. A full tree stops growing, but the search goes on evaluating its leaves.
 const MAX_NODES: usize = 1 << 24;

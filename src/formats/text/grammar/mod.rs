@@ -12,7 +12,7 @@ use crate::batch::{Boards, Collector, Origin, Run, Severity};
 use crate::board::planes::{PlaneBuilder, TEXT_PLANE_WORDS};
 use crate::board::{Counts, Sides, Size};
 use crate::error::{Error, excerpt, plural};
-use crate::settings::Options;
+use crate::settings::ReadSettings;
 
 /// A header with more boards than this is ignored when the cases after an error are numbered.
 const MAX_LOST_CASES: u64 = 1 << 32;
@@ -69,7 +69,7 @@ impl Partial {
 }
 
 pub(super) struct Grammar<'a> {
-    options: &'a Options,
+    settings: &'a ReadSettings,
     file: Arc<str>,
     /// The dump being read, or the last one if it is complete.
     dump: Option<Dump>,
@@ -89,9 +89,9 @@ pub(super) struct Grammar<'a> {
 }
 
 impl<'a> Grammar<'a> {
-    pub fn new(options: &'a Options, file: Arc<str>) -> Self {
+    pub fn new(settings: &'a ReadSettings, file: Arc<str>) -> Self {
         Grammar {
-            options,
+            settings,
             file,
             dump: None,
             board: Partial::EMPTY,
@@ -260,7 +260,7 @@ impl<'a> Grammar<'a> {
         if !board.damaged {
             self.finished.clear();
             self.finished.counts.push(board.counts);
-            if self.options.switches.planes {
+            if self.settings.needs.planes {
                 board.planes.iter().for_each(|plane| plane.append_to(size, &mut self.finished.planes));
             }
             out.push(Run::new(&Origin::new(&self.file, size, Sides::Colors), &self.finished));
@@ -340,11 +340,11 @@ impl<'a> Grammar<'a> {
         // Half a row may be part of a broken line, and one and a half may be two rows run together.
         let one_row = self.is_in_foreign_rows(line, width)
             || line.looks_like_row() && 2 * line.rough_width().abs_diff(width) < width;
-        if !one_row && self.options.settings.keep_going {
+        if !one_row && self.settings.keeps_going() {
             flaw.message += "; where later boards begin is not certain, so the rest of the file is not read";
         }
         let error = Error::data(flaw.message).at(line.number, line.column(flaw.offset)).on_board(self.boards + 1);
-        if !one_row || !self.options.settings.keep_going {
+        if !one_row || !self.settings.keeps_going() {
             self.board.rows += 1;
             return self.stop(error, out);
         }

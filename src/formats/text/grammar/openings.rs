@@ -16,7 +16,7 @@ impl Grammar<'_> {
         if line.body()[0] == CTRL_Z {
             return self.skip_ctrl_z(&line);
         }
-        let forced = self.options.settings.side;
+        let forced = self.settings.side;
         let next_width = context::next_width(&self.queue);
         let is_row = line.looks_like_row() || next_width.is_some_and(|width| self.is_in_foreign_rows(&line, width));
         let result = if context::is_header(&line, forced.or(next_width), &self.queue) {
@@ -80,8 +80,8 @@ impl Grammar<'_> {
 
     /// Returns the size of the boards that start at the first queued line.
     fn find_size(&self) -> Result<Size, Error> {
-        let (None, Some(first)) = (self.options.settings.text_size(), self.queue.front()) else {
-            return Ok(self.options.settings.text_size().unwrap_or(Size::STANDARD));
+        let (None, Some(first)) = (self.settings.text_size(), self.queue.front()) else {
+            return Ok(self.settings.text_size().unwrap_or(Size::STANDARD));
         };
         let Some(width) = context::usual_width(&self.queue) else {
             return Ok(Size::for_text(first.rough_width()).unwrap_or(Size::STANDARD));

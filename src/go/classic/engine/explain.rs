@@ -1,44 +1,12 @@
-//! Writes out the figures behind the classic engine's moves and judgments.
+//! Writes out the figures behind the classic engine's judgment of groups.
 
 use std::fmt::Write;
 
 use crate::board::Color;
 use crate::go::classic::analyst::{Analysis, Analyst};
-use crate::go::classic::player;
 use crate::go::classic::reading::Status;
 use crate::go::classic::reading::grades::{ESCAPE, graded};
-use crate::go::engine::Suggestion;
 use crate::go::rules::{Game, Point, Position, color_name, rounded};
-
-pub const COLUMNS: &str = "  territory  strategic   shape  follow-up  class    weight   total  share";
-
-pub fn suggestion(suggestion: &player::Suggestion, target: &str) -> Suggestion {
-    let player::Suggestion { point, values, weight, total, share } = *suggestion;
-    let [territory, strategic, shape, follow_up] =
-        [values.territory, values.strategic, values.shape, values.follow_up].map(|value| rounded(value, 1));
-    let (class, percent) = (values.class.name(), 100.0 * share);
-    Suggestion {
-        point,
-        share,
-        reason: format!(
-            "{class}; territory {territory:.1}, strategic {strategic:.1}, shape {shape:.1}, follow-up {follow_up:.1}, \
-             target: {target}"
-        ),
-        row: format!(
-            "{territory:11.1}{strategic:11.1}{shape:8.1}{follow_up:11.1}  {class:7}{weight:8.2}{total:8.2}{percent:6.0}%"
-        ),
-        fields: vec![
-            ("territory", rounded(values.territory, 2).into()),
-            ("strategic", rounded(values.strategic, 2).into()),
-            ("shape", rounded(values.shape, 2).into()),
-            ("follow_up", rounded(values.follow_up, 2).into()),
-            ("class", class.into()),
-            ("weight", rounded(weight, 3).into()),
-            ("total", rounded(total, 3).into()),
-            ("share", rounded(share, 4).into()),
-        ],
-    }
-}
 
 /// The liberties of a group's weakest string, each with its grade.
 fn weakest(position: &Position, stones: &[Point]) -> String {

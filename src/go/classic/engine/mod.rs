@@ -5,12 +5,13 @@ mod explain;
 use super::analyst::{Analysis, AnalysisBudget};
 use super::judgment::black_win_probability;
 use super::judgment::count::Count;
-use super::player::Player;
+use super::player::{self, Class, Player, Values};
 use super::reading::{FightResult, Reader, ReadingLimits};
 use crate::board::{Color, Size};
 use crate::error::Result;
 use crate::go::engine::{
-    Advice, Assessment, CaptureReader, Engine, FinalCount, MoveRequest, Precision, Purpose, Standing, Suggestion,
+    Advice, Assessment, CaptureReader, Engine, FinalCount, MoveRequest, MoveValues, Precision, Purpose, Standing,
+    Suggestion,
 };
 use crate::go::rules::{Game, Point};
 
@@ -47,18 +48,19 @@ impl Engine for Player {
     fn advise(&mut self, game: &Game, request: MoveRequest) -> Result<Advice> {
         let advice = Player::advise(self, game, request.deadline);
         let target = advice.target.describe(&advice.analysis);
-        let mut suggestions: Vec<_> =
-            advice.suggestions.iter().map(|suggestion| explain::suggestion(suggestion, &target)).collect();
+        let mut suggestions: Vec<_> = advice
+            .suggestions
+            .iter()
+            .map(|it| Suggestion { point: it.point, share: it.share, search: None, values: Some(values(it)) })
+            .collect();
         if request.cleanup && suggestions.is_empty() {
-            let reason = "it takes a liberty of dead stones".to_owned();
-            let suggest = |point| Suggestion { point, share: 1.0, row: reason.clone(), reason, fields: Vec::new() };
+            let suggest = |point| Suggestion { point, share: 1.0, search: None, values: None };
             suggestions.extend(self.cleanup_move(game).map(suggest));
         }
         Ok(Advice {
             standing: standing(&advice.analysis),
             practical_chance: self.practical_chance(game, &advice.analysis),
             target: Some(target),
-            columns: explain::COLUMNS,
             suggestions,
         })
     }
@@ -66,6 +68,11 @@ impl Engine for Player {
     fn count(&mut self, game: &Game) -> Result<FinalCount> {
         Ok(final_count(self.analyst.count(game)))
     }
+}
+
+fn values(&player::Suggestion { values, weight, total, .. }: &player::Suggestion) -> MoveValues {
+    let Values { territory, strategic, shape, follow_up, class, .. } = values;
+    MoveValues { territory, strategic, shape, follow_up, attacks: class == Class::Attack, weight, total }
 }
 
 fn final_count(Count { lead, dead, seki, owners, .. }: Count) -> FinalCount {
@@ -89,8 +96,7 @@ impl Player {
         let target = own.target.describe(&own.analysis);
         for valued in &own.suggestions {
             let Some(suggestion) = advice.suggestions.iter_mut().find(|it| it.point == valued.point) else { continue };
-            let values = explain::suggestion(valued, &target).fields;
-            suggestion.fields.extend(values.into_iter().filter(|(name, _)| *name != "share"));
+            suggestion.values = Some(values(valued));
         }
         advice.target = Some(target);
     }

@@ -1,7 +1,6 @@
 //! Fits influence and safety to a teacher's ownership, in positions of counted games.
 
 use super::genetic::{Population, ranges};
-use crate::contest::Random;
 use crate::error::Result;
 use crate::go::classic::analyst::{AnalysisBudget, Analyst};
 use crate::go::classic::judgment::groups::GroupMap;
@@ -12,6 +11,7 @@ use crate::go::classic::params::{Blend, Genome, Influence, Level, Model, Params,
 use crate::go::classic::teacher::{Teacher, Verdict};
 use crate::go::rules::{Assumed, Game, game_after};
 use crate::go::work::Work;
+use crate::random::Random;
 use crate::record::GameRecord;
 
 const POPULATION: usize = 32;

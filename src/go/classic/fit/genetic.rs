@@ -2,9 +2,9 @@
 
 use rayon::prelude::*;
 
-use crate::contest::Random;
 use crate::go::classic::params::Genome;
 use crate::go::rules::rounded;
+use crate::random::Random;
 
 /// This many of the best members pass into the next generation unchanged.
 const ELITE: usize = 2;
@@ -66,9 +66,9 @@ impl Population {
                 .map(|_| &self.members[(0..TOURNAMENT_SIZE).map(|_| random.below(size)).fold(size, usize::min)].1);
             // Moving all genes together along the parents' line follows correlated parameters, which independent steps
             // do not.
-            let along = 0.5 + CROSSOVER_DEVIATION * random.bell() as f32;
+            let along = 0.5 + CROSSOVER_DEVIATION * random.normal() as f32;
             let blend = |(mother, father): (&f32, &f32)| {
-                mother + (father - mother) * (along + GENE_CROSSOVER_DEVIATION * random.bell() as f32)
+                mother + (father - mother) * (along + GENE_CROSSOVER_DEVIATION * random.normal() as f32)
             };
             let child = mother.iter().zip(father).map(blend).collect();
             next.push((f64::INFINITY, self.mutate(child, MUTATION_RATE, mutation, random)));
@@ -78,7 +78,7 @@ impl Population {
 
     fn mutate(&self, mut genes: Genes, share: f64, scale: f32, random: &mut Random) -> Genes {
         for (gene, &[low, high]) in genes.iter_mut().zip(&self.ranges) {
-            let step = if random.unit() < share { scale * (high - low) * random.bell() as f32 } else { 0.0 };
+            let step = if random.unit() < share { scale * (high - low) * random.normal() as f32 } else { 0.0 };
             *gene = (rounded(*gene + step, 4) as f32).clamp(low, high);
         }
         genes

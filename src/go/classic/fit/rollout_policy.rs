@@ -2,13 +2,13 @@
 
 use rayon::prelude::*;
 
-use crate::contest::Random;
 use crate::go::classic::labels::Labels;
 use crate::go::classic::playout::policy::{FEATURES, StoredRolloutPolicy, features};
 use crate::go::classic::playout::replies::Replies;
 use crate::go::classic::ratings::{Contests, Ratings};
 use crate::go::rules::{Assumed, PASS, Point, Replay};
 use crate::go::work::Work;
+use crate::random::Random;
 use crate::record::GameRecord;
 
 /// The name is part of the random seed, so changing it would change the fitted values.

@@ -2,7 +2,7 @@
 //! separately, the weaker half of them is dropped, and the survivors seed the next round.
 
 use super::genetic::{Genes, Population};
-use crate::contest::Random;
+use crate::random::Random;
 
 const SPECIES_SIZE: usize = 10;
 const GENERATIONS_PER_ROUND: usize = 12;

@@ -10,12 +10,12 @@ use rayon::prelude::*;
 
 use super::features::{Context, FEATURES};
 use super::patterns::{Library, Weights};
-use crate::contest::Random;
 use crate::error::Result;
 use crate::go::classic::ratings::{Contests, Ratings};
 use crate::go::classic::reading::Reader;
 use crate::go::rules::{Assumed, PASS, Point, Replay};
 use crate::go::work::Work;
+use crate::random::Random;
 use crate::record::GameRecord;
 
 const STAGE: &str = "shapes";

@@ -1,7 +1,6 @@
 //! The pattern library: strengths of shapes and features, which rank the moves of a position.
 
 mod features;
-#[cfg(feature = "cli")]
 pub mod learn;
 mod patterns;
 pub(super) mod shapes;

@@ -112,11 +112,13 @@ impl Library {
         )
     }
 
-    pub(crate) fn bytes(&self) -> &[u8] {
+    #[doc(hidden)]
+    pub fn bytes(&self) -> &[u8] {
         &self.0.bytes
     }
 
-    pub(crate) fn shape_count(&self) -> usize {
+    #[doc(hidden)]
+    pub fn shape_count(&self) -> usize {
         self.shapes().len()
     }
 

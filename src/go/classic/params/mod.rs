@@ -87,7 +87,8 @@ impl Params {
         Ok(Params::new(fitted))
     }
 
-    pub(crate) fn to_json(&self) -> String {
+    #[doc(hidden)]
+    pub fn to_json(&self) -> String {
         let file = File { format: FORMAT.into(), version: VERSION, parameters: &*self.fitted };
         serde_json::to_string_pretty(&file).unwrap_or_default() + "\n"
     }

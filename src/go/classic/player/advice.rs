@@ -9,7 +9,6 @@ use crate::go::rules::{PASS, Point};
 
 /// A term of a move's value that can be left out, to measure what it adds.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
 pub enum ValueTerm {
     Shape,
     Territory,
@@ -20,8 +19,17 @@ pub enum ValueTerm {
     Weights,
 }
 
-#[cfg(feature = "cli")]
 impl ValueTerm {
+    /// Each term with the word for it in settings.
+    pub const WORDS: [(&str, ValueTerm); 6] = [
+        ("shape", ValueTerm::Shape),
+        ("territory", ValueTerm::Territory),
+        ("strategic", ValueTerm::Strategic),
+        ("follow-up", ValueTerm::FollowUp),
+        ("target", ValueTerm::Target),
+        ("weights", ValueTerm::Weights),
+    ];
+
     /// Each term with its name in reports.
     pub(super) const NAMED: [(ValueTerm, &str); 6] = [
         (ValueTerm::Territory, "territory"),

@@ -8,12 +8,12 @@ use super::levels::MoveBudget;
 use super::target::Target;
 use super::tree_search::TreeSearch;
 use super::values::MoveEvaluator;
-use crate::contest::Random;
 use crate::go::classic::analyst::{Analysis, Analyst};
 use crate::go::classic::library::Library;
 use crate::go::classic::playout::{is_sensible, vital_point};
 use crate::go::classic::reading::Status;
 use crate::go::rules::{Game, Move, Point};
+use crate::random::Random;
 
 /// The life of a group is undecided while its safety is in this range, and its vital points are then candidates.
 const UNDECIDED_SAFETY: std::ops::Range<f32> = 0.03..0.97;

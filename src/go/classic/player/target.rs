@@ -23,10 +23,6 @@ pub enum Class {
 }
 
 impl Class {
-    pub fn name(self) -> &'static str {
-        if self == Class::Attack { "attack" } else { "defence" }
-    }
-
     /// Returns the weight of this class of move, which favours attack when behind and defence when ahead.
     pub fn weight(self, win_probability: f32) -> f32 {
         1.0 + RISK_ADJUSTMENT * (1.0 - 2.0 * win_probability) * if self == Class::Attack { 1.0 } else { -1.0 }

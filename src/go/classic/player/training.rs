@@ -2,7 +2,6 @@
 
 use super::choice::Player;
 use super::lessons::Lesson;
-use crate::contest::Random;
 use crate::error::{Error, Result};
 use crate::go::classic::analyst::Analyst;
 use crate::go::classic::fit::species;
@@ -11,6 +10,7 @@ use crate::go::classic::params::{Level, Params};
 use crate::go::classic::teacher::Teacher;
 use crate::go::rules::{Assumed, Game, Point, Replay};
 use crate::go::work::Work;
+use crate::random::Random;
 use crate::record::GameRecord;
 
 /// One game in this many is held out from learning the shapes, so that the weights are fitted on unseen moves.

@@ -4,12 +4,12 @@
 use std::time::Instant;
 
 use crate::board::Color;
-use crate::contest::Random;
 use crate::go::classic::analyst::Analyst;
 use crate::go::classic::library::Library;
 use crate::go::classic::maths::exp;
 use crate::go::classic::playout::Playout;
 use crate::go::rules::{Game, PASS, Point, sign};
+use crate::random::Random;
 
 /// The number of children of a node below the root.
 const MAX_CHILDREN: usize = 12;

@@ -14,8 +14,8 @@ use policy::RolloutPolicy;
 use replies::Replies;
 
 use crate::board::Color;
-use crate::contest::Random;
 use crate::go::rules::{PASS, Point, Position, Stone};
+use crate::random::Random;
 
 /// For each move, this many random points represent the whole board in the draw against the local replies.
 const GLOBAL_SAMPLES: usize = 4;

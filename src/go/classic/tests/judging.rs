@@ -3,7 +3,8 @@ use crate::go::classic::analyst::AnalysisBudget;
 use crate::go::classic::judgment::black_win_probability;
 
 use crate::go::classic::{Analyst, Level, Library, Player};
-use crate::go::rules::{Move, PASS, Rules};
+use crate::go::rules::{Move, PASS};
+use crate::record::Rules;
 
 /// Black has 27 points and White 36, with a dead stone in each territory.
 const FINISHED: &str = "

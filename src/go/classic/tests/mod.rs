@@ -9,9 +9,9 @@ mod shapes;
 use super::Params;
 use super::playout::Playout;
 use crate::board::{Board, Color, Size};
-use crate::contest::Random;
 use crate::go::rules::tests::{at, board, game};
 use crate::go::rules::{Game, Position};
+use crate::random::Random;
 
 /// Returns the first `moves` moves of a playout from an empty board.
 fn playout_game(size: Size, moves: usize, seed: u64) -> Game {

@@ -3,7 +3,7 @@
 
 use crate::board::Color;
 use crate::go::rules::{Grid, Point, Position, sign};
-use crate::record::{RuleSet, Tax};
+use crate::record::{Rules, Tax};
 
 /// The area of each side. Stones count as alive unless they lie in the territory of pass-alive strings, which are
 /// those that cannot be captured even if their owner always passes.
@@ -14,7 +14,7 @@ pub struct Area {
 }
 
 impl Area {
-    pub(crate) fn of(position: &Position, rules: RuleSet) -> Area {
+    pub(crate) fn of(position: &Position, rules: Rules) -> Area {
         let mut area = Area { owners: vec![None; position.grid.len()], taxed_groups: 0 };
         for color in [Color::Black, Color::White] {
             area.claim(position, color, rules.suicide);

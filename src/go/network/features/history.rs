@@ -5,7 +5,7 @@
 
 use crate::board::Color;
 use crate::go::rules::{Game, PASS, Point, Position, sign};
-use crate::record::{KoRule, RuleSet, Scoring};
+use crate::record::{KoRule, Rules, Scoring};
 
 /// The most moves that a network is shown.
 const RECENT_MOVES: usize = 5;
@@ -152,6 +152,6 @@ impl<'a> History<'a> {
 }
 
 /// A hash of all that the ko rule compares.
-fn situation(stones: u64, mover: Color, rules: RuleSet) -> u64 {
+fn situation(stones: u64, mover: Color, rules: Rules) -> u64 {
     if rules.ko != KoRule::Positional && mover == Color::White { !stones } else { stones }
 }

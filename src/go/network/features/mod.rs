@@ -18,7 +18,7 @@ pub use symmetry::Symmetry;
 use crate::board::{Color, Size};
 use crate::error::{Error, Result};
 use crate::go::rules::{Game, PASS, Point, Position, sign};
-use crate::record::{KoRule, RuleSet, Scoring, Tax};
+use crate::record::{KoRule, Rules, Scoring, Tax};
 
 /// The number of input planes.
 pub const PLANES: usize = 22;
@@ -178,13 +178,13 @@ impl Features {
 }
 
 /// Whether a move is legal if ko is ignored. The suicide of a single stone never is.
-fn is_playable(position: &Position, point: Point, color: Color, rules: RuleSet) -> bool {
+fn is_playable(position: &Position, point: Point, color: Color, rules: Rules) -> bool {
     let joins_a_string = || position.grid.beside(point).into_iter().any(|other| position.at(other) == color);
     position.is_empty(point) && (position.can_breathe(point, color) || rules.suicide && joins_a_string())
 }
 
 /// The global inputs that follow from the rules and from the `komi` that the mover gets.
-fn rule_inputs(rules: RuleSet, komi: f32, size: Size) -> [f32; GLOBALS] {
+fn rule_inputs(rules: Rules, komi: f32, size: Size) -> [f32; GLOBALS] {
     let limit = size.points() as f32 + KOMI_UNIT;
     let (komi, mut globals) = (komi.clamp(-limit, limit), [0.0; GLOBALS]);
     globals[global::KOMI] = komi / KOMI_UNIT;

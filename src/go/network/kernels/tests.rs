@@ -2,7 +2,7 @@
 
 use super::*;
 use crate::board::Size;
-use crate::contest::Random;
+use crate::random::Random;
 
 const ACTIVATIONS: [Activation; 3] = [Activation::Identity, Activation::Relu, Activation::Mish];
 

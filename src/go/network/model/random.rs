@@ -2,8 +2,8 @@
 
 use std::fmt::Display;
 
-use crate::contest::Random;
 use crate::go::network::features::{GLOBALS, PLANES};
+use crate::random::Random;
 
 /// A network with every kind of block and activation that its version has. KataGo loads it too.
 #[derive(Clone, Copy, Debug)]

@@ -8,8 +8,8 @@ use super::katago::KataGo;
 use super::session::{RULE_SETS, Session};
 use super::{evaluator_of, tiny};
 use crate::board::{Color, Size};
-use crate::contest::Random;
 use crate::go::network::{Evaluation, Evaluator, GLOBALS, Kernel, Network, PLANES};
+use crate::random::Random;
 
 const RECORDED: &str = "tests/fixtures/katago-answers.txt";
 const VERSIONS: std::ops::RangeInclusive<usize> = 8..=16;

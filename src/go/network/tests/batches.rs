@@ -3,8 +3,8 @@
 use super::session::Session;
 use super::{evaluator_of, tiny};
 use crate::board::Size;
-use crate::contest::Random;
 use crate::go::network::{Evaluator, Features, Kernel};
+use crate::random::Random;
 
 fn positions() -> Vec<Features> {
     let mut random = Random::new(5);

@@ -6,9 +6,9 @@ use std::sync::Arc;
 use super::katago::KataGo;
 use super::session::Session;
 use super::{evaluator_of, tiny};
-use crate::contest::Random;
 use crate::error::ErrorKind;
 use crate::go::network::{Evaluation, Evaluator, Network, RandomNetwork};
+use crate::random::Random;
 
 fn gzip(bytes: &[u8]) -> Vec<u8> {
     let mut encoder = flate2::write::GzEncoder::new(Vec::new(), flate2::Compression::fast());

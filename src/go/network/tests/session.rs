@@ -1,10 +1,10 @@
 //! Games as GTP commands: a generator of eventful ones, and their effect on a [`Game`].
 
 use crate::board::{Color, Size};
-use crate::contest::Random;
 use crate::go::network::{Features, FinalPass, Symmetry};
 use crate::go::rules::{Game, PASS, Point, color_name, color_named};
-use crate::record::RuleSet;
+use crate::random::Random;
+use crate::record::Rules;
 
 pub const RULE_SETS: [&str; 9] = [
     "japanese",
@@ -45,7 +45,7 @@ impl Session {
                 *game = Game::new(Size::new(width.parse().unwrap(), height.parse().unwrap()).unwrap(), game.komi)
             }
             ["clear_board"] => *game = Game::new(grid.size, game.komi),
-            ["kata-set-rules", rules] => game.rules = RuleSet::parse(rules).unwrap(),
+            ["kata-set-rules", rules] => game.rules = Rules::parse(rules).unwrap(),
             ["komi", komi] => game.komi = komi.parse().unwrap(),
             ["set_free_handicap", stones @ ..] => *game = game.with_handicap(&Vec::from_iter(stones.iter().map(point))),
             ["set_position", stones @ ..] => game.set_up(|board| {

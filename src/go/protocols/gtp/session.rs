@@ -44,7 +44,7 @@ impl<'a> Session<'a> {
         assumed: Assumed,
         files: &'a dyn Files,
     ) -> Session<'a> {
-        let game = Game::new(Size::STANDARD, assumed.komi.unwrap_or(0.0)).with_rule_set(assumed.rules);
+        let game = Game::new(Size::STANDARD, assumed.komi.unwrap_or(0.0)).with_rules(assumed.rules);
         let resignation = Resignation::new(resign_below);
         Session {
             name: "stonecount".into(),
@@ -67,7 +67,7 @@ impl<'a> Session<'a> {
     }
 
     pub(super) fn clear(&mut self, size: Size) -> Reply {
-        self.game = Game::new(size, self.game.komi).with_rule_set(self.assumed.rules);
+        self.game = Game::new(size, self.game.komi).with_rules(self.assumed.rules);
         self.resignation.start_new_game();
         self.clock.restart();
         self.clear_cache()
@@ -86,7 +86,7 @@ impl<'a> Session<'a> {
             let (column, row) = grid.place(vertex(grid, point)?.placed().ok_or("invalid coordinate")?);
             board.set(column, row, Some(color(side)?));
         }
-        let mut game = Game::new(grid.size, self.game.komi).with_rule_set(self.game.rules);
+        let mut game = Game::new(grid.size, self.game.komi).with_rules(self.game.rules);
         game.set_up(|stones| *stones = board);
         if grid.size.points() - game.position.empty_count() != words.len() / 2 {
             return Err("illegal stone placements: a point is named twice, or stones have no liberties".into());

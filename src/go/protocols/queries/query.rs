@@ -9,7 +9,7 @@ use super::fields::{Complaint, Fields};
 use crate::board::{Color, Size};
 use crate::error::excerpt;
 use crate::go::rules::{Game, Grid, MAX_STEPS, PASS, Point, color_named};
-use crate::record::{RuleSet, Scoring};
+use crate::record::{Rules, Scoring};
 
 const MAX_SIDE: usize = 19;
 /// The protocol's own default.
@@ -106,7 +106,7 @@ fn read_game(fields: &mut Fields) -> Result<(Game, Vec<(Color, Point)>), Complai
     let rules = read_rules(fields)?;
     let usual_komi = if rules.scoring == Scoring::Territory { 6.5 } else { 7.5 - 0.5 * f32::from(rules.button) };
     let komi = fields.take_within("komi", -Game::MAX_KOMI..=Game::MAX_KOMI)?.unwrap_or(usual_komi);
-    let (mut start, grid) = (Game::new(size, komi).with_rule_set(rules), Grid::new(size));
+    let (mut start, grid) = (Game::new(size, komi).with_rules(rules), Grid::new(size));
 
     let stones = placements("initialStones", fields.take("initialStones")?.unwrap_or_default(), grid)?;
     if stones.iter().any(|&(_, point)| point == PASS) {
@@ -133,11 +133,11 @@ fn read_game(fields: &mut Fields) -> Result<(Game, Vec<(Color, Point)>), Complai
     Ok((start, moves))
 }
 
-fn read_rules(fields: &mut Fields) -> Result<RuleSet, Complaint> {
+fn read_rules(fields: &mut Fields) -> Result<Rules, Complaint> {
     let text = |value: Value| value.as_str().map_or_else(|| value.to_string(), String::from);
     let unknown = |field, text: &str| Complaint::new(field, format!("{} is not known", excerpt(text.as_bytes())));
     let name = text(fields.require("rules")?);
-    let rules = RuleSet::parse(&name).ok_or_else(|| unknown("rules", &name))?;
+    let rules = Rules::parse(&name).ok_or_else(|| unknown("rules", &name))?;
     let Some(bonus) = fields.take("whiteHandicapBonus")?.map(text) else { return Ok(rules) };
     rules.with_setting("whiteHandicapBonus", &bonus).ok_or_else(|| unknown("whiteHandicapBonus", &bonus))
 }

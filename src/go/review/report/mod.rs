@@ -11,6 +11,7 @@ use super::mistakes::{Review, TurningPoint};
 use crate::board::Color;
 use crate::go::rules::{Grid, PASS, color_name, rounded};
 use crate::record::{Field, GameRecord};
+pub use sgf::holds_one_review;
 
 const PHASES: [&str; 3] = ["opening", "middle game", "endgame"];
 /// The first two phases end after so many moves for each point of the board: moves 50 and 150 on 19x19.

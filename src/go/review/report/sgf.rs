@@ -1,14 +1,18 @@
 //! A review as additions to the record itself.
 
+use std::path::Path;
+
 use super::Report;
 use crate::formats::sgf::GameTree;
+use crate::go::bulk::load_game;
 use crate::go::review::headline::summary;
-use crate::go::rules::{Game, coordinates, rounded};
-use crate::record::{GameInfo, Step};
+use crate::go::rules::{coordinates, rounded};
+use crate::input::Input;
+use crate::record::{GameRecord, Step};
 
 impl Report<'_> {
     /// Adds the standing to each move's comment, and a triangle and a variation for each suggestion.
-    pub fn to_sgf(&self, mut tree: GameTree, start: &Game) -> String {
+    pub fn to_sgf(&self, mut tree: GameTree) -> String {
         for (number, moment) in self.review.course.iter().enumerate().skip(1) {
             let lost = moment.points_lost.map(|points| format!("; points lost: {:.1}", rounded(points, 1)));
             let mut comment = summary(moment.standing) + &lost.unwrap_or_default();
@@ -24,8 +28,15 @@ impl Report<'_> {
             }
             tree.add_comment(number, &comment);
         }
-        let mut info = GameInfo::clone(&self.record.info);
-        start.describe_terms(&mut info);
-        tree.to_sgf(self.record, &info)
+        tree.to_sgf(self.record)
     }
+}
+
+/// Whether the file at `path` holds a record that [`Report::to_sgf`] wrote, and no other.
+pub fn holds_one_review(path: &Path) -> bool {
+    let game = |case| load_game(Input::path(path), case, &|_, _: &_| {}).map(|game| game.record);
+    let is_review = |record: &GameRecord| {
+        GameTree::of(record).is_ok_and(|tree| tree.comment(record.move_count()).contains(", Black wins "))
+    };
+    game(1).is_ok_and(|record| is_review(&record)) && game(2).is_err()
 }

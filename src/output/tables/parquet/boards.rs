@@ -78,7 +78,7 @@ fn push_column(encoder: &mut ColumnEncoder, column: Column, run: &Run) {
     match column {
         _ if !column.varies(run) => encoder.repeat(&column.value(run, 0), run.len()),
         Column::Move => encoder.sequence(sequence_from(run.first_move)),
-        Column::InputCase => encoder.sequence(sequence_from(run.first_case)),
+        Column::Case => encoder.sequence(sequence_from(run.first_case)),
         Column::ToMove => (0..run.len()).for_each(|index| match run.side_to_move(index) {
             Some(color) => encoder.codes([u16::from(color == Color::White)].into_iter()),
             None => encoder.repeat(&Cell::Null, 1),

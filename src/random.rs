@@ -14,7 +14,6 @@ impl Random {
     }
 
     /// Returns one of many independent streams of a seed, so that results do not depend on which thread does the work.
-    #[cfg(any(feature = "go", feature = "cli"))]
     pub fn stream(seed: u64, stream: u64) -> Random {
         Random::new(xxhash_rust::xxh3::xxh3_64_with_seed(&stream.to_le_bytes(), seed))
     }
@@ -39,13 +38,12 @@ impl Random {
 
     /// Returns a roughly standard normal number, as a sum of twelve uniform ones (Irwin-Hall). That needs no logarithm
     /// or cosine, whose rounding differs between systems.
-    #[cfg(any(feature = "ewn", feature = "cli"))]
-    pub fn bell(&mut self) -> f64 {
+    pub fn normal(&mut self) -> f64 {
         (0..12).map(|_| self.unit()).sum::<f64>() - 6.0
     }
 
     /// Returns an index with a chance in proportion to its weight.
-    #[cfg(all(feature = "go", feature = "cli"))]
+    #[cfg(feature = "go")]
     pub fn weighted(&mut self, weights: &[f32]) -> usize {
         rand_distr::weighted::WeightedIndex::new(weights).map_or(0, |distribution| distribution.sample(&mut self.0))
     }

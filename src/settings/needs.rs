@@ -1,4 +1,4 @@
-//! What a command or library call needs from a run. Users never set these.
+//! What a job needs from the readers besides the counts.
 
 /// What boards carry of the game that they come from. Each level includes those before it.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -14,15 +14,8 @@ pub(crate) enum GameDetail {
     EveryRecord,
 }
 
-#[cfg(feature = "cli")]
-impl GameDetail {
-    pub fn info_if(wanted: bool) -> GameDetail {
-        if wanted { GameDetail::Info } else { GameDetail::Number }
-    }
-}
-
 #[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Switches {
+pub(crate) struct Needs {
     /// Whether batches carry the boards as well as their counts.
     pub planes: bool,
     pub games: GameDetail,
@@ -30,12 +23,18 @@ pub(crate) struct Switches {
     pub sources: bool,
     /// Whether boards go only into a summary, so that a reader may hand them on as alternations.
     pub totals_only: bool,
-    /// Whether a bad game is passed over even without `keep_going`. The caller must then report faults.
-    pub skip_games: bool,
     /// Whether boards of colours and boards of movers may be in one run.
     pub mixed_sides: bool,
-    /// For a split: the cases of the splits before it.
-    pub cases_before: u64,
-    /// For a split: the boards that it was planned to hold.
-    pub expected_boards: Option<u64>,
+}
+
+impl Needs {
+    pub fn games(games: GameDetail) -> Needs {
+        Needs { games, ..Needs::default() }
+    }
+
+    /// Boards as an engine or a drawing takes them: whole, with their records, and whatever their sides are.
+    #[cfg(feature = "go")]
+    pub fn whole_boards() -> Needs {
+        Needs { planes: true, mixed_sides: true, ..Needs::games(GameDetail::Record) }
+    }
 }

@@ -1,17 +1,17 @@
-//! The library's entry point: configure a run, and take its counts, boards or totals.
+//! The settings for reading, and the shortest ways to counts and boards.
 
 use std::io::Read;
 use std::ops::ControlFlow;
 use std::path::Path;
 
-use crate::batch::{Batch, Run};
-use crate::board::{Board, Counts, Sides, Size, Totals};
+use super::Scan;
+use crate::batch::Run;
+use crate::board::{Board, Color, Counts, Sides, Size, Totals};
 use crate::error::Result;
-use crate::input::{Cancel, Context, Input};
+use crate::input::{Cancel, Input};
 use crate::kernels::Kernel;
-use crate::output::summary::Tally;
 use crate::pipeline::CONTINUE;
-use crate::settings::{ArrayLayout, Options, PlaneAxis, Positions, Settings};
+use crate::settings::{ArrayLayout, Needs, PlaneAxis, Positions, ReadSettings};
 use crate::splits::{Disk, Planner, Split, SplitSummary};
 
 /// The counts of each board of a file's content.
@@ -29,12 +29,15 @@ pub fn count_path(path: impl AsRef<Path>) -> Result<Vec<Counts>> {
     Counter::new().counts([Input::path(path.as_ref())])
 }
 
-/// The settings for counting. Several inputs are one run of cases, and the first error ends it,
-/// even one in a single game. Boards of colours and boards of movers cannot be in one run.
+/// The settings for reading, apart from any input. [`scan`](Self::scan) joins the two, for the jobs that go beyond
+/// counting.
+///
+/// Several inputs are one run of cases, and the first error ends it, even one in a single game.
+/// Boards of colours and boards of movers cannot be in one run.
 #[derive(Clone, Debug, Default)]
 #[must_use]
 pub struct Counter {
-    pub(crate) settings: Settings,
+    pub(crate) settings: ReadSettings,
 }
 
 impl Counter {
@@ -57,7 +60,7 @@ impl Counter {
 
     /// Sets whether files are mapped or read.
     pub fn mmap(mut self, mmap: bool) -> Counter {
-        self.settings.mmap = mmap;
+        self.settings.no_mmap = !mmap;
         self
     }
 
@@ -91,6 +94,18 @@ impl Counter {
         self
     }
 
+    /// Says what 1 and -1 stand for in arrays of plain boards.
+    pub fn sides(mut self, sides: Sides) -> Counter {
+        self.settings.arrays.sides = Some(sides);
+        self
+    }
+
+    /// Names a plane that is all ones when `color` is to move.
+    pub fn color_plane(mut self, plane: usize, color: Color) -> Counter {
+        self.settings.arrays.color_plane = Some((plane, color));
+        self
+    }
+
     /// Says where the planes are among an array's axes, if its shape does not.
     pub fn plane_axis(mut self, axis: PlaneAxis) -> Counter {
         self.settings.arrays.plane_axis = Some(axis);
@@ -103,11 +118,16 @@ impl Counter {
         self
     }
 
+    /// Returns a scan of these paths or [`Input`]s with these settings.
+    pub fn scan<'a>(&self, inputs: impl IntoIterator<Item = impl Into<Input<'a>>>) -> Scan<'a> {
+        Scan { settings: self.settings.clone(), ..Scan::new(inputs) }
+    }
+
     /// The counts of each board, at four bytes a board.
     pub fn counts<'a>(&self, inputs: impl IntoIterator<Item = Input<'a>>) -> Result<Vec<Counts>> {
         let mut counts = Vec::new();
-        Context::new(self.options()).run(inputs.into_iter().collect(), &|batch| batch, &mut |batch: Batch| {
-            batch.runs().for_each(|run| counts.extend_from_slice(run.counts));
+        self.scan(inputs).for_each_run(Needs::default(), &mut |run| {
+            counts.extend_from_slice(run.counts);
             CONTINUE
         })?;
         Ok(counts)
@@ -115,86 +135,61 @@ impl Counter {
 
     /// The sums over all boards.
     pub fn totals<'a>(&self, inputs: impl IntoIterator<Item = Input<'a>>) -> Result<Totals> {
-        let tally = Tally::default();
-        Context::new(self.options().switch(|switches| switches.totals_only = true)).run(
-            inputs.into_iter().collect(),
-            &|batch| tally.add(&batch),
-            &mut |()| CONTINUE,
-        )?;
-        Ok(tally.finish().totals())
+        Ok(self.scan(inputs).summary()?.totals())
     }
 
     /// Visits each case in order, until `visit` breaks. Cases before an error are visited.
     pub fn for_each<'a>(
         &self,
         inputs: impl IntoIterator<Item = Input<'a>>,
-        mut visit: impl FnMut(Case) -> ControlFlow<()> + Send,
+        visit: impl FnMut(Case) -> ControlFlow<()> + Send,
     ) -> Result<()> {
-        visit_all(self.options(), inputs.into_iter().collect(), &mut visit)
+        self.scan(inputs).for_each_case(Needs::default(), visit)
     }
 
     /// As [`for_each`](Self::for_each), with each case's board.
     pub fn for_each_board<'a>(
         &self,
         inputs: impl IntoIterator<Item = Input<'a>>,
-        mut visit: impl FnMut(Case, Board) -> ControlFlow<()> + Send,
+        visit: impl FnMut(Case, Board) -> ControlFlow<()> + Send,
     ) -> Result<()> {
-        let options = self.options().switch(|switches| switches.planes = true);
-        visit_all(options, inputs.into_iter().collect(), &mut |case| visit(case, case.board()))
+        self.scan(inputs).boards(visit)
     }
 
     /// Cuts files and folders into splits of about `bytes`, each of which another machine can count.
     pub fn splits(&self, paths: impl IntoIterator<Item = impl AsRef<Path>>, bytes: u64) -> Result<Vec<Split>> {
-        let files = paths.into_iter().flat_map(|path| Disk::list(path.as_ref()));
-        let (options, cancel) = (self.options(), Cancel::default());
-        Planner {
-            storage: &Disk,
-            options,
-            bytes: bytes.max(1),
-            numbered: true,
-            scan: false,
-            check_headers: true,
-            cancel,
-        }
-        .splits(files)?
-        .collect()
+        self.planner(bytes).splits(paths.into_iter().flat_map(|path| Disk::list(path.as_ref())))?.collect()
+    }
+
+    /// A planner of numbered splits of local files.
+    pub(crate) fn planner(&self, bytes: u64) -> Planner<'static> {
+        let (settings, bytes, cancel) = (self.settings.clone(), bytes.max(1), Cancel::default());
+        Planner { storage: &Disk, settings, bytes, numbered: true, scan: false, check_headers: true, cancel }
     }
 
     /// Counts one split, for [`SplitSummary::merge`].
     pub fn summarize_split(&self, split: &Split) -> Result<SplitSummary> {
-        let (inputs, options) = split.open(&Disk, &self.options())?;
-        let (context, tally) = (Context::new(options.switch(|switches| switches.totals_only = true)), Tally::default());
-        context.run(inputs, &|batch| tally.add(&batch), &mut |()| CONTINUE).map_err(|error| split.explain(error))?;
-        let has_data = context.inventory().has_data();
-        Ok(SplitSummary { split: split.clone(), summary: tally.finish(), skipped_games: 0, has_data })
+        let (_, of_split) = self.scan(None::<Input>).split(split.clone()).summaries()?;
+        Ok(of_split.expect("the scan has a split"))
     }
 
     /// As [`for_each`](Self::for_each), over one split. Cases have their numbers in the whole run.
-    pub fn for_each_in_split(
-        &self,
-        split: &Split,
-        mut visit: impl FnMut(Case) -> ControlFlow<()> + Send,
-    ) -> Result<()> {
-        split.require_numbers()?;
-        let (inputs, options) = split.open(&Disk, &self.options())?;
-        visit_all(options, inputs, &mut visit).map_err(|error| split.explain(error))
-    }
-
-    fn options(&self) -> Options {
-        self.settings.clone().into()
+    pub fn for_each_in_split(&self, split: &Split, visit: impl FnMut(Case) -> ControlFlow<()> + Send) -> Result<()> {
+        self.scan(None::<Input>).split(split.clone()).for_each_case(Needs::default(), visit)
     }
 }
 
-fn visit_all(
-    options: Options,
-    inputs: Vec<Input>,
-    visit: &mut (dyn FnMut(Case) -> ControlFlow<()> + Send),
-) -> Result<()> {
-    Context::new(options).run(inputs, &|batch| batch, &mut |batch: Batch| {
-        Ok(batch
-            .runs()
-            .try_for_each(|run| (0..run.counts.len()).try_for_each(|index| visit(Case { run: &run, index }))))
-    })
+impl Scan<'_> {
+    /// Visits each case and its board in order, until `visit` breaks. Cases before an error are visited.
+    pub fn boards(&self, mut visit: impl FnMut(Case, Board) -> ControlFlow<()> + Send) -> Result<()> {
+        self.for_each_case(Needs { planes: true, ..Needs::default() }, |case| visit(case, case.board()))
+    }
+
+    fn for_each_case(&self, needs: Needs, mut visit: impl FnMut(Case) -> ControlFlow<()> + Send) -> Result<()> {
+        self.require_numbers()?;
+        let mut visit_run = |run: Run| Ok((0..run.len()).try_for_each(|index| visit(Case { run: &run, index })));
+        self.for_each_run(needs, &mut visit_run).map(drop)
+    }
 }
 
 /// One board of a run, counted.

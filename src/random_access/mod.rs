@@ -1,8 +1,7 @@
-//! The library's entry points: the counter and random access.
+//! Any board of a stored file, without a scan.
 
 #[cfg(feature = "python")]
 mod board_files;
-mod counter;
 #[cfg(feature = "compression")]
 mod frame_cache;
 #[cfg(feature = "python")]
@@ -11,5 +10,4 @@ mod packed_file;
 
 #[cfg(feature = "python")]
 pub(crate) use board_files::BoardFiles;
-pub use counter::{Case, Counter, count_path, count_reader, count_slice};
 pub use packed_file::PackedFile;

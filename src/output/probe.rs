@@ -1,0 +1,46 @@
+//! Finds out what a file holds before an output replaces it. The readers decide, so that every format is covered.
+
+use std::fs::File;
+use std::io::Read;
+use std::ops::ControlFlow;
+use std::path::Path;
+
+use crate::error::Result;
+use crate::input::{Context, Input, Inventory};
+use crate::settings::{OnError, ReadSettings};
+
+/// How the tables that we write begin. A cell may look like a board or a record, and a table still is none.
+const TABLE_STARTS: [&str; 8] =
+    ["Case #", "PAR1", "case,", "file,", "{\"case\"", "{\"file\"", "[\n{\"case\"", "[\n{\"file\""];
+
+/// Reads a file as far as its first board. Returns the formats that were met, and whether there was a board.
+pub(super) fn read_start(input: Input, settings: &ReadSettings) -> (Inventory, Result<bool>) {
+    let context = Context::new(ReadSettings { threads: 1, no_mmap: true, ..settings.clone() });
+    let mut has_boards = false;
+    let result = context.run(vec![input], &|batch| batch, &mut |batch| {
+        has_boards = batch.len() > 0;
+        Ok(if has_boards { ControlFlow::Break(()) } else { ControlFlow::Continue(()) })
+    });
+    (std::mem::take(&mut *context.inventory()), result.map(|()| has_boards))
+}
+
+fn is_table_or_empty(path: &Path) -> bool {
+    let mut head = Vec::new();
+    let read = File::open(path).and_then(|file| file.take(16).read_to_end(&mut head));
+    read.is_ok_and(|len| len == 0 || TABLE_STARTS.iter().any(|start| head.starts_with(start.as_bytes())))
+}
+
+/// Whether a run over a folder would take this file for boards or games, sound or damaged.
+pub(super) fn is_read_in_folder(path: &Path) -> bool {
+    if is_table_or_empty(path) {
+        return false;
+    }
+    let (inventory, result) = read_start(Input::path(path).into_part(true, None), &ReadSettings::default());
+    result.is_err() || inventory.has_data()
+}
+
+/// Whether the file holds boards or games. A folder passes over some that do, such as those with hidden names.
+pub(super) fn holds_boards(path: &Path) -> bool {
+    let settings = ReadSettings { on_error: OnError::SkipGames, ..ReadSettings::default() };
+    is_read_in_folder(path) || !is_table_or_empty(path) && read_start(Input::path(path), &settings).1.unwrap_or(false)
+}
