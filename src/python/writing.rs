@@ -38,6 +38,12 @@ pub(super) fn write(
     if let Some(size) = selection.sample {
         options = options.sample(size, selection.seed);
     }
+    // Where all sources are known from the start, a refusal comes before any work.
+    if items.len().is_ok_and(|len| len == 1) {
+        let (sources, keywords): (Vec<Source>, _) = items.get_item(0)?.extract()?;
+        let (remarks, write) = (Remarks::default(), |scan: &Scan| scan.write(&path, options));
+        return Ok(remarks.run(py, scan(&sources, &storage, keywords)?.filter(filter), write)?.kept);
+    }
     let (remarks, no_inputs) = (Remarks::default(), || scan(&[], &storage, keywords.clone()));
     let create = |scan: &Scan| Writer::create(scan, &scan.guard(), &path, &options);
     let mut writer = remarks.run(py, no_inputs()?.filter(filter), create)?;

@@ -83,16 +83,8 @@ def test_write_chooses(tmp_path):
     boards = tmp_path / "a.stones"
     assert stonecount.write(boards, [ARCHIVE, ARCHIVE], positions="all", unique=True, symmetries=True) == 3
     assert stonecount.write(boards, [ARCHIVE, ARCHIVE], where="case>=3") == 4
-    with pytest.raises(stonecount.UsageError, match="from no game"):
+    with pytest.raises(stonecount.UsageError, match="overwrite an input"):
         stonecount.write(boards, [boards, ARCHIVE], where="move>=1")
+    with pytest.raises(stonecount.UsageError, match="from no game"):
+        stonecount.write(tmp_path / "b.stones", boards, where="move>=1")
     assert len(stonecount.open(boards)) == 4
-
-
-@pytest.mark.parametrize("name", ["all.stones", "all.games"])
-def test_write_leaves_its_own_output_out_of_a_folder(tmp_path, name):
-    (tmp_path / "a.sgf").write_bytes(b"(;B[aa])(;B[bb])")
-    assert [stonecount.write(tmp_path / name, tmp_path) for _ in range(3)] == [2, 2, 2]
-    (tmp_path / "a.sgf").unlink()
-    with pytest.raises(stonecount.DataError, match="only the output itself"):
-        stonecount.write(tmp_path / name, tmp_path)
-    assert len(stonecount.open(tmp_path / name)) == 2

@@ -4,9 +4,8 @@ import zipfile
 
 import numpy as np
 import pytest
-from conftest import random_boards, random_games
-
 import stonecount
+from conftest import random_boards, random_games
 
 
 def boards_in(path):
@@ -36,8 +35,9 @@ def test_an_output_in_an_input_folder_must_be_named(tmp_path, form):
     (tmp_path / "a.sgf").write_text(random_games(3, 9))
     folder, output = form.format(tmp_path), tmp_path / "all.games"
     stonecount.write(output, random_games(2, 13).encode())
-    with pytest.raises(stonecount.UsageError, match=r"delete it.*name it as an input"):
-        stonecount.write(output, folder)
+    for source in [folder, [folder]]:
+        with pytest.raises(stonecount.UsageError, match=r"delete it.*name it as an input"):
+            stonecount.write(output, source)
     assert boards_in(output) == 2
     assert stonecount.write(output, [folder, form.format(output)]) == boards_in(output) == 5
 

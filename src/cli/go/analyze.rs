@@ -75,7 +75,7 @@ impl<'a> Output<'a> {
             Format::Parquet => TableFormat::Parquet,
         };
         destination.check_terminal(format.is_text())?;
-        TableWriter::new(format, view::COLUMNS, destination).map(Output::Table)
+        TableWriter::new(format, &view::columns(), destination).map(Output::Table)
     }
 
     fn finish(self) -> Result<()> {
@@ -85,7 +85,7 @@ impl<'a> Output<'a> {
     fn push(&mut self, (board, assessment): (InputBoard, Assessment)) -> Result<()> {
         let (game, caption) = (&board.game, board.caption());
         match self {
-            Output::Table(table) => table.push(&[&board.place_cells()[..], &view::cells(game, &assessment)].concat()),
+            Output::Table(table) => table.push(&view::cells(&board, &assessment)),
             Output::Pictures(out, Format::Svg) => out.put(view::to_svg(game, &assessment, &caption).as_bytes()),
             Output::Pictures(out, _) => {
                 let in_color = out.is_terminal() && allows_colors();

@@ -5,8 +5,9 @@ use std::sync::{Arc, Once};
 use crate::batch::{Origin, Run, Severity};
 use crate::board::{Board, Color, Sides};
 use crate::error::{Error, Message, Result, message, setting};
-use crate::go::rules::{Assumed, Game, Replay, refuse_long_record};
-use crate::output::tables::Cell;
+use crate::go::engine::Standing;
+use crate::go::rules::{Assumed, Game, Replay, color_name, refuse_long_record, rounded};
+use crate::output::tables::{Cell, ColumnType};
 use crate::record::{GameInfo, GameRecord, Rules};
 use crate::scan::Observer;
 
@@ -44,10 +45,23 @@ impl InputBoard {
         format!("Case #{}: {}{place}", self.case, self.file)
     }
 
-    /// The cells of the columns `case`, `file`, `game` and `move`.
-    pub fn place_cells(&self) -> [Cell<'static>; 4] {
+    /// The columns with which each table of judged boards begins.
+    pub(crate) const COLUMNS: [(&str, ColumnType); 8] = [
+        ("case", ColumnType::Integer),
+        ("file", ColumnType::Text),
+        ("game", ColumnType::Integer),
+        ("move", ColumnType::Integer),
+        ("to_move", ColumnType::Text),
+        ("komi", ColumnType::Real),
+        ("lead", ColumnType::Real),
+        ("win_probability", ColumnType::Real),
+    ];
+
+    pub(crate) fn row(&self, standing: Option<Standing>) -> Vec<Cell<'static>> {
         let [game, moves] = [0, 1].map(|index| self.in_game.map(|place| place[index]).into());
-        [self.case.into(), self.file.to_string().into(), game, moves]
+        let (to_move, komi) = (color_name(self.game.to_move).into(), rounded(self.game.komi, 3).into());
+        let (lead, wins) = standing.map(|it| (rounded(it.lead, 2), rounded(it.black_wins, 4))).unzip();
+        vec![self.case.into(), self.file.to_string().into(), game, moves, to_move, komi, lead.into(), wins.into()]
     }
 
     /// Adds the board's file and game to an error.

@@ -6,7 +6,6 @@ use super::rounds::judge_all;
 use crate::batch::Severity;
 use crate::error::Result;
 use crate::go::engine::{Assessment, Engine, Evaluation, Purpose};
-use crate::go::rules::{color_name, rounded};
 use crate::output::tables::{Cell, ColumnType};
 use crate::record::Field;
 use crate::scan::Scan;
@@ -96,18 +95,6 @@ pub fn analyze(
 }
 
 impl Evaluated {
-    const COLUMNS: [(&str, ColumnType); 9] = [
-        ("case", ColumnType::Integer),
-        ("file", ColumnType::Text),
-        ("game", ColumnType::Integer),
-        ("move", ColumnType::Integer),
-        ("to_move", ColumnType::Text),
-        ("komi", ColumnType::Real),
-        ("lead", ColumnType::Real),
-        ("win_probability", ColumnType::Real),
-        ("best_move", ColumnType::Text),
-    ];
-
     /// The komi has a column already.
     fn meta_fields(meta: bool) -> impl Iterator<Item = Field> {
         Field::META.iter().copied().filter(move |&field| meta && field != Field::Komi)
@@ -116,20 +103,14 @@ impl Evaluated {
     #[doc(hidden)]
     pub fn columns(meta: bool) -> Vec<(&'static str, ColumnType)> {
         let more = Evaluated::meta_fields(meta).map(|field| (field.name(), ColumnType::Text));
-        Evaluated::COLUMNS.into_iter().chain(more).collect()
+        InputBoard::COLUMNS.into_iter().chain([("best_move", ColumnType::Text)]).chain(more).collect()
     }
 
     /// Its row in the table of `stonecount go evaluate`. `meta` adds the players, ranks, date and result.
     pub fn cells(&self, meta: bool) -> Vec<Cell<'_>> {
         let (InputBoard { game, info, .. }, evaluation) = (&self.board, self.evaluation.as_ref());
-        let mut cells = self.board.place_cells().to_vec();
-        cells.extend([
-            color_name(game.to_move).into(),
-            rounded(game.komi, 3).into(),
-            evaluation.map(|it| rounded(it.standing.lead, 2)).into(),
-            evaluation.map(|it| rounded(it.standing.black_wins, 4)).into(),
-            evaluation.map(|it| game.name(it.best)).into(),
-        ]);
+        let mut cells = self.board.row(evaluation.map(|it| it.standing));
+        cells.push(evaluation.map(|it| game.name(it.best)).into());
         cells.extend(Evaluated::meta_fields(meta).map(|field| info.as_ref().and_then(|info| info.text(field)).into()));
         cells
     }

@@ -2,21 +2,14 @@
 
 use super::headline::headline;
 use crate::board::Color;
+use crate::go::bulk::InputBoard;
 use crate::go::engine::Assessment;
-use crate::go::rules::{Game, color_name, rounded};
+use crate::go::rules::{Game, rounded};
 use crate::output::plots::diagram::{self, Drawing};
 use crate::output::tables::{Cell, ColumnType};
 
-/// The first four say where the board is from.
-pub const COLUMNS: &[(&str, ColumnType)] = &[
-    ("case", ColumnType::Integer),
-    ("file", ColumnType::Text),
-    ("game", ColumnType::Integer),
-    ("move", ColumnType::Integer),
-    ("to_move", ColumnType::Text),
-    ("komi", ColumnType::Real),
-    ("lead", ColumnType::Real),
-    ("win_probability", ColumnType::Real),
+/// The columns that follow those of `InputBoard::row`.
+const COLUMNS: [(&str, ColumnType); 5] = [
     ("dead_black", ColumnType::Integer),
     ("dead_white", ColumnType::Integer),
     ("thickness_black", ColumnType::Real),
@@ -24,24 +17,21 @@ pub const COLUMNS: &[(&str, ColumnType)] = &[
     ("dead_stones", ColumnType::Text),
 ];
 
-/// The cells after the first four.
-pub fn cells(game: &Game, assessment: &Assessment) -> [Cell<'static>; COLUMNS.len() - 4] {
-    let real = |value: f32, digits| Cell::Real(rounded(value, digits));
+pub fn columns() -> Vec<(&'static str, ColumnType)> {
+    [&InputBoard::COLUMNS[..], &COLUMNS].concat()
+}
+
+pub fn cells(board: &InputBoard, assessment: &Assessment) -> Vec<Cell<'static>> {
+    let game = &board.game;
     let dead = |color: Color| {
         Cell::Integer(assessment.dead.iter().filter(|&&stone| game.position.at(stone) == color).count() as i64)
     };
-    let thickness = |color: Color| assessment.thickness.map_or(Cell::Null, |both| real(both[color as usize], 1));
-    [
-        Cell::Text(color_name(game.to_move).into()),
-        real(game.komi, 3),
-        real(assessment.standing.lead, 2),
-        real(assessment.standing.black_wins, 4),
-        dead(Color::Black),
-        dead(Color::White),
-        thickness(Color::Black),
-        thickness(Color::White),
-        Cell::from(game.grid().names(assessment.dead.iter().copied())),
-    ]
+    let thickness =
+        |color: Color| assessment.thickness.map_or(Cell::Null, |both| rounded(both[color as usize], 1).into());
+    let mut cells = board.row(Some(assessment.standing));
+    cells.extend([dead(Color::Black), dead(Color::White), thickness(Color::Black), thickness(Color::White)]);
+    cells.push(game.grid().names(assessment.dead.iter().copied()).into());
+    cells
 }
 
 /// `in_color` shades the points for a terminal.

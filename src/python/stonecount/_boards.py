@@ -173,7 +173,11 @@ def write(
         "sample": sample,
         "seed": seed,
     }
-    return _native.write(os.fsdecode(path), sources(boards, dict(options)), remote, native_options(options), selection)
+    items = sources(boards, dict(options))
+    is_path = isinstance(boards, str | os.PathLike)
+    return _native.write(
+        os.fsdecode(path), list(items) if is_path else items, remote, native_options(options), selection
+    )
 
 
 def _batched(boards: Any) -> Iterator[Any]:
