@@ -1,4 +1,4 @@
-//! Any bytes behind the header of bzip2 or gzip, the two formats whose decoders are our own.
+//! Any bytes behind the header of bzip2, whose decoder is our own, or of gzip, whose members we walk.
 #![no_main]
 
 libfuzzer_sys::fuzz_target!(|data: &[u8]| {

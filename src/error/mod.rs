@@ -206,17 +206,24 @@ pub(crate) fn printable(text: &str) -> Cow<'_, str> {
     text.chars().map(|c| if is_unsafe(c) { c.escape_default().to_string() } else { c.to_string() }).collect()
 }
 
+/// Copies up to `len` bytes. Input may be mapped, and so change after a check for UTF-8.
+fn copy_start(bytes: &[u8], len: usize) -> Vec<u8> {
+    bytes[..bytes.len().min(len)].to_vec()
+}
+
 /// The start of some input, quoted for a message.
 pub(crate) fn excerpt(bytes: &[u8]) -> String {
     const SHOWN: usize = 32;
-    let text = String::from_utf8_lossy(&bytes[..bytes.len().min(4 * SHOWN + 4)]);
+    let bytes = copy_start(bytes, 4 * SHOWN + 4);
+    let text = String::from_utf8_lossy(&bytes);
     let more = if text.chars().count() > SHOWN { "..." } else { "" };
     format!("'{}{more}'", text.chars().take(SHOWN).collect::<String>())
 }
 
 /// The character at the start of `bytes`, for a message.
 pub(crate) fn character(bytes: &[u8]) -> String {
-    let first = bytes[..bytes.len().min(4)].utf8_chunks().next().and_then(|chunk| chunk.valid().chars().next());
+    let bytes = copy_start(bytes, 4);
+    let first = bytes.utf8_chunks().next().and_then(|chunk| chunk.valid().chars().next());
     match (first, bytes.first()) {
         (Some(c), _) if c == ' ' || c.is_ascii_graphic() => format!("'{c}'"),
         (Some(c), _) if !c.is_ascii() => format!("'{c}' (U+{:04X})", u32::from(c)),

@@ -24,6 +24,8 @@ use crate::board::Size;
 ///
 /// `feed` and `finish` alone define the result. The other methods let threads work ahead on later
 /// chunks from a guess, which `accept` checks once the reader has come that far.
+///
+/// The input may be a mapping of a file that changes, so a `str` is made only of a copy.
 pub(crate) trait Decoder: Send {
     /// What another thread must know to guess where records begin.
     type Hint: Clone + Send;

@@ -5,6 +5,7 @@ use std::fs::{self, File, OpenOptions};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering};
 
 use tempfile::TempPath;
 
@@ -20,12 +21,19 @@ pub struct Destination {
     pending: Option<Pending>,
     unfinished: Unfinished,
     /// Makes this output count among the unfinished ones.
-    membership: Option<Arc<()>>,
+    membership: Option<Membership>,
 }
 
-/// Counts the results of one job that are still being written: each holds a clone of the inner `Arc`.
-#[derive(Clone, Default)]
-pub(super) struct Unfinished(Arc<Arc<()>>);
+/// Counts the results of one job that are still being written.
+pub(super) type Unfinished = Arc<AtomicUsize>;
+
+struct Membership(Unfinished);
+
+impl Drop for Membership {
+    fn drop(&mut self) {
+        self.0.fetch_sub(1, Ordering::Relaxed);
+    }
+}
 
 struct Pending {
     target: PathBuf,
@@ -72,7 +80,8 @@ impl Destination {
 
     /// Ties this to the other outputs of its job. A dialogue is no result, so nothing waits for it.
     pub(super) fn join(&mut self, unfinished: &Unfinished, is_result: bool) {
-        (self.unfinished, self.membership) = (unfinished.clone(), is_result.then(|| Arc::clone(&*unfinished.0)));
+        unfinished.fetch_add(is_result.into(), Ordering::Relaxed);
+        (self.unfinished, self.membership) = (unfinished.clone(), is_result.then(|| Membership(unfinished.clone())));
     }
 
     /// No path, or `-`, is stdout.
@@ -219,7 +228,7 @@ impl Write for Destination {
         if written.as_ref().is_err_and(|error| error.kind() == io::ErrorKind::BrokenPipe) {
             // A closed pipe ends the run quietly, which must wait until the other results are complete.
             self.membership = None;
-            if Arc::strong_count(&*self.unfinished.0) > 1 {
+            if self.unfinished.load(Ordering::Relaxed) > 0 {
                 return Ok(bytes.len());
             }
         }

@@ -31,7 +31,8 @@ impl Mapping {
     fn with_options(file: &File, options: &MmapOptions) -> Option<Mapping> {
         ensure_guarded().then_some(())?;
         // SAFETY: another process may change the file under the mapping. Readers use the bytes only
-        // as data behind bounds checks, and the handler deals with pages that vanish.
+        // as data behind bounds checks, and copy them before they make a `str` of them. The handler
+        // deals with pages that vanish.
         let map = unsafe { options.map(file) }.ok()?;
         Some(Mapping { watch: Watch::new(&map)?, map })
     }

@@ -146,6 +146,20 @@ fn any_flipped_bit_or_cut_is_noticed() {
 }
 
 #[test]
+fn a_stored_text_that_is_not_utf8_is_refused() {
+    let scratch = Scratch::with("source.sgf", "(;PB[Shusaku];B[aa])");
+    scratch.ok("stonecount convert source.sgf -o a.games");
+    for text in ["source.sgf", "Shusaku"] {
+        let mut bytes = std::fs::read(scratch.path("a.games")).unwrap();
+        let at = bytes.windows(text.len()).position(|part| part == text.as_bytes()).unwrap();
+        bytes[at] = 0xFF;
+        crate::support::reseal(&mut bytes);
+        scratch.write("b.games", bytes);
+        scratch.says("stonecount b.games --meta --format csv", 1, &["texts contradict"]);
+    }
+}
+
+#[test]
 fn keep_going_loses_only_the_damaged_block() {
     let scratch = stored();
     let mut bytes = std::fs::read(scratch.path("a.games")).unwrap();

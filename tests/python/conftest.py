@@ -40,13 +40,33 @@ def dump(tmp_path, boards):
     return path
 
 
+def skip_for_want_of(what):
+    """Skips the test, which the summary then lists. Under CI=true it fails."""
+    if os.environ.get("CI") == "true":
+        pytest.fail(f"CI=true, but there is no {what}")
+    pytest.skip(f"no {what}")
+
+
+def shared(path):
+    """A path in ../shared/data."""
+    if not (full := Path(__file__).parents[3] / "shared/data" / path).exists():
+        skip_for_want_of(f"../shared/data/{path}")
+    return full
+
+
 @pytest.fixture
-def network():
+def katago():
+    """The prefix of conda-forge's KataGo package."""
+    prefix = os.environ.get("STONECOUNT_TEST_KATAGO")
+    if not (prefix and Path(prefix, "bin/katago").exists()):
+        skip_for_want_of("KataGo in $STONECOUNT_TEST_KATAGO")
+    return Path(prefix)
+
+
+@pytest.fixture
+def network(katago):
     """KataGo's b6c96 network."""
-    if not (prefix := os.environ.get("STONECOUNT_TEST_KATAGO")):
-        assert os.environ.get("CI") != "true"
-        pytest.skip("STONECOUNT_TEST_KATAGO does not name an installed KataGo")
-    return Path(prefix, "etc/conda/test-files/katago/0/cpp/tests/models/g170-b6c96-s175395328-d26788732.bin.gz")
+    return katago / "etc/conda/test-files/katago/0/cpp/tests/models/g170-b6c96-s175395328-d26788732.bin.gz"
 
 
 def random_games(count, side, mirrored=False):

@@ -1,7 +1,6 @@
 """`stonecount-train`, and the training set under PyTorch. These run in .ci/full."""
 
 import json
-import os
 import subprocess
 import sys
 import time
@@ -10,7 +9,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 import stonecount
-from conftest import random_games, run
+from conftest import random_games, run, shared
 
 pytestmark = [pytest.mark.train, pytest.mark.filterwarnings("ignore::stonecount.DataWarning")]
 
@@ -54,7 +53,7 @@ def test_a_loader_with_workers_gives_the_same_items(games, context):
 
 
 @pytest.mark.parametrize(("shape", "side"), [("b3c24", 19), ("b2c32nbt", 9)])
-def test_pytorch_stonecount_and_katago_agree(tmp_path, network, shape, side):
+def test_pytorch_stonecount_and_katago_agree(tmp_path, katago, shape, side):
     import torch
     from stonecount._train import model_file
 
@@ -76,8 +75,8 @@ def test_pytorch_stonecount_and_katago_agree(tmp_path, network, shape, side):
 
     config = "logToStderr=false\nlogAllGTPCommunication=false\nlogSearchInfo=false\nrules=japanese\nnumSearchThreads=1"
     (tmp_path / "katago.cfg").write_text(config)
-    katago = [Path(os.environ["STONECOUNT_TEST_KATAGO"], "bin/katago"), "gtp", "-config", "katago.cfg", "-model"]
-    for command in (katago, [TRAIN.with_name("stonecount"), "go", "gtp", "--network"]):
+    peer = [katago / "bin/katago", "gtp", "-config", "katago.cfg", "-model"]
+    for command in (peer, [TRAIN.with_name("stonecount"), "go", "gtp", "--network"]):
         questions = "loadsgf a.sgf 6\nkata-raw-nn 0\n"
         done = subprocess.run([*command, path], input=questions, capture_output=True, text=True, cwd=tmp_path)
         words = done.stdout.split()
@@ -131,8 +130,7 @@ def test_exactly_the_share_that_must_be_won_is_enough():
 
 
 def test_katagos_own_rows_are_trained_on(tmp_path):
-    if not (rows := Path(__file__).parents[3] / "shared/data/katago/benchmark_data_1024.npz").exists():
-        pytest.skip("needs ../shared/data")
+    rows = shared("katago/benchmark_data_1024.npz")
     flags = ["--shape", "b1c16", "--positions", 1600, "--reports", 2, "--valid-share", 0.2]
     first, last = train("learn", rows, *flags, "-o", tmp_path / "run")
     assert last["policy_loss"] < first["policy_loss"] and "lead_error" in last

@@ -1,8 +1,12 @@
 //! Dumps with known answers, and the shared data.
 #![allow(dead_code)]
 
+mod needs;
+
 use std::path::{Path, PathBuf};
 
+#[allow(unused_imports)]
+pub use needs::{katago, say_skipped, shared};
 use rand_xoshiro::Xoshiro256PlusPlus;
 use rand_xoshiro::rand_core::{Rng, SeedableRng};
 use stonecount::Counts;
@@ -51,22 +55,6 @@ pub fn leader(counts: Counts) -> &'static str {
 
 pub fn cases_of(cases: impl IntoIterator<Item = (u64, Counts)>) -> String {
     cases.into_iter().flat_map(|(case, counts)| [format!("Case #{case}:\n"), format!("{}\n", leader(counts))]).collect()
-}
-
-pub fn say_skipped(reason: &str) {
-    // The harness captures `eprintln!`, which would hide the skip.
-    let _ = std::io::Write::write_all(&mut std::io::stderr(), format!("skipped: {reason}\n").as_bytes());
-}
-
-/// Returns a path in `../shared/data`. If it is missing, the test fails under `CI=true`; elsewhere this prints a note
-/// and returns `None`, and the test skips.
-pub fn shared(path: &str) -> Option<PathBuf> {
-    let full = Path::new(env!("CARGO_MANIFEST_DIR")).join("../shared/data").join(path);
-    if !full.exists() {
-        assert!(std::env::var("CI").as_deref() != Ok("true"), "CI=true, but ../shared/data/{path} is missing");
-        say_skipped(&format!("no ../shared/data/{path}"));
-    }
-    full.exists().then_some(full)
 }
 
 pub fn fixture(name: &str) -> PathBuf {

@@ -9,6 +9,8 @@ use crate::record::{Field, GameInfo, Note};
 
 /// The cause given for a game whose block has the right checksum, and which still cannot be read.
 pub(super) const CONTRADICTION: &str = "a game's stored moves, captures or texts contradict each other";
+/// Few names of players or events are longer.
+const USUAL_TEXT_BYTES: usize = 128;
 
 /// A block whose parts lie within it.
 #[derive(Clone, Copy)]
@@ -72,35 +74,44 @@ pub(super) struct StoredGame<'a> {
 }
 
 impl<'a> StoredGame<'a> {
-    /// A text that is absent reads as empty.
+    /// Returns the bytes of a text. One that is absent reads as empty.
     #[inline]
-    fn text(&self, index: usize) -> Option<&'a str> {
-        let Some(start) = self.entry.texts[index].checked_sub(1) else { return Some("") };
+    fn text_bytes(&self, index: usize) -> Option<&'a [u8]> {
+        let Some(start) = self.entry.texts[index].checked_sub(1) else { return Some(&[]) };
         let (&len, rest) = self.texts.get(start.into()..)?.split_first_chunk()?;
-        str::from_utf8(rest.get(..u16::from_le_bytes(len).into())?).ok()
+        rest.get(..u16::from_le_bytes(len).into())
     }
 
-    /// The two parts of the name of the file that the game came from.
-    pub fn path(&self) -> Option<[&'a str; 2]> {
-        Some([self.text(FOLDER_TEXT)?, self.text(NAME_TEXT)?])
+    /// Returns a text, which it keeps in `copy`. The block may be mapped, and so change after a check for UTF-8.
+    #[inline]
+    fn text<'c>(&self, index: usize, copy: &'c mut Vec<u8>) -> Option<&'c str> {
+        self.text_bytes(index)?.clone_into(copy);
+        str::from_utf8(copy).ok()
+    }
+
+    /// The two parts of the name of the file that the game came from. They have not been checked for UTF-8.
+    pub fn path(&self) -> Option<[&'a [u8]; 2]> {
+        Some([self.text_bytes(FOLDER_TEXT)?, self.text_bytes(NAME_TEXT)?])
     }
 
     /// Makes `draft` what the reader of the source made of the game.
     pub fn fill(&self, draft: &mut Draft, with_steps: bool, with_info: bool) -> Option<()> {
         draft.clear();
         (draft.size, draft.moves) = (Some(self.line.size), self.line.moves as u64);
-        let note =
-            || Some(Note { at_move: self.entry.note_move.map(u64::from), message: self.text(NOTE_TEXT)?.into() });
+        let note = || {
+            let message = self.text(NOTE_TEXT, &mut Vec::new())?.into();
+            Some(Note { at_move: self.entry.note_move.map(u64::from), message })
+        };
         if self.entry.kind == Kind::Skipped {
             draft.fault = Some(note()?);
         } else if self.entry.texts[NOTE_TEXT] != 0 {
             draft.warning = Some(note()?);
         }
         if with_info {
-            let mut info = GameInfo::default();
+            let (mut info, mut copy) = (GameInfo::default(), Vec::with_capacity(USUAL_TEXT_BYTES));
             (info.komi, info.handicap) = (self.entry.komi, self.entry.handicap);
             for (index, field) in (FIRST_FIELD_TEXT..).zip(Field::ALL) {
-                info.set_text(field, self.text(index)?);
+                info.set_text(field, self.text(index, &mut copy)?);
             }
             draft.info = Some(info.into());
         }

@@ -16,7 +16,7 @@ pub(super) struct BlockPlayer {
     /// The replay of an irregular game, while it has positions left.
     playback: Option<Playback>,
     draft: Draft,
-    path: String,
+    path: Vec<u8>,
     file: Arc<str>,
     changes: Vec<u32>,
     counts: Vec<Counts>,
@@ -76,9 +76,9 @@ impl BlockPlayer {
 
     fn start(&mut self, game: &StoredGame, settings: &ReadSettings, out: &mut Collector) -> Option<()> {
         self.path.clear();
-        self.path.extend(game.path()?);
-        if *self.file != self.path {
-            self.file = self.path.as_str().into();
+        game.path()?.iter().for_each(|part| self.path.extend_from_slice(part));
+        if self.file.as_bytes() != self.path {
+            self.file = str::from_utf8(&self.path).ok()?.into();
         }
         let (detail, is_regular) = (settings.needs.games, game.entry.kind == Kind::Regular);
         let replays = !is_regular || settings.needs.planes || settings.kernel.is_scalar();

@@ -174,6 +174,8 @@ impl<'a> Decoder for RecordReader<'a> {
 
     fn look_ahead(&(format, settings): &Self::Hint, _offset: u64, chunk: &[u8]) -> Option<Guess<Ahead>> {
         let (start, detail) = (format.guess_start(chunk)?, settings.needs.games);
+        // The parsers borrow strings from their input, and a mapped chunk can change after a check for UTF-8.
+        let chunk = chunk.to_vec();
         let (mut ahead, mut draft, mut at, mut end) =
             (Ahead::default(), Draft::new(settings.needs.sources), start, start);
         if settings.needs.planes && settings.positions == Positions::All {

@@ -1,7 +1,8 @@
 //! What fitting and assessment take from a game record besides its moves.
 
 use crate::board::Color;
-use crate::record::{self, Field, GameRecord, Step, WonBy};
+use crate::go::classic::params::Level;
+use crate::record::{self, GameRecord, Rank, Step, WonBy};
 
 /// How a game ended, if one side won it on the board.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -15,7 +16,7 @@ pub trait Labels {
     /// Whether the game starts from an empty board.
     fn is_even(&self) -> bool;
     fn outcome(&self) -> Option<Outcome>;
-    /// The mean of the players' professional dan ranks, rounded up. Any other rank counts as 1.
+    /// The mean of the players' dan grades, rounded up. It is `None` unless both have a rank, so for titles and teams.
     fn level(&self) -> Option<usize>;
 }
 
@@ -31,14 +32,11 @@ impl Labels for GameRecord {
     }
 
     fn level(&self) -> Option<usize> {
-        // The shipped parameters were fitted with only these two spellings, so a wider reading would change their refit.
-        let dan = |field| {
-            let rank = self.info.text(field)?.to_lowercase();
-            let professional = rank.split_once('p').and_then(|(dan, _)| dan.trim().parse::<usize>().ok());
-            // Older records write a professional's rank as 9d.
-            let older = rank.strip_suffix('d').and_then(|dan| dan.parse().ok());
-            Some(professional.or(older).unwrap_or(1).clamp(1, 9))
+        let dan = |color| match self.info.rank(color)? {
+            // Older records write a professional's rank as 9d, so amateurs cannot be told apart.
+            Rank::Professional(dan) | Rank::Dan(dan) => Some(usize::from(dan).min(Level::COUNT)),
+            Rank::Kyu(_) => Some(1),
         };
-        Some((dan(Field::BlackRank)? + dan(Field::WhiteRank)?).div_ceil(2))
+        Some((dan(Color::Black)? + dan(Color::White)?).div_ceil(2))
     }
 }

@@ -1,15 +1,13 @@
 //! Streaming decompressors whose errors say that the data is damaged.
 
-use std::io::{self, BufRead, BufReader, Read};
+use std::io::{self, BufReader, Read};
 use std::sync::{Arc, Mutex};
 
 use super::lz4::Lz4Decoder;
 use super::stream::{ReadWith, Stream};
 use crate::error::Error;
 use crate::formats::bzip2::Bzip2Decoder;
-use crate::formats::deflate::GzipDecoder;
-#[cfg(feature = "archives")]
-use crate::formats::deflate::Inflater;
+use crate::formats::deflate::DeflateDecoder;
 use crate::formats::frames::{FrameRange, Framing, xz};
 use crate::input::detect::{Codec, Format};
 use crate::pipeline::lock;
@@ -17,8 +15,6 @@ use crate::pipeline::lock;
 /// A decoder may keep a window of 128 MiB, which is what `zstd --ultra -22` and `--long` need.
 const WINDOW_LOG: u32 = 27;
 const INPUT_BYTES: usize = 64 << 10;
-
-type Compressed<'a> = BufReader<Underlying<'a>>;
 
 /// Decompresses a whole file.
 pub(in crate::input) fn decoder<'a>(codec: Codec, input: Stream<'a>) -> io::Result<Stream<'a>> {
@@ -77,7 +73,7 @@ pub(in crate::input) fn frame_range<'a>(range: &FrameRange, input: Stream<'a>) -
 fn bare_decoder<'a>(codec: Codec, input: Stream<'a>) -> io::Result<Stream<'a>> {
     let input = buffered(input);
     Ok(match codec {
-        Codec::Gzip => Box::new(Members(GzipDecoder::new(input))),
+        Codec::Gzip => Box::new(DeflateDecoder::gzip(input)),
         Codec::Bzip2 => Box::new(Bzip2Decoder::new(input)),
         Codec::Lz4 => Box::new(Lz4Decoder::new(input)),
         Codec::Zstd => {
@@ -98,10 +94,10 @@ fn bare_decoder<'a>(codec: Codec, input: Stream<'a>) -> io::Result<Stream<'a>> {
 /// Decompresses the raw deflate stream of a zip member.
 #[cfg(feature = "archives")]
 pub(in crate::input) fn inflate(input: Stream<'_>) -> Stream<'_> {
-    Box::new(Explained { decoder: Box::new(Inflater::new(buffered(input))), name: "deflate", ends_file: true })
+    Box::new(Explained { decoder: Box::new(DeflateDecoder::raw(buffered(input))), name: "deflate", ends_file: true })
 }
 
-fn buffered(input: Stream<'_>) -> Compressed<'_> {
+fn buffered(input: Stream<'_>) -> BufReader<Underlying<'_>> {
     BufReader::with_capacity(INPUT_BYTES, Underlying(input))
 }
 
@@ -180,27 +176,5 @@ impl Read for Explained<'_> {
             };
             error.downcast::<Error>().unwrap_or_else(|error| Error::data(explain(error))).into()
         })
-    }
-}
-
-/// Decodes all members of a gzip file. It allows zeros after a member, which tapes and block devices add.
-struct Members<'a>(GzipDecoder<Compressed<'a>>);
-
-impl Read for Members<'_> {
-    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        loop {
-            let len = self.0.read(buffer)?;
-            if len > 0 || buffer.is_empty() {
-                return Ok(len);
-            }
-            let input = self.0.input();
-            while let zeros @ 1.. = input.fill_buf()?.iter().take_while(|&&byte| byte == 0).count() {
-                input.consume(zeros);
-            }
-            if input.fill_buf()?.is_empty() {
-                return Ok(0);
-            }
-            self.0.reset();
-        }
     }
 }

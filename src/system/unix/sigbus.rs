@@ -57,6 +57,13 @@ fn set_action(handler: libc::sighandler_t) -> bool {
 }
 
 extern "C" fn handle<const LAYER: usize>(signal: c_int, info: *mut siginfo_t, context: *mut c_void) {
+    // The interrupted code may be about to read `errno`, which any call from here can change.
+    let saved = errno::errno();
+    repair_or_pass_on::<LAYER>(signal, info, context);
+    errno::set_errno(saved);
+}
+
+fn repair_or_pass_on<const LAYER: usize>(signal: c_int, info: *mut siginfo_t, context: *mut c_void) {
     // SAFETY: with SA_SIGINFO the kernel passes a valid `siginfo_t`.
     let (code, address) = unsafe { ((*info).si_code, (*info).si_addr() as usize) };
     // A signal that `kill` or `raise` has sent has no address, and does not come again when we return.
@@ -97,5 +104,27 @@ fn is_pending() -> bool {
     unsafe {
         let mut pending = std::mem::zeroed();
         libc::sigpending(&mut pending) == 0 && libc::sigismember(&pending, SIGBUS) == 1
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use errno::{Errno, errno, set_errno};
+
+    use super::*;
+
+    #[test]
+    fn the_handler_keeps_errno() {
+        extern "C" fn foreign(_: c_int) {
+            set_errno(Errno(libc::EBADF));
+        }
+        // A real signal would reach the handler that the other tests rely on, so this calls a layer that is not in use.
+        let action = sigaction { sa_sigaction: foreign as *const () as usize, sa_flags: 0, ..current_action() };
+        assert!(DISPLACED[7].set(action).is_ok());
+        // SAFETY: all zeros is a valid `siginfo_t`.
+        let mut info = unsafe { std::mem::zeroed() };
+        set_errno(Errno(libc::EAGAIN));
+        LAYERS[7](SIGBUS, &mut info, null_mut());
+        assert_eq!(errno(), Errno(libc::EAGAIN));
     }
 }

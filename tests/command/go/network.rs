@@ -16,12 +16,7 @@ pub(super) fn with_tiny_network() -> Scratch {
 /// The flags for b6c96, if KataGo is installed. Under CI it must be.
 fn real_network() -> Option<String> {
     const MODEL: &str = "etc/conda/test-files/katago/0/cpp/tests/models/g170-b6c96-s175395328-d26788732.bin.gz";
-    let prefix = std::env::var("STONECOUNT_TEST_KATAGO").ok();
-    if prefix.is_none() {
-        assert!(std::env::var("CI").as_deref() != Ok("true"), "STONECOUNT_TEST_KATAGO is not set");
-        eprintln!("skipped: STONECOUNT_TEST_KATAGO does not name an installed KataGo");
-    }
-    prefix.map(|prefix| format!("--network {prefix}/{MODEL}"))
+    crate::support::katago().map(|prefix| format!("--network {}", prefix.join(MODEL).display()))
 }
 
 /// The numbers that follow the first `key` in `text`.

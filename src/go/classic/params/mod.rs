@@ -2,11 +2,13 @@
 
 mod level;
 mod sets;
+mod version_1;
 
 use std::io::Read;
 use std::sync::{Arc, LazyLock};
 
 pub use level::Level;
+use serde::de::{DeserializeOwned, IgnoredAny};
 use serde::{Deserialize, Serialize};
 pub use sets::{Blend, Genome, Influence, Model, OpeningValues, PointValues, Safety, WinModel};
 
@@ -15,7 +17,7 @@ use crate::error::{Error, Result};
 use crate::input::decode_text;
 
 const FORMAT: &str = "stonecount go parameters";
-const VERSION: u32 = 1;
+const VERSION: u32 = 2;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -25,9 +27,7 @@ pub(crate) struct Fitted {
     /// A file may lack these.
     #[serde(default)]
     pub opening: OpeningValues,
-    #[serde(rename = "chance")]
     pub win_model: WinModel,
-    #[serde(rename = "reflexes")]
     pub rollout_policy: StoredRolloutPolicy,
 }
 
@@ -36,6 +36,35 @@ struct File<T> {
     format: String,
     version: u32,
     parameters: T,
+}
+
+impl<T: DeserializeOwned> File<T> {
+    fn parse(text: &str) -> Result<File<T>, String> {
+        serde_json::from_str(text).map_err(|error| format!("not a parameter file of `go fit`: {error}"))
+    }
+}
+
+impl Fitted {
+    /// Reads a file of the current version. Errors put keys in backticks, where [`version_1::reword`] finds them.
+    fn parse(text: &str) -> Result<Fitted, String> {
+        let fitted = File::<Fitted>::parse(text)?.parameters;
+        let Model { influence, safety, blend } = &fitted.model;
+        let out_of_range = [
+            influence.first_out_of_range(),
+            safety.first_out_of_range(),
+            blend.first_out_of_range(),
+            fitted.opening.first_out_of_range(),
+            fitted.win_model.first_out_of_range(),
+        ];
+        if let Some((name, [low, high])) =
+            out_of_range.into_iter().chain(fitted.levels.iter().map(Genome::first_out_of_range)).flatten().next()
+        {
+            return Err(format!("`{name}` is not between {low} and {high}"));
+        } else if !fitted.rollout_policy.is_in_range() {
+            return Err("a value under `rollout_policy` is not between -15 and 15".into());
+        }
+        Ok(fitted)
+    }
 }
 
 /// The parameters for judging positions, which were fitted to game records. Clones share their memory.
@@ -56,35 +85,17 @@ impl Params {
     /// Reads a file that `stonecount go fit` wrote.
     pub fn from_bytes(bytes: &[u8]) -> Result<Params> {
         // An editor may have saved it with a byte order mark, or as UTF-16.
-        let mut text = Vec::new();
-        decode_text(bytes, None).read_to_end(&mut text)?;
-        let explain = |error: serde_json::Error| Error::data(format!("not a parameter file of `go fit`: {error}"));
-        let File { format, version, .. } =
-            serde_json::from_slice::<File<serde::de::IgnoredAny>>(&text).map_err(explain)?;
-        if format != FORMAT {
-            return Err(Error::data(format!("the format is not \"{FORMAT}\"")));
-        } else if version != VERSION {
-            return Err(Error::data(format!(
-                "the parameters are of version {version}; this program reads version {VERSION}"
-            )));
-        }
-        let fitted = serde_json::from_slice::<File<Fitted>>(&text).map_err(explain)?.parameters;
-        let Model { influence, safety, blend } = &fitted.model;
-        let out_of_range = [
-            influence.first_out_of_range(),
-            safety.first_out_of_range(),
-            blend.first_out_of_range(),
-            fitted.opening.first_out_of_range(),
-            fitted.win_model.first_out_of_range(),
-        ];
-        if let Some((name, [low, high])) =
-            out_of_range.into_iter().chain(fitted.levels.iter().map(Genome::first_out_of_range)).flatten().next()
-        {
-            return Err(Error::data(format!("{name} is not between {low} and {high}")));
-        } else if !fitted.rollout_policy.is_in_range() {
-            return Err(Error::data("a value under \"reflexes\" is not between -15 and 15"));
-        }
-        Ok(Params::new(fitted))
+        let mut decoded = Vec::new();
+        decode_text(bytes, None).read_to_end(&mut decoded)?;
+        let text = String::from_utf8_lossy(&decoded);
+        let File { format, version, .. } = File::<IgnoredAny>::parse(&text).map_err(Error::data)?;
+        let fitted = match version {
+            _ if format != FORMAT => Err(format!("the format is not \"{FORMAT}\"")),
+            1 => Fitted::parse(&version_1::migrate(&text)).map_err(|message| version_1::reword(&message)),
+            VERSION => Fitted::parse(&text),
+            _ => Err(format!("the parameters are of version {version}; this program reads versions 1 to {VERSION}")),
+        };
+        fitted.map(Params::new).map_err(Error::data)
     }
 
     #[doc(hidden)]

@@ -9,22 +9,21 @@ pub trait Genome: Sized {
     fn from_genes(genes: &[f32]) -> Self;
     fn genes(&self) -> Vec<f32>;
 
-    /// Returns the stored name and the range of the first parameter that is out of its range.
+    /// Returns the name and the range of the first parameter that is out of its range.
     fn first_out_of_range(&self) -> Option<(&'static str, [f32; 2])> {
         let is_out_of_range = |((_, [low, high]), gene): &(&(&str, [f32; 2]), f32)| !(low..=high).contains(&gene);
         Self::RANGES.iter().zip(self.genes()).find(is_out_of_range).map(|(range, _)| *range)
     }
 }
 
-/// Declares a set. Each parameter is `name = start, low, high`. A string after the name is its key in the parameter
-/// file, where that differs.
+/// Declares a set. Each parameter is `name = start, low, high`.
 macro_rules! parameters {
-    ($(#[$about:meta])* $set:ident { $($(#[$meaning:meta])* $name:ident $($key:literal)? = $start:expr, $low:expr, $high:expr;)* }) => {
+    ($(#[$about:meta])* $set:ident { $($(#[$meaning:meta])* $name:ident = $start:expr, $low:expr, $high:expr;)* }) => {
         $(#[$about])*
         #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
         #[serde(deny_unknown_fields)]
         pub struct $set {
-            $($(#[$meaning])* $(#[serde(rename = $key)])? pub $name: f32,)*
+            $($(#[$meaning])* pub $name: f32,)*
         }
 
         impl Default for $set {
@@ -34,7 +33,7 @@ macro_rules! parameters {
         }
 
         impl Genome for $set {
-            const RANGES: &[(&str, [f32; 2])] = &[$(([$($key,)? stringify!($name)][0], [$low, $high]),)*];
+            const RANGES: &[(&str, [f32; 2])] = &[$((stringify!($name), [$low, $high]),)*];
 
             fn from_genes(genes: &[f32]) -> $set {
                 let mut genes = genes.iter().copied();
@@ -52,9 +51,9 @@ parameters! {
     /// How influence spreads.
     Influence {
         /// The share of influence that passes through an empty point, in the centre and near the edge.
-        transmission "carry" = 0.45, 0.1, 0.9;
-        transmission_second_line "carry_second_line" = 0.5, 0.1, 1.0;
-        transmission_first_line "carry_first_line" = 0.5, 0.1, 1.0;
+        transmission = 0.45, 0.1, 0.9;
+        transmission_second_line = 0.5, 0.1, 1.0;
+        transmission_first_line = 0.5, 0.1, 1.0;
         /// The share that an enemy stone stops, when it is next to the point and when it is diagonal to it.
         block = 0.6, 0.0, 1.0;
         block_diagonal = 0.15, 0.0, 1.0;
@@ -67,16 +66,16 @@ parameters! {
         /// The share of its influence that a stone loses as the grade of its liberties falls to 0.
         short_of_liberties = 0.6, 0.0, 1.0;
         /// The influence that a side gets from the point of a dead enemy stone.
-        dead_stone_influence "claim" = 0.7, 0.0, 2.0;
+        dead_stone_influence = 0.7, 0.0, 2.0;
         /// The influence that gives half control of a point on an empty board, by its line from the edge.
         open_edge = 0.6, 0.0, 2.0;
         open_third_line = 1.0, 0.0, 4.0;
         open_fourth_line = 1.4, 0.0, 6.0;
         open_centre = 1.5, 0.0, 10.0;
         /// How fast those four fall as the board fills.
-        openness_decay "fading" = 6.0, 0.0, 16.0;
+        openness_decay = 6.0, 0.0, 16.0;
         /// How much more control the stronger side gets than its share of the influence.
-        sharpness "decisiveness" = -0.3, -0.8, 1.0;
+        sharpness = -0.3, -0.8, 1.0;
     }
 }
 
@@ -117,11 +116,11 @@ parameters! {
         /// What that weight gains on a full board.
         late_survival = 3.0, 0.0, 6.0;
         /// This is added to the log odds of life, since people defend better than the rollout policy.
-        survival_bias "optimism" = 0.0, -1.5, 1.5;
+        survival_bias = 0.0, -1.5, 1.5;
         /// At an undecided point, the weight of its owner in playouts.
         ownership = 0.5, 0.0, 1.5;
         /// At an undecided point, the share of its control by influence that is given up in return.
-        control_discount "doubt" = 0.3, -0.5, 1.5;
+        control_discount = 0.3, -0.5, 1.5;
     }
 }
 
@@ -131,15 +130,15 @@ parameters! {
         /// The value of each point of a thick group's undecided control.
         thickness = 0.0, -2.0, 2.0;
         /// The same for groups that are not thick.
-        thin_undecided_control "thin_prospects" = 0.0, -3.0, 2.0;
+        thin_undecided_control = 0.0, -3.0, 2.0;
         /// The value of having a weak group.
         weak_group = 0.0, -4.0, 4.0;
         /// The value of each stone in one.
         stone_at_risk = 0.0, -4.0, 4.0;
         /// The weight of the difference between the area by playouts and the area by control.
-        playout_disagreement "dissent" = 0.0, -0.5, 1.0;
+        playout_disagreement = 0.0, -0.5, 1.0;
         /// The value of having the turn when nothing is undecided.
-        endgame_turn "last_move" = 0.5, -1.0, 2.0;
+        endgame_turn = 0.5, -1.0, 2.0;
         /// What the turn gains for each hundred undecided points.
         initiative = 1.5, 0.0, 8.0;
         /// The value of having made the first move, beyond the stones themselves, while the whole board is undecided.
@@ -175,7 +174,7 @@ parameters! {
         /// The points that are added to Black's lead for each hundred undecided points.
         bias = 0.0, -6.0, 6.0;
         /// How strongly large leads are discounted.
-        large_lead_damping "scepticism" = 0.2, 0.0, 3.0;
+        large_lead_damping = 0.2, 0.0, 3.0;
     }
 }
 

@@ -1,18 +1,18 @@
-//! Positions in which a stronger judge says how many points each of the player's candidates loses.
+//! Draws positions from games, and has a stronger judge say how many points each of the player's candidates loses.
 
 use std::fmt::Write;
 
 use super::advice::{Suggestion, ValueTerm, weigh};
 use super::choice::Player;
 use super::levels::MoveBudget;
-use super::training::positions;
 use crate::error::{Result, plural};
 use crate::go::classic::library::Weights;
 use crate::go::classic::maths::{exp, mean};
 use crate::go::classic::params::Level;
 use crate::go::classic::teacher::Teacher;
-use crate::go::rules::{Game, sign};
+use crate::go::rules::{Assumed, Game, Point, Replay, sign};
 use crate::go::work::Work;
+use crate::random::Random;
 use crate::record::GameRecord;
 
 /// The totals are multiplied by this before their softmax. That comes near to choosing the best, and stays smooth.
@@ -20,13 +20,33 @@ const SHARPNESS: f32 = 3.0;
 /// A 95% interval is this many standard errors wide on each side.
 const INTERVAL: f64 = 1.96;
 
-pub(super) struct Lesson {
+/// Draws `count` positions from the moves `first` to `last` of a game, each with the move that was played there.
+pub(super) fn draw_positions(
+    record: &GameRecord,
+    [first, last]: [usize; 2],
+    count: usize,
+    random: &mut Random,
+) -> Vec<(Game, Point)> {
+    let mut numbers: Vec<usize> = (first - 1..last.min(record.move_count())).collect();
+    random.shuffle(&mut numbers);
+    numbers.truncate(count);
+    numbers.sort_unstable();
+    let mut replay = Replay::new(record, Assumed::default());
+    let position = |number| {
+        replay.go_to(number);
+        Some((replay.game.clone(), replay.next_move()?.1))
+    };
+    numbers.into_iter().filter_map(position).collect()
+}
+
+/// A position, as the player's candidates in it and the teacher's verdict on each.
+pub(super) struct TrainingSample {
     /// The candidates, each with the points that it loses.
     moves: Vec<(Suggestion, f32)>,
     win_probability: f32,
 }
 
-impl Lesson {
+impl TrainingSample {
     /// Draws `count` positions from the `moves` of each record, and keeps those that offer a choice.
     pub fn gather(
         stage: &str,
@@ -34,21 +54,21 @@ impl Lesson {
         (moves, count): ([usize; 2], usize),
         (player, teacher): (&Player, &dyn Teacher),
         work: &Work,
-    ) -> Result<Vec<Lesson>> {
+    ) -> Result<Vec<TrainingSample>> {
         let records: Vec<_> = records.iter().copied().filter(|record| teacher.can_judge(record.size)).collect();
-        let lessons = work.gather(
+        let samples = work.gather(
             stage,
             &records,
             || player.copy_for_thread(),
             |player, record, random| {
-                let games = positions(record, moves, count, random).into_iter();
-                games.filter_map(|(game, _)| Lesson::new(&game, player, teacher).transpose()).collect()
+                let games = draw_positions(record, moves, count, random).into_iter();
+                games.filter_map(|(game, _)| TrainingSample::new(&game, player, teacher).transpose()).collect()
             },
         );
-        lessons.into_iter().collect()
+        samples.into_iter().collect()
     }
 
-    fn new(game: &Game, player: &mut Player, teacher: &dyn Teacher) -> Result<Option<Lesson>> {
+    fn new(game: &Game, player: &mut Player, teacher: &dyn Teacher) -> Result<Option<TrainingSample>> {
         let advice = player.rank_by_values(game, MoveBudget::of(Level::default()));
         if advice.suggestions.len() < 2 {
             return Ok(None);
@@ -58,7 +78,7 @@ impl Lesson {
         let verdicts = teacher.judge(&games)?;
         let losses = verdicts[1..].iter().map(|after| sign(game.to_move) * (verdicts[0].lead - after.lead));
         let win_probability = advice.analysis.wins(game.to_move);
-        Ok(Some(Lesson { moves: advice.suggestions.into_iter().zip(losses).collect(), win_probability }))
+        Ok(Some(TrainingSample { moves: advice.suggestions.into_iter().zip(losses).collect(), win_probability }))
     }
 
     /// The points lost by a move that is drawn by its total.
@@ -91,18 +111,18 @@ pub fn points_lost(
 ) -> Result<String> {
     const STAGE: &str = "points lost";
     let picked = work.pick(STAGE, records, games, |record| teacher.can_judge(record.size));
-    let lessons = Lesson::gather(STAGE, &picked, ([1, usize::MAX], 1), (player, teacher), work)?;
-    let loss = |lesson: &Lesson, without| lesson.loss(player.library.weights(), without);
-    let mut text = format!("points lost a move, in {}, with 95% intervals\n", plural(lessons.len() as u64, "position"));
-    let mut row = |name: &str, value: &dyn Fn(&Lesson) -> f64| {
-        let average = mean(lessons.iter().map(value));
-        let variance = mean(lessons.iter().map(|lesson| (value(lesson) - average).powi(2)));
-        let margin = INTERVAL * (variance / lessons.len().max(1) as f64).sqrt();
+    let samples = TrainingSample::gather(STAGE, &picked, ([1, usize::MAX], 1), (player, teacher), work)?;
+    let loss = |sample: &TrainingSample, without| sample.loss(player.library.weights(), without);
+    let mut text = format!("points lost a move, in {}, with 95% intervals\n", plural(samples.len() as u64, "position"));
+    let mut row = |name: &str, value: &dyn Fn(&TrainingSample) -> f64| {
+        let average = mean(samples.iter().map(value));
+        let variance = mean(samples.iter().map(|sample| (value(sample) - average).powi(2)));
+        let margin = INTERVAL * (variance / samples.len().max(1) as f64).sqrt();
         let _ = writeln!(text, "{name:36}{average:7.3} ± {margin:.3}");
     };
-    row("the first by its values", &|lesson| loss(lesson, None));
+    row("the first by its values", &|sample| loss(sample, None));
     for (part, name) in ValueTerm::NAMED {
-        row(&format!("  more without {name}"), &|lesson| loss(lesson, Some(part)) - loss(lesson, None));
+        row(&format!("  more without {name}"), &|sample| loss(sample, Some(part)) - loss(sample, None));
     }
     Ok(text)
 }

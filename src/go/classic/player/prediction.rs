@@ -4,7 +4,7 @@ use std::fmt::Write;
 
 use super::advice::{ValueTerm, weigh};
 use super::choice::Player;
-use super::training::positions;
+use super::lessons::draw_positions;
 use crate::board::Size;
 use crate::error::plural;
 use crate::go::classic::maths::mean;
@@ -39,7 +39,7 @@ pub fn prediction_rates(records: &[GameRecord], games: usize, player: &Player, w
                 }
                 hits
             };
-            positions(record, [30, 150], 1, random).into_iter().map(hits).collect()
+            draw_positions(record, [30, 150], 1, random).into_iter().map(hits).collect()
         },
     );
     let rows =

@@ -1,14 +1,13 @@
 //! Learns a pattern library, and then fits the weights of a move's values to go with it.
 
 use super::choice::Player;
-use super::lessons::Lesson;
+use super::lessons::TrainingSample;
 use crate::error::{Error, Result};
 use crate::go::classic::analyst::Analyst;
 use crate::go::classic::fit::species;
 use crate::go::classic::library::{Library, Weights, learn};
 use crate::go::classic::params::{Level, Params};
 use crate::go::classic::teacher::Teacher;
-use crate::go::rules::{Assumed, Game, Point, Replay};
 use crate::go::work::Work;
 use crate::random::Random;
 use crate::record::GameRecord;
@@ -22,25 +21,6 @@ const INITIAL_WEIGHTS: Weights = [0.8, 0.2, 0.3, 0.1, 0.1];
 /// The strength, in points, of the L2 penalty that holds the weights near their initial values where there is little data.
 const REGULARIZATION: f64 = 100.0;
 const WEIGHT_RANGE: [f32; 2] = [0.0, 1.0];
-
-/// Draws `count` positions from the moves `first` to `last` of a game, each with the move that was played there.
-pub(super) fn positions(
-    record: &GameRecord,
-    [first, last]: [usize; 2],
-    count: usize,
-    random: &mut Random,
-) -> Vec<(Game, Point)> {
-    let mut numbers: Vec<usize> = (first - 1..last.min(record.move_count())).collect();
-    random.shuffle(&mut numbers);
-    numbers.truncate(count);
-    numbers.sort_unstable();
-    let mut replay = Replay::new(record, Assumed::default());
-    let position = |number| {
-        replay.go_to(number);
-        Some((replay.game.clone(), replay.next_move()?.1))
-    };
-    numbers.into_iter().filter_map(position).collect()
-}
 
 /// What a library is learnt with.
 pub struct Learning<'a> {
@@ -66,17 +46,17 @@ pub fn learn_library(records: &[GameRecord], learning: Learning, work: &Work) ->
     };
     let player = Player::new(Analyst::new(learning.params.clone(), Level::default()), library.clone(), work.seed);
     let drawn = ([1, usize::MAX], POSITIONS_PER_GAME);
-    let lessons = Lesson::gather(STAGE, held_out, drawn, (&player, learning.teacher), work)?;
-    library.with_weights(fit_weights(&lessons, &mut work.random(STAGE, usize::MAX - 1)))
+    let samples = TrainingSample::gather(STAGE, held_out, drawn, (&player, learning.teacher), work)?;
+    library.with_weights(fit_weights(&samples, &mut work.random(STAGE, usize::MAX - 1)))
 }
 
 /// Returns the weights under which the player loses the fewest points.
-fn fit_weights(lessons: &[Lesson], random: &mut Random) -> Weights {
+fn fit_weights(samples: &[TrainingSample], random: &mut Random) -> Weights {
     let weights = |genes: &[f32]| std::array::from_fn(|at| if at == 0 { INITIAL_WEIGHTS[0] } else { genes[at - 1] });
     let loss = |genes: &[f32]| {
         let weights: Weights = weights(genes);
         let distance = weights.iter().zip(INITIAL_WEIGHTS).map(|(weight, initial)| f64::from(weight - initial).powi(2));
-        lessons.iter().map(|lesson| lesson.expected_loss(&weights)).sum::<f64>()
+        samples.iter().map(|sample| sample.expected_loss(&weights)).sum::<f64>()
             + REGULARIZATION * distance.sum::<f64>()
     };
     weights(&species::minimize_simply(&[WEIGHT_RANGE; INITIAL_WEIGHTS.len() - 1], random, &loss).1)

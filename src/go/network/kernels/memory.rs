@@ -46,14 +46,14 @@ const HUGE_PAGE: usize = 2 << 20;
 const LEAST_IN_HUGE_PAGE: usize = HUGE_PAGE / 4;
 
 impl Buffer {
-    /// A buffer of this many lines.
+    /// A buffer of this many lines. Like a `Vec`, it panics if they take more than `isize::MAX` bytes.
     pub fn zeros(lines: usize) -> Buffer {
-        let bytes = lines * size_of::<Line>();
+        let layout = Layout::array::<Line>(lines).expect("a buffer must fit the address space");
+        let bytes = layout.size();
         if bytes < LEAST_IN_HUGE_PAGE {
             return Buffer(Storage::Small(vec![Line::default(); lines]));
         }
-        let pages = MmapMut::map_anon(bytes.next_multiple_of(HUGE_PAGE))
-            .unwrap_or_else(|_| handle_alloc_error(Layout::array::<Line>(lines).unwrap_or(Layout::new::<Line>())));
+        let pages = MmapMut::map_anon(bytes.next_multiple_of(HUGE_PAGE)).unwrap_or_else(|_| handle_alloc_error(layout));
         // The advice affects only speed, so a refusal is ignored.
         #[cfg(target_os = "linux")]
         let _ =

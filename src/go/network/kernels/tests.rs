@@ -151,3 +151,9 @@ fn stamps_stop_at_the_edges() {
         assert_close(floats(&board), &expected, 1e-6, kernel.name());
     }
 }
+
+#[test]
+#[should_panic(expected = "must fit the address space")]
+fn a_buffer_whose_bytes_would_wrap_around_is_refused() {
+    super::memory::Buffer::zeros(usize::MAX / size_of::<Line>() + (1 << 16));
+}

@@ -13,12 +13,7 @@ pub struct KataGo(PathBuf);
 impl KataGo {
     /// Says so if there is none. Under CI that is a failure.
     pub fn find() -> Option<KataGo> {
-        let prefix = std::env::var_os("STONECOUNT_TEST_KATAGO");
-        if prefix.is_none() {
-            assert!(std::env::var("CI").as_deref() != Ok("true"), "STONECOUNT_TEST_KATAGO is not set");
-            eprintln!("skipped: STONECOUNT_TEST_KATAGO does not name an installed KataGo");
-        }
-        prefix.map(|prefix| KataGo(prefix.into()))
+        super::needs::katago().map(KataGo)
     }
 
     pub fn test_model(&self, name: &str) -> PathBuf {

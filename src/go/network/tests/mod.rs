@@ -5,6 +5,8 @@ mod batches;
 mod files;
 mod inputs;
 mod katago;
+#[path = "../../../../tests/support/needs.rs"]
+mod needs;
 mod session;
 
 use std::sync::Arc;
