@@ -72,5 +72,5 @@ pub use output::tables::{Cell, Column, TableFormat};
 pub use random_access::PackedFile;
 pub use record::{Field, GameInfo, GameRecord, Rules, Step};
 pub use scan::{Case, Counter, Observer, Scan, WriteOptions, Written, count_path, count_reader, count_slice};
-pub use settings::{ArrayLayout, OnError, PlaneAxis, Positions};
+pub use settings::{ArrayLayout, OnError, PlaneAxis, Positions, Symbols};
 pub use splits::{Split, SplitSummary};

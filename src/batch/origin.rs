@@ -21,15 +21,17 @@ pub(crate) struct Origin {
     pub size: Size,
     pub sides: Sides,
     pub game: Option<GameTag>,
+    /// What the input states about boards that are from no game, such as a table's komi.
+    pub stated: Option<Arc<GameInfo>>,
 }
 
 impl Origin {
     pub fn new(file: &Arc<str>, size: Size, sides: Sides) -> Origin {
-        Origin { file: file.clone(), size, sides, game: None }
+        Origin { file: file.clone(), size, sides, game: None, stated: None }
     }
 
     pub fn info(&self) -> Option<&Arc<GameInfo>> {
-        self.game.as_ref()?.info.as_ref()
+        self.game.as_ref().map_or(self.stated.as_ref(), |game| game.info.as_ref())
     }
 
     pub fn record(&self) -> Option<&Arc<GameRecord>> {
@@ -39,7 +41,7 @@ impl Origin {
     /// Whether boards of this origin can share an entry with those of `earlier`.
     pub(super) fn continues(&self, earlier: &Origin) -> bool {
         let alike = Arc::ptr_eq(&self.file, &earlier.file) && self.size == earlier.size && self.sides == earlier.sides;
-        alike && self.game.is_none()
+        alike && self.game.is_none() && self.stated == earlier.stated
     }
 
     /// About the bytes that the origin adds to each row of a table.

@@ -21,6 +21,17 @@ impl Boards {
         Boards { counts: Vec::with_capacity(boards), planes: Vec::with_capacity(plane_bytes), to_move: Vec::new() }
     }
 
+    /// Appends a board, given as the stone on each of its points.
+    pub fn push_cells(&mut self, cells: &[Option<Color>], with_planes: bool) {
+        let count = |color| cells.iter().map(|&cell| u16::from(cell == Some(color))).sum();
+        self.counts.push(Counts { black: count(Color::Black), white: count(Color::White) });
+        for color in [Color::Black, Color::White].into_iter().filter(|_| with_planes) {
+            let pack =
+                |eight: &[_]| eight.iter().rev().fold(0, |bits, &cell| bits << 1 | u8::from(cell == Some(color)));
+            self.planes.extend(cells.chunks(8).map(pack));
+        }
+    }
+
     pub fn clear(&mut self) {
         self.counts.clear();
         self.planes.clear();

@@ -11,3 +11,4 @@ pub use counts::{Counts, Leader, Sides, Totals};
 pub(crate) use goban::Goban;
 pub use position::{Board, Color};
 pub use size::Size;
+pub(crate) use size::column_label;

@@ -19,22 +19,28 @@ const SPREAD: [u64; 256] = {
 
 /// The byte that stands for each state of a point.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Symbols {
+pub(crate) struct CellBytes {
     pub empty: u8,
     pub black: u8,
     pub white: u8,
+    /// A second byte for an empty point, or the first again.
+    pub star: u8,
 }
 
-impl Symbols {
-    pub const TEXT: Symbols = Symbols { empty: b'#', black: b'1', white: b'0' };
-    pub const INT8: Symbols = Symbols { empty: 0, black: 1, white: -1i8 as u8 };
+impl CellBytes {
+    pub const JUDGE: CellBytes = CellBytes::new(*b"10#");
+    pub const INT8: CellBytes = CellBytes::new([1, -1i8 as u8, 0]);
+
+    pub const fn new([black, white, empty]: [u8; 3]) -> CellBytes {
+        CellBytes { empty, black, white, star: empty }
+    }
 }
 
 /// One byte for each point of the largest board.
 pub(crate) type Cells = [u8; Size::MAX_POINTS];
 
 /// Writes a byte for each point of `board` to the start of `cells`.
-pub(crate) fn unpack(board: &[u8], symbols: Symbols, cells: &mut Cells) {
+pub(crate) fn unpack(board: &[u8], symbols: CellBytes, cells: &mut Cells) {
     let (black, white) = board.split_at(board.len() / 2);
     let empty = u64::from_le_bytes([symbols.empty; 8]);
     let (to_black, to_white) = (u64::from(symbols.empty ^ symbols.black), u64::from(symbols.empty ^ symbols.white));

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::planes::{self, Symbols};
+use super::planes::{self, CellBytes};
 use super::{Counts, Size};
 
 /// The colour of a stone.
@@ -99,7 +99,7 @@ impl Board {
 impl fmt::Display for Board {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let mut cells = [0; Size::MAX_POINTS];
-        planes::unpack(&self.planes, Symbols::TEXT, &mut cells);
+        planes::unpack(&self.planes, CellBytes::JUDGE, &mut cells);
         cells[..self.size.points()].chunks(self.size.width()).try_for_each(|row| writeln!(f, "{}", row.escape_ascii()))
     }
 }

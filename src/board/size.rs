@@ -21,12 +21,14 @@ impl Size {
     pub(crate) const MAX_POINTS: usize = Self::MAX_SIDE * Self::MAX_SIDE;
 
     /// A size of `width` columns and `height` rows, or `None` if a side is out of range.
+    #[inline]
     pub fn new(width: usize, height: usize) -> Option<Size> {
         let sides = 1..=Self::MAX_SIDE;
         (sides.contains(&width) && sides.contains(&height)).then_some(Size { width: width as u8, height: height as u8 })
     }
 
     /// A square size, or `None` if the side is out of range.
+    #[inline]
     pub fn square(side: usize) -> Option<Size> {
         Size::new(side, side)
     }
@@ -72,4 +74,14 @@ impl fmt::Display for Size {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{}x{}", self.width, self.height)
     }
+}
+
+/// Letters without I, as in GTP; past Z they go on in lower case.
+pub(crate) fn column_label(column: usize) -> char {
+    ('A'..='Z')
+        .chain('a'..='z')
+        .filter(|letter| !matches!(letter, 'I' | 'i'))
+        .chain(['+', '*'])
+        .nth(column)
+        .unwrap_or('?')
 }

@@ -50,7 +50,7 @@ pub(super) fn run(args: &Args) -> Result<Status> {
     }
     say(format_args!("writing {} boards to a temporary file", args.boards));
     let mut dump = tempfile::NamedTempFile::new().map_err(|error| scratch_error(error, &std::env::temp_dir()))?;
-    generate(args.boards, Size::STANDARD, args.seed, dump.as_file_mut())?;
+    generate(args.boards, Size::STANDARD, args.seed, &Default::default(), dump.as_file_mut())?;
     deliver(out, table(dump.path(), args.runs)?)
 }
 

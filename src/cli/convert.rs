@@ -7,7 +7,7 @@ use super::console::Console;
 use super::reading::{ReadArgs, is_stdin};
 use super::{Status, say};
 use crate::error::{Result, plural};
-use crate::{Filter, WriteOptions, Written};
+use crate::{Filter, Symbols, WriteOptions, Written};
 
 #[derive(clap::Args)]
 pub(super) struct Args {
@@ -20,6 +20,9 @@ pub(super) struct Args {
     /// text, stones, npy, games or sgf, with .gz or .zst after it if wanted [default: by the ending of OUT]
     #[arg(long, value_name = "FORMAT")]
     to: Option<String>,
+    /// The symbols of text, as in X,O,. or the values of an npy array, as in 1,2,0 [default: 1,0,# and 1,-1,0]
+    #[arg(long, value_name = "BLACK,WHITE,EMPTY", allow_hyphen_values = true)]
+    to_symbols: Option<Symbols>,
     /// Keep the boards or games that meet all conditions, as in 'lead>=5,size=19' or 'year>=1990,black_rank>=5d'
     ///
     /// The fields of a board are lead, stones, black, white, mover, opponent, leader, size, width, height, case, game
@@ -54,6 +57,9 @@ pub(super) fn run(args: &Args, console: &Console) -> Result<Status> {
     let mut options = WriteOptions::default().unique(args.unique).symmetries(args.symmetries);
     if let Some(format) = &args.to {
         options = options.format(format);
+    }
+    if let Some(symbols) = &args.to_symbols {
+        options = options.symbols(symbols.clone());
     }
     if let Some(size) = args.sample {
         options = options.sample(size, args.seed);

@@ -10,6 +10,7 @@ use crate::dataset::generate;
 use crate::error::Result;
 use crate::input::detect::Format;
 use crate::output::{Destination, Guard};
+use crate::settings::Symbols;
 
 #[derive(clap::Args)]
 pub(super) struct Args {
@@ -22,6 +23,9 @@ pub(super) struct Args {
     /// The side of the boards, 5 to 25
     #[arg(long, value_name = "N", default_value_t = 19)]
     size: usize,
+    /// The symbols to write, as in X,O,. or 1,-1,0
+    #[arg(long, value_name = "BLACK,WHITE,EMPTY", default_value_t, allow_hyphen_values = true)]
+    to_symbols: Symbols,
     /// Write to FILE, which is replaced only on success
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
@@ -29,11 +33,15 @@ pub(super) struct Args {
 
 pub(super) fn run(args: &Args) -> Result<Status> {
     let size = Size::for_text(args.size)?;
-    let destination = Guard::new().open_in_format(args.output.as_deref(), Format::Text)?;
-    let total = args.boards.checked_mul((size.points() + size.height()) as u64);
+    let destination =
+        Guard::new().open_in_format(args.output.as_deref(), Format::of_dump(args.to_symbols.are_judges()))?;
+    let total = args
+        .boards
+        .checked_mul((size.points() + size.height()) as u64)
+        .filter(|_| args.to_symbols.to_string().len() == "X,O,.".len());
     let progress = if destination.is_terminal() { Progress::default() } else { Progress::new(total) };
     let mut out = ProgressWriter { progress, destination, written: 0 };
-    generate(args.boards, size, args.seed, &mut out)?;
+    generate(args.boards, size, args.seed, &args.to_symbols, &mut out)?;
     out.destination.commit()?;
     Ok(Status::Done)
 }

@@ -6,7 +6,7 @@ use super::console::Console;
 use super::threads::ThreadArgs;
 use crate::error::{Error, Result};
 use crate::settings::{self, ArrayOptions, ReadSettings};
-use crate::{ArrayLayout, Color, Counter, Input, Kernel, OnError, PlaneAxis, Positions, Scan, Sides, Split};
+use crate::{ArrayLayout, Color, Counter, Input, Kernel, OnError, PlaneAxis, Positions, Scan, Sides, Split, Symbols};
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Reading")]
@@ -14,9 +14,15 @@ pub(super) struct ReadArgs {
     /// Report each bad board and go on with the others; the exit status is still 1
     #[arg(long)]
     keep_going: bool,
-    /// The side of the boards in judge text, 5 to 25 [default: found from the first rows]
+    /// The side of the boards in text, 5 to 25 [default: found from the first rows]
     #[arg(long, value_name = "N")]
     size: Option<usize>,
+    /// What stands for each point in text and arrays, as in 1,2,0 [default: found from the content]
+    #[arg(long, value_name = "BLACK,WHITE,EMPTY", allow_hyphen_values = true)]
+    symbols: Option<Symbols>,
+    /// The column of a table that holds its boards [default: board]
+    #[arg(long, value_name = "NAME")]
+    column: Option<String>,
     /// Which positions of a game to take: final, all, or the one after move N
     #[arg(long, value_name = "final|all|N", default_value = "final")]
     positions: Positions,
@@ -68,6 +74,8 @@ impl ReadArgs {
                 plane_axis: self.plane_axis,
                 color_plane: self.color_plane,
             },
+            symbols: self.symbols.clone(),
+            column: self.column.clone(),
             array_name: self.array.clone(),
             ..ReadSettings::default()
         };

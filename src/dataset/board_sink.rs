@@ -1,4 +1,4 @@
-//! Writes boards as judge text, `.stones` or `.npy`.
+//! Writes boards as text, `.stones` or `.npy`.
 
 use std::io::Write;
 
@@ -54,15 +54,18 @@ impl BoardSink {
             (self.shape.unwrap_or((Size::STANDARD, Sides::Colors)), self.target.format == OutputFormat::Text);
         let mut out = self.target.encoder(destination, self.threads)?;
         out.write_all(&if is_text {
-            text::writer::header(self.boards, size).into()
+            text::writer::header(self.boards, size, &self.target.symbols).into()
         } else {
             npy::writer::header(self.boards, size, sides)
         })?;
-        let append = if is_text { text::writer::append_boards } else { npy::writer::append_boards };
+        let append = |planes: &[u8], bytes: &mut Vec<u8>| match is_text {
+            true => text::writer::append_boards(size, planes, &self.target.symbols, bytes),
+            false => npy::writer::append_boards(size, planes, self.target.values, bytes),
+        };
         let board_len = size.points() + if is_text { size.height() } else { 0 };
         let render = |batch: Batch| {
             let mut bytes = Vec::with_capacity(batch.len() as usize * board_len + 64);
-            batch.runs().for_each(|run| append(size, run.planes, &mut bytes));
+            batch.runs().for_each(|run| append(run.planes, &mut bytes));
             bytes
         };
         let needs = Needs { planes: true, ..Needs::default() };

@@ -9,21 +9,22 @@ use crate::board::Size;
 use crate::board::planes::{PlaneBuilder, TEXT_PLANE_WORDS};
 use crate::error::Result;
 use crate::formats::text::writer;
+use crate::settings::Symbols;
 
-/// Writes a dump of `boards` boards as judge text. A quarter, half or three quarters of a board's
+/// Writes a dump of `boards` boards. A quarter, half or three quarters of a board's
 /// points hold a stone, of either colour alike; the positions need not be legal.
-pub fn generate(boards: u64, size: Size, seed: u64, out: &mut dyn Write) -> Result<()> {
+pub fn generate(boards: u64, size: Size, seed: u64, symbols: &Symbols, out: &mut dyn Write) -> Result<()> {
     const BOARDS_A_WRITE: u64 = 1024;
     let mut random = Xoshiro256PlusPlus::seed_from_u64(seed);
     let (mut planes, mut text) = (Vec::new(), Vec::new());
-    out.write_all(writer::header(boards, size).as_bytes())?;
+    out.write_all(writer::header(boards, size, symbols).as_bytes())?;
     for done in (0..boards).step_by(BOARDS_A_WRITE as usize) {
         planes.clear();
         text.clear();
         for _ in 0..BOARDS_A_WRITE.min(boards - done) {
             append_random_board(&mut random, size, &mut planes);
         }
-        writer::append_boards(size, &planes, &mut text);
+        writer::append_boards(size, &planes, symbols, &mut text);
         out.write_all(&text)?;
     }
     Ok(())

@@ -5,10 +5,12 @@ use std::path::Path;
 
 #[cfg(feature = "compression")]
 use super::compressor::Compressor;
-use crate::error::{Error, Interface, Result, message, setting_with};
+use crate::board::planes::CellBytes;
+use crate::error::{Error, Interface, Result, message, setting, setting_with};
 #[cfg(feature = "compression")]
 use crate::formats::frames::writer::FrameEncoder;
 use crate::input::detect::{Codec, Format};
+use crate::settings::Symbols;
 
 /// The content of a compressed frame. At these lengths the frames are within 2% of one stream's size.
 #[cfg(feature = "compression")]
@@ -32,10 +34,13 @@ enum Compression {
     Zstd,
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct Target {
     pub format: OutputFormat,
     compression: Option<Compression>,
+    /// What text and arrays are written in.
+    pub(super) symbols: Symbols,
+    pub(super) values: CellBytes,
 }
 
 /// The format and the compression that the endings of `name` stand for. `text` is a further word for judge text.
@@ -72,22 +77,43 @@ impl Target {
                 "; .gz or .zst may follow"
             ])
         })?;
-        Ok(Target { format, compression: compression.or(named_compression) })
+        Ok(Target {
+            format,
+            compression: compression.or(named_compression),
+            symbols: Symbols::default(),
+            values: CellBytes::INT8,
+        })
     }
 
-    pub fn is_binary(self) -> bool {
+    /// Gives text or an array other symbols than its usual ones.
+    pub fn with_symbols(self, symbols: Option<Symbols>) -> Result<Target> {
+        let Some(symbols) = symbols else { return Ok(self) };
+        let values = symbols.numbers().filter(|numbers| numbers.iter().all(|&number| i8::try_from(number).is_ok()));
+        match (self.format, values) {
+            (OutputFormat::Text, _) => Ok(Target { symbols, ..self }),
+            (OutputFormat::Npy, Some(values)) => {
+                Ok(Target { values: CellBytes::new(values.map(|value| value as u8)), ..self })
+            }
+            _ => Err(Error::usage(message![
+                setting("to_symbols"),
+                " is for text, or with numbers of -128 to 127 for .npy"
+            ])),
+        }
+    }
+
+    pub fn is_binary(&self) -> bool {
         !matches!(self.format, OutputFormat::Text | OutputFormat::Sgf) || self.compression.is_some()
     }
 
-    pub fn holds_games(self) -> bool {
+    pub fn holds_games(&self) -> bool {
         matches!(self.format, OutputFormat::Games | OutputFormat::Sgf)
     }
 
     /// The formats that reading the output would find, from the outside in.
-    pub fn layers(self) -> Vec<Format> {
+    pub fn layers(&self) -> Vec<Format> {
         let codec = self.compression.map(|it| if it == Compression::Gzip { Codec::Gzip } else { Codec::Zstd });
         let content = match self.format {
-            OutputFormat::Text => Format::Text,
+            OutputFormat::Text => Format::of_dump(self.symbols.are_judges()),
             OutputFormat::Packed => Format::Packed,
             OutputFormat::Npy => Format::Npy,
             OutputFormat::Games => Format::Games,
@@ -98,7 +124,7 @@ impl Target {
 
     /// Wraps `out` in this target's compression, which runs on `threads` threads.
     #[cfg_attr(not(feature = "compression"), expect(unused_variables))]
-    pub(super) fn encoder<W: Write>(self, out: W, threads: usize) -> Result<Encoder<W>> {
+    pub(super) fn encoder<W: Write>(&self, out: W, threads: usize) -> Result<Encoder<W>> {
         Ok(match self.compression {
             None => Encoder::Plain(out),
             #[cfg(feature = "compression")]

@@ -4,15 +4,18 @@
 pub(crate) mod bzip2;
 #[cfg(feature = "compression")]
 pub(crate) mod deflate;
+pub(crate) mod diagrams;
 mod draft;
 pub(crate) mod frames;
 pub(crate) mod games;
 pub(crate) mod leela;
+mod lines;
 pub(crate) mod npy;
 pub(crate) mod packed;
 pub(crate) mod records;
 mod servers;
 pub(crate) mod sgf;
+pub(crate) mod table;
 pub(crate) mod text;
 
 use std::ops::Range;
@@ -73,6 +76,9 @@ pub(crate) enum Resume {
     Text {
         at: Option<text::Checkpoint>,
         last: bool,
+        /// `None` for judge text.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        symbols: Option<text::Spelling>,
     },
     Packed {
         block: u64,
@@ -94,6 +100,7 @@ impl Resume {
     /// Whether a reader can start from this, which may have been edited. No number may reach `max`.
     pub fn is_sound(&self, max: u64) -> bool {
         match self {
+            Resume::Text { symbols: Some(symbols), .. } if !symbols.is_sound() => false,
             Resume::Text { at, .. } => at.as_ref().is_none_or(|at| {
                 let within_dump = at.header.is_none_or(|header| at.seen < header.boards);
                 Size::for_text(at.side).is_ok() && within_dump && at.line.max(at.boards).max(at.seen) < max

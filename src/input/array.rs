@@ -8,7 +8,6 @@ use super::location::Location;
 #[cfg(any(feature = "archives", feature = "python"))]
 use super::sources::{HEAD_BYTES, Source};
 use super::sources::{Opened, Region};
-use crate::batch::Severity;
 use crate::error::Result;
 use crate::formats::npy::header::Header;
 use crate::formats::npy::plan::Refusal;
@@ -55,6 +54,18 @@ pub(super) fn read_chosen<'a>(location: &Location<'a>, source: Source<'a>, out: 
     read_member(location, source, Role::of(&location.name, Role::Named), out)
 }
 
+/// Whether an array of an `.npz` has a shape that boards can have. A damaged one is reported when it is read.
+#[cfg(feature = "archives")]
+pub(super) fn may_hold_boards<'a>(location: &Location<'a>, source: Source<'a>, is_named: bool) -> bool {
+    let (settings, head) =
+        (&location.context.settings, Opened::new(location.context, location.name.clone(), source, HEAD_BYTES).head);
+    Header::parse(&head).is_ok_and(|header| {
+        let array =
+            Array::new(settings, &settings.arrays, location.name.clone(), &header, &head[header.len..], !is_named);
+        !matches!(array, Err(Refusal::NoBoards(_)))
+    })
+}
+
 #[cfg(feature = "archives")]
 fn read_member<'a>(location: &Location<'a>, source: Source<'a>, role: Role, out: &mut Output<'a>) -> Result<()> {
     let mut input = Opened::new(location.context, location.name.clone(), source, HEAD_BYTES);
@@ -99,9 +110,6 @@ fn read_with_header<'a>(
     location.note(if arrays.layout == Some(ArrayLayout::Katago) { Format::KataGo } else { Format::Npy });
     location.context.inventory().has_planes |= array.has_planes();
     input.len().or(location.declared_len).map_or(Ok(()), |len| array.check_len(len))?;
-    if let Some(warning) = array.warning() {
-        out.fault(warning, Severity::Warning, 0);
-    }
     if array.fortran_order {
         let mut region = input.rewind().into_region(location.context)?;
         array.check_len(region.len())?;

@@ -2,7 +2,7 @@
 
 use std::io;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
-use std::sync::{Mutex, MutexGuard};
+use std::sync::{Arc, Mutex, MutexGuard};
 
 use super::cancel::Cancel;
 use super::inventory::Inventory;
@@ -17,7 +17,7 @@ pub(crate) struct Context {
     /// Set by the pipeline once the run is over, so that tasks stop reading.
     pub(super) ended: AtomicBool,
     pub(super) cancel: Cancel,
-    bytes_read: AtomicU64,
+    pub(super) bytes_read: Arc<AtomicU64>,
     inventory: Mutex<Inventory>,
 }
 

@@ -6,8 +6,8 @@ use encoding_rs::{Encoding, UTF_16BE, UTF_16LE};
 use crate::formats::frames::Framing;
 use crate::formats::packed::block;
 use crate::formats::records::RecordFormat;
-use crate::formats::text::sniff::{Likeness, likeness};
-use crate::formats::{games, leela, npy, sgf};
+use crate::formats::table::TableSyntax;
+use crate::formats::{games, leela, npy};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Codec {
@@ -37,6 +37,9 @@ pub enum Format {
     Compressed(Codec),
     Tar,
     Zip,
+    SevenZip,
+    /// An archive or compression of this name, for which there is no reader.
+    Unreadable(&'static str),
     Utf16,
     Packed,
     Npy,
@@ -44,6 +47,10 @@ pub enum Format {
     Leela,
     Games,
     Records(RecordFormat),
+    Table(TableSyntax),
+    Diagrams,
+    /// A dump in other symbols than the judge's.
+    OtherText,
     /// Input in no other format is read as judge text.
     Text,
 }
@@ -61,6 +68,8 @@ impl Format {
             Format::Compressed(Codec::Lz4) => "LZ4",
             Format::Tar => "tar",
             Format::Zip => "zip",
+            Format::SevenZip => "7z",
+            Format::Unreadable(name) => name,
             Format::Utf16 => "UTF-16",
             Format::Packed => "packed (.stones version 1)",
             Format::Npy => "NumPy array",
@@ -68,6 +77,9 @@ impl Format {
             Format::Leela => "Leela Zero chunk",
             Format::Games => "stored games (.games version 1)",
             Format::Records(format) => format.name(),
+            Format::Table(syntax) => syntax.name(),
+            Format::Diagrams => "diagrams",
+            Format::OtherText => "text in other symbols",
             Format::Text => "judge text",
         }
     }
@@ -82,7 +94,17 @@ impl Format {
         self >= Format::Packed
     }
 
+    /// The format of a dump in these symbols.
+    pub(crate) fn of_dump(is_judges: bool) -> Format {
+        if is_judges { Format::Text } else { Format::OtherText }
+    }
+
     pub fn of(head: &[u8]) -> Format {
+        if let Some((_, name)) = UNREADABLE.iter().find(|(magic, _)| head.starts_with(magic)) {
+            return Format::Unreadable(name);
+        } else if let Some(syntax) = TableSyntax::by_magic(head) {
+            return Format::Table(syntax);
+        }
         match head {
             [0x1F, 0x8B, ..] => Format::Compressed(Codec::Gzip),
             // The second is LZ4's legacy format.
@@ -98,6 +120,7 @@ impl Format {
             [0xFD, b'7', b'z', b'X', b'Z', 0, ..] => Format::Compressed(Codec::Xz),
             [b'B', b'Z', b'h', b'1'..=b'9', 0x31 | 0x17, ..] => Format::Compressed(Codec::Bzip2),
             [b'P', b'K', 3, 4, ..] | [b'P', b'K', 5, 6, ..] => Format::Zip,
+            [b'7', b'z', 0xBC, 0xAF, 0x27, 0x1C, ..] => Format::SevenZip,
             _ if head.starts_with(npy::MAGIC) => Format::Npy,
             _ if head.first_chunk().is_some_and(|header| {
                 is_tar_header(header) || header[257..].starts_with(b"ustar") && header.contains(&0)
@@ -119,6 +142,24 @@ impl Format {
         }
     }
 }
+
+/// The magic numbers of archives and compression that may hold boards, and that must be unpacked first.
+const UNREADABLE: [(&[u8], &str); 14] = [
+    (b"Rar!\x1A\x07", "RAR"),
+    (b"MSCF\0\0\0\0", "CAB"),
+    (b"LZIP\x01", "lzip"),
+    (b"\x89LZO\0", "lzop"),
+    (b"\x5D\0\0\x80\0", "LZMA"),
+    (b"\x1F\x9D\x90", "Unix compress"),
+    (b"\xFF\x06\0\0sNaPpY", "Snappy"),
+    (b"0707010", "cpio"),
+    (b"0707070", "cpio"),
+    (b"hsqs", "SquashFS"),
+    (b"xar!\0", "XAR"),
+    (b"MSWIM\0\0\0", "WIM"),
+    (b"7kSt\xA0\x31\x83\xD3", "ZPAQ"),
+    (b"PK\x07\x08", "split zip"),
+];
 
 /// Passes the skippable frames at the start of `head`, which are the same in zstd and LZ4.
 fn after_skippable_frames(mut head: &[u8]) -> &[u8] {
@@ -153,10 +194,15 @@ pub(crate) fn utf16_encoding(head: &[u8]) -> Option<&'static Encoding> {
 }
 
 pub(crate) const COMPRESSED_ENDINGS: [&str; 5] = ["gz", "zst", "xz", "bz2", "lz4"];
-const BINARY_ENDINGS: [&str; 10] = ["stones", "games", "npy", "npz", "tar", "zip", "tgz", "tzst", "txz", "tbz2"];
+const BINARY_ENDINGS: [&str; 19] = [
+    "stones", "games", "npy", "npz", "tar", "zip", "tgz", "tzst", "txz", "tbz2", "7z", "rar", "cab", "lzh", "lha",
+    "arj", "ace", "lzma", "cpio",
+];
 const DOCUMENT_NAMES: [&str; 7] = ["readme", "license", "licence", "copying", "notice", "changelog", "authors"];
-const DOCUMENT_ENDINGS: [&str; 14] =
-    ["md", "rst", "html", "htm", "tex", "py", "ipynb", "sh", "c", "cpp", "rs", "js", "json", "svg"];
+const DOCUMENT_ENDINGS: [&str; 29] = [
+    "md", "rst", "html", "htm", "tex", "py", "ipynb", "sh", "c", "cpp", "rs", "js", "json", "svg", "h", "hpp", "cc",
+    "cs", "go", "java", "kt", "ts", "rb", "pl", "lua", "jl", "toml", "yaml", "yml",
+];
 
 /// The kind of file that a name suggests. It matters only if the content is not clear.
 #[derive(Clone, Copy, PartialEq)]
@@ -165,6 +211,7 @@ pub(super) enum Naming {
     /// A binary format.
     Format,
     Dump,
+    Table,
     Document,
     Nothing,
 }
@@ -189,29 +236,10 @@ impl Naming {
             Naming::Document
         } else if matches!(ending, "txt" | "in" | "dump") {
             Naming::Dump
+        } else if matches!(ending, "csv" | "tsv" | "jsonl" | "ndjson") {
+            Naming::Table
         } else {
             Naming::Nothing
         }
-    }
-}
-
-/// Whether a member of a folder or archive that is in no other format is a dump, whole or damaged.
-pub(super) fn is_dump(head: &[u8], naming: Naming) -> bool {
-    match (likeness(head), naming) {
-        (Likeness::Clear, _) => true,
-        (_, Naming::Document) => false,
-        (Likeness::Some, _) | (_, Naming::Format | Naming::Records(_)) => true,
-        // A failed copy leaves a file empty, or full of zeros.
-        (Likeness::None, Naming::Dump) => head.is_empty() || head.contains(&0),
-        (Likeness::None, Naming::Nothing) => false,
-    }
-}
-
-/// Whether text with this head and name is certain to be read as a dump.
-pub(crate) fn is_surely_dump(head: &[u8], name: &str, is_member: bool) -> bool {
-    match likeness(head) {
-        Likeness::Clear => true,
-        Likeness::Some => !sgf::has_record(head, false) && (!is_member || is_dump(head, Naming::of(name, false))),
-        Likeness::None => false,
     }
 }

@@ -14,6 +14,8 @@ mod location;
 mod member_path;
 mod open;
 mod sources;
+mod table;
+pub(crate) mod text_kind;
 
 use std::fs::File;
 use std::io::Read;

@@ -1,27 +1,27 @@
 //! Chooses the reader for a file, after removing any compression and opening any archive.
 
-use std::io;
+use std::io::{self, BufReader};
 use std::path::Path;
 
 #[cfg(feature = "archives")]
-use super::containers::{tar, zip};
+use super::containers::{seven_zip, tar, zip};
 use super::detect::{self, Format, Naming};
-use super::location::Location;
+use super::location::{Location, OPENING_WEIGHT};
 use super::member_path::{MemberSearch, enclosing_archive};
 #[cfg(feature = "compression")]
 use super::sources::decompress::frame_range;
 use super::sources::text::decode_text;
-use super::sources::{HEAD_BYTES, Opened, Source};
-use super::{array, chunked};
+use super::sources::{HEAD_BYTES, Opened, Source, Stream};
+use super::text_kind::TextKind;
+use super::{array, chunked, table};
 use crate::board::Size;
-use crate::error::{Error, Result, excerpt};
+use crate::error::{Error, Result};
+use crate::formats::diagrams::DiagramReader;
 use crate::formats::games::GamesReader;
 use crate::formats::leela::{self, LeelaReader};
 use crate::formats::packed::PackedReader;
-use crate::formats::records::{RecordFormat, RecordReader, read_small_file};
-use crate::formats::sgf;
-use crate::formats::text::TextReader;
-use crate::formats::text::sniff::{Likeness, likeness};
+use crate::formats::records::{RecordReader, read_small_file};
+use crate::formats::text::{Alphabet, TextReader};
 use crate::formats::{Decoder, Resume};
 use crate::pipeline::{Output, Task};
 
@@ -64,8 +64,16 @@ pub(super) fn resume<'a>(location: &Location<'a>, source: Source<'a>, resume: &R
         Resume::Frames { .. } => {
             location.fail(Error::usage("this build cannot decompress: a cargo feature is off"), out)
         }
-        Resume::Text { ref at, last } => {
-            decode(location, Format::Text, TextReader::resume(settings, file, at.as_ref(), last), input, out)
+        Resume::Text { ref at, last, ref symbols } => {
+            let alphabet = symbols.clone().map_or_else(Alphabet::judges, Alphabet::new);
+            let format = Format::of_dump(alphabet.is_judges());
+            decode(
+                location,
+                format,
+                TextReader::new(settings, file, alphabet.into()).resume(at.as_ref(), last),
+                input,
+                out,
+            )
         }
         Resume::Games { before, last } => {
             decode(location, Format::Games, GamesReader::resume(settings, file, before, last), input, out)
@@ -112,6 +120,14 @@ fn try_read<'a>(location: &Location<'a>, source: Source<'a>, out: &mut Output<'a
         }
         #[cfg(feature = "archives")]
         Format::Zip => zip::read(&location.nested(), input.rewind(), read, out)?,
+        #[cfg(feature = "archives")]
+        Format::SevenZip => {
+            let members = Source::Stream(seven_zip::as_tar(input.rewind().into_region(context)?)?);
+            location.nested().enter(format, out, |location, out| tar::read(location, members, read, out))
+        }
+        Format::Unreadable(name) => return Err(Error::data(format!("the format {name} is not read; unpack the file"))),
+        #[cfg(feature = "parquet")]
+        Format::Table(syntax) => table::read_binary(location, syntax, input, out)?,
         Format::Packed => decode(location, format, PackedReader::new(settings, file), input, out),
         Format::Games => decode(location, format, GamesReader::new(settings, file), input, out),
         Format::Records(syntax) => {
@@ -147,27 +163,44 @@ fn decode<'a>(
 fn read_text<'a>(location: &Location<'a>, mut input: Opened<'a>, out: &mut Output<'a>) -> Result<()> {
     let naming = Naming::of(&location.name, location.decompressed);
     let (settings, file) = (&location.context.settings, location.name.clone());
-    // A record may follow a mail's header, say. In a README or within a sentence it is only an example.
-    let has_record =
-        !(location.is_member() && naming == Naming::Document) && sgf::has_record(&input.head, location.is_member());
-    let named_format = if let Naming::Records(format) = naming { Some(format) } else { None };
-    if let Some(format) = has_record.then_some(RecordFormat::Sgf).or(named_format)
-        && likeness(&input.head) != Likeness::Clear
-    {
-        decode(location, Format::Records(format), RecordReader::new(format, settings, file), input, out);
-        return Ok(());
-    }
-    if location.is_member() && !detect::is_dump(&input.head, naming) {
+    let kind = TextKind::of(&input.head, naming, location.is_member(), settings);
+    if matches!(kind, Ok(TextKind::Other) | Err(_)) {
         // A file that could not even be read to the end of its head may be anything.
         input.end.take().transpose()?;
-        location.skip();
-        return Ok(());
     }
-    if naming == Naming::Format && likeness(&input.head) == Likeness::None {
-        input.end.take().transpose()?;
-        let found = if input.head.is_empty() { "an empty file".into() } else { excerpt(&input.head) };
-        return Err(Error::data(format!("found {found}, expected the format that the name's ending stands for")));
+    match kind? {
+        TextKind::Dump(alphabet) => decode(
+            location,
+            Format::of_dump(alphabet.is_judges()),
+            TextReader::new(settings, file, alphabet),
+            input,
+            out,
+        ),
+        TextKind::Diagrams => {
+            location.note(Format::Diagrams);
+            read_diagrams(
+                location.clone(),
+                DiagramReader::new(settings, file, BufReader::new(input.into_stream())),
+                out,
+            );
+        }
+        TextKind::Table(kind) => table::read_text(location, kind, input, out)?,
+        TextKind::Records(format) => {
+            decode(location, Format::Records(format), RecordReader::new(format, settings, file), input, out)
+        }
+        TextKind::Other => location.skip(),
     }
-    decode(location, Format::Text, TextReader::new(settings, file), input, out);
     Ok(())
+}
+
+fn read_diagrams<'a>(
+    location: Location<'a>,
+    mut reader: DiagramReader<'a, BufReader<Stream<'a>>>,
+    out: &mut Output<'a>,
+) {
+    match reader.read_some(out) {
+        Ok(true) => out.then(Task::new(OPENING_WEIGHT, move |out| read_diagrams(location, reader, out))),
+        Ok(false) => {}
+        Err(error) => location.fail(error, out),
+    }
 }

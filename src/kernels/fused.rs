@@ -1,131 +1,104 @@
 //! The fused check-and-count loop over text, written once for all instruction sets.
 
+use super::lanes::{Lanes, Tally};
 use super::layout::{BLOCK, Block, Layout};
 use super::prefetch::{GROUP, Prefetcher};
 use crate::batch::Boards;
 use crate::board::Counts;
-use crate::board::planes::Symbols;
 
-/// One bit for each byte of a block.
-pub(super) struct Masks {
-    pub black: u64,
-    pub white: u64,
-    /// The bytes that equal the empty board's.
-    pub as_template: u64,
-}
-
-/// An instruction set. Holding a value proves that the CPU has it.
-pub(super) trait Lanes: Copy {
-    fn classify(self, bytes: &[u8; BLOCK], template: &[u8; BLOCK], symbols: Symbols) -> Masks;
-
-    /// Checks and counts one board whose planes are not wanted.
-    #[inline(always)]
-    fn count_board(self, symbols: Symbols, blocks: &[Block], text: &[u8]) -> Option<Counts> {
-        mask_board::<Self, false>(self, symbols, blocks, text, &mut [])
-    }
-
-    /// Packs the bits that `mask` selects into the low bits, as `pext` does.
-    #[inline(always)]
-    fn gather(self, bits: u64, mut mask: u64) -> u64 {
-        let (mut gathered, mut filled) = (0, 0);
-        while mask != 0 {
-            let start = mask.trailing_zeros();
-            let rest = mask & mask.wrapping_add(1 << start);
-            gathered |= (bits & (mask ^ rest)) >> (start - filled);
-            filled += (mask >> start).trailing_ones();
-            mask = rest;
-        }
-        gathered
-    }
-}
-
-/// Appends the boards at the start of `text` that follow `layout`.
+/// Appends the counts of the boards at the start of `text` that follow `layout`.
 #[inline(always)]
-pub(super) fn scan<L: Lanes>(lanes: L, layout: &Layout, text: &[u8], planes: bool, out: &mut Boards) {
-    // A known number of blocks unrolls the inner loop: 6 is 19x19, and 7 is that with CRLF.
-    let blocks = &layout.blocks[..];
-    match (blocks.len(), planes) {
-        (6, false) => scan_as::<L, false>(lanes, layout, &blocks[..6], text, out),
-        (7, false) => scan_as::<L, false>(lanes, layout, &blocks[..7], text, out),
-        (_, false) => scan_as::<L, false>(lanes, layout, blocks, text, out),
-        (_, true) => scan_as::<L, true>(lanes, layout, blocks, text, out),
-    }
-}
-
-#[inline(always)]
-fn scan_as<L: Lanes, const PLANES: bool>(
-    lanes: L,
-    layout: &Layout,
-    blocks: &[Block],
-    mut text: &[u8],
-    out: &mut Boards,
-) {
-    let (stride, reach) = (layout.stride(), blocks.len() * BLOCK);
-    let board_bytes = if PLANES { layout.size.board_bytes() } else { 0 };
-    let mut stones = vec![[0; 2]; if PLANES { blocks.len() } else { 0 }];
-    let mut padded = Vec::new();
-    while text.len() >= stride {
-        // The last block of a board reaches past it, so the last boards of the slice are copied and padded.
-        let (mut group, boards) = match text.len().checked_sub(reach) {
-            Some(spare) => (text, GROUP.min(spare / stride + 1)),
-            None => {
-                padded.clear();
-                padded.extend_from_slice(&text[..stride]);
-                padded.resize(reach, 0);
-                (&padded[..], 1)
+pub(super) fn count(tally: impl Tally, layout: &Layout, text: &[u8], out: &mut Vec<Counts>) {
+    // With a known number of blocks the inner loop is unrolled, and their templates stay in registers. These are
+    // the numbers of 9x9, 13x13 and 19x19, each also with CRLF or with separators.
+    macro_rules! by_blocks {
+        ($($len:literal)*) => {
+            match layout.blocks.len() {
+                $($len => count_as(tally, &std::array::from_fn::<_, $len, _>(|at| layout.blocks[at]), layout, text, out),)*
+                _ => count_as(tally, &layout.blocks, layout, text, out),
             }
         };
-        let (mut prefetcher, mut counts, mut done) =
-            (Prefetcher::new(text, blocks.len()), [Counts::default(); GROUP], 0);
-        let planes_start = out.planes.len();
-        if PLANES {
-            out.planes.resize(planes_start + boards * board_bytes + size_of::<u128>(), 0);
-        }
-        while done < boards {
+    }
+    by_blocks!(2 3 4 6 7 12)
+}
+
+#[inline(always)]
+fn count_as(fresh: impl Tally, blocks: &[Block], layout: &Layout, mut text: &[u8], out: &mut Vec<Counts>) {
+    let (stride, reach, mut padded) = (layout.stride(), blocks.len() * BLOCK, Vec::new());
+    // The first board goes alone, since the layout may be wrong. So do those of a group with damage.
+    let mut single_boards = 1;
+    while let Some((mut group, boards)) = next_group(layout, text, &mut padded) {
+        let boards = if single_boards > 0 { 1 } else { boards };
+        let (mut tally, mut prefetcher) = (fresh, Prefetcher::new(text, blocks.len()));
+        let mut counts = [Counts::default(); GROUP];
+        for counts in &mut counts[..boards] {
             prefetcher.step();
-            let board = if PLANES {
-                mask_board::<L, true>(lanes, layout.symbols, blocks, &group[..reach], &mut stones)
-            } else {
-                lanes.count_board(layout.symbols, blocks, &group[..reach])
-            };
-            let Some(board) = board else { break };
-            if PLANES {
-                let planes = &mut out.planes[planes_start + done * board_bytes..];
-                write_plane(blocks, stones.iter().map(|sides| sides[0]), planes);
-                write_plane(blocks, stones.iter().map(|sides| sides[1]), &mut planes[board_bytes / 2..]);
-            }
-            counts[done % GROUP] = board;
-            (done, group) = (done + 1, &group[stride..]);
+            *counts = tally.count(blocks, &group[..reach]);
+            group = &group[stride..];
         }
-        out.counts.extend_from_slice(&counts[..done]);
-        out.planes.truncate(planes_start + done * board_bytes);
-        if done < boards {
+        if tally.is_sound() {
+            out.extend_from_slice(&counts[..boards]);
+            (text, single_boards) = (&text[boards * stride..], usize::saturating_sub(single_boards, 1));
+        } else if boards > 1 {
+            single_boards = boards;
+        } else {
             return;
         }
+    }
+}
+
+/// Returns text that starts with the next boards and reaches to the end of their last block, and their number.
+#[inline(always)]
+fn next_group<'a>(layout: &Layout, text: &'a [u8], padded: &'a mut Vec<u8>) -> Option<(&'a [u8], usize)> {
+    let (stride, reach) = (layout.stride(), layout.blocks.len() * BLOCK);
+    if text.len() >= GROUP * reach {
+        return Some((text, GROUP));
+    } else if let Some(spare) = text.len().checked_sub(reach) {
+        return Some((text, GROUP.min(spare / stride + 1)));
+    }
+    text.get(..stride)?.clone_into(padded);
+    padded.resize(reach, 0);
+    Some((padded, 1))
+}
+
+/// Appends the counts and planes of the boards at the start of `text` that follow `layout`.
+#[inline(always)]
+pub(super) fn scan(lanes: impl Lanes, layout: &Layout, mut text: &[u8], out: &mut Boards) {
+    let (stride, blocks, board_bytes) = (layout.stride(), &layout.blocks[..], layout.size.board_bytes());
+    let (mut stones, mut padded) = (vec![[0; 2]; blocks.len()], Vec::new());
+    while let Some((group, boards)) = next_group(layout, text, &mut padded) {
+        let (mut prefetcher, mut end) = (Prefetcher::new(text, blocks.len()), out.planes.len());
+        out.planes.resize(end + boards * board_bytes + size_of::<u128>(), 0);
+        for board in 0..boards {
+            prefetcher.step();
+            let Some(counts) = mask_board(lanes, layout, &group[board * stride..], &mut stones) else {
+                return out.planes.truncate(end);
+            };
+            let planes = &mut out.planes[end..];
+            write_plane(blocks, stones.iter().map(|sides| sides[0]), planes);
+            write_plane(blocks, stones.iter().map(|sides| sides[1]), &mut planes[board_bytes / 2..]);
+            out.counts.push(counts);
+            end += board_bytes;
+        }
+        out.planes.truncate(end);
         text = &text[boards * stride..];
     }
 }
 
-/// Turns a board into bit masks, checks them, and counts by popcount. With `PLANES`, leaves each
-/// block's black and white stones in `stones`, a bit for each cell.
+/// Turns a board into bit masks, checks them, and counts by popcount. It leaves each block's black and white stones
+/// in `stones`, a bit for each cell.
 #[inline(always)]
-pub(super) fn mask_board<L: Lanes, const PLANES: bool>(
-    lanes: L,
-    symbols: Symbols,
-    blocks: &[Block],
-    text: &[u8],
-    stones: &mut [[u64; 2]],
-) -> Option<Counts> {
-    let (mut black, mut white, mut valid) = (0, 0, u64::MAX);
-    for (index, (bytes, block)) in text.as_chunks().0.iter().zip(blocks).enumerate() {
-        let masks = lanes.classify(bytes, &block.template, symbols);
-        let (black_cells, white_cells) = (masks.black & block.cells, masks.white & block.cells);
-        valid &= masks.as_template | black_cells | white_cells | block.beyond;
+fn mask_board(lanes: impl Lanes, layout: &Layout, text: &[u8], stones: &mut [[u64; 2]]) -> Option<Counts> {
+    let (symbols, mut black, mut white, mut valid) = (layout.symbols, 0, 0, u64::MAX);
+    for ((bytes, block), stones) in text.as_chunks().0.iter().zip(&layout.blocks).zip(stones) {
+        let black_cells = lanes.equal(bytes, &[symbols.black; BLOCK]) & block.cells;
+        let white_cells = lanes.equal(bytes, &[symbols.white; BLOCK]) & block.cells;
+        let stars =
+            if symbols.star == symbols.empty { 0 } else { lanes.equal(bytes, &[symbols.star; BLOCK]) & block.cells };
+        valid &= lanes.equal(bytes, &block.template) | black_cells | white_cells | stars | block.beyond;
         black += black_cells.count_ones();
         white += white_cells.count_ones();
-        if PLANES {
-            stones[index] = [lanes.gather(black_cells, block.cells), lanes.gather(white_cells, block.cells)];
-        }
+        *stones = [lanes.gather(black_cells, block.cells), lanes.gather(white_cells, block.cells)];
     }
     (valid == u64::MAX).then_some(Counts { black: black as u16, white: white as u16 })
 }

@@ -1,20 +1,18 @@
 //! The byte pattern that every board of a regular stretch of text follows.
 
 use crate::board::Size;
-use crate::board::planes::Symbols;
+use crate::board::planes::CellBytes;
 
 /// The bytes that a kernel classifies in one step.
 pub(super) const BLOCK: usize = 64;
 
 #[repr(C, align(64))]
-#[derive(Debug)]
+#[derive(Clone, Copy, Debug)]
 pub(super) struct Block {
     /// The text of an empty board.
     pub template: [u8; BLOCK],
     /// 0xFF for each byte that is a cell, and for each that lies within the board.
-    #[cfg(target_arch = "x86_64")]
     pub cell_bytes: [u8; BLOCK],
-    #[cfg(target_arch = "x86_64")]
     pub board_bytes: [u8; BLOCK],
     /// A bit for each byte that is a cell.
     pub cells: u64,
@@ -31,25 +29,26 @@ pub(super) struct Block {
 #[derive(Debug)]
 pub(crate) struct Layout {
     pub(super) size: Size,
-    pub(super) symbols: Symbols,
+    pub(super) symbols: CellBytes,
     pub(super) template: Vec<u8>,
     pub(super) blocks: Vec<Block>,
 }
 
 impl Layout {
-    /// Returns the layout of `text`, one board whose only `#`, `0` and `1` bytes are its cells.
-    pub fn of(text: &[u8], size: Size) -> Option<Layout> {
+    /// Returns the layout of `text`, one board whose cells are the bytes that are among `symbols`.
+    pub fn of(text: &[u8], size: Size, symbols: CellBytes) -> Option<Layout> {
+        let CellBytes { empty, black, white, star } = symbols;
         let template: Vec<u8> =
-            text.iter().map(|&byte| if matches!(byte, b'0' | b'1') { b'#' } else { byte }).collect();
-        (bytecount::count(&template, b'#') == size.points()).then(|| Layout::new(template, size, Symbols::TEXT))
+            text.iter().map(|&byte| if [black, white, star].contains(&byte) { empty } else { byte }).collect();
+        (bytecount::count(&template, empty) == size.points()).then(|| Layout::new(template, size, symbols))
     }
 
     /// Returns the layout of boards with one byte for each point and no other bytes.
-    pub fn of_cells(size: Size, symbols: Symbols) -> Layout {
+    pub fn of_cells(size: Size, symbols: CellBytes) -> Layout {
         Layout::new(vec![symbols.empty; size.points()], size, symbols)
     }
 
-    fn new(template: Vec<u8>, size: Size, symbols: Symbols) -> Layout {
+    fn new(template: Vec<u8>, size: Size, symbols: CellBytes) -> Layout {
         let mut points = 0;
         let blocks = template.chunks(BLOCK).map(|bytes| {
             let cells = bytes.iter().rev().fold(0, |cells, &byte| cells << 1 | u64::from(byte == symbols.empty));
@@ -58,9 +57,7 @@ impl Layout {
             points += cells.count_ones() as usize;
             Block {
                 template: std::array::from_fn(|index| bytes.get(index).copied().unwrap_or(0)),
-                #[cfg(target_arch = "x86_64")]
                 cell_bytes: bits_to_bytes(cells),
-                #[cfg(target_arch = "x86_64")]
                 board_bytes: bits_to_bytes(!beyond),
                 cells,
                 beyond,
@@ -86,7 +83,6 @@ impl Layout {
     }
 }
 
-#[cfg(target_arch = "x86_64")]
 fn bits_to_bytes(bits: u64) -> [u8; BLOCK] {
     std::array::from_fn(|index| 0xFF * (bits >> index & 1) as u8)
 }

@@ -1,14 +1,15 @@
 //! The inner loops, one set for each kind of CPU, and the choice among them.
 #![allow(unsafe_code)]
 
-#[cfg(any(target_arch = "x86_64", all(target_arch = "aarch64", target_feature = "neon", target_endian = "little")))]
 mod fused;
+mod lanes;
 mod layout;
 #[cfg(all(target_arch = "aarch64", target_feature = "neon", target_endian = "little"))]
 mod neon;
 mod popcount;
-mod portable;
 mod prefetch;
+mod scalar;
+mod signed;
 #[cfg(test)]
 mod tests;
 #[cfg(target_arch = "x86_64")]
@@ -16,14 +17,18 @@ mod x86;
 #[cfg(target_arch = "x86_64")]
 mod x86_crc;
 #[cfg(target_arch = "x86_64")]
+mod x86_lookup;
+#[cfg(target_arch = "x86_64")]
 mod x86_popcount;
 
 use std::fmt;
 use std::str::FromStr;
 
+use lanes::{Comparing, Portable};
 pub(crate) use layout::Layout;
 #[cfg(any(feature = "python", feature = "go"))]
 pub(crate) use prefetch::prefetch;
+pub(crate) use signed::{PIECE_BYTES, SignedLayout, SignedRows};
 
 use crate::batch::Boards;
 use crate::board::{Counts, Size, planes};
@@ -59,6 +64,35 @@ enum Choice {
 }
 
 const NAMES: [&str; 6] = ["avx512", "avx2", "sse2", "neon", "portable", "scalar"];
+
+/// Evaluates `$work` with the instructions of a kernel, whose [`lanes::Lanes`] are bound to `$lanes`.
+macro_rules! with_lanes {
+    ($kernel:expr, $lanes:ident => $work:expr) => {
+        match $kernel.0 {
+            #[cfg(target_arch = "x86_64")]
+            Choice::Avx512($lanes) => $lanes.vectorize(
+                #[inline(always)]
+                || $work,
+            ),
+            #[cfg(target_arch = "x86_64")]
+            Choice::Avx2($lanes) => $lanes.vectorize(
+                #[inline(always)]
+                || $work,
+            ),
+            #[cfg(target_arch = "x86_64")]
+            Choice::Sse2($lanes) => $lanes.vectorize(
+                #[inline(always)]
+                || $work,
+            ),
+            #[cfg(all(target_arch = "aarch64", target_feature = "neon", target_endian = "little"))]
+            Choice::Neon($lanes) => $work,
+            Choice::Portable | Choice::Scalar => {
+                let $lanes = Portable;
+                $work
+            }
+        }
+    };
+}
 
 impl Kernel {
     /// The kernels that this CPU can run, fastest first.
@@ -102,16 +136,25 @@ impl Kernel {
     /// Appends the boards at the start of `text` that follow `layout`, up to the first that does not.
     pub(crate) fn scan_text(self, layout: &Layout, text: &[u8], planes: bool, out: &mut Boards) {
         match self.0 {
+            Choice::Scalar => scalar::scan(layout, text, planes, out),
+            _ if planes => with_lanes!(self, lanes => fused::scan(lanes, layout, text, out)),
             #[cfg(target_arch = "x86_64")]
-            Choice::Avx512(lanes) => lanes.scan(layout, text, planes, out),
+            Choice::Avx512(lanes) => lanes.vectorize(
+                #[inline(always)]
+                || x86::count::<64>(lanes, layout, text, &mut out.counts),
+            ),
             #[cfg(target_arch = "x86_64")]
-            Choice::Avx2(lanes) => lanes.scan(layout, text, planes, out),
-            #[cfg(target_arch = "x86_64")]
-            Choice::Sse2(lanes) => lanes.scan(layout, text, planes, out),
-            #[cfg(all(target_arch = "aarch64", target_feature = "neon", target_endian = "little"))]
-            Choice::Neon(lanes) => fused::scan(lanes, layout, text, planes, out),
-            Choice::Portable | Choice::Scalar => portable::scan(layout, text, planes, out),
+            Choice::Avx2(lanes) => lanes.vectorize(
+                #[inline(always)]
+                || x86::count::<32>(lanes, layout, text, &mut out.counts),
+            ),
+            _ => fused::count(Comparing::<16>::new(layout.symbols), layout, text, &mut out.counts),
         }
+    }
+
+    /// Reads rows of `1`, `-1` and `0` from the start of `text`, up to shortly before the first unusual line.
+    pub(crate) fn scan_signed(self, layout: SignedLayout, text: &[u8]) -> SignedRows {
+        with_lanes!(self, lanes => signed::scan(lanes, layout, text))
     }
 
     /// Appends the counts of the packed `boards`. Returns false, with any counts appended, if a point
@@ -123,7 +166,10 @@ impl Kernel {
             #[cfg(target_arch = "x86_64")]
             Choice::Avx2(lanes) => lanes.count_planes(size, boards, out),
             #[cfg(target_arch = "x86_64")]
-            Choice::Sse2(lanes) => lanes.count_planes(size, boards, out),
+            Choice::Sse2(lanes) => lanes.vectorize(
+                #[inline(always)]
+                || popcount::count(popcount::Words, size, boards, out),
+            ),
             #[cfg(all(target_arch = "aarch64", target_feature = "neon", target_endian = "little"))]
             Choice::Neon(lanes) => popcount::count(lanes, size, boards, out),
             Choice::Portable => popcount::count(popcount::Words, size, boards, out),

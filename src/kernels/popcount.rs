@@ -13,10 +13,11 @@ pub(super) trait Popcount: Copy {
 #[inline(always)]
 pub(super) fn count(lanes: impl Popcount, size: Size, boards: &[u8], out: &mut Vec<Counts>) -> bool {
     // A known size unrolls the loops over a plane.
-    if size == Size::STANDARD {
-        count_as(lanes, Size::STANDARD, boards, out)
-    } else {
-        count_as(lanes, size, boards, out)
+    match (size.width(), size.height()) {
+        (19, 19) => count_as(lanes, Size::STANDARD, boards, out),
+        (13, 13) => count_as(lanes, Size::square(13).unwrap_or(size), boards, out),
+        (9, 9) => count_as(lanes, Size::square(9).unwrap_or(size), boards, out),
+        _ => count_as(lanes, size, boards, out),
     }
 }
 

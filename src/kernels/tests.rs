@@ -3,8 +3,9 @@
 use rand_xoshiro::Xoshiro256PlusPlus;
 use rand_xoshiro::rand_core::{Rng, SeedableRng};
 
-use super::{Kernel, Layout};
+use super::{Kernel, Layout, SignedLayout};
 use crate::batch::Boards;
+use crate::board::planes::CellBytes;
 use crate::board::{Counts, Size};
 
 /// What stands between cells, after each row and after each board.
@@ -63,7 +64,8 @@ fn text_matches_the_oracle_for_each_size_style_and_alignment() {
         for style in STYLES {
             let (size, boards) = (Size::square(side).unwrap(), 67);
             let text = dump(side, boards, style, random_cells(side as u64));
-            let (layout, expected) = (Layout::of(&text[..text.len() / boards], size).unwrap(), oracle(&text, size));
+            let (layout, expected) =
+                (Layout::of(&text[..text.len() / boards], size, CellBytes::JUDGE).unwrap(), oracle(&text, size));
             let shifted = [&vec![b'1'; 3 * side][..], &text, b"11"].concat();
             for kernel in Kernel::available() {
                 assert_eq!(scan(kernel, &layout, &shifted[3 * side..], true), expected, "{kernel} {side} {style:?}");
@@ -76,7 +78,7 @@ fn text_matches_the_oracle_for_each_size_style_and_alignment() {
 #[test]
 fn full_boards_do_not_overflow() {
     let text = dump(25, 300, STYLES[0], || "1");
-    let layout = Layout::of(&text[..650], Size::square(25).unwrap()).unwrap();
+    let layout = Layout::of(&text[..650], Size::square(25).unwrap(), CellBytes::JUDGE).unwrap();
     for kernel in Kernel::available() {
         assert_eq!(scan(kernel, &layout, &text, false).counts, [Counts { black: 625, white: 0 }; 300], "{kernel}");
     }
@@ -87,7 +89,7 @@ fn every_wrong_byte_at_every_position_stops_each_kernel() {
     for (side, style) in [(19, STYLES[0]), (19, STYLES[1]), (5, STYLES[0]), (9, STYLES[3])] {
         let mut text = dump(side, 3, style, random_cells(1));
         let stride = text.len() / 3;
-        let layout = Layout::of(&text[..stride], Size::square(side).unwrap()).unwrap();
+        let layout = Layout::of(&text[..stride], Size::square(side).unwrap(), CellBytes::JUDGE).unwrap();
         let kernels = Kernel::available();
         // The last board takes the padded path.
         for at in stride..3 * stride {
@@ -101,6 +103,81 @@ fn every_wrong_byte_at_every_position_stops_each_kernel() {
                 }
             }
             text[at] = right;
+        }
+    }
+}
+
+#[test]
+fn a_wrong_byte_on_any_board_of_a_group_stops_each_kernel_there() {
+    // The second set has a star point, and the third cannot be told apart by its low nibbles.
+    let sets = [CellBytes::JUDGE, CellBytes { star: b'+', ..CellBytes::new(*b"XO.") }, CellBytes::new(*b"AQa")];
+    for (symbols, side, style) in
+        sets.into_iter().flat_map(|set| [(set, 9, 0), (set, 13, 1), (set, 19, 0), (set, 19, 3)])
+    {
+        let (size, judges) = (Size::square(side).unwrap(), dump(side, 140, STYLES[style], random_cells(3)));
+        let translate = |(at, &byte): (usize, &u8)| match byte {
+            b'1' => symbols.black,
+            b'0' => symbols.white,
+            b'#' => [symbols.empty, symbols.star][at % 7 / 6],
+            other => other,
+        };
+        let (mut text, expected): (Vec<u8>, _) =
+            (judges.iter().enumerate().map(translate).collect(), oracle(&judges, size));
+        let stride = text.len() / 140;
+        let layout = Layout::of(&text[..stride], size, symbols).unwrap();
+        for kernel in Kernel::available() {
+            assert_eq!(scan(kernel, &layout, &text, true), expected, "{kernel} {symbols:?}");
+            for board in 0..140 {
+                let at = board * stride + board * 37 % stride;
+                text[at] ^= 0x90;
+                assert_eq!(
+                    scan(kernel, &layout, &text, false).counts,
+                    expected.counts[..board],
+                    "{kernel} {symbols:?}"
+                );
+                text[at] ^= 0x90;
+            }
+        }
+    }
+}
+
+/// Returns the cells of `text` if each of its lines is blank or has `width` of `1`, `-1` and `0`.
+fn signed_oracle(text: &[u8], width: usize) -> Option<Vec<i8>> {
+    let mut cells = Vec::new();
+    for line in str::from_utf8(text).ok()?.lines() {
+        let row: Vec<_> = line.split([' ', ',', '\t']).filter(|word| !word.is_empty()).collect();
+        let is_sound = (row.is_empty() || row.len() == width) && row.iter().all(|word| ["1", "-1", "0"].contains(word));
+        cells.extend(is_sound.then_some(row)?.iter().map(|word| word.parse::<i8>().unwrap()));
+    }
+    Some(cells)
+}
+
+#[test]
+fn signed_rows_match_the_oracle_whatever_byte_is_changed() {
+    let check = |text: &[u8], layout: SignedLayout| {
+        let lens = Kernel::available().into_iter().map(|kernel| {
+            let rows = kernel.scan_signed(layout, text);
+            let bit = |side: usize, at| i8::from(crate::board::planes::bit(&rows.bits[side], at));
+            let cells: Vec<_> = (0..rows.cells).map(|at| bit(0, at) - bit(1, at)).collect();
+            assert_eq!(Some(cells), signed_oracle(&text[..rows.len], layout.width), "{kernel}");
+            assert_eq!(rows.lines as usize, bytecount::count(&text[..rows.len], b'\n'));
+            rows.len
+        });
+        lens.min().unwrap()
+    };
+    for (side, style) in
+        [5, 19, 64, 81].into_iter().flat_map(|side| [" ", ",", "\t", ", ", "  "].map(|gap| (side, gap)))
+    {
+        for ends in [["\n", ""], ["\r\n", "\r\n"]] {
+            let mut cell = random_cells(4);
+            let signed = || ["0", "-1", "1"][["#", "0", "1"].binary_search(&cell()).unwrap()];
+            let mut text = dump(side, 20_000 / side / side, [style, ends[0], ends[1]], signed);
+            let layout = SignedLayout::of(&text, side);
+            assert_eq!(check(&text, layout), text.len(), "{side} {style:?}");
+            text.truncate(if side < 64 { 200 } else { 0 });
+            for (at, byte) in (0..text.len()).flat_map(|at| b"-012 ,\n\r".map(|byte| (at, byte))) {
+                check(&[&text[..at], &[byte], &text[at + 1..]].concat(), layout);
+            }
         }
     }
 }

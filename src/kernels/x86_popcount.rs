@@ -3,7 +3,8 @@
 use std::arch::x86_64::*;
 
 use super::popcount::{self, Popcount, Words, tail_mask};
-use super::x86::{Avx2, Avx512, Sse2, split_sums};
+use super::x86::{Avx2, Avx512, split_sums};
+use super::x86_lookup::Vectors;
 use crate::board::{Counts, Size};
 
 /// AVX-512 with VPOPCNTDQ, which the first CPUs with AVX-512 lack.
@@ -64,29 +65,23 @@ impl Avx2 {
             _mm256_add_epi8(_mm256_shuffle_epi8(table, low), _mm256_shuffle_epi8(table, high))
         }
     }
-
-    #[inline(always)]
-    fn load(self, bytes: &[u8; 32]) -> __m256i {
-        // SAFETY: `detect` found AVX2, and the load reads one whole array.
-        unsafe { _mm256_loadu_si256(bytes.as_ptr().cast()) }
-    }
 }
 
 impl Popcount for Avx2 {
     #[inline(always)]
     fn board(self, black: &[u8], white: &[u8]) -> (Counts, bool) {
-        let (Some(black_tail), Some(white_tail)) = (black.last_chunk(), white.last_chunk()) else {
+        let (Some(black_tail), Some(white_tail)) = (black.last_chunk::<32>(), white.last_chunk::<32>()) else {
             return Words.board(black, white);
         };
         // SAFETY: `detect` found AVX2.
         unsafe {
-            let mask = self.load(&tail_mask(black.len()));
+            let mask = self.load(&tail_mask::<32>(black.len()));
             let black_tail = _mm256_and_si256(self.load(black_tail), mask);
             let white_tail = _mm256_and_si256(self.load(white_tail), mask);
             // The largest plane takes 11 steps of at most 8 a lane, so the lanes cannot wrap.
             let (mut black_sums, mut white_sums) = (self.ones(black_tail), self.ones(white_tail));
             let mut both = _mm256_and_si256(black_tail, white_tail);
-            for (black, white) in black.as_chunks().0.iter().zip(white.as_chunks().0) {
+            for (black, white) in black.as_chunks::<32>().0.iter().zip(white.as_chunks::<32>().0) {
                 let (black, white) = (self.load(black), self.load(white));
                 black_sums = _mm256_add_epi8(black_sums, self.ones(black));
                 white_sums = _mm256_add_epi8(white_sums, self.ones(white));
@@ -99,21 +94,6 @@ impl Popcount for Avx2 {
                 split_sums(_mm_cvtsi128_si64(halves) + _mm_extract_epi64::<1>(halves)),
                 _mm256_testz_si256(both, both) == 0,
             )
-        }
-    }
-}
-
-impl Sse2 {
-    pub fn count_planes(self, size: Size, boards: &[u8], out: &mut Vec<Counts>) -> bool {
-        #[target_feature(enable = "popcnt")]
-        fn with_popcnt(size: Size, boards: &[u8], out: &mut Vec<Counts>) -> bool {
-            popcount::count(Words, size, boards, out)
-        }
-        if is_x86_feature_detected!("popcnt") {
-            // SAFETY: the feature was found on the line above.
-            unsafe { with_popcnt(size, boards, out) }
-        } else {
-            popcount::count(Words, size, boards, out)
         }
     }
 }

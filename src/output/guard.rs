@@ -21,6 +21,8 @@ use crate::system::os::files;
 pub struct Guard {
     inputs: Vec<(PathBuf, Role)>,
     reads_stdin: bool,
+    /// What the job takes for boards in a file.
+    pub(super) settings: ReadSettings,
     /// Recognises games that the readers of Go do not know.
     holds_other_games: Option<fn(&Path) -> bool>,
     outputs: Mutex<Vec<Location>>,
@@ -74,6 +76,11 @@ impl Guard {
         self
     }
 
+    /// Declares the symbols and the column that the inputs are read with.
+    pub(crate) fn reads_with(self, ReadSettings { symbols, column, .. }: ReadSettings) -> Guard {
+        Guard { settings: ReadSettings { symbols, column, ..ReadSettings::default() }, ..self }
+    }
+
     pub fn reads_stdin(self) -> Guard {
         Guard { reads_stdin: true, ..self }
     }
@@ -110,7 +117,8 @@ impl Guard {
         let destination = self.register(Destination::open(path)?)?;
         self.refuse_inputs(&destination)?;
         if let Some(path) = path.filter(|_| destination.replaces_file())
-            && (probe::holds_boards(path) || self.holds_other_games.is_some_and(|holds_games| holds_games(path)))
+            && (probe::holds_boards(path, &self.settings)
+                || self.holds_other_games.is_some_and(|holds_games| holds_games(path)))
             && !is_earlier_result(path)
         {
             let message = "holds boards or games, which these results would overwrite; give another name, or delete it";
@@ -157,7 +165,7 @@ impl Guard {
 
     /// Fails if `destination` is one of the inputs. For inputs that become known only after the outputs were opened.
     pub fn refuse_inputs(&self, destination: &Destination) -> Result<()> {
-        let is_read = || destination.current_path().is_some_and(|path| probe::is_read_in_folder(&path));
+        let is_read = || destination.current_path().is_some_and(|path| probe::is_read_in_folder(&path, &self.settings));
         let message = match destination.regular_file_id().map(|file| self.overlap(file, is_read)).unwrap_or_default() {
             Overlap { in_folder: Some(path), .. } => {
                 format!("{OVERWRITES_INPUT}: {} lies in a folder that is read", path.display())

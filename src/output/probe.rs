@@ -6,12 +6,12 @@ use std::ops::ControlFlow;
 use std::path::Path;
 
 use crate::error::Result;
+use crate::input::detect::Format;
 use crate::input::{Context, Input, Inventory};
 use crate::settings::{OnError, ReadSettings};
 
-/// How the tables that we write begin. A cell may look like a board or a record, and a table still is none.
-const TABLE_STARTS: [&str; 8] =
-    ["Case #", "PAR1", "case,", "file,", "{\"case\"", "{\"file\"", "[\n{\"case\"", "[\n{\"file\""];
+/// How the text tables that we write begin. A cell may look like a board or a record, and a table still is none.
+const TABLE_STARTS: [&str; 7] = ["Case #", "case,", "file,", "{\"case\"", "{\"file\"", "[\n{\"case\"", "[\n{\"file\""];
 
 /// Reads a file as far as its first board. Returns the formats that were met, and whether there was a board.
 pub(super) fn read_start(input: Input, settings: &ReadSettings) -> (Inventory, Result<bool>) {
@@ -24,23 +24,26 @@ pub(super) fn read_start(input: Input, settings: &ReadSettings) -> (Inventory, R
     (std::mem::take(&mut *context.inventory()), result.map(|()| has_boards))
 }
 
-fn is_table_or_empty(path: &Path) -> bool {
+/// Whether the file is empty, or a text table that we have written.
+fn is_earlier_table(path: &Path) -> bool {
     let mut head = Vec::new();
     let read = File::open(path).and_then(|file| file.take(16).read_to_end(&mut head));
     read.is_ok_and(|len| len == 0 || TABLE_STARTS.iter().any(|start| head.starts_with(start.as_bytes())))
 }
 
 /// Whether a run over a folder would take this file for boards or games, sound or damaged.
-pub(super) fn is_read_in_folder(path: &Path) -> bool {
-    if is_table_or_empty(path) {
-        return false;
-    }
-    let (inventory, result) = read_start(Input::path(path).into_part(true, None), &ReadSettings::default());
-    result.is_err() || inventory.has_data()
+pub(super) fn is_read_in_folder(path: &Path, settings: &ReadSettings) -> bool {
+    let (inventory, result) = read_start(Input::path(path).into_part(true, None), settings);
+    let is_result_with_boards =
+        inventory.files.keys().any(|format| matches!(format, Format::Table(_) | Format::Diagrams));
+    is_result_with_boards || !is_earlier_table(path) && (result.is_err() || inventory.has_data())
 }
 
 /// Whether the file holds boards or games. A folder passes over some that do, such as those with hidden names.
-pub(super) fn holds_boards(path: &Path) -> bool {
-    let settings = ReadSettings { on_error: OnError::SkipGames, ..ReadSettings::default() };
-    is_read_in_folder(path) || !is_table_or_empty(path) && read_start(Input::path(path), &settings).1.unwrap_or(false)
+pub(super) fn holds_boards(path: &Path, settings: &ReadSettings) -> bool {
+    let holds_under = |settings: &ReadSettings| {
+        let settings = ReadSettings { on_error: OnError::SkipGames, ..settings.clone() };
+        is_read_in_folder(path, &settings) || read_start(Input::path(path), &settings).1.unwrap_or(false)
+    };
+    !is_earlier_table(path) && (holds_under(&ReadSettings::default()) || holds_under(settings))
 }

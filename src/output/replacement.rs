@@ -68,7 +68,9 @@ impl Replacement {
     ) -> Result<()> {
         let Some(file) = self.file.or_else(|| FileId::at(self.target.as_ref()?).ok()) else { return Ok(()) };
         // A redirected stdout may be empty now, but the run would come to read the boards that it writes there.
-        let overlap = guard.overlap(file, || self.target.as_deref().is_none_or(probe::is_read_in_folder));
+        let overlap = guard.overlap(file, || {
+            self.target.as_deref().is_none_or(|path| probe::is_read_in_folder(path, &guard.settings))
+        });
         let refusal = match (overlap, &self.target) {
             (Overlap { is_named: false, is_used: false, in_folder: None }, _) => None,
             (Overlap { is_used: true, .. }, _) => Some(OVERWRITES_INPUT.into()),

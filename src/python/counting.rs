@@ -36,8 +36,8 @@ impl Columns {
         let (origin, len, case) = (run.origin, run.len() as i64, run.first_case as i64);
         match (self.stretches.last_mut(), &origin.game) {
             _ if !details => {}
-            (Some(Stretch { file, numbers: [boards, first, 0, _], .. }), None)
-                if *file == origin.file && *first + *boards == case =>
+            (Some(Stretch { file, numbers: [boards, first, 0, _], info }), None)
+                if *file == origin.file && *first + *boards == case && info.as_ref() == origin.info() =>
             {
                 *boards += len
             }

@@ -109,6 +109,8 @@ pub(super) fn counter(pairs: Keywords) -> Result<Counter> {
             "mmap" => options.no_mmap = value != "True",
             "keep_going" => options.on_error = if value == "True" { OnError::KeepGoing } else { OnError::Stop },
             "positions" => options.positions = value.parse()?,
+            "symbols" => options.symbols = Some(value.parse()?),
+            "column" => options.column = Some(value),
             "array" => options.array_name = Some(value),
             "layout" => *layout = Some(value.parse()?),
             "planes" => *planes = Some(settings::parse_planes(&value)?),

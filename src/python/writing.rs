@@ -11,7 +11,7 @@ use crate::error::Result;
 use crate::scan::Writer;
 use crate::{Filter, Scan, WriteOptions};
 
-/// Which boards or games to keep, as a dictionary with these keys.
+/// Which boards or games to keep, and in which symbols, as a dictionary with these keys.
 #[derive(FromPyObject)]
 #[pyo3(from_item_all)]
 pub(super) struct Selection {
@@ -20,6 +20,7 @@ pub(super) struct Selection {
     symmetries: bool,
     sample: Option<u64>,
     seed: u64,
+    to_symbols: Option<String>,
 }
 
 /// Writes the chosen boards or games of each list of sources that `items` yields. Returns their number.
@@ -35,6 +36,9 @@ pub(super) fn write(
     let filter: Filter = selection.conditions.iter().map(|text| text.parse::<Filter>()).collect::<Result<_>>()?;
     let mut options = WriteOptions::default().unique(selection.unique).symmetries(selection.symmetries);
     options.or_stones = true;
+    if let Some(symbols) = selection.to_symbols {
+        options = options.symbols(symbols.parse()?);
+    }
     if let Some(size) = selection.sample {
         options = options.sample(size, selection.seed);
     }

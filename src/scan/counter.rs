@@ -11,7 +11,7 @@ use crate::error::Result;
 use crate::input::{Cancel, Input};
 use crate::kernels::Kernel;
 use crate::pipeline::CONTINUE;
-use crate::settings::{ArrayLayout, Needs, PlaneAxis, Positions, ReadSettings};
+use crate::settings::{ArrayLayout, Needs, PlaneAxis, Positions, ReadSettings, Symbols};
 use crate::splits::{Disk, Planner, Split, SplitSummary};
 
 /// The counts of each board of a file's content.
@@ -64,9 +64,21 @@ impl Counter {
         self
     }
 
-    /// Sets the side of the boards in judge text (rows of `0`, `1` and `#`), from 5 to 25, instead of finding it from the rows.
+    /// Sets the side of the boards in text, from 5 to 25, instead of finding it from the rows.
     pub fn size(mut self, side: usize) -> Counter {
         self.settings.side = Some(side);
+        self
+    }
+
+    /// Sets the symbols of text and the values of arrays, instead of finding them from the content.
+    pub fn symbols(mut self, symbols: Symbols) -> Counter {
+        self.settings.symbols = Some(symbols);
+        self
+    }
+
+    /// Names the column of a table that holds its boards, if that is not `board`.
+    pub fn column(mut self, name: &str) -> Counter {
+        self.settings.column = Some(name.into());
         self
     }
 

@@ -114,7 +114,10 @@ impl<'a> Scan<'a> {
     #[doc(hidden)]
     pub fn guard(&self) -> Guard {
         let of_split = self.split.iter().flat_map(|(split, _)| split.paths());
-        Guard::new().reads(&*lock(&self.inputs)).reads_files(of_split.chain(self.hidden_files.clone()))
+        Guard::new()
+            .reads_with(self.settings.clone())
+            .reads(&*lock(&self.inputs))
+            .reads_files(of_split.chain(self.hidden_files.clone()))
     }
 
     /// Fails for a split that cannot show case numbers.

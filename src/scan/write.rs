@@ -12,13 +12,14 @@ use crate::output::tables::table::Table;
 use crate::output::tables::{Column, TableFormat};
 use crate::output::{Destination, Guard, Replacement};
 use crate::pipeline::CONTINUE;
-use crate::settings::{Needs, ReadSettings};
+use crate::settings::{Needs, ReadSettings, Symbols};
 
 /// The format that [`Scan::write`] writes, and which of the boards or games it keeps.
 #[derive(Clone, Debug, Default)]
 #[must_use]
 pub struct WriteOptions {
     format: Option<String>,
+    symbols: Option<Symbols>,
     /// Whether a name that stands for no format gives `.stones`.
     pub(crate) or_stones: bool,
     unique: bool,
@@ -32,6 +33,11 @@ impl WriteOptions {
     /// Names the format, if not the file's ending: `text`, `stones`, `npy`, `games` or `sgf`. `.gz` or `.zst` may follow.
     pub fn format(self, format: &str) -> Self {
         WriteOptions { format: Some(format.into()), ..self }
+    }
+
+    /// Sets the symbols of text, or the values of an array.
+    pub fn symbols(self, symbols: Symbols) -> Self {
+        WriteOptions { symbols: Some(symbols), ..self }
     }
 
     /// Keeps only the first of equal boards, or of duplicate games.
@@ -116,7 +122,8 @@ type Trace<'a> = &'a mut (dyn FnMut(Run) -> Result<()> + Send);
 impl Writer {
     /// Opens the file. The conditions, threads and observer are those of `scan`, whose inputs are not read yet.
     pub fn create(scan: &Scan, guard: &Guard, path: &Path, options: &WriteOptions) -> Result<Writer> {
-        let target = Target::choose(options.format.as_deref(), Some(path), options.or_stones)?;
+        let target = Target::choose(options.format.as_deref(), Some(path), options.or_stones)?
+            .with_symbols(options.symbols.clone())?;
         let repeats = match (options.unique, options.symmetries) {
             (false, false) => Repeats::Keep,
             (true, false) => Repeats::Drop,
@@ -131,7 +138,7 @@ impl Writer {
             scan.cancel.check()
         })?;
         destination.check_terminal(!target.is_binary())?;
-        let sink = Sink::new(target, destination, scan.settings.threads)?;
+        let sink = Sink::new(target.clone(), destination, scan.settings.threads)?;
         Ok(Writer { target, chooser: Chooser::new(&criteria), criteria, sink, replacement, had_errors: false })
     }
 

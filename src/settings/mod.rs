@@ -3,11 +3,13 @@
 mod arrays;
 mod needs;
 mod positions;
+mod symbols;
 
 pub(crate) use arrays::ArrayOptions;
 pub use arrays::{ArrayLayout, PlaneAxis, parse_color_plane, parse_planes, parse_sides};
 pub(crate) use needs::{GameDetail, Needs};
 pub use positions::Positions;
+pub use symbols::Symbols;
 
 use crate::board::Size;
 use crate::error::Result;
@@ -34,7 +36,11 @@ pub(crate) struct ReadSettings {
     pub arrays: ArrayOptions,
     /// The one array to read of each `.npz`.
     pub array_name: Option<String>,
-    /// The side of judge boards, where it is not to be found from the rows.
+    /// The column of a table that holds its boards, if that is not `board`.
+    pub column: Option<String>,
+    /// The symbols of text and arrays, where they are not to be found from the content.
+    pub symbols: Option<Symbols>,
+    /// The side of boards in text, where it is not to be found from the rows.
     pub side: Option<usize>,
     pub on_error: OnError,
     pub kernel: Kernel,
@@ -60,6 +66,15 @@ impl ReadSettings {
 
     pub fn text_size(&self) -> Option<Size> {
         Size::square(self.side?)
+    }
+
+    /// The values of Black, White and an empty point in an array or a list, if the user has given them.
+    pub fn given_numbers(&self) -> Option<[i16; 3]> {
+        self.symbols.as_ref()?.numbers()
+    }
+
+    pub fn board_column(&self) -> &str {
+        self.column.as_deref().unwrap_or("board")
     }
 
     pub fn keeps_going(&self) -> bool {

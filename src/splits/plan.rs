@@ -9,7 +9,8 @@ use super::storage::{FileRef, Storage};
 use super::{games, packed, text};
 use crate::batch::Batch;
 use crate::error::Result;
-use crate::input::detect::{self, Format};
+use crate::input::detect::Format;
+use crate::input::text_kind::sure_alphabet;
 use crate::input::{Cancel, Context};
 use crate::settings::ReadSettings;
 
@@ -92,13 +93,13 @@ impl Planner<'_> {
         }
     }
 
-    /// Cuts judge text or packed boards.
+    /// Cuts a dump or packed boards.
     fn cut_boards(&self, content: &dyn Content, file: &FileRef, head: &[u8]) -> Result<Option<Vec<Part>>> {
         match Format::of(head) {
             Format::Packed => packed::parts(content, file, head, self.bytes),
-            Format::Text if detect::is_surely_dump(head, &file.file, file.in_folder) => {
-                text::parts(self.request(), content, file, head).map(Some)
-            }
+            Format::Text => sure_alphabet(head, &file.file, file.in_folder, &self.settings)
+                .map(|alphabet| text::parts(self.request(), content, file, head, &alphabet))
+                .transpose(),
             _ => Ok(None),
         }
     }

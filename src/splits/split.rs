@@ -12,7 +12,7 @@ use crate::error::{Error, ErrorKind, Interface, Result, message, setting};
 use crate::formats::Resume;
 use crate::input::Input;
 use crate::input::enclosing_archive;
-use crate::settings::{ArrayOptions, Positions, ReadSettings};
+use crate::settings::{ArrayOptions, Positions, ReadSettings, Symbols};
 
 /// The version of splits and of their summaries.
 pub(super) const VERSION: u32 = 1;
@@ -47,12 +47,16 @@ pub(super) struct Meaning {
     arrays: ArrayOptions,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     array: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    symbols: Option<Symbols>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    column: Option<String>,
 }
 
 impl Meaning {
     pub fn of(settings: &ReadSettings) -> Meaning {
-        let ReadSettings { side: size, positions, arrays, array_name: array, .. } = settings.clone();
-        Meaning { size, positions, arrays, array }
+        let ReadSettings { side: size, positions, arrays, array_name: array, symbols, column, .. } = settings.clone();
+        Meaning { size, positions, arrays, array, symbols, column }
     }
 
     fn is_default(&self) -> bool {
@@ -111,7 +115,7 @@ impl Split {
         storage: &'a dyn Storage,
         base: &ReadSettings,
     ) -> Result<(Vec<Input<'a>>, ReadSettings)> {
-        let Meaning { size: side, positions, arrays, array: array_name } = self.options.clone();
+        let Meaning { size: side, positions, arrays, array: array_name, symbols, column } = self.options.clone();
         if !Meaning::of(base).is_default() && Meaning::of(base) != self.options || base.keeps_going() {
             return Err(Error::usage(message![
                 "a split is read with the settings that it was made with, and without ",
@@ -124,7 +128,17 @@ impl Split {
         let expected_boards = self.boards();
         Ok((
             inputs,
-            ReadSettings { side, positions, arrays, array_name, cases_before, expected_boards, ..base.clone() },
+            ReadSettings {
+                side,
+                positions,
+                arrays,
+                array_name,
+                symbols,
+                column,
+                cases_before,
+                expected_boards,
+                ..base.clone()
+            },
         ))
     }
 

@@ -1,4 +1,6 @@
-//! Where to cut judge text: by arithmetic if it is regular, else by reading it through.
+//! Where to cut a dump: by arithmetic if it is regular, else by reading it through.
+
+use std::sync::Arc;
 
 use super::content::{Content, Request};
 use super::split::Part;
@@ -6,37 +8,43 @@ use super::storage::FileRef;
 use crate::batch::{Boards, Collector};
 use crate::board::{Sides, Size};
 use crate::error::{Error, Result};
-use crate::formats::text::{Checkpoint, TextReader};
+use crate::formats::text::{Alphabet, Checkpoint, TextReader};
 use crate::formats::{Decoder, Resume};
-use crate::kernels::Layout;
 
 /// The number of boards, spread over the file, that are checked to lie at their computed offsets.
 const PROBES: u64 = 8;
 const SCAN_BYTES: u64 = 8 << 20;
 
-pub(super) fn parts(request: Request, content: &dyn Content, file: &FileRef, head: &[u8]) -> Result<Vec<Part>> {
-    let regular = if request.scan { None } else { Regular::find(request, content, file, head)? };
+pub(super) fn parts(
+    request: Request,
+    content: &dyn Content,
+    file: &FileRef,
+    head: &[u8],
+    alphabet: &Arc<Alphabet>,
+) -> Result<Vec<Part>> {
+    let regular = if request.scan { None } else { Regular::find(request, content, file, head, alphabet)? };
     let Some(regular) = regular.filter(|regular| {
         !request.check_headers || regular.declared().is_none_or(|declared| declared == regular.boards)
     }) else {
-        let (cuts, boards) = scan(request, content, file)?;
-        return Ok(between(file, cuts, boards));
+        let (cuts, boards) = scan(request, content, file, alphabet)?;
+        return Ok(between(file, cuts, boards, alphabet));
     };
-    let mut parts = between(file, regular.cuts(content, request.bytes), regular.boards);
+    let mut parts = between(file, regular.cuts(content, request.bytes), regular.boards, alphabet);
     parts.iter_mut().for_each(|part| part.assumed = true);
     parts[0].declared = regular.declared();
     Ok(parts)
 }
 
 /// Returns the parts between `cuts`, each of which is an offset and the reader's state there.
-fn between(file: &FileRef, cuts: Vec<(u64, Checkpoint)>, boards: u64) -> Vec<Part> {
+fn between(file: &FileRef, cuts: Vec<(u64, Checkpoint)>, boards: u64, alphabet: &Alphabet) -> Vec<Part> {
+    let symbols = (!alphabet.is_judges()).then_some(&alphabet.spelling);
     let ends: Vec<_> = cuts.iter().map(|(offset, at)| (*offset, at.boards)).chain([(file.bytes, boards)]).collect();
     let starts = std::iter::once((0, None)).chain(cuts.into_iter().map(|(offset, at)| (offset, Some(at))));
     let part = |((start, at), (end, until)): ((u64, Option<Checkpoint>), (u64, u64))| Part {
         start,
         end,
         boards: Some(until - at.as_ref().map_or(0, |at| at.boards)),
-        resume: Some(Resume::Text { at, last: end == file.bytes }),
+        resume: Some(Resume::Text { at, last: end == file.bytes, symbols: symbols.cloned() }),
         sides: Some(Sides::Colors),
         ..Part::whole(file)
     };
@@ -61,8 +69,15 @@ struct Regular {
 }
 
 impl Regular {
-    fn find(request: Request, content: &dyn Content, file: &FileRef, head: &[u8]) -> Result<Option<Regular>> {
-        let (mut reader, mut out) = (TextReader::new(request.settings, "".into()), Collector::default());
+    fn find(
+        request: Request,
+        content: &dyn Content,
+        file: &FileRef,
+        head: &[u8],
+        alphabet: &Arc<Alphabet>,
+    ) -> Result<Option<Regular>> {
+        let (mut reader, mut out) =
+            (TextReader::new(request.settings, "".into(), alphabet.clone()), Collector::default());
         let (mut rest, mut starts) = (head, Vec::<(usize, Checkpoint)>::new());
         while !rest.is_empty() && starts.len() < 2 && !reader.stopped() {
             feed_line(&mut reader, &mut rest, &mut out);
@@ -70,7 +85,7 @@ impl Regular {
             starts.extend(reader.checkpoint().filter(is_new).map(|at| (head.len() - rest.len(), at)));
         }
         let [(start, at), (end, next)] = &starts[..] else { return Ok(None) };
-        let layout = Size::square(at.side).and_then(|size| Layout::of(&head[*start..*end], size));
+        let layout = Size::square(at.side).and_then(|size| alphabet.layout(&head[*start..*end], size));
         // A header counts its own dump only, so one that is not the first shows joined dumps.
         let Some(layout) = layout.filter(|_| at.seen == at.boards && next.boards == at.boards + 1) else {
             return Ok(None);
@@ -124,8 +139,14 @@ impl Regular {
 }
 
 /// Reads the whole file. Returns the cuts and the number of boards.
-fn scan(request: Request, content: &dyn Content, file: &FileRef) -> Result<(Vec<(u64, Checkpoint)>, u64)> {
-    let (mut reader, mut out) = (TextReader::new(request.settings, file.file.as_str().into()), Collector::default());
+fn scan(
+    request: Request,
+    content: &dyn Content,
+    file: &FileRef,
+    alphabet: &Arc<Alphabet>,
+) -> Result<(Vec<(u64, Checkpoint)>, u64)> {
+    let (mut reader, mut out) =
+        (TextReader::new(request.settings, file.file.as_str().into(), alphabet.clone()), Collector::default());
     let due_after =
         |offset: u64| content.next_frame_start(offset, request.bytes).unwrap_or(offset.saturating_add(request.bytes));
     let (mut cuts, mut due, mut boards) = (Vec::<(u64, Checkpoint)>::new(), due_after(0), 0);

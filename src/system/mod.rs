@@ -4,6 +4,8 @@
 
 pub(crate) mod file_bytes;
 pub(crate) mod map;
+#[cfg(any(feature = "archives", feature = "parquet"))]
+pub(crate) mod panics;
 pub(crate) mod scratch;
 pub(crate) mod threads;
 #[cfg(unix)]

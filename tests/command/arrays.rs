@@ -17,14 +17,14 @@ fn openspiel(dump: &Dump, fortran: bool) -> Vec<u8> {
 }
 
 #[test]
-fn flat_openspiel_tensors_are_read_or_warned_of() {
+fn flat_openspiel_tensors_need_a_layout() {
     for (side, fortran) in [(9, false), (19, true)] {
         let dump = Dump::random(3, side, 1);
         let scratch = Scratch::with("a.npy", openspiel(&dump, fortran));
         assert_eq!(scratch.ok("stonecount convert a.npy --layout openspiel --to text"), dump.text());
-        let doubled = format!("read as {0}x{0} boards", 2 * side);
-        let cases = scratch.says("stonecount a.npy", 0, &["warning: a.npy", &doubled, "--layout openspiel"]);
-        assert_eq!(scratch.ok("stonecount a.npy --layout boards"), cases);
+        let doubled = format!("could be {0}x{0} boards", 2 * side);
+        assert_eq!(scratch.says("stonecount a.npy", 2, &["a.npy", &doubled, "--layout openspiel"]), "");
+        assert_eq!(scratch.ok("stonecount a.npy --layout boards").lines().count(), 6);
     }
     let even = Dump::random(3, 18, 2);
     assert_eq!(
@@ -47,4 +47,18 @@ fn one_array_of_an_npz_can_be_chosen() {
     assert_eq!(scratch.ok("stonecount --split \"$(stonecount splits a.npz --array square.npy)\""), square.cases());
     scratch.says("stonecount a.npz --array labels", 1, &["a.npz/labels.npy", "expected boards"]);
     scratch.says("stonecount a.npz --array boards", 2, &["a.npz", "no array 'boards'; it has flat, square, labels"]);
+}
+
+#[test]
+#[cfg(feature = "archives")]
+fn several_arrays_of_an_npz_are_not_added_up() {
+    let (boards, ownership) = (Dump::random(4, 9, 5), Dump::random(4, 9, 6));
+    let scratch = Scratch::with("ownership.npy", npy("|i1", false, &[4, 9, 9], &ownership.values()));
+    scratch.write("boards.npy", npy("|i1", false, &[4, 9, 9], &boards.values()));
+    scratch.ok("cp boards.npy x.npy; zip -q a.npz ownership.npy boards.npy; zip -q b.npz x.npy ownership.npy");
+    assert_eq!(scratch.ok("stonecount a.npz"), boards.cases());
+    for script in ["stonecount b.npz", "cat b.npz | stonecount"] {
+        assert_eq!(scratch.says(script, 2, &["x, ownership", "--array"]), "");
+    }
+    assert_eq!(scratch.ok("cp b.npz shards.zip; stonecount shards.zip").lines().count(), 16);
 }

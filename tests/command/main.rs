@@ -16,6 +16,7 @@ mod games;
 mod go;
 mod looking;
 mod nothing_lost;
+mod other_dumps;
 mod overwriting;
 mod plumbing;
 mod servers;

@@ -2,13 +2,16 @@
 
 mod api;
 mod damaged_text;
+mod diagrams;
 mod frames;
+mod other_symbols;
 mod packed;
 mod properties;
 mod scan;
 mod sgf;
 #[path = "../support/mod.rs"]
 mod support;
+mod tables;
 mod training;
 mod untidy_text;
 
@@ -29,10 +32,13 @@ fn outcome(counter: &Counter, input: Input) -> (Vec<Counts>, Option<Error>) {
 
 /// The outcome for `bytes`, which must be the same however it is read.
 fn read(bytes: impl AsRef<[u8]>) -> (Vec<Counts>, Option<Error>) {
-    let bytes = bytes.as_ref();
-    let plain = outcome(&Counter::new().kernel("scalar".parse().unwrap()).threads(1), Input::bytes(bytes));
+    read_with(&Counter::new(), bytes.as_ref())
+}
+
+fn read_with(counter: &Counter, bytes: &[u8]) -> (Vec<Counts>, Option<Error>) {
+    let plain = outcome(&counter.clone().kernel("scalar".parse().unwrap()).threads(1), Input::bytes(bytes));
     for (kernel, chunk) in Kernel::available().into_iter().zip([1000, 4096, 777, 20_000, 64, 300]) {
-        let counter = Counter::new().kernel(kernel).threads(3).chunk_bytes(chunk);
+        let counter = counter.clone().kernel(kernel).threads(3).chunk_bytes(chunk);
         for input in [Input::bytes(bytes), Input::reader(bytes)] {
             let other = outcome(&counter, input);
             assert_eq!(other.1.map(|error| error.to_string()), plain.1.as_ref().map(Error::to_string), "{kernel}");
@@ -40,6 +46,22 @@ fn read(bytes: impl AsRef<[u8]>) -> (Vec<Counts>, Option<Error>) {
         }
     }
     plain
+}
+
+/// Checks the place of each stone too, by the same boards read from judge text.
+#[track_caller]
+fn assert_boards(counter: &Counter, text: &str, dump: &support::Dump, what: &str) {
+    let (counts, error) = read_with(counter, text.as_bytes());
+    assert_eq!((error.map(|error| error.to_string()), counts), (None, dump.counts()), "{what}");
+    let boards = |counter: &Counter, text: &str| {
+        let mut boards = Vec::new();
+        let visit = |_: stonecount::Case, board| {
+            boards.push(board);
+            ControlFlow::Continue(())
+        };
+        counter.for_each_board([Input::bytes(text.as_bytes())], visit).map(|()| boards).unwrap()
+    };
+    assert!(boards(&counter.clone().chunk_bytes(30_000), text) == boards(&Counter::new(), &dump.text()), "{what}");
 }
 
 #[track_caller]

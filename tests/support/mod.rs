@@ -35,6 +35,18 @@ impl Dump {
         text_of(&self.lines()[1..])
     }
 
+    /// The rows of each board, in the symbols of black, white and empty, with `gap` between the cells.
+    pub fn spelt(&self, symbols: [&str; 3], gap: &str) -> Vec<Vec<String>> {
+        let row =
+            |row: &String| row.chars().map(|cell| symbols["10#".find(cell).unwrap()]).collect::<Vec<_>>().join(gap);
+        self.0.iter().map(|board| board.iter().map(row).collect()).collect()
+    }
+
+    /// The same with each board as one line.
+    pub fn flat(&self, symbols: [&str; 3], gap: &str) -> Vec<String> {
+        self.spelt(symbols, gap).iter().map(|rows| rows.join(gap)).collect()
+    }
+
     pub fn counts(&self) -> Vec<Counts> {
         let count = |board: &[String], stone| board.concat().matches(stone).count() as u16;
         self.0.iter().map(|board| Counts { black: count(board, '1'), white: count(board, '0') }).collect()

@@ -57,7 +57,7 @@ fn read_selectors(input: &mut BitReader<impl BufRead>, code_count: usize) -> io:
 
 /// Fills the start of `bytes` from the symbols, and returns the length.
 ///
-/// Symbols 0 and 1 are the digits 1 and 2 of the length of a run of the last byte, lowest first. The last symbol ends
+/// CellBytes 0 and 1 are the digits 1 and 2 of the length of a run of the last byte, lowest first. The last symbol ends
 /// the block, and each other one is a byte's move-to-front rank plus 1.
 fn read_symbols<'c>(
     input: &mut BitReader<impl BufRead>,

@@ -3,8 +3,10 @@
 use super::dtype::{Dtype, MINUS_ONE, OTHER};
 use super::plan::{Content, Plan, Stack};
 use crate::batch::Boards;
-use crate::board::planes::Symbols;
+use crate::board::planes::CellBytes;
 use crate::board::{Color, Size};
+use crate::error::{Message, message};
+use crate::formats::text::symbols_advice;
 use crate::kernels::Layout;
 use crate::settings::{PlaneAxis, ReadSettings};
 
@@ -12,7 +14,7 @@ use crate::settings::{PlaneAxis, ReadSettings};
 const BOARDS_A_STEP: usize = 64;
 
 pub(super) fn layout(size: Size) -> Layout {
-    Layout::of_cells(size, Symbols::INT8)
+    Layout::of_cells(size, CellBytes::INT8)
 }
 
 /// Appends the boards of `records` up to the first bad one. The error says what is wrong with that one.
@@ -22,7 +24,7 @@ pub(super) fn read(
     settings: &ReadSettings,
     records: &[u8],
     out: &mut Boards,
-) -> Result<(), String> {
+) -> Result<(), Message> {
     let (points, record_bytes) = (plan.size.points(), plan.record_bytes());
     let as_stored = matches!(plan.content, Content::Cells) && plan.dtype == Dtype::INT8;
     let (mut codes, mut movers) = (Vec::new(), Vec::new());
@@ -91,14 +93,18 @@ fn merge(plan: &Plan, stack: &Stack, record: &[u8], codes: &mut [u8]) -> Option<
 }
 
 /// Returns what is wrong with a record that a kernel has refused.
-fn diagnose(plan: &Plan, record: &[u8]) -> String {
+fn diagnose(plan: &Plan, record: &[u8]) -> Message {
     let (points, width) = (plan.size.points(), plan.size.width());
     let place = |point: usize| format!("in row {}, column {}", point / width + 1, point % width + 1);
     let mut codes = vec![0; points];
     let Content::Planes(stack) = &plan.content else {
         plan.dtype.read(record, 1, &mut codes);
         let point = codes.iter().position(|&code| code == OTHER).unwrap_or(0);
-        return format!("found {} {}, expected 1, -1 or 0", plan.dtype.show(record, point), place(point));
+        let ([black, white, empty], found) = (plan.dtype.symbols, plan.dtype.show(record, point));
+        return message![
+            format!("found {found} {}, expected {black}, {white} or {empty}", place(point)),
+            symbols_advice()
+        ];
     };
     let mut stones = vec![0; points];
     for plane in stack.stones.into_iter().chain(stack.color_plane.map(|(plane, _)| plane)) {
@@ -109,7 +115,8 @@ fn diagnose(plan: &Plan, record: &[u8]) -> String {
                 "found {} {} of plane {plane}, expected 0 or 1",
                 plan.dtype.show(record, first + point * step),
                 place(point)
-            );
+            )
+            .into();
         }
         if stack.stones.contains(&plane) {
             stones.iter_mut().zip(&codes).for_each(|(sum, code)| *sum += code);
@@ -123,4 +130,5 @@ fn diagnose(plan: &Plan, record: &[u8]) -> String {
             format!("the point {} holds a stone in both planes; is the layout right?", place(point.unwrap_or(0)))
         }
     }
+    .into()
 }

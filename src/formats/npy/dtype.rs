@@ -1,6 +1,6 @@
 //! The element types of arrays, and their values as stones.
 
-/// The code for any element that is not 0, 1 or -1.
+/// The code for any element that is none of the three symbols.
 pub(super) const OTHER: u8 = 2;
 pub(super) const MINUS_ONE: u8 = -1i8 as u8;
 
@@ -16,10 +16,14 @@ pub(crate) struct Dtype {
     class: Class,
     pub size: usize,
     big_endian: bool,
+    /// The values that stand for 1, -1 and 0.
+    pub symbols: [i16; 3],
 }
 
+const SIGNS: [i16; 3] = [1, -1, 0];
+
 impl Dtype {
-    pub const INT8: Dtype = Dtype { class: Class::Signed, size: 1, big_endian: false };
+    pub const INT8: Dtype = Dtype { class: Class::Signed, size: 1, big_endian: false, symbols: SIGNS };
 
     /// Parses a description such as `<f4`.
     pub fn parse(descr: &str) -> Option<Dtype> {
@@ -31,7 +35,19 @@ impl Dtype {
             ("f", size @ (2 | 4 | 8)) => (Class::Float, size),
             _ => return None,
         };
-        Some(Dtype { class, size, big_endian: descr.starts_with('>') && size > 1 })
+        Some(Dtype { class, size, big_endian: descr.starts_with('>') && size > 1, symbols: SIGNS })
+    }
+
+    /// Returns this type with other values for Black, White and an empty point, if it can hold them.
+    pub fn with_symbols(self, symbols: [i16; 3]) -> Option<Dtype> {
+        let range = match (self.class, self.size) {
+            (Class::Unsigned, 1) => 0..=255,
+            (Class::Unsigned, _) => 0..=i16::MAX,
+            (Class::Signed, 1) => -128..=127,
+            (Class::Float, 2) => -2048..=2048,
+            _ => i16::MIN..=i16::MAX,
+        };
+        symbols.iter().all(|symbol| range.contains(symbol)).then_some(Dtype { symbols, ..self })
     }
 
     pub fn is_unsigned(self) -> bool {
@@ -46,21 +62,22 @@ impl Dtype {
         self.class == Class::Float
     }
 
-    /// The bits of 1, of -1, and those that are clear in a zero, as a little-endian load sees them.
-    fn patterns(self) -> [u64; 3] {
+    /// For each symbol, its bits and those that count, as a little-endian load sees them.
+    fn patterns(self) -> [[u64; 2]; 3] {
         let (all, sign) = (u64::MAX >> (64 - 8 * self.size), 1 << (8 * self.size - 1));
-        let float_one = match self.size {
-            2 => 0x3C00,
-            4 => 1f32.to_bits().into(),
-            _ => 1f64.to_bits(),
+        let pattern = |value: i16| match (self.class, self.size) {
+            // Unsigned types have no -1, and no element matches this.
+            (Class::Unsigned, _) if value < 0 => [1, 0],
+            (Class::Unsigned | Class::Signed, _) => [i64::from(value) as u64 & all, all],
+            (Class::Float, _) if value == 0 => [0, all & !sign],
+            (Class::Float, 2) => {
+                let single = u64::from(f32::from(value.abs()).to_bits());
+                [((single >> 13) - ((127 - 15) << 10)) | if value < 0 { sign } else { 0 }, all]
+            }
+            (Class::Float, 4) => [f32::from(value).to_bits().into(), all],
+            (Class::Float, _) => [f64::from(value).to_bits(), all],
         };
-        let patterns = match self.class {
-            // Unsigned types have no -1. Repeating the bits of 1 is harmless, because 1 is tested first.
-            Class::Unsigned => [1, 1, all],
-            Class::Signed => [1, all, all],
-            Class::Float => [float_one, float_one | sign, all & !sign],
-        };
-        patterns.map(|bits| self.in_stored_order(bits))
+        self.symbols.map(|value| pattern(value).map(|bits| self.in_stored_order(bits)))
     }
 
     fn in_stored_order(self, bits: u64) -> u64 {
@@ -72,11 +89,12 @@ impl Dtype {
     pub fn read(self, elements: &[u8], step: usize, codes: &mut [u8]) {
         macro_rules! read_as {
             ($word:ty) => {{
-                let [one, minus_one, nonzero] = self.patterns().map(|bits| bits as $word);
+                let [black, white, empty] = self.patterns().map(|pattern| pattern.map(|bits| bits as $word));
                 let code = |bytes: &[u8; size_of::<$word>()]| {
                     let bits = <$word>::from_le_bytes(*bytes);
-                    let unless_one = if bits == minus_one { MINUS_ONE } else { OTHER * u8::from(bits & nonzero != 0) };
-                    if bits == one { 1 } else { unless_one }
+                    let is = |[pattern, mask]: [$word; 2]| bits & mask == pattern;
+                    let unless_black = if is(white) { MINUS_ONE } else { OTHER * u8::from(!is(empty)) };
+                    if is(black) { 1 } else { unless_black }
                 };
                 let elements = elements.as_chunks().0;
                 // Contiguous elements have a loop of their own, so that the compiler vectorises it.

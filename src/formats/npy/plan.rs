@@ -46,8 +46,6 @@ pub(super) struct Plan {
     pub boards: u64,
     /// The shape of one record.
     pub record: Vec<usize>,
-    /// Whether flat boards could as well be OpenSpiel's flat tensors of smaller boards.
-    pub may_be_openspiel: bool,
 }
 
 /// Why an array is not read.
@@ -69,9 +67,15 @@ fn size_of(height: u64, width: u64) -> Option<Size> {
 }
 
 impl Plan {
-    /// `data` is the start of the array's content. An array `among_others` may be any kind of data, and so
+    /// `data` is the start of the array's content, and `symbols` are the user's values for plain boards. An array `among_others` may be any kind of data, and so
     /// is taken for flat boards only if the user says so or its type is not that of move probabilities.
-    pub fn new(header: &Header, data: &[u8], options: &ArrayOptions, among_others: bool) -> Result<Plan, Refusal> {
+    pub fn new(
+        header: &Header,
+        data: &[u8],
+        options: &ArrayOptions,
+        symbols: Option<[i16; 3]>,
+        among_others: bool,
+    ) -> Result<Plan, Refusal> {
         let shape = header.shape_text();
         let no_boards = || {
             Refusal::NoBoards(Error::data(format!(
@@ -94,12 +98,15 @@ impl Plan {
             sides,
             boards,
             record: record.iter().map(|&side| side as usize).collect(),
-            may_be_openspiel: false,
         };
         let stacked = options.planes.is_some() || options.layout.is_some_and(|layout| layout != ArrayLayout::Boards);
+        let are_boards = options.layout.is_some() || symbols.is_some();
         let sides = options.sides.unwrap_or(if header.marked_as_movers { Sides::Movers } else { Sides::Colors });
         let cells = |size: Option<Size>, boards, record: &[u64]| {
-            Ok(plan(Content::Cells, size.ok_or_else(no_boards)?, sides, boards, record))
+            let plan = plan(Content::Cells, size.ok_or_else(no_boards)?, sides, boards, record);
+            let dtype = symbols.map_or(Some(dtype), |symbols| dtype.with_symbols(symbols));
+            let cannot_hold = || unclear(message!["has a type that cannot hold the values of ", setting("symbols")]);
+            Ok(Plan { dtype: dtype.ok_or_else(cannot_hold)?, ..plan })
         };
         match header.shape[..] {
             [boards, planes @ 3..=MAX_PLANES, bytes]
@@ -146,27 +153,42 @@ impl Plan {
             ])),
             [boards, height, width] => {
                 let size = size_of(height, width);
-                if size.is_some() && options.layout.is_none() && could_be_planes(dtype, [boards, height, width], data) {
+                if size.is_some() && !are_boards && could_be_planes(dtype, [boards, height, width], data) {
                     return Err(unclear(message![
                         "and these values could be boards or planes: pass ",
                         setting_with("layout", "boards"),
                         ", or for planes ",
                         named_layouts(),
-                        " or katago"
+                        " or katago; for values other than 1, -1 and 0, pass ",
+                        setting("symbols")
                     ]));
                 }
                 cells(size, boards, &[height, width])
             }
             [boards, points]
                 if !stacked
-                    && (!among_others || dtype.is_signed_integer() || options.layout.is_some())
+                    && (!among_others
+                        || dtype.is_signed_integer()
+                        || options.layout.is_some()
+                        || symbols.is_some() && !dtype.is_float())
                     && points > Size::MAX_SIDE as u64
                     && points.isqrt().pow(2) == points =>
             {
-                let may_be_openspiel = options.layout.is_none()
-                    && flat_openspiel_side(points).is_some()
-                    && !codes(dtype, data).contains(&MINUS_ONE);
-                Ok(Plan { may_be_openspiel, ..cells(size_of(points.isqrt(), points.isqrt()), boards, &[points])? })
+                let has_white = codes(dtype, data).contains(&MINUS_ONE);
+                if let Some(side) = flat_openspiel_side(points)
+                    .filter(|side| !are_boards && !has_white && 2 * side <= Size::MAX_SIDE as u64)
+                {
+                    return Err(unclear(message![
+                        format!(
+                            "could be {0}x{0} boards or OpenSpiel's planes of {side}x{side} boards: pass ",
+                            2 * side
+                        ),
+                        setting_with("layout", "boards"),
+                        " or ",
+                        setting_with("layout", "openspiel")
+                    ]));
+                }
+                cells(size_of(points.isqrt(), points.isqrt()), boards, &[points])
             }
             [height, width] if !stacked && (height == width && height >= 5 || options.layout.is_some()) => {
                 cells(size_of(height, width), 1, &[height, width])

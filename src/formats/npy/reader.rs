@@ -7,7 +7,7 @@ use super::plan::{Content, Plan, Refusal};
 use super::{cells, katago};
 use crate::batch::{Boards, Collector, Origin, Run, Severity};
 use crate::board::Size;
-use crate::error::{Error, Result, message, plural, setting_with};
+use crate::error::{Error, Message, Result, plural};
 use crate::formats::{Decoder, Guess, MAX_BOARDS_AHEAD, Records, distance_to_record, push_by_size, tally_size};
 use crate::kernels::Layout;
 use crate::settings::{ArrayOptions, ReadSettings};
@@ -38,7 +38,7 @@ impl<'a> Array<'a> {
         data: &[u8],
         among_others: bool,
     ) -> Result<Self, Refusal> {
-        let plan = Plan::new(header, data, arrays, among_others)?;
+        let plan = Plan::new(header, data, arrays, settings.given_numbers(), among_others)?;
         Ok(Array {
             settings,
             file,
@@ -55,23 +55,6 @@ impl<'a> Array<'a> {
 
     pub fn boards(&self) -> u64 {
         self.plan.boards
-    }
-
-    /// Returns a warning if the array has a second reading.
-    pub fn warning(&self) -> Option<Error> {
-        let size = self.plan.size;
-        let half = size.width() / 2;
-        self.plan.may_be_openspiel.then(|| {
-            Error::data(message![
-                format!(
-                    "the rows are read as {size} boards, but could be OpenSpiel's planes of {half}x{half} boards; pass "
-                ),
-                setting_with("layout", "openspiel"),
-                " or ",
-                setting_with("layout", "boards")
-            ])
-            .in_file(&self.file)
-        })
     }
 
     pub fn record_bytes(&self) -> usize {
@@ -109,12 +92,13 @@ impl<'a> Array<'a> {
     }
 
     /// Appends the boards of `records` up to the first bad one.
-    fn decode(&self, records: &[u8], out: &mut Decoded) -> Result<(), String> {
+    fn decode(&self, records: &[u8], out: &mut Decoded) -> Result<(), Message> {
         let (plan, Decoded { boards, sizes }) = (&self.plan, out);
         if matches!(plan.content, Content::KataGo) {
             return katago::read(plan.size, plan.record_bytes(), self.settings, records, boards, |size| {
                 tally_size(sizes, size, 1)
-            });
+            })
+            .map_err(Message::from);
         }
         let result = cells::read(plan, &self.layout, self.settings, records, boards);
         tally_size(sizes, plan.size, boards.counts.len());

@@ -1,7 +1,7 @@
-//! Writes boards as an int8 array: 1 for black, -1 for white.
+//! Writes boards as an int8 array.
 
 use super::{MAGIC, MOVERS_MARK};
-use crate::board::planes::{self, Symbols};
+use crate::board::planes::{self, CellBytes};
 use crate::board::{Sides, Size};
 
 pub(crate) fn header(boards: u64, size: Size, sides: Sides) -> Vec<u8> {
@@ -18,11 +18,11 @@ pub(crate) fn array_header(kind: &str, rows: u64, row_shape: &[usize], comment: 
     [MAGIC, &[1, 0], &(len as u16).to_le_bytes(), format!("{fields:<0$}\n", len - 1).as_bytes()].concat()
 }
 
-pub(crate) fn append_boards(size: Size, boards: &[u8], out: &mut Vec<u8>) {
+pub(crate) fn append_boards(size: Size, boards: &[u8], symbols: CellBytes, out: &mut Vec<u8>) {
     let mut cells = [0; Size::MAX_POINTS];
     out.reserve(boards.len() / size.board_bytes() * size.points());
     for board in boards.chunks_exact(size.board_bytes()) {
-        planes::unpack(board, Symbols::INT8, &mut cells);
+        planes::unpack(board, symbols, &mut cells);
         out.extend_from_slice(&cells[..size.points()]);
     }
 }

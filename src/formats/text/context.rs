@@ -19,17 +19,17 @@ pub(super) fn usual_width<'a>(lines: impl IntoIterator<Item = &'a Line<Vec<u8>>>
 
 /// Returns the width of the rows that start at the next line, if rows start there.
 pub(super) fn next_width(following: &Following) -> Option<usize> {
-    following.front().filter(|next| next.looks_like_row() && !is_plain_count(next.body()))?;
+    following.front().filter(|next| next.looks_like_row() && !is_plain_count(next))?;
     usual_width(following)
 }
 
 /// Whether the line is a number that cannot be a row, not even one with a damaged cell.
-fn is_plain_count(body: &[u8]) -> bool {
-    body.iter().all(u8::is_ascii_digit) && (body.len() < 4 || foreign_digits(body) > 1)
+fn is_plain_count(line: &Line<Vec<u8>>) -> bool {
+    line.body().iter().all(u8::is_ascii_digit) && (line.body().len() < 4 || foreign_digits(line) > 1)
 }
 
-fn foreign_digits(digits: &[u8]) -> usize {
-    digits.iter().filter(|&&digit| digit > b'1').count()
+fn foreign_digits(line: &Line<Vec<u8>>) -> usize {
+    line.body().iter().filter(|&&digit| !line.alphabet.is_cell(digit)).count()
 }
 
 /// Whether `line` is a count of boards, given the width of the rows around it.
@@ -46,13 +46,13 @@ pub(super) fn is_header(line: &Line<Vec<u8>>, width: Option<usize>, following: &
     if digits.len() > 1 && digits.iter().all(|&digit| digit == b'0') {
         return false;
     }
-    let Some(width) = width else { return digits.len() < 10 || foreign_digits(digits) > 2 };
-    if digits.len() == width && foreign_digits(digits) == 0 {
+    let Some(width) = width else { return digits.len() < 10 || foreign_digits(line) > 2 };
+    if digits.len() == width && foreign_digits(line) == 0 {
         // Among rows with separators between their cells, digits without separators are not a row.
         return following.front().is_some_and(|next| next.row().is_some_and(|row| row.width < next.body().len()));
     }
     let round = digits[1..].iter().all(|&digit| digit == b'0');
-    let damaged_row = digits.len() >= 10 && digits.len().abs_diff(width) <= 2 && foreign_digits(digits) <= 2;
+    let damaged_row = digits.len() >= 10 && digits.len().abs_diff(width) <= 2 && foreign_digits(line) <= 2;
     round || !damaged_row
 }
 

@@ -1,59 +1,21 @@
-//! One line of a judge dump, read on its own.
+//! One line of a dump, read on its own.
 
+use std::collections::BTreeSet;
 use std::ops::Range;
+use std::sync::Arc;
 
-use crate::error::character;
+use super::alphabet::{Alphabet, is_blank};
+use super::row::Row;
+use crate::error::{Message, character, excerpt, message, setting, setting_with};
 
 pub(super) const BOM: &[u8] = "\u{feff}".as_bytes();
 pub(super) const CTRL_Z: u8 = 0x1A;
 const NO_BREAK_SPACE: &[u8] = "\u{a0}".as_bytes();
-const EXPECTED_CELL: &str = "'#', '0' or '1'";
-
-pub(super) fn is_cell(byte: u8) -> bool {
-    matches!(byte, b'#' | b'0' | b'1')
-}
-
-fn is_blank(byte: u8) -> bool {
-    matches!(byte, b' ' | b'\t')
-}
-
-fn is_separator(byte: u8) -> bool {
-    matches!(byte, b' ' | b'\t' | b',' | b';')
-}
-
-/// A row of cells. Bit `x` stands for column `x`.
-#[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Row {
-    pub width: usize,
-    pub black: u64,
-    pub white: u64,
-}
-
-impl Row {
-    /// Parses `bytes` as a row without separators.
-    #[inline]
-    pub fn compact(bytes: &[u8]) -> Option<Row> {
-        let (mut black, mut white, mut valid) = (0, 0, true);
-        for &byte in bytes.iter().rev() {
-            black = black << 1 | u64::from(byte == b'1');
-            white = white << 1 | u64::from(byte == b'0');
-            valid &= is_cell(byte);
-        }
-        valid.then_some(Row { width: bytes.len(), black, white })
-    }
-
-    fn push(&mut self, cell: u8) {
-        let bit = if self.width < 64 { 1 << self.width } else { 0 };
-        self.black |= if cell == b'1' { bit } else { 0 };
-        self.white |= if cell == b'0' { bit } else { 0 };
-        self.width += 1;
-    }
-}
 
 /// Why a line is not a row.
 pub(super) struct Flaw {
     pub offset: usize,
-    pub message: String,
+    pub message: Message,
 }
 
 /// A line without its line end, and where its content lies.
@@ -61,6 +23,7 @@ pub(super) struct Flaw {
 pub(super) struct Line<B> {
     pub bytes: B,
     pub number: u64,
+    pub alphabet: Arc<Alphabet>,
     /// The characters before `bytes`, where a second file was joined on in mid-line.
     indent: u64,
     /// The range of the line without its padding.
@@ -71,18 +34,18 @@ pub(super) struct Line<B> {
 
 impl<'a> Line<&'a [u8]> {
     /// `among_numbered` says whether a line number is to be expected, so that a lone one is a blank line.
-    pub fn new(bytes: &'a [u8], number: u64, among_numbered: bool) -> Self {
-        let trimmed = trim(bytes, 0..bytes.len());
-        let body = match after_line_number(bytes, trimmed.clone()) {
+    pub fn new(bytes: &'a [u8], number: u64, among_numbered: bool, alphabet: &Arc<Alphabet>) -> Self {
+        let trimmed = trim(bytes, 0..bytes.len(), alphabet);
+        let body = match after_line_number(bytes, trimmed.clone(), alphabet) {
             Some(rest) if !rest.is_empty() || among_numbered => rest,
             _ => trimmed.clone(),
         };
-        Line { bytes, number, indent: 0, trimmed, body }
+        Line { bytes, number, alphabet: alphabet.clone(), indent: 0, trimmed, body }
     }
 
     pub fn to_owned(&self) -> Line<Vec<u8>> {
-        let Line { bytes, number, indent, trimmed, body } = self.clone();
-        Line { bytes: bytes.to_vec(), number, indent, trimmed, body }
+        let Line { bytes, number, alphabet, indent, trimmed, body } = self.clone();
+        Line { bytes: bytes.to_vec(), number, alphabet, indent, trimmed, body }
     }
 }
 
@@ -116,12 +79,11 @@ impl<B: AsRef<[u8]>> Line<B> {
     pub fn split_at(&self, offset: usize) -> [Line<Vec<u8>>; 2] {
         let (head, tail) = self.bytes.as_ref().split_at(offset);
         [(head, self.indent), (tail, self.column(offset) - 1)]
-            .map(|(bytes, indent)| Line { indent, ..Line::new(bytes, self.number, false).to_owned() })
+            .map(|(bytes, indent)| Line { indent, ..Line::new(bytes, self.number, false, &self.alphabet).to_owned() })
     }
 
     pub fn row(&self) -> Option<Row> {
-        let body = self.body();
-        Row::compact(body).or_else(|| walk(body, true, usize::MAX).ok())
+        Row::parse(self.body(), &self.alphabet)
     }
 
     /// Explains why this line is not a row of `width` cells.
@@ -131,75 +93,85 @@ impl<B: AsRef<[u8]>> Line<B> {
         let could_be_cells = !among_numbered && !prefix.iter().any(|byte| (b'2'..=b'9').contains(byte));
         let range = if could_be_cells { &self.trimmed } else { &self.body };
         let text = &self.bytes.as_ref()[range.clone()];
-        let separators = text.iter().filter(|&&byte| is_separator(byte)).count();
-        let flaw = match walk(text, 4 * separators >= text.len().max(8), width) {
-            Err(offset) if text.get(offset).is_some_and(|&byte| is_cell(byte)) && cells(&text[..offset]) == width => {
-                Flaw { offset, message: format!("found a long row of {} cells, expected {width}", cells(text)) }
-            }
+        let alphabet = &*self.alphabet;
+        let separators = text.iter().filter(|&&byte| alphabet.is_separator(byte)).count();
+        let has_long_cells = alphabet.has_words() || !alphabet.is_judges() && separators + 1 >= width;
+        let spaced = has_long_cells || 4 * separators >= text.len().max(8);
+        let (offset, cause) = match Row::walk(text, alphabet, spaced, width) {
+            Ok(row) => (text.len(), format!("found a short row of {} cells, expected {width}", row.width)),
             Err(offset) => {
-                let expected = match text.get(offset) {
-                    _ if cells(&text[..offset]) == width => "the end of the row",
-                    Some(&byte) if is_cell(byte) => "a space, tab or comma between cells",
-                    _ => EXPECTED_CELL,
+                let rest = &text[offset..];
+                let is_word = has_long_cells && alphabet.field(rest).len() > 1 && rest[0].is_ascii();
+                let found = if is_word { excerpt(alphabet.field(rest)) } else { character(rest) };
+                let cause = match (alphabet.cells(&text[..offset]) == width, alphabet.cell(rest, spaced).is_some()) {
+                    (true, true) => format!("found a long row of {} cells, expected {width}", alphabet.cells(text)),
+                    (true, false) => format!("found {found}, expected the end of the row"),
+                    (false, true) => format!("found {found}, expected a space, tab or comma between cells"),
+                    (false, false) => format!("found {found}, expected {}", alphabet.expected()),
                 };
-                Flaw { offset, message: format!("found {}, expected {expected}", character(&text[offset..])) }
+                (offset, cause)
             }
-            Ok(row) => Flaw {
-                offset: text.len(),
-                message: format!("found a short row of {} cells, expected {width}", row.width),
-            },
         };
-        Flaw { offset: range.start + flaw.offset, ..flaw }
+        let is_numeric = text.iter().all(|byte| b"0123456789-. \t,;\"".contains(byte));
+        let has_other_number = text.get(offset).is_some_and(|byte| b"23456789-.".contains(byte));
+        let advice = match alphabet.is_judges() && is_numeric && has_other_number {
+            true if text[offset..].starts_with(b"-1") => {
+                message!["; if 0 is an empty point, pass ", setting_with("symbols", "1,-1,0")]
+            }
+            true => symbols_advice(),
+            false => Message::default(),
+        };
+        Flaw { offset: range.start + offset, message: message![cause, advice] }
     }
 
     /// Counts the characters that stand where cells would, valid or not.
     pub fn rough_width(&self) -> usize {
-        let text = String::from_utf8_lossy(self.body());
-        text.chars().filter(|&c| !matches!(c, ' ' | '\t' | ',' | ';' | '"')).count()
+        let is_gap = |byte: u8| self.alphabet.is_separator(byte) || byte == b'"';
+        if self.alphabet.has_words() {
+            return self.fields();
+        }
+        // The copy is made because the line may lie in a mapping, which can change after a check for UTF-8.
+        String::from_utf8_lossy(&self.body().to_vec()).chars().filter(|&c| !(c.is_ascii() && is_gap(c as u8))).count()
+    }
+
+    /// Counts the parts between separators.
+    pub fn fields(&self) -> usize {
+        self.body().split(|&byte| self.alphabet.is_separator(byte)).filter(|field| !field.is_empty()).count()
     }
 
     /// Whether this reads as a row, whole or damaged, and not as words.
     pub fn looks_like_row(&self) -> bool {
         let body = self.body();
-        let (cells, width) = (cells(body), self.rough_width());
+        let (cells, width) = (self.alphabet.cells(body), self.rough_width());
+        let is_letter = |byte: u8| byte.is_ascii_alphabetic() && !self.alphabet.is_cell(byte) || !byte.is_ascii();
         let has_words = body.iter().any(|&byte| is_blank(byte))
-            && body.windows(2).any(|pair| pair.iter().all(|byte| byte.is_ascii_alphabetic() || !byte.is_ascii()));
-        cells >= 3 && 2 * cells >= width && !has_words && (body.contains(&b'#') || width - cells <= 1 || cells >= 12)
+            && body.windows(2).any(|pair| pair.iter().all(|byte| is_letter(*byte)));
+        let has_hash = self.alphabet.is_judges() && body.contains(&b'#');
+        let is_near_row = 2 * cells >= width && !has_words && (has_hash || width <= cells + 1 || cells >= 12);
+        cells >= 3 && (is_near_row || self.row().is_some())
+    }
+
+    /// Whether this is the header of a table that has one board of `width` cells a line, and a column for each point.
+    pub fn names_columns(&self, width: usize) -> bool {
+        let names: BTreeSet<_> = self.body().split(|&byte| self.alphabet.is_separator(byte)).collect();
+        // A board in any symbols has few different ones, also where it is damaged.
+        width > 25 && self.fields() == width && names.len() > 8
     }
 
     /// Whether this has the length and spacing of a row of `width` cells, whatever its characters are.
     pub fn has_shape_of_row(&self, width: usize) -> bool {
-        let text = String::from_utf8_lossy(self.body());
-        let fields = text.split([' ', '\t', ',', ';']).filter(|field| !field.is_empty()).count();
-        self.rough_width() == width && (fields == 1 || fields == width)
+        self.rough_width() == width && [1, width].contains(&self.fields())
     }
 }
 
-fn cells(text: &[u8]) -> usize {
-    text.iter().filter(|&&byte| is_cell(byte)).count()
-}
-
-/// Reads at most `limit` cells, all of them `spaced` apart or none. Fails with the offset of the first wrong byte.
-fn walk(text: &[u8], spaced: bool, limit: usize) -> Result<Row, usize> {
-    let quoted = text.len() > 2 && text.starts_with(b"\"") && text.ends_with(b"\"");
-    let mut row = Row::default();
-    let (mut apart, mut delimited) = (true, false);
-    for (offset, &byte) in text.iter().enumerate() {
-        if is_cell(byte) && row.width < limit && (apart || !spaced) {
-            row.push(byte);
-            (apart, delimited) = (false, false);
-        } else if spaced && is_separator(byte) && (is_blank(byte) || !delimited) {
-            // A second comma would close an empty field, which is a lost cell.
-            (apart, delimited) = (true, delimited || !is_blank(byte));
-        } else if !(spaced && quoted && byte == b'"') {
-            return Err(offset);
-        }
-    }
-    Ok(row)
+/// The end of a message about rows that may be in symbols which are never guessed.
+pub(crate) fn symbols_advice() -> Message {
+    message!["; name other symbols with ", setting("symbols"), ", in the order black, white, empty"]
 }
 
 /// Drops blanks, empty spreadsheet fields, byte order marks and one pair of quotes from the ends.
-fn trim(bytes: &[u8], Range { mut start, mut end }: Range<usize>) -> Range<usize> {
+fn trim(bytes: &[u8], Range { mut start, mut end }: Range<usize>, alphabet: &Alphabet) -> Range<usize> {
+    let is_separator = |byte| alphabet.is_separator(byte);
     loop {
         match &bytes[start..end] {
             [first, ..] if is_separator(*first) => start += 1,
@@ -215,7 +187,7 @@ fn trim(bytes: &[u8], Range { mut start, mut end }: Range<usize>) -> Range<usize
 }
 
 /// Finds the text after a pasted line number: `3. `, `3) `, `3: `, `3 | `, or the bare `3<TAB>` of `cat -n`.
-fn after_line_number(bytes: &[u8], text: Range<usize>) -> Option<Range<usize>> {
+fn after_line_number(bytes: &[u8], text: Range<usize>, alphabet: &Alphabet) -> Option<Range<usize>> {
     let digits = bytes[text.clone()].iter().take(13).take_while(|byte| byte.is_ascii_digit()).count();
     if !(1..=12).contains(&digits) {
         return None;
@@ -226,7 +198,11 @@ fn after_line_number(bytes: &[u8], text: Range<usize>) -> Option<Range<usize>> {
         return (bytes.get(after_digits) == Some(&b'\t')).then_some(text.end..text.end);
     }
     if matches!(bytes[mark], b'.' | b')' | b':' | b'|') {
-        let rest = trim(bytes, mark + 1..text.end);
+        let rest = trim(bytes, mark + 1..text.end, alphabet);
+        let is_set_off = mark == after_digits && bytes.get(mark + 1).is_none_or(|&byte| is_blank(byte));
+        if alphabet.may_follow_digit(bytes[mark]) && !is_set_off {
+            return None;
+        }
         // Without a blank, `2.5` is a number.
         let decimal = rest.start == mark + 1 && (1..5).contains(&rest.len());
         return (!decimal).then_some(rest);
@@ -234,6 +210,6 @@ fn after_line_number(bytes: &[u8], text: Range<usize>) -> Option<Range<usize>> {
     let rest = &bytes[mark..text.end];
     // `cat -n` pads to six columns, and no first cell looks like that.
     let is_numbering = bytes[after_digits] == b'\t' && (!rest.contains(&b'\t') || after_digits == 6);
-    (mark > after_digits && (is_numbering || !rest.iter().any(|&byte| is_separator(byte))))
-        .then(|| trim(bytes, mark..text.end))
+    (mark > after_digits && (is_numbering || !rest.iter().any(|&byte| alphabet.is_separator(byte))))
+        .then(|| trim(bytes, mark..text.end, alphabet))
 }

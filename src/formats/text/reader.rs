@@ -2,11 +2,13 @@
 
 use std::sync::Arc;
 
+use super::alphabet::Alphabet;
 use super::grammar::{Checkpoint, Grammar};
+use super::signed;
 use crate::batch::{Boards, Collector};
 use crate::board::Size;
 use crate::formats::{Decoder, Guess, MAX_BOARDS_AHEAD, distance_to_record};
-use crate::kernels::Layout;
+use crate::kernels::{Layout, PIECE_BYTES, SignedLayout, SignedRows};
 use crate::settings::ReadSettings;
 
 const MAX_LINE_BYTES: usize = 1 << 20;
@@ -19,15 +21,21 @@ pub(crate) struct Pattern {
     lines: u64,
 }
 
+/// How the boards ahead are likely to be written.
 #[derive(Clone)]
-pub(crate) struct Hint<'a> {
-    settings: &'a ReadSettings,
-    pattern: Arc<Pattern>,
-    /// The offset of some board that follows the pattern.
-    anchor: u64,
+pub(crate) enum Hint {
+    /// All are equally long. `anchor` is the offset of one of them.
+    Regular { pattern: Arc<Pattern>, anchor: u64 },
+    /// Rows of `1`, `-1` and `0`, with their [`Alphabet::signs`].
+    Signed(SignedLayout, [usize; 2]),
 }
 
-/// Reads judge text.
+pub(crate) enum Ahead {
+    Regular(Arc<Pattern>, Boards),
+    Signed(SignedLayout, SignedRows),
+}
+
+/// Reads a dump.
 pub(crate) struct TextReader<'a> {
     settings: &'a ReadSettings,
     grammar: Grammar<'a>,
@@ -39,7 +47,10 @@ pub(crate) struct TextReader<'a> {
     partial: Vec<u8>,
     /// The last byte was a CR, so an LF now belongs to the same line end.
     after_cr: bool,
-    hint: Option<Hint<'a>>,
+    hint: Option<Hint>,
+    /// The alphabet's signs, if a kernel may read them, and the offset from which that is worth another try.
+    signs: Option<[usize; 2]>,
+    signed_from: u64,
     /// Boards read line by line since a kernel last read any.
     misses: u64,
     scratch: Boards,
@@ -48,10 +59,12 @@ pub(crate) struct TextReader<'a> {
 }
 
 impl<'a> TextReader<'a> {
-    pub fn new(settings: &'a ReadSettings, file: Arc<str>) -> Self {
+    pub fn new(settings: &'a ReadSettings, file: Arc<str>, alphabet: Arc<Alphabet>) -> Self {
         TextReader {
+            signs: alphabet.signs().filter(|_| !settings.kernel.is_scalar()),
+            signed_from: 0,
             settings,
-            grammar: Grammar::new(settings, file),
+            grammar: Grammar::new(settings, file, alphabet),
             offset: 0,
             line: 1,
             partial: Vec::new(),
@@ -63,9 +76,9 @@ impl<'a> TextReader<'a> {
         }
     }
 
-    /// Returns a reader for a range of a file, which starts at a checkpoint or at the file's start.
-    pub fn resume(settings: &'a ReadSettings, file: Arc<str>, at: Option<&Checkpoint>, ends_file: bool) -> Self {
-        let mut reader = TextReader { ends_file, ..TextReader::new(settings, file) };
+    /// Makes this a reader for a range of its file, which starts at a checkpoint or at the file's start.
+    pub fn resume(self, at: Option<&Checkpoint>, ends_file: bool) -> Self {
+        let mut reader = TextReader { ends_file, ..self };
         if let Some(at) = at {
             reader.grammar.restore(at);
             (reader.line, reader.after_cr) = (at.line, at.after_cr);
@@ -94,7 +107,7 @@ impl<'a> TextReader<'a> {
 
     /// Reads boards of the known layout from the start of `bytes`, and returns their length.
     fn read_regular(&mut self, bytes: &[u8], offset: u64, out: &mut Collector) -> usize {
-        let Some(pattern) = self.hint.as_ref().map(|hint| hint.pattern.clone()) else { return 0 };
+        let Some(Hint::Regular { pattern, .. }) = self.hint.clone() else { return 0 };
         let Some(room) = self.room_for(&pattern) else { return 0 };
         let stride = pattern.layout.stride();
         let whole = room.min((bytes.len() / stride) as u64) as usize;
@@ -109,10 +122,33 @@ impl<'a> TextReader<'a> {
         let len = boards.counts.len() * stride;
         if len > 0 {
             self.take_regular(&pattern, &boards, out);
-            self.hint = Some(Hint { settings: self.settings, pattern, anchor: offset });
+            self.hint = Some(Hint::Regular { pattern, anchor: offset });
         }
         self.scratch = boards;
         len
+    }
+
+    /// Reads rows of `1`, `-1` and `0` from the start of `bytes`, and returns their length.
+    fn read_signed(&mut self, bytes: &[u8], offset: u64, out: &mut Collector) -> usize {
+        let is_due = offset >= self.signed_from && self.partial.is_empty();
+        let Some(signs) = self.signs.filter(|_| is_due) else { return 0 };
+        let Some((shape, ..)) = self.grammar.expected_rows() else { return 0 };
+        let layout = SignedLayout::of(bytes, shape.width());
+        let rows = signed::scan(self.settings, layout, signs, bytes);
+        self.signed_from = offset + bytes.len().min(rows.len + PIECE_BYTES) as u64;
+        if rows.len == 0 || !self.take_signed(layout, &rows, out) {
+            return 0;
+        }
+        self.hint = Some(Hint::Signed(layout, signs));
+        rows.len
+    }
+
+    fn take_signed(&mut self, layout: SignedLayout, rows: &SignedRows, out: &mut Collector) -> bool {
+        let fits = self.partial.is_empty() && signed::take(self.settings, (layout, rows), &mut self.grammar, out);
+        if fits {
+            (self.line, self.after_cr) = (self.line + rows.lines, false);
+        }
+        fits
     }
 
     /// Takes `text`, one whole board of plain rows, as the pattern for those after it.
@@ -125,10 +161,9 @@ impl<'a> TextReader<'a> {
             && !joins_line_ends
             && text.len() <= MAX_LAYOUT_BYTES
             && !self.settings.kernel.is_scalar()
-            && let Some(layout) = Layout::of(text, size)
+            && let Some(layout) = self.grammar.alphabet.layout(text, size)
         {
-            self.hint =
-                Some(Hint { settings: self.settings, pattern: Arc::new(Pattern { layout, lines }), anchor: end });
+            self.hint = Some(Hint::Regular { pattern: Arc::new(Pattern { layout, lines }), anchor: end });
         }
     }
 
@@ -166,8 +201,8 @@ impl<'a> TextReader<'a> {
 }
 
 impl<'a> Decoder for TextReader<'a> {
-    type Hint = Hint<'a>;
-    type Ahead = (Arc<Pattern>, Boards);
+    type Hint = (&'a ReadSettings, Hint);
+    type Ahead = Ahead;
 
     fn feed(&mut self, bytes: &[u8], out: &mut Collector) {
         let mut at = 0;
@@ -177,6 +212,10 @@ impl<'a> Decoder for TextReader<'a> {
             if self.after_cr && bytes[at] == b'\n' {
                 self.after_cr = false;
                 at += 1;
+                continue;
+            }
+            if let len @ 1.. = self.read_signed(&bytes[at..], self.offset + at as u64, out) {
+                (at, board_start) = (at + len, None);
                 continue;
             }
             if board_start.is_none() && self.grammar.expected().is_some() {
@@ -214,32 +253,43 @@ impl<'a> Decoder for TextReader<'a> {
         self.grammar.stopped()
     }
 
-    fn hint(&self) -> Option<Hint<'a>> {
-        self.hint.clone()
+    fn hint(&self) -> Option<Self::Hint> {
+        Some((self.settings, self.hint.clone()?))
     }
 
-    fn look_ahead(hint: &Hint, offset: u64, chunk: &[u8]) -> Option<Guess<Self::Ahead>> {
-        let layout = &hint.pattern.layout;
-        let start = distance_to_record(offset, hint.anchor, layout.stride());
-        let whole = (chunk.len().checked_sub(start)? / layout.stride()).min(MAX_BOARDS_AHEAD);
-        let mut boards = Boards::with_capacity(whole, layout.size(), hint.settings.needs.planes);
-        let text = &chunk[start..start + whole * layout.stride()];
-        hint.settings.kernel.scan_text(layout, text, hint.settings.needs.planes, &mut boards);
-        let range = start..start + boards.counts.len() * layout.stride();
-        (!range.is_empty()).then(|| Guess {
-            range,
-            heap_bytes: boards.heap_bytes(),
-            ahead: (hint.pattern.clone(), boards),
-        })
+    fn look_ahead((settings, hint): &Self::Hint, offset: u64, chunk: &[u8]) -> Option<Guess<Ahead>> {
+        let (start, len, heap_bytes, ahead) = match *hint {
+            Hint::Regular { ref pattern, anchor } => {
+                let (layout, planes) = (&pattern.layout, settings.needs.planes);
+                let start = distance_to_record(offset, anchor, layout.stride());
+                let whole = (chunk.len().checked_sub(start)? / layout.stride()).min(MAX_BOARDS_AHEAD);
+                let mut boards = Boards::with_capacity(whole, layout.size(), planes);
+                settings.kernel.scan_text(layout, &chunk[start..][..whole * layout.stride()], planes, &mut boards);
+                let len = boards.counts.len() * layout.stride();
+                (start, len, boards.heap_bytes(), Ahead::Regular(pattern.clone(), boards))
+            }
+            Hint::Signed(layout, signs) => {
+                let start = memchr::memchr(b'\n', chunk)? + 1;
+                let rows = signed::scan(settings, layout, signs, &chunk[start..]);
+                (start, rows.len, 2 * rows.bits[0].capacity(), Ahead::Signed(layout, rows))
+            }
+        };
+        (len > 0).then_some(Guess { range: start..start + len, heap_bytes, ahead })
     }
 
-    fn accept(&mut self, (pattern, boards): Self::Ahead, len: usize, out: &mut Collector) -> bool {
-        let fits = self.room_for(&pattern).is_some_and(|room| room >= boards.counts.len() as u64);
-        if fits {
-            self.take_regular(&pattern, &boards, out);
-            self.hint = Some(Hint { settings: self.settings, pattern, anchor: self.offset });
-            self.offset += len as u64;
-        }
+    fn accept(&mut self, ahead: Ahead, len: usize, out: &mut Collector) -> bool {
+        let fits = match ahead {
+            Ahead::Regular(pattern, boards) => {
+                let fits = self.room_for(&pattern).is_some_and(|room| room >= boards.counts.len() as u64);
+                if fits {
+                    self.take_regular(&pattern, &boards, out);
+                    self.hint = Some(Hint::Regular { pattern, anchor: self.offset });
+                }
+                fits
+            }
+            Ahead::Signed(layout, rows) => self.take_signed(layout, &rows, out),
+        };
+        self.offset += if fits { len as u64 } else { 0 };
         fits
     }
 }

@@ -1,5 +1,8 @@
 //! Recognises a dump, even a damaged one, among the other text files of a folder.
 
+use std::sync::Arc;
+
+use super::alphabet::Alphabet;
 use super::line::Line;
 
 /// How much some text resembles a dump.
@@ -12,9 +15,23 @@ pub(crate) enum Likeness {
     Clear,
 }
 
-pub(crate) fn likeness(head: &[u8]) -> Likeness {
-    let lines = head.split(|byte| matches!(byte, b'\n' | b'\r')).map(|line| Line::new(line, 0, true));
-    let lines: Vec<_> = lines.filter(|line| !line.body().is_empty()).collect();
+/// Returns the lines of `head` that are not blank.
+pub(super) fn lines<'h>(head: &'h [u8], alphabet: &Arc<Alphabet>) -> impl Iterator<Item = Line<&'h [u8]>> {
+    let at_lf = head.split(|&byte| byte == b'\n').map(|line| line.strip_suffix(b"\r").unwrap_or(line));
+    let lines = at_lf.flat_map(|line| line.split(|&byte| byte == b'\r')).zip(1..);
+    lines.map(|(line, number)| Line::new(line, number, true, alphabet)).filter(|line| !line.body().is_empty())
+}
+
+/// Whether `head` is rows for the most part, or is a few titles and then rows to its end. Prose with an example is not.
+pub(crate) fn is_mostly_rows(head: &[u8], alphabet: &Arc<Alphabet>) -> bool {
+    let is_row: Vec<_> = lines(head, alphabet).map(|line| line.looks_like_row() && line.rough_width() >= 5).collect();
+    let rows = is_row.iter().filter(|&&is_row| is_row).count();
+    let has_long_row = || lines(head, alphabet).any(|line| line.row().is_some_and(|row| row.width >= 25));
+    (rows >= 3 || has_long_row()) && 2 * rows >= is_row.len() || is_row.ends_with(&[true; 5])
+}
+
+pub(crate) fn likeness(head: &[u8], alphabet: &Arc<Alphabet>) -> Likeness {
+    let lines: Vec<_> = lines(head, alphabet).collect();
     let is_number = |line: &Line<&[u8]>| line.body().iter().all(u8::is_ascii_digit);
     // A row must hold a `#` or only cells, because a column of numbers can be mostly ones and zeros too.
     let is_row = |line: &Line<&[u8]>| {

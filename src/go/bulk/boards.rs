@@ -133,8 +133,9 @@ impl<'a> GameMaker<'a> {
                     game
                 }
                 _ => {
-                    self.warn_of_guesses(&run.origin.file, to_move.is_none(), true);
-                    self.bare_board(&run, index, to_move.or(self.to_move).unwrap_or(Color::Black))
+                    let komi = run.origin.info().and_then(|info| info.komi).map(|komi| komi as f32);
+                    self.warn_of_guesses(&run.origin.file, to_move.is_none(), komi.is_none());
+                    self.bare_board(&run, index, to_move.or(self.to_move).unwrap_or(Color::Black), komi)
                 }
             };
             let in_game = in_game.map(|(game, moves)| [game.number, moves]);
@@ -144,12 +145,12 @@ impl<'a> GameMaker<'a> {
         Ok(())
     }
 
-    fn bare_board(&self, run: &Run, index: usize, to_move: Color) -> Game {
+    fn bare_board(&self, run: &Run, index: usize, to_move: Color, komi: Option<f32>) -> Game {
         let (mut planes, size) = (run.board(index).to_vec(), run.origin.size);
         if run.origin.sides == Sides::Movers && to_move == Color::White {
             planes.rotate_left(size.plane_bytes());
         }
-        Game::from_board(&Board::from_planes(size, &planes), to_move, self.assumed.komi.unwrap_or(USUAL_KOMI))
+        Game::from_board(&Board::from_planes(size, &planes), to_move, komi.or(self.assumed.komi).unwrap_or(USUAL_KOMI))
             .with_rules(self.assumed.rules)
     }
 }

@@ -2,7 +2,7 @@
 
 use super::point::{PASS, Point};
 use crate::board::Size;
-use crate::output::plots::diagram::column_label;
+use crate::board::column_label;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Grid {

@@ -3,6 +3,10 @@
 pub(super) mod folder;
 mod members;
 #[cfg(feature = "archives")]
+mod npz;
+#[cfg(feature = "archives")]
+pub(super) mod seven_zip;
+#[cfg(feature = "archives")]
 pub(super) mod tar;
 #[cfg(feature = "archives")]
 pub(super) mod zip;

@@ -6,6 +6,7 @@ use std::sync::Arc;
 use rawzip::{CompressionMethod, ReaderAt, ZipArchive, ZipArchiveEntryWayfinder, ZipLocator};
 
 use super::members::{ReadFile, read_members};
+use super::npz;
 use crate::error::{Error, Result};
 use crate::input::array::{self, is_katago_array};
 use crate::input::detect::{Codec, Format};
@@ -62,36 +63,32 @@ pub(in crate::input) fn read<'a>(
     let archive = Arc::new(Archive { region, zip, read_file });
     let (page, more) = archive.page(location, 0)?;
     let is_npz = page.iter().any(|member| member.name.ends_with(".npy") || is_katago_array(&member.name));
-    if let Some(name) = location.context.settings.array_name.as_deref().filter(|_| is_npz && location.search.is_none())
-    {
-        let member = find_array(&page, name)?;
+    let names: Vec<&str> = page.iter().map(|member| &*member.name).collect();
+    let katago_rows = names.iter().position(|name| is_katago_array(name) && !name.contains('/'));
+    let may_hold_boards = |place: usize, is_named| {
+        let member = location.member(names[place]);
+        archive.open(&page[place]).is_ok_and(|stream| array::may_hold_boards(&member, Source::Stream(stream), is_named))
+    };
+    let chosen = match &location.context.settings.array_name {
+        _ if !is_npz || location.search.is_some() => None,
+        Some(name) => Some(npz::find(&names, name)?),
+        None if katago_rows.is_none() && npz::is_one_data_set(&location.name, &names) => {
+            npz::choose(&names, may_hold_boards)?
+        }
+        None => None,
+    };
+    if let Some(member) = chosen.map(|place| &page[place]) {
         let location = location.member(&member.name).with_len(member.wayfinder.uncompressed_size_hint());
         let result = archive.open(member).and_then(|stream| array::read_chosen(&location, Source::Stream(stream), out));
         return result.map_err(|error| error.in_file(&location.name));
     }
     // KataGo's other arrays hold training targets, not boards. Its rows are named after the whole file.
-    if let Some(rows) = page
-        .iter()
-        .find(|member| is_katago_array(&member.name) && !member.name.contains('/') && location.search.is_none())
-    {
+    if let Some(rows) = katago_rows.filter(|_| location.search.is_none()).map(|place| &page[place]) {
         let location = location.clone().with_len(rows.wayfinder.uncompressed_size_hint());
         return array::read_katago(&location, Source::Stream(archive.open(rows)?), out);
     }
     location.enter(Format::Zip, out, |location, out| archive.schedule(location, page.into_iter(), more, out));
     Ok(())
-}
-
-/// Returns the member of an `.npz` that holds the array of this name.
-fn find_array<'m>(members: &'m [Member], name: &str) -> Result<&'m Member> {
-    const MAX_LISTED: usize = 20;
-    let names = || members.iter().map(|member| member.name.trim_end_matches(".npy"));
-    let index = names().position(|found| found == name.trim_end_matches(".npy")).ok_or_else(|| {
-        Error::usage(format!(
-            "there is no array '{name}'; it has {}",
-            names().take(MAX_LISTED).collect::<Vec<_>>().join(", ")
-        ))
-    })?;
-    Ok(&members[index])
 }
 
 impl<'a> Archive<'a> {

@@ -2,6 +2,8 @@
 
 #[cfg(feature = "compression")]
 pub(super) mod decompress;
+#[cfg(any(feature = "archives", feature = "parquet"))]
+mod detached;
 #[cfg(feature = "compression")]
 mod lz4;
 mod opened;

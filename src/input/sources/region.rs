@@ -72,6 +72,22 @@ impl<'a> Region<'a> {
         Region { context, range: 0..bytes.len() as u64, store: Store::Owned(Arc::new(bytes)) }
     }
 
+    /// Returns the same bytes without the borrow of the run. Those in the caller's memory are copied.
+    #[cfg(any(feature = "archives", feature = "parquet"))]
+    pub fn detach(self) -> super::detached::Detached {
+        use super::detached::{Bytes, Detached};
+        let progress = matches!(self.store, Store::File(_) | Store::Memory(_)).then(|| self.context.bytes_read.clone());
+        let (bytes, range) = match self.store {
+            Store::File(file) | Store::Spooled(file) => (Bytes::File(file), self.range),
+            Store::Owned(bytes) => (Bytes::Memory(bytes), self.range),
+            Store::Memory(bytes) => (
+                Bytes::Memory(bytes[self.range.start as usize..self.range.end as usize].to_vec().into()),
+                0..self.len(),
+            ),
+        };
+        Detached { bytes, range, position: 0, progress }
+    }
+
     fn note_progress(&self, bytes: usize) {
         if matches!(self.store, Store::File(_) | Store::Memory(_)) {
             self.context.add_progress(bytes);

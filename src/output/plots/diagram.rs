@@ -2,18 +2,8 @@
 
 use super::svg::Svg;
 use crate::board::Sides;
-use crate::board::{Board, Color, Size};
+use crate::board::{Board, Color, Size, column_label};
 use crate::error::printable;
-
-/// Letters without I, as in GTP; past Z they go on in lower case.
-pub fn column_label(column: usize) -> char {
-    ('A'..='Z')
-        .chain('a'..='z')
-        .filter(|letter| !matches!(letter, 'I' | 'i'))
-        .chain(['+', '*'])
-        .nth(column)
-        .unwrap_or('?')
-}
 
 pub fn is_star_point(size: Size, column: usize, row: usize) -> bool {
     let on_star_line = |at: usize, side: usize| {

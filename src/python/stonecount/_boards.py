@@ -128,6 +128,7 @@ def write(
     symmetries: bool = False,
     sample: int | None = None,
     seed: int = 0,
+    to_symbols: str | None = None,
     storage_options: dict[str, Any] | None = None,
     **options: Unpack[Options],
 ) -> int:
@@ -143,6 +144,7 @@ def write(
         symmetries: With `unique`, takes the rotations and reflections of a board as equal.
         sample: Keeps this many boards or games, drawn at random.
         seed: The same seed draws the same sample.
+        to_symbols: The symbols of text, such as "X,O,.", or the values of an array, such as "1,2,0".
         storage_options: For fsspec, if a source is a URL.
         **options: As for `count`. Pass `sides="movers"` if 1 is the player to move.
     """
@@ -172,6 +174,7 @@ def write(
         "symmetries": bool(symmetries),
         "sample": sample,
         "seed": seed,
+        "to_symbols": to_symbols,
     }
     items = sources(boards, dict(options))
     is_path = isinstance(boards, str | os.PathLike)

@@ -26,6 +26,8 @@ class Options(TypedDict, total=False):
 
     positions: Literal["final", "all"] | int
     size: int
+    symbols: str | tuple[str | int, str | int, str | int]
+    column: str
     array: str
     layout: Literal["boards", "openspiel", "minigo", "pgx", "pettingzoo", "katago"]
     planes: tuple[int, int]

@@ -6,12 +6,14 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
+use super::alphabet::Alphabet;
 use super::context::{self, Following, LOOKAHEAD};
-use super::line::{BOM, CTRL_Z, Line, Row, is_cell};
+use super::line::{BOM, CTRL_Z, Line};
+use super::row::Row;
 use crate::batch::{Boards, Collector, Origin, Run, Severity};
 use crate::board::planes::{PlaneBuilder, TEXT_PLANE_WORDS};
 use crate::board::{Counts, Sides, Size};
-use crate::error::{Error, excerpt, plural};
+use crate::error::{Error, excerpt, message, plural};
 use crate::settings::ReadSettings;
 
 /// A header with more boards than this is ignored when the cases after an error are numbered.
@@ -37,13 +39,45 @@ pub(crate) struct Checkpoint {
     pub header: Option<Header>,
     pub numbered: bool,
     pub after_cr: bool,
+    /// Whether each line is a whole board.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub flat: bool,
+}
+
+/// The size of a dump's boards, and how they are cut into lines.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) struct Shape {
+    pub size: Size,
+    /// Whether each line is a whole board. It then counts as the board's only row.
+    is_flat: bool,
+}
+
+impl Shape {
+    const STANDARD: Shape = Shape { size: Size::STANDARD, is_flat: false };
+
+    /// Returns the shape whose lines have this many cells. Where a line could be a row, it is one.
+    pub fn of_width(width: usize) -> Option<Shape> {
+        let is_flat = Size::for_text(width).is_err();
+        let side = if is_flat { Some(width.isqrt()).filter(|side| side * side == width)? } else { width };
+        Some(Shape { size: Size::for_text(side).ok()?, is_flat })
+    }
+
+    /// The cells of a line.
+    pub fn width(self) -> usize {
+        if self.is_flat { self.size.points() } else { self.size.width() }
+    }
+
+    /// The lines of a board.
+    pub fn height(self) -> usize {
+        if self.is_flat { 1 } else { self.size.height() }
+    }
 }
 
 /// One run of boards, under a header or without one.
 #[derive(Clone, Copy)]
 struct Dump {
     header: Option<Header>,
-    size: Size,
+    shape: Shape,
     seen: u64,
     /// The first row could have been a header of the same width.
     starts_with_digits: bool,
@@ -71,6 +105,7 @@ impl Partial {
 pub(super) struct Grammar<'a> {
     settings: &'a ReadSettings,
     file: Arc<str>,
+    pub alphabet: Arc<Alphabet>,
     /// The dump being read, or the last one if it is complete.
     dump: Option<Dump>,
     board: Partial,
@@ -89,10 +124,11 @@ pub(super) struct Grammar<'a> {
 }
 
 impl<'a> Grammar<'a> {
-    pub fn new(settings: &'a ReadSettings, file: Arc<str>) -> Self {
+    pub fn new(settings: &'a ReadSettings, file: Arc<str>, alphabet: Arc<Alphabet>) -> Self {
         Grammar {
             settings,
             file,
+            alphabet,
             dump: None,
             board: Partial::EMPTY,
             boards: 0,
@@ -106,22 +142,23 @@ impl<'a> Grammar<'a> {
     }
 
     pub fn checkpoint(&self, line: u64, after_cr: bool) -> Option<Checkpoint> {
-        let Dump { header, size, seen, .. } = self.expected().and(self.dump)?;
+        let Dump { header, shape, seen, .. } = self.expected().and(self.dump)?;
         Some(Checkpoint {
             line,
             boards: self.boards,
             seen,
-            side: size.width(),
+            side: shape.size.width(),
             header,
             numbered: self.numbered,
             after_cr,
+            flat: shape.is_flat,
         })
     }
 
     pub fn restore(&mut self, at: &Checkpoint) {
         self.dump = Size::square(at.side).map(|size| Dump {
             header: at.header,
-            size,
+            shape: Shape { size, is_flat: at.flat },
             seen: at.seen,
             starts_with_digits: false,
         });
@@ -150,13 +187,26 @@ impl<'a> Grammar<'a> {
     /// If a board must begin here, returns its size and how many boards may still follow.
     pub fn expected(&self) -> Option<(Size, u64)> {
         let dump = self.open_dump().filter(|_| self.board.rows == 0 && self.queue.is_empty() && !self.stopped)?;
-        Some((dump.size, dump.remaining()))
+        Some((dump.shape.size, dump.remaining()))
+    }
+
+    /// If a row must come next, returns the dump's shape, the rows of the board so far, and how many may still follow.
+    pub fn expected_rows(&self) -> Option<(Shape, usize, u64)> {
+        let dump = self.open_dump().filter(|_| self.queue.is_empty() && !self.stopped)?;
+        let rows = dump.remaining().saturating_mul(dump.shape.height() as u64) - self.board.rows as u64;
+        Some((dump.shape, self.board.rows, rows))
+    }
+
+    /// Takes a row that a kernel has read where it was [expected](Self::expected_rows).
+    pub fn take_row(&mut self, shape: Shape, row: &Row, out: &mut Collector) {
+        self.add_row(shape, row, out);
+        (self.numbered, self.rows_numbered) = (false, false);
     }
 
     /// Takes boards that a kernel has read where they were [`expected`](Self::expected).
     pub fn take_boards(&mut self, boards: &Boards, out: &mut Collector) {
         let Some(dump) = &mut self.dump else { return };
-        out.push(Run::new(&Origin::new(&self.file, dump.size, Sides::Colors), boards));
+        out.push(Run::new(&Origin::new(&self.file, dump.shape.size, Sides::Colors), boards));
         dump.seen += boards.counts.len() as u64;
         self.boards += boards.counts.len() as u64;
         (self.numbered, self.rows_numbered) = (false, false);
@@ -171,7 +221,7 @@ impl<'a> Grammar<'a> {
                 .strip_prefix(itoa::Buffer::new().format(number).as_bytes())
                 .is_some_and(|rest| rest.len() <= 1)
         };
-        let line = Line::new(bytes, number, self.numbered || self.dump.is_none() && has_own_number());
+        let line = Line::new(bytes, number, self.numbered || self.dump.is_none() && has_own_number(), &self.alphabet);
         if line.body().is_empty() {
             return !line.is_numbered();
         }
@@ -203,8 +253,9 @@ impl<'a> Grammar<'a> {
             (None, Some((title, _))) => error_at(
                 title,
                 format!(
-                    "found {} and no boards, expected a number of boards or a row of '#', '0' and '1'",
-                    excerpt(title.body())
+                    "found {} and no boards, expected a number of boards or a row of {}",
+                    excerpt(title.body()),
+                    self.alphabet.expected().replace(" or ", " and ")
                 ),
             ),
             (Some(_), Some((title, _))) => self.stray(title),
@@ -241,20 +292,22 @@ impl<'a> Grammar<'a> {
 
     fn try_row(&mut self, line: &Line<impl AsRef<[u8]>>, out: &mut Collector) -> bool {
         let Some(dump) = self.open_dump() else { return false };
-        let Some(row) = line.row().filter(|row| row.width == dump.size.width()) else { return false };
+        let Some(row) = line.row().filter(|row| row.width == dump.shape.width()) else { return false };
         self.rows_numbered = line.is_numbered();
-        self.add_row(dump.size, row, out);
+        self.add_row(dump.shape, &row, out);
         true
     }
 
-    fn add_row(&mut self, size: Size, row: Row, out: &mut Collector) {
-        let board = &mut self.board;
-        board.counts.black += row.black.count_ones() as u16;
-        board.counts.white += row.white.count_ones() as u16;
-        board.planes[0].put(board.rows * size.width(), row.black);
-        board.planes[1].put(board.rows * size.width(), row.white);
+    fn add_row(&mut self, shape: Shape, row: &Row, out: &mut Collector) {
+        let (board, size) = (&mut self.board, shape.size);
+        for (point, &[black, white]) in (board.rows * size.width()..).step_by(64).zip(row.words()) {
+            board.counts.black += black.count_ones() as u16;
+            board.counts.white += white.count_ones() as u16;
+            board.planes[0].put(point, black);
+            board.planes[1].put(point, white);
+        }
         board.rows += 1;
-        if board.rows < size.height() {
+        if board.rows < shape.height() {
             return;
         }
         if !board.damaged {
@@ -274,7 +327,7 @@ impl<'a> Grammar<'a> {
 
     /// Classifies a line that is not a row although a row is expected.
     fn classify_in_dump(&mut self, dump: Dump, line: Held, out: &mut Collector) {
-        let width = dump.size.width();
+        let width = dump.shape.width();
         let may_end = self.board.rows == 0 && dump.header.is_none();
         if let Some([row, rest]) = self.split_joined_files(dump, &line) {
             self.queue.push_front(rest);
@@ -308,17 +361,14 @@ impl<'a> Grammar<'a> {
 
     /// Splits the last row of a file that has no final newline from what `cat` put after it.
     fn split_joined_files(&self, dump: Dump, line: &Held) -> Option<[Held; 2]> {
-        let (width, body) = (dump.size.width(), line.body());
+        let (width, body) = (dump.shape.width(), line.body());
         let mark = (1..body.len()).find(|&at| body[at] == CTRL_Z || body[at..].starts_with(BOM));
         let after_cells = || {
-            (0..body.len())
-                .filter(|&at| is_cell(body[at]))
-                .nth(width - 1)
-                .map(|at| at + 1)
-                .filter(|&at| at < body.len())
+            let mut ends = (0..body.len()).filter(|&at| self.alphabet.is_cell(body[at])).map(|at| at + 1);
+            ends.nth(width - 1).filter(|&at| at < body.len())
         };
         let [row, rest] = line.split_at(line.start() + mark.or_else(after_cells)?);
-        let ends_board = self.board.rows + 1 == dump.size.height();
+        let ends_board = self.board.rows + 1 == dump.shape.height();
         let joined = if mark.is_some() {
             ends_board || self.queue.is_empty()
         } else {
@@ -334,14 +384,15 @@ impl<'a> Grammar<'a> {
     }
 
     fn damaged_row(&mut self, dump: Dump, line: &Held, out: &mut Collector) {
-        let width = dump.size.width();
+        let width = dump.shape.width();
         let among_numbered = self.rows_numbered || self.queue.front().is_some_and(Line::is_numbered);
         let mut flaw = line.flaw(width, among_numbered);
         // Half a row may be part of a broken line, and one and a half may be two rows run together.
         let one_row = self.is_in_foreign_rows(line, width)
             || line.looks_like_row() && 2 * line.rough_width().abs_diff(width) < width;
         if !one_row && self.settings.keeps_going() {
-            flaw.message += "; where later boards begin is not certain, so the rest of the file is not read";
+            let consequence = "; where later boards begin is not certain, so the rest of the file is not read";
+            flaw.message = message![flaw.message, consequence];
         }
         let error = Error::data(flaw.message).at(line.number, line.column(flaw.offset)).on_board(self.boards + 1);
         if !one_row || !self.settings.keeps_going() {
@@ -352,13 +403,13 @@ impl<'a> Grammar<'a> {
             out.fault(error.in_file(&self.file), Severity::Damage, 1);
         }
         self.board.damaged = true;
-        self.add_row(dump.size, Row::default(), out);
+        self.add_row(dump.shape, &Row::default(), out);
     }
 
     /// Returns the error for a dump that ends at `found`, unless it is complete.
     fn unfinished(&self, dump: Dump, found: &str) -> Option<Error> {
         let mut message = if self.board.rows > 0 {
-            let (rows, height) = (plural(self.board.rows as u64, "row"), dump.size.height());
+            let (rows, height) = (plural(self.board.rows as u64, "row"), dump.shape.height());
             format!("cut off: found {found} after {rows}, expected {height} rows")
         } else {
             let Header { boards, line } = dump.header.filter(|header| header.boards > dump.seen)?;

@@ -1,11 +1,10 @@
 //! Reads the lines between dumps: titles and the header. It also finds the size of the next dump's boards.
 
-use super::{Dump, Grammar, Header, Held, IN_DOUBT, error_at};
+use super::{Dump, Grammar, Header, Held, IN_DOUBT, Shape, error_at};
 use crate::batch::Collector;
-use crate::board::Size;
-use crate::error::{Error, excerpt, plural};
+use crate::error::{Error, excerpt, message, plural};
 use crate::formats::text::context;
-use crate::formats::text::line::{CTRL_Z, is_cell};
+use crate::formats::text::line::{CTRL_Z, symbols_advice};
 use crate::formats::text::sniff::is_foreign_board;
 
 const MAX_TITLE_LINES: usize = 1000;
@@ -16,8 +15,11 @@ impl Grammar<'_> {
         if line.body()[0] == CTRL_Z {
             return self.skip_ctrl_z(&line);
         }
-        let forced = self.settings.side;
         let next_width = context::next_width(&self.queue);
+        let forced = self.settings.side.map(|side| next_width.filter(|&width| width == side * side).unwrap_or(side));
+        if next_width.is_some_and(|width| line.names_columns(width)) && self.dump.is_none() {
+            return;
+        }
         let is_row = line.looks_like_row() || next_width.is_some_and(|width| self.is_in_foreign_rows(&line, width));
         let result = if context::is_header(&line, forced.or(next_width), &self.queue) {
             self.open_with_header(&line)
@@ -45,9 +47,13 @@ impl Grammar<'_> {
         let boards = str::from_utf8(line.body()).ok().and_then(|digits| digits.parse().ok()).ok_or_else(|| {
             error_at(line, format!("found the header {}, expected a number of boards below 2^64", excerpt(line.body())))
         })?;
-        let size = if boards == 0 { Size::STANDARD } else { self.find_size()? };
-        self.dump =
-            Some(Dump { header: Some(Header { boards, line: line.number }), size, seen: 0, starts_with_digits: false });
+        let shape = if boards == 0 { Shape::STANDARD } else { self.find_shape()? };
+        self.dump = Some(Dump {
+            header: Some(Header { boards, line: line.number }),
+            shape,
+            seen: 0,
+            starts_with_digits: false,
+        });
         self.titles = None;
         Ok(())
     }
@@ -68,26 +74,31 @@ impl Grammar<'_> {
         }
         let starts_with_digits = line.body().iter().all(u8::is_ascii_digit);
         self.queue.push_front(line);
-        let size = self.find_size()?;
+        let shape = self.find_shape()?;
         // A badly damaged first row looks like a title, and would otherwise be dropped without an error.
-        if let Some((title, _)) = self.titles.take().filter(|(title, _)| self.is_in_foreign_rows(title, size.width())) {
-            let flaw = title.flaw(size.width(), false);
+        if let Some((title, _)) = self.titles.take().filter(|(title, _)| self.is_in_foreign_rows(title, shape.width()))
+        {
+            let flaw = title.flaw(shape.width(), false);
             return Err(Error::data(flaw.message).at(title.number, title.column(flaw.offset)).on_board(1));
         }
-        self.dump = Some(Dump { header: None, size, seen: 0, starts_with_digits });
+        self.dump = Some(Dump { header: None, shape, seen: 0, starts_with_digits });
         Ok(())
     }
 
-    /// Returns the size of the boards that start at the first queued line.
-    fn find_size(&self) -> Result<Size, Error> {
-        let (None, Some(first)) = (self.settings.text_size(), self.queue.front()) else {
-            return Ok(self.settings.text_size().unwrap_or(Size::STANDARD));
+    /// Returns the shape of the boards that start at the first queued line.
+    fn find_shape(&self) -> Result<Shape, Error> {
+        let (width, first) = (context::usual_width(&self.queue), self.queue.front());
+        let rough_width = first.map_or(0, Held::rough_width);
+        if let Some(size) = self.settings.text_size() {
+            let nearly = width.unwrap_or(rough_width).abs_diff(size.points()) <= 2;
+            return Ok(Shape { size, is_flat: nearly });
+        }
+        let Some((width, first)) = width.zip(first) else {
+            return Ok(Shape::of_width(rough_width).unwrap_or(Shape::STANDARD));
         };
-        let Some(width) = context::usual_width(&self.queue) else {
-            return Ok(Size::for_text(first.rough_width()).unwrap_or(Size::STANDARD));
-        };
-        Size::for_text(width).map_err(|_| {
-            let message = format!("found rows of {}, expected 5 to 25", plural(width as u64, "cell"));
+        Shape::of_width(width).ok_or_else(|| {
+            let or_flat = if width > 25 { ", or one square board a line" } else { "" };
+            let message = format!("found rows of {}, expected 5 to 25{or_flat}", plural(width as u64, "cell"));
             error_at(first, message).on_board(self.boards + 1)
         })
     }
@@ -98,9 +109,10 @@ impl Grammar<'_> {
             return Err(error.at(line.number, line.column(offset)));
         }
         if is_foreign_board(std::iter::once(&line).chain(&self.queue).map(|line| &line.bytes[..])) {
+            let (found, expected) = (excerpt(&line.bytes), self.alphabet.expected().replace(" or ", " and "));
             let message =
-                format!("found a board that starts {}, expected rows of '#', '0' and '1'", excerpt(&line.bytes));
-            let offset = line.bytes.iter().position(|&byte| !is_cell(byte)).unwrap_or(0);
+                message![format!("found a board that starts {found}, expected rows of {expected}"), symbols_advice()];
+            let offset = line.bytes.iter().position(|&byte| !self.alphabet.is_cell(byte)).unwrap_or(0);
             return Err(Error::data(message).at(line.number, line.column(offset)).on_board(self.boards + 1));
         }
         let (first, count) = self.titles.get_or_insert((line, 0));

@@ -72,7 +72,7 @@ fn errors_about_a_parameter_file_of_version_1_name_its_own_keys() {
         ("\"rings\": {", "\"rings\": {\"65535\": 99,", "under `reflexes`"),
         ("\"block\"", "\"carry\"", "duplicate field `carry` at line 10"),
         ("\"carry\"", "\"transmission\"", "unknown field `transmission`, expected one of `carry`, `carry_second_line`"),
-        ("\"chance\"", "\"chances\"", "`opening`, `chance`, `reflexes` at line 134"),
+        ("\"chance\"", "\"chances\"", "`opening`, `chance`, `reflexes` at line 158"),
         (VERSION_1.lines().find(|line| line.contains("optimism")).unwrap(), "", "missing field `optimism`"),
     ] {
         let message = fault(VERSION_1, from, to);

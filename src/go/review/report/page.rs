@@ -3,12 +3,13 @@
 use serde_json::{Value, json};
 
 use super::{PHASES, Report};
+use crate::board::column_label;
 use crate::board::{Board, Color};
 use crate::formats::sgf::GameTree;
 use crate::go::review::headline::summary;
 use crate::go::review::mistakes::TurningPoint;
 use crate::go::rules::{Point, color_name, coordinates};
-use crate::output::plots::diagram::{column_label, is_star_point};
+use crate::output::plots::diagram::is_star_point;
 use crate::record::Field;
 
 /// The column, row and new stone of each point that differs.
