@@ -2,7 +2,7 @@
 
 use std::ops::ControlFlow;
 
-use stonecount::{Board, Counter, Input, Kernel};
+use stonecount::{Board, Counter, Input, Kernel, OnError};
 
 /// Returns the boards before the first error, and that error.
 pub fn outcome(counter: &Counter, bytes: &[u8]) -> (Vec<Board>, Option<String>) {
@@ -20,4 +20,13 @@ pub fn assert_same_as_scalar(counter: &Counter, choice: u8, bytes: &[u8]) {
     let (kernels, choice) = (Kernel::available(), usize::from(choice));
     let fast = counter.clone().kernel(kernels[choice % kernels.len()]).chunk_bytes(7 + choice * choice);
     assert_eq!(outcome(&fast, bytes), outcome(&counter.clone().kernel("scalar".parse().unwrap()), bytes));
+}
+
+/// Reads all that can be read. The counts of each board must be those of its stones.
+pub fn read_past_errors(bytes: &[u8]) {
+    let scan = Counter::new().threads(1).scan([Input::bytes(bytes)]).on_error(OnError::KeepGoing);
+    let _ = scan.boards(|case, board| {
+        assert_eq!(case.counts(), board.counts());
+        ControlFlow::Continue(())
+    });
 }

@@ -4,6 +4,7 @@
 
 #[cfg(feature = "compression")]
 mod compressed;
+mod floors;
 mod games;
 mod packed;
 mod race;
@@ -16,8 +17,12 @@ mod text;
 
 fn main() {
     let sections: [(&str, fn()); _] = [
+        ("floors", floors::cached),
+        ("cold", floors::cold),
+        ("small-files", floors::small_files),
         ("text", text::main_job),
         ("untidy", text::untidy),
+        ("other-dumps", text::other_dumps),
         ("scale", text::scale),
         ("packed", packed::packed),
         ("games", games::games),

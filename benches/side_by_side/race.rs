@@ -49,15 +49,21 @@ fn median(mut values: Vec<f64>) -> f64 {
 
 /// Prints each contender's median time, and the median of its ratio to the first within a round.
 pub fn race(contenders: &[Contender]) {
+    race_beside(1, contenders, SECONDS_A_RACE)
+}
+
+/// The same for about `seconds`, with ratios to whichever of the first `floors` contenders has the least median.
+pub fn race_beside(floors: usize, contenders: &[Contender], seconds: f64) {
     let round = || contenders.iter().map(Contender::time).collect::<Vec<_>>();
     // The first round warms the caches, and shows whether there is time for many.
-    let rounds = ((SECONDS_A_RACE / round().iter().sum::<f64>()) as usize).clamp(3, 15) | 1;
+    let rounds = ((seconds / round().iter().sum::<f64>()) as usize).clamp(3, 41) | 1;
     let rounds: Vec<_> = (0..rounds).map(|_| round()).collect();
-    println!("\n| work | ms | time / first row |\n|---|---|---|");
+    let time = |index: usize| median(rounds.iter().map(|times| times[index]).collect());
+    let floor = (0..floors).min_by(|&one, &other| time(one).total_cmp(&time(other))).unwrap();
+    println!("\n| work | ms | time / row {} |\n|---|---|---|", floor + 1);
     for (index, contender) in contenders.iter().enumerate() {
-        let time = median(rounds.iter().map(|times| times[index]).collect());
-        let ratio = median(rounds.iter().map(|times| times[index] / times[0]).collect());
-        println!("| {} | {:.1} | {ratio:.2} |", contender.name, time * 1e3);
+        let ratio = median(rounds.iter().map(|times| times[index] / times[floor]).collect());
+        println!("| {} | {:.1} | {ratio:.2} |", contender.name, time(index) * 1e3);
     }
 }
 

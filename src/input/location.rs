@@ -94,9 +94,10 @@ impl<'a> Location<'a> {
         self.any_data.is_some()
     }
 
-    /// Whether the file at `path` is the run's own output, which a folder does not contribute.
-    pub fn leaves_out(&self, path: &Path) -> bool {
-        let is_output = self.context.settings.left_out.is_some_and(|output| FileId::at(path).ok() == Some(output));
+    /// Whether the file at `path()` is the run's own output, which a folder does not contribute.
+    pub fn leaves_out<P: AsRef<Path>>(&self, path: impl FnOnce() -> P) -> bool {
+        let is_output =
+            self.context.settings.left_out.is_some_and(|output| FileId::at(path().as_ref()).ok() == Some(output));
         let is_left_out = is_output && self.is_member();
         if is_left_out {
             self.note_data();

@@ -162,7 +162,7 @@ impl<'a> Input<'a> {
     fn read(self, context: &'a Context, out: &mut Output<'a>) {
         let location = Location::new(context, self.name, self.in_folder);
         let source = match self.kind {
-            Kind::Path(path, _) if location.leaves_out(&path) => return,
+            Kind::Path(path, _) if location.leaves_out(|| &path) => return,
             Kind::Spent => return location.fail(Error::usage("a stream can be read only once"), out),
             Kind::Path(path, None) if path.is_dir() => return folder::read(&location, path, open::read, out),
             Kind::Path(path, None) if enclosing_archive(&path).is_some() => {

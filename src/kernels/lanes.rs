@@ -1,6 +1,6 @@
 //! What the loops over text need from an instruction set, with plain code for any CPU as the default.
 
-use super::layout::{BLOCK, Block};
+use super::layout::{BLOCK, Block, Layout};
 use crate::board::Counts;
 use crate::board::planes::CellBytes;
 
@@ -44,49 +44,68 @@ pub(super) struct Portable;
 
 impl Lanes for Portable {}
 
-/// Compares and sums in arrays of `WIDTH` bytes, which the compiler turns into vectors. It takes any symbols.
+/// Turns each block into bit masks, checks them, and counts by popcount. It takes any symbols.
 #[derive(Clone, Copy)]
-pub(super) struct Comparing<const WIDTH: usize> {
+pub(super) struct Masking<L> {
+    lanes: L,
     symbols: CellBytes,
-    wrong: [u8; WIDTH],
+    valid: u64,
 }
 
-impl<const WIDTH: usize> Comparing<WIDTH> {
-    pub fn new(symbols: CellBytes) -> Self {
-        Comparing { symbols, wrong: [0; WIDTH] }
+impl<L: Lanes> Masking<L> {
+    pub fn new(lanes: L, layout: &Layout) -> Self {
+        Masking { lanes, symbols: layout.symbols, valid: u64::MAX }
+    }
+
+    /// Returns a bit for each byte of the block that is a black stone, and for each that is a white one.
+    #[inline(always)]
+    pub fn stones(&mut self, block: &Block, bytes: &[u8; BLOCK]) -> [u64; 2] {
+        let (lanes, CellBytes { empty, black, white, star }) = (self.lanes, self.symbols);
+        let black = lanes.equal(bytes, &[black; BLOCK]) & block.cells;
+        let white = lanes.equal(bytes, &[white; BLOCK]) & block.cells;
+        let stars = if star == empty { 0 } else { lanes.equal(bytes, &[star; BLOCK]) & block.cells };
+        self.valid &= lanes.equal(bytes, &block.template) | black | white | stars | block.beyond;
+        [black, white]
     }
 }
 
-impl<const WIDTH: usize> Tally for Comparing<WIDTH> {
+impl<L: Lanes> Tally for Masking<L> {
     #[inline(always)]
     fn count(&mut self, blocks: &[Block], text: &[u8]) -> Counts {
-        let (CellBytes { black, white, star, .. }, mut counts) = (self.symbols, Counts::default());
-        let all_if = |is_so: bool| 0u8.wrapping_sub(is_so.into());
-        // A lane's sum must fit a byte.
-        let most = usize::from(u8::MAX) * WIDTH / BLOCK;
-        for (text, blocks) in text.as_chunks::<BLOCK>().0.chunks(most).zip(blocks.chunks(most)) {
-            let (mut blacks, mut whites) = ([0u8; WIDTH], [0u8; WIDTH]);
-            for (bytes, block) in text.iter().zip(blocks) {
-                for start in (0..BLOCK).step_by(WIDTH) {
-                    for lane in 0..WIDTH {
-                        let (at, byte) = (start + lane, bytes[start + lane]);
-                        let cell_is = |symbol| all_if(byte == symbol) & block.cell_bytes[at];
-                        let sound =
-                            all_if(byte == block.template[at]) | cell_is(black) | cell_is(white) | cell_is(star);
-                        self.wrong[lane] |= !sound & block.board_bytes[at];
-                        blacks[lane] = blacks[lane].wrapping_sub(cell_is(black));
-                        whites[lane] = whites[lane].wrapping_sub(cell_is(white));
-                    }
-                }
-            }
-            let sum = |lanes: [u8; WIDTH]| lanes.into_iter().map(u32::from).sum::<u32>() as u16;
-            counts = Counts { black: counts.black + sum(blacks), white: counts.white + sum(whites) };
+        let mut counts = Counts::default();
+        for (bytes, block) in text.as_chunks().0.iter().zip(blocks) {
+            let [black, white] = self.stones(block, bytes);
+            counts.black += black.count_ones() as u16;
+            counts.white += white.count_ones() as u16;
         }
         counts
     }
 
     #[inline(always)]
     fn is_sound(&self) -> bool {
-        self.wrong == [0; WIDTH]
+        self.valid == u64::MAX
+    }
+}
+
+/// For any CPU: bytecount counts, and the compiler vectorises the check.
+#[derive(Clone, Copy)]
+pub(super) struct Bytewise<'a> {
+    pub layout: &'a Layout,
+    pub wrong: u8,
+}
+
+impl Tally for Bytewise<'_> {
+    #[inline(always)]
+    fn count(&mut self, _: &[Block], text: &[u8]) -> Counts {
+        let (CellBytes { empty, black, white, star }, board) = (self.layout.symbols, &text[..self.layout.stride()]);
+        self.wrong |= board.iter().zip(&self.layout.template).fold(0, |wrong, (&byte, &template)| {
+            let is_symbol = u8::from(byte == black) | u8::from(byte == white) | u8::from(byte == star);
+            wrong | (u8::from(byte != template) & !(u8::from(template == empty) & is_symbol))
+        });
+        Counts { black: bytecount::count(board, black) as u16, white: bytecount::count(board, white) as u16 }
+    }
+
+    fn is_sound(&self) -> bool {
+        self.wrong == 0
     }
 }

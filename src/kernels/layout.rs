@@ -12,7 +12,9 @@ pub(super) struct Block {
     /// The text of an empty board.
     pub template: [u8; BLOCK],
     /// 0xFF for each byte that is a cell, and for each that lies within the board.
+    #[cfg(target_arch = "x86_64")]
     pub cell_bytes: [u8; BLOCK],
+    #[cfg(target_arch = "x86_64")]
     pub board_bytes: [u8; BLOCK],
     /// A bit for each byte that is a cell.
     pub cells: u64,
@@ -57,7 +59,9 @@ impl Layout {
             points += cells.count_ones() as usize;
             Block {
                 template: std::array::from_fn(|index| bytes.get(index).copied().unwrap_or(0)),
+                #[cfg(target_arch = "x86_64")]
                 cell_bytes: bits_to_bytes(cells),
+                #[cfg(target_arch = "x86_64")]
                 board_bytes: bits_to_bytes(!beyond),
                 cells,
                 beyond,
@@ -83,6 +87,7 @@ impl Layout {
     }
 }
 
+#[cfg(target_arch = "x86_64")]
 fn bits_to_bytes(bits: u64) -> [u8; BLOCK] {
     std::array::from_fn(|index| 0xFF * (bits >> index & 1) as u8)
 }

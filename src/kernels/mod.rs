@@ -24,9 +24,8 @@ mod x86_popcount;
 use std::fmt;
 use std::str::FromStr;
 
-use lanes::{Comparing, Portable};
+use lanes::{Bytewise, Portable};
 pub(crate) use layout::Layout;
-#[cfg(any(feature = "python", feature = "go"))]
 pub(crate) use prefetch::prefetch;
 pub(crate) use signed::{PIECE_BYTES, SignedLayout, SignedRows};
 
@@ -141,14 +140,21 @@ impl Kernel {
             #[cfg(target_arch = "x86_64")]
             Choice::Avx512(lanes) => lanes.vectorize(
                 #[inline(always)]
-                || x86::count::<64>(lanes, layout, text, &mut out.counts),
+                || x86::count(lanes, layout, text, &mut out.counts),
             ),
             #[cfg(target_arch = "x86_64")]
             Choice::Avx2(lanes) => lanes.vectorize(
                 #[inline(always)]
-                || x86::count::<32>(lanes, layout, text, &mut out.counts),
+                || x86::count(lanes, layout, text, &mut out.counts),
             ),
-            _ => fused::count(Comparing::<16>::new(layout.symbols), layout, text, &mut out.counts),
+            #[cfg(target_arch = "x86_64")]
+            Choice::Sse2(lanes) => lanes.vectorize(
+                #[inline(always)]
+                || fused::count(lanes::Masking::new(lanes, layout), layout, text, &mut out.counts),
+            ),
+            #[cfg(all(target_arch = "aarch64", target_feature = "neon", target_endian = "little"))]
+            Choice::Neon(lanes) => fused::count(lanes::Masking::new(lanes, layout), layout, text, &mut out.counts),
+            Choice::Portable => fused::count(Bytewise { layout, wrong: 0 }, layout, text, &mut out.counts),
         }
     }
 
@@ -187,7 +193,7 @@ impl Kernel {
     pub(crate) fn checksum_and_count(self, data: &[u8], boards: &[u8], out: &mut Vec<Counts>) -> Option<(u32, bool)> {
         match self.0 {
             #[cfg(target_arch = "x86_64")]
-            Choice::Avx512(lanes) => lanes.avx2().checksum_and_count(data, boards, out),
+            Choice::Avx512(lanes) => lanes.checksum_and_count(data, boards, out),
             #[cfg(target_arch = "x86_64")]
             Choice::Avx2(lanes) => lanes.checksum_and_count(data, boards, out),
             _ => None,

@@ -1,6 +1,6 @@
 //! The loop that checks and counts packed boards, written once for all instruction sets.
 
-use super::prefetch::Prefetcher;
+use super::prefetch::prefetch_ahead;
 use crate::board::{Counts, Size};
 
 /// A way to count bits. Holding a value proves that the CPU has what it needs.
@@ -23,16 +23,11 @@ pub(super) fn count(lanes: impl Popcount, size: Size, boards: &[u8], out: &mut V
 
 #[inline(always)]
 fn count_as(lanes: impl Popcount, size: Size, boards: &[u8], out: &mut Vec<Counts>) -> bool {
-    /// The pages of a block of a packed file. The next block is fetched while this one is counted.
-    const BLOCK_PAGES: usize = 4;
     let (start, plane) = (out.len(), size.plane_bytes());
     out.resize(start + boards.len() / size.board_bytes(), Counts::default());
-    let mut prefetcher = Prefetcher::new(boards, BLOCK_PAGES);
     let (mut overlap, mut last_bytes) = (false, 0);
-    for (index, (board, counts)) in boards.chunks_exact(size.board_bytes()).zip(&mut out[start..]).enumerate() {
-        if index % 2 == 0 && index < 128 {
-            prefetcher.step();
-        }
+    for (board, counts) in boards.chunks_exact(size.board_bytes()).zip(&mut out[start..]) {
+        prefetch_ahead(board, board.len());
         let (black, white) = board.split_at(plane);
         let (board_counts, shared) = lanes.board(black, white);
         *counts = board_counts;

@@ -2,35 +2,14 @@
 
 use super::layout::BLOCK;
 
-pub(super) const PAGE: usize = 4096;
-/// Records are read in groups of this many: one for each cache line of a page.
-pub(super) const GROUP: usize = PAGE / BLOCK;
+/// The hardware prefetches only within a page, so this reaches into the next.
+const DISTANCE: usize = 4096;
 
-/// Prefetches the next group of records while one group is read.
-///
-/// The hardware prefetches within a page, and can follow several pages at once. So for each record,
-/// this prefetches one line from each page of the next group, which is faster than prefetching in order.
-pub(super) struct Prefetcher {
-    line: *const u8,
-    pages: usize,
-}
-
-impl Prefetcher {
-    /// Starts at the group at the start of `bytes`, whose records take up to `lines` cache lines each.
-    #[inline(always)]
-    pub fn new(bytes: &[u8], lines: usize) -> Prefetcher {
-        Prefetcher {
-            line: bytes.as_ptr().wrapping_add(lines * PAGE).map_addr(|address| address & !(PAGE - 1)),
-            pages: lines,
-        }
-    }
-
-    #[inline(always)]
-    pub fn step(&mut self) {
-        for page in 0..self.pages {
-            prefetch(self.line.wrapping_add(page * PAGE));
-        }
-        self.line = self.line.wrapping_add(BLOCK);
+/// Prefetches the `len` bytes that lie a fixed distance after the start of `bytes`.
+#[inline(always)]
+pub(super) fn prefetch_ahead(bytes: &[u8], len: usize) {
+    for line in 0..len.div_ceil(BLOCK) {
+        prefetch(bytes.as_ptr().wrapping_add(DISTANCE + line * BLOCK));
     }
 }
 
@@ -49,19 +28,13 @@ pub(crate) fn prefetch(address: *const u8) {
 /// The XOR of all bytes, read as fast as the kernels could read them.
 #[inline(always)]
 pub(super) fn xor(bytes: &[u8], prefetch: bool) -> u8 {
-    const LINES: usize = 6;
-    let (groups, tail) = bytes.as_chunks::<{ LINES * PAGE }>();
-    let mut sums = [0; BLOCK];
-    for group in groups {
-        let mut prefetcher = Prefetcher::new(group, LINES);
-        for record in group.as_chunks::<BLOCK>().0.as_chunks::<LINES>().0 {
-            if prefetch {
-                prefetcher.step();
-            }
-            for block in record {
-                sums = std::array::from_fn(|lane| sums[lane] ^ block[lane]);
-            }
+    let (blocks, tail) = bytes.as_chunks::<BLOCK>();
+    let mut sums = [0u64; BLOCK / 8];
+    for block in blocks {
+        if prefetch {
+            prefetch_ahead(block, BLOCK);
         }
+        sums = std::array::from_fn(|lane| sums[lane] ^ u64::from_le_bytes(block.as_chunks().0[lane]));
     }
-    sums.iter().chain(tail).fold(0, |sum, byte| sum ^ byte)
+    sums.map(u64::to_le_bytes).as_flattened().iter().chain(tail).fold(0, |sum, byte| sum ^ byte)
 }

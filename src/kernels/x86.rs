@@ -3,7 +3,7 @@
 use std::arch::x86_64::*;
 
 use super::fused;
-use super::lanes::{Comparing, Lanes};
+use super::lanes::{Lanes, Masking};
 use super::layout::{BLOCK, Layout};
 use super::x86_lookup::{Lookup, Vectors};
 use crate::board::Counts;
@@ -14,12 +14,12 @@ pub(super) fn split_sums(sums: i64) -> Counts {
     Counts { black: sums as u16, white: (sums >> 16) as u16 }
 }
 
-/// Counts by table where the symbols allow it. `WIDTH` is that of the vectors.
+/// Counts by table where the symbols allow it.
 #[inline(always)]
-pub(super) fn count<const WIDTH: usize>(vectors: impl Vectors, layout: &Layout, text: &[u8], out: &mut Vec<Counts>) {
+pub(super) fn count(vectors: impl Vectors + Lanes, layout: &Layout, text: &[u8], out: &mut Vec<Counts>) {
     match Lookup::new(vectors, layout.symbols) {
         Some(lookup) => fused::count(lookup, layout, text, out),
-        None => fused::count(Comparing::<WIDTH>::new(layout.symbols), layout, text, out),
+        None => fused::count(Masking::new(vectors, layout), layout, text, out),
     }
 }
 

@@ -20,20 +20,11 @@ pub struct Mapping {
 impl Mapping {
     /// Maps `len` bytes from `offset`. Returns `None` if that fails, and the caller should then read them.
     pub fn new(file: &File, offset: u64, len: usize) -> Option<Mapping> {
-        Mapping::with_options(file, MmapOptions::new().offset(offset).len(len))
-    }
-
-    /// Like [`new`](Self::new), but has the system fill the page tables at once (`MAP_POPULATE`).
-    pub fn populated(file: &File, offset: u64, len: usize) -> Option<Mapping> {
-        Mapping::with_options(file, MmapOptions::new().offset(offset).len(len).populate())
-    }
-
-    fn with_options(file: &File, options: &MmapOptions) -> Option<Mapping> {
         ensure_guarded().then_some(())?;
         // SAFETY: another process may change the file under the mapping. Readers use the bytes only
         // as data behind bounds checks, and copy them before they make a `str` of them. The handler
         // deals with pages that vanish.
-        let map = unsafe { options.map(file) }.ok()?;
+        let map = unsafe { MmapOptions::new().offset(offset).len(len).map(file) }.ok()?;
         Some(Mapping { watch: Watch::new(&map)?, map })
     }
 

@@ -13,21 +13,17 @@ use crate::system::os::files;
 pub enum Floor {
     /// One mapping of the whole file.
     Mmap,
-    /// As the counter reads: a mapping for each 16 MiB, and the same prefetching.
+    /// As the counter maps: a mapping for each 16 MiB, and the same prefetching.
     Tuned,
-    /// A mapping with `MAP_POPULATE` for each 16 MiB, of which one byte of each cache line is read.
-    Populate,
     /// `pread` of 256 KiB.
     Pread,
 }
-
-const CACHE_LINE: usize = 64;
 
 impl Floor {
     /// The ways that read every byte, with their names.
     pub const ALL: [(Floor, &str); 3] = [
         (Floor::Mmap, "read floor, mmap"),
-        (Floor::Tuned, "read as the counter does"),
+        (Floor::Tuned, "map as the counter does"),
         (Floor::Pread, "read floor, pread"),
     ];
 
@@ -47,10 +43,6 @@ impl Floor {
                     _ if part == 0 => return Ok(sum),
                     Some(whole) => kernel.xor(&whole[offset as usize..][..part], false),
                     None if self == Floor::Tuned => kernel.xor(&map(offset, part)?, true),
-                    None if self == Floor::Populate => {
-                        let mapping = Mapping::populated(file, offset, part).ok_or_else(unmappable)?;
-                        mapping.chunks(CACHE_LINE).fold(0, |sum, line| sum ^ line[0])
-                    }
                     None => files::read_exact_at(file, &mut buffer[..part], offset)
                         .map(|()| kernel.xor(&buffer[..part], false))?,
                 };

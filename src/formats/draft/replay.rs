@@ -5,11 +5,13 @@ use std::sync::Arc;
 use super::game::{Draft, move_name};
 use crate::batch::{Boards, Collector, Origin, Run, Severity};
 use crate::board::{Color, Goban, Sides};
+use crate::kernels::Kernel;
 use crate::record::Step;
 use crate::settings::{GameDetail, Positions, ReadSettings};
 
 pub(crate) struct Replay {
     goban: Goban,
+    kernel: Kernel,
     positions: Positions,
     /// Whether positions carry their stones and their side to move.
     with_planes: bool,
@@ -24,6 +26,7 @@ impl Replay {
         let goban = Goban::new(draft.size(), settings.needs.planes);
         Replay {
             goban,
+            kernel: settings.kernel,
             positions: settings.positions,
             with_planes: settings.needs.planes,
             step: 0,
@@ -49,7 +52,7 @@ impl Replay {
     /// Appends positions to `out`, at most `limit`.
     pub fn advance(&mut self, draft: &mut Draft, mut limit: usize, out: &mut Boards) {
         loop {
-            if self.positions == Positions::Final {
+            if self.positions == Positions::Final && !self.kernel.is_scalar() {
                 self.play_plain_moves(&draft.steps);
             }
             let Some(&step) = draft.steps.get(self.step) else { break };
@@ -94,17 +97,16 @@ impl Replay {
         self.done = true;
     }
 
-    /// Plays as long as stones go on empty points. A loop that does nothing else keeps its state in registers.
+    /// Plays as long as stones go on empty points.
     fn play_plain_moves(&mut self, steps: &[Step]) {
-        let mut played = 0;
-        for &step in &steps[self.step..] {
-            let Step::Move(color, [column, row]) = step else { break };
-            if !self.goban.is_empty(column.into(), row.into()) {
-                break;
-            }
-            self.goban.play(column.into(), row.into(), color);
-            played += 1;
-        }
+        let as_move = |step: &Step| match *step {
+            Step::Move(color, [column, row]) => Some((column.into(), row.into(), color)),
+            _ => None,
+        };
+        let played = self.kernel.vectorize(
+            #[inline(always)]
+            || self.goban.play_many(&steps[self.step..], as_move),
+        );
         if played > 0 {
             (self.step, self.moves) = (self.step + played, self.moves + played as u64);
             self.last_mover = steps[self.step - 1].mover();

@@ -7,6 +7,7 @@ use crate::batch::{Boards, Collector, Origin, Run, Severity};
 use crate::board::{Sides, Size};
 use crate::error::Error;
 use crate::formats::{Decoder, Guess, MAX_BOARDS_AHEAD, Records, distance_to_record, push_by_size, tally_size};
+use crate::kernels::prefetch;
 use crate::settings::ReadSettings;
 
 /// Good blocks that follow each other.
@@ -207,6 +208,8 @@ impl<'a> Decoder for PackedReader<'a> {
             ..BlockRun::default()
         };
         for bytes in chunk.get(start..)?.chunks_exact(BLOCK_BYTES) {
+            // The table of sizes at a block's end is read before its boards.
+            prefetch(bytes.as_ptr().wrapping_add(2 * BLOCK_BYTES - 1));
             let (counts, ends) = (&mut block_run.boards.counts, block_run.ends);
             let follows =
                 |header: Header| ends.is_none_or(|(_, last)| (last.end(), last.sides) == (header.first, header.sides));

@@ -27,6 +27,16 @@ pub(super) fn parse(text: Text, start: usize, with_info: bool, draft: &mut Draft
     Ok(parser.finish())
 }
 
+/// Reads a node like `;B[pd]` that no second value follows directly.
+#[inline(always)]
+fn plain_move(bytes: &[u8; 8]) -> Option<(Color, [u8; 2])> {
+    const SYNTAX: [u64; 2] = [u64::from_le_bytes(*b"\xFF\0\xFF\0\0\xFF\0\0"), u64::from_le_bytes(*b";\0[\0\0]\0\0")];
+    let (is_white, point) = (bytes[1] == b'W', [bytes[3].wrapping_sub(b'a'), bytes[4].wrapping_sub(b'a')]);
+    let has_side = bytes[1] == b'B' + (b'W' - b'B') * u8::from(is_white);
+    let is_move = u64::from_le_bytes(*bytes) & SYNTAX[0] == SYNTAX[1] && has_side && point[0].max(point[1]) < 26;
+    (is_move && bytes[6] != b'[').then_some((if is_white { Color::White } else { Color::Black }, point))
+}
+
 struct Parser<'a> {
     text: Text<'a>,
     at: usize,
@@ -122,13 +132,24 @@ impl<'a> Parser<'a> {
     fn read_plain_moves(&mut self) {
         let (mut rest, steps) = (&self.text.bytes[self.at..], &mut self.draft.steps);
         let (before, mut last_node, (bounded, mut bound)) = (steps.len(), rest, self.draft.bounded_moves);
-        // The byte after the node must be there, since a second value could follow.
-        while let [b';', side @ (b'B' | b'W'), b'[', column @ b'a'..=b'z', row @ b'a'..=b'z', b']', next, ..] = *rest
-            && next != b'['
-        {
-            steps.push(Step::Move(if side == b'B' { Color::Black } else { Color::White }, [column - b'a', row - b'a']));
-            bound = bound.max(column.max(row) - b'a');
-            (last_node, rest) = (rest, &rest[6 + usize::from(next == b'\n')..]);
+        loop {
+            // Moves are gathered on the stack, where no check of capacity stands between them.
+            let (mut moves, mut len) = ([Step::Pass(Color::Black); 16], 0);
+            while len < moves.len()
+                && let Some((color, point)) = rest.first_chunk().and_then(plain_move)
+            {
+                (moves[len], len) = (Step::Move(color, point), len + 1);
+                bound = bound.max(point[0].max(point[1]));
+                (last_node, rest) = (rest, &rest[6..]);
+            }
+            // A copy of fixed length is quicker, even with the cut.
+            steps.extend_from_slice(&moves);
+            steps.truncate(steps.len() - moves.len() + len);
+            match rest {
+                _ if len == 0 => break,
+                [b'\n', after @ ..] | [b'\r', b'\n', after @ ..] => rest = after,
+                _ => {}
+            }
         }
         // A second value may also follow after blanks. The general path reads such a node.
         if steps.len() > before && rest.trim_ascii_start().starts_with(b"[") {

@@ -50,7 +50,7 @@ pub(super) fn take(
         let boards = settings.kernel.vectorize(
             #[inline(always)]
             || match shape.size {
-                Size::STANDARD => cut_boards(rows, start, whole, Size::STANDARD, planes),
+                Size::STANDARD if !planes => cut_boards(rows, start, whole, Size::STANDARD, false),
                 size => cut_boards(rows, start, whole, size, planes),
             },
         );
@@ -70,7 +70,7 @@ fn cut_boards(rows: &SignedRows, start: usize, len: usize, size: Size, with_plan
             let bits = &bits[first / 8..][..points / 8 + 8];
             for load in 0..points.div_ceil(BITS_A_LOAD) {
                 let (at, taken) = (load * BITS_A_LOAD / 8, BITS_A_LOAD.min(points - load * BITS_A_LOAD));
-                let word = u64::from_le_bytes(std::array::from_fn(|index| bits[at + index]));
+                let word = bits[at..].first_chunk().map_or(0, |&bytes| u64::from_le_bytes(bytes));
                 let word = word >> (first % 8) & ((1 << taken) - 1);
                 *stones += word.count_ones() as u16;
                 if with_planes {

@@ -8,7 +8,7 @@ use crate::batch::Severity;
 use crate::error::Error;
 use crate::formats::{ChunkBudget, Decoder, Guess};
 use crate::input::context::Context;
-use crate::input::sources::Chunk;
+use crate::input::sources::{Chunk, Region};
 use crate::pipeline::{Output, lock};
 
 /// A chunk of this length fits the L2 cache. It is also the most that a decoder is fed at once.
@@ -28,9 +28,12 @@ pub(super) struct Decoding<'a, D: Decoder> {
 /// A chunk on its way through the decoder.
 pub(super) struct Pending<'a, A> {
     pub chunk: Chunk<'a>,
+    /// The chunk's place in its file, if `chunk` is empty because its bytes have not been kept.
+    unread: Option<Region<'a>>,
     /// The bytes of `chunk` that the decoder has passed.
     pub fed: usize,
     pub guess: Option<Guess<A>>,
+    later_guesses: std::vec::IntoIter<Guess<A>>,
     /// The bytes that the guess was made from and that have been cut out of `chunk` since.
     pub dropped: usize,
     /// What follows the chunk: `None` for more chunks, or how the input ended.
@@ -39,12 +42,25 @@ pub(super) struct Pending<'a, A> {
 
 impl<'a, A> Pending<'a, A> {
     pub fn new(chunk: Chunk<'a>, guess: Option<Guess<A>>, end: Option<io::Result<()>>) -> Self {
-        Pending { chunk, fed: 0, guess, dropped: 0, end }
+        Pending { chunk, unread: None, fed: 0, guess, later_guesses: Vec::new().into_iter(), dropped: 0, end }
+    }
+
+    /// A chunk of a file of which only the guesses have been kept.
+    pub fn skimmed(region: Region<'a>, guesses: Vec<Guess<A>>, end: Option<io::Result<()>>) -> Self {
+        region.note_progress(region.len() as usize);
+        let mut later_guesses = guesses.into_iter();
+        let first = Pending::new(Chunk::Borrowed(&[]), later_guesses.next(), end);
+        Pending { unread: Some(region), later_guesses, ..first }
+    }
+
+    fn len(&self) -> usize {
+        self.unread.as_ref().map_or(self.chunk.len(), |region| region.len() as usize)
     }
 
     /// Returns what the chunk and its guess count against the memory budget.
     pub fn weight(&self) -> usize {
-        self.chunk.weight() + self.guess.as_ref().map_or(0, |guess| guess.heap_bytes)
+        self.chunk.weight()
+            + self.guess.iter().chain(self.later_guesses.as_slice()).map(|guess| guess.heap_bytes).sum::<usize>()
     }
 }
 
@@ -96,15 +112,25 @@ impl<'a, D: Decoder> Decoding<'a, D> {
             if decoder.has_backlog() {
                 decoder.drain_backlog(out);
             } else if let Some(guess) = pending.guess.take_if(|guess| guess.range.start == pending.fed) {
+                pending.guess = pending.later_guesses.next();
                 if decoder.accept(guess.ahead, guess.range.len() + pending.dropped, out) {
                     pending.fed = guess.range.end;
                 } else if pending.dropped > 0 {
                     return Advance::NeedsDroppedBytes;
                 }
-            } else if pending.fed < pending.chunk.len() {
+            } else if pending.fed < pending.len() {
                 let guessed = pending.guess.as_ref().map(|guess| guess.range.start);
-                let until = guessed.unwrap_or(pending.chunk.len()).min(pending.fed + COPIED_CHUNK);
-                decoder.feed(&pending.chunk[pending.fed..until], out);
+                let until = guessed.unwrap_or(pending.len()).min(pending.fed + COPIED_CHUNK);
+                if let Some(region) = &pending.unread {
+                    let mut bytes = self.context.buffers.take(until - pending.fed);
+                    if let Err(error) = region.peek_exact(pending.fed as u64, &mut bytes) {
+                        self.fail(error, out);
+                        return Advance::Done;
+                    }
+                    decoder.feed(&bytes, out);
+                } else {
+                    decoder.feed(&pending.chunk[pending.fed..until], out);
+                }
                 pending.fed = until;
                 *lock(&self.hint) = decoder.hint();
                 if guessed == Some(until) {

@@ -2,6 +2,7 @@
 
 mod chunks;
 mod decoding;
+mod fetching;
 mod handover;
 #[cfg(feature = "compression")]
 mod segments;

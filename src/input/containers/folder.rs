@@ -1,8 +1,8 @@
 //! Walks folders, depth first, in the byte order of the names.
 
-use std::collections::BinaryHeap;
+use std::cell::OnceCell;
 use std::ffi::OsString;
-use std::fs::{self, File};
+use std::fs;
 use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -14,6 +14,7 @@ use crate::input::location::Location;
 use crate::input::sources::Source;
 use crate::pipeline::{Output, Task};
 use crate::system::FileId;
+use crate::system::os::files::OpenFolder;
 use crate::system::scratch::TEMPORARY_PREFIX;
 
 /// A larger folder is listed in pages of this many names, so that memory does not grow with it.
@@ -71,7 +72,9 @@ impl<'a> Folder<'a> {
         // In a folder of few files they may be large, so each gets a task of its own.
         let len = (page.len() / 16).clamp(1, FILES_A_TASK);
         let (group, folder) = (page.by_ref().take(len).collect::<Vec<_>>(), self.clone());
-        read_members(group.into_iter(), 0, move |entry, out| folder.read_entry(entry, out), out);
+        // Only a task that has started holds the folder open, so that deep folders do not use up the handles.
+        let opened = OnceCell::new();
+        read_members(group.into_iter(), 0, move |entry, out| folder.read_entry(entry, &opened, out), out);
         if page.len() > 0 {
             out.then(Task::new(page.len() * 64, move |out| self.schedule(page, more_after, out)));
         } else if more_after.is_some() {
@@ -79,21 +82,23 @@ impl<'a> Folder<'a> {
         }
     }
 
-    fn read_entry(&self, (name, is_file): Entry, out: &mut Output<'a>) {
-        // `join` would reallocate, and threads would then contend for the allocator's lock.
-        let mut path = PathBuf::with_capacity(self.path.as_os_str().len() + 1 + name.len());
-        path.extend([self.path.as_os_str(), &name]);
-        let name = name.to_string_lossy();
-        let location = self.location.member(&name);
-        match if is_file { Ok(EntryKind::File) } else { classify(&path) } {
-            Ok(EntryKind::File) if location.leaves_out(&path) => {}
-            Ok(EntryKind::File) => match File::open(path).and_then(|file| Source::from_file(location.context, file)) {
+    fn read_entry(&self, (name, is_file): Entry, opened: &OnceCell<io::Result<OpenFolder>>, out: &mut Output<'a>) {
+        // Checking for UTF-8 first is several times quicker.
+        let location = self.location.member(&name.to_str().map_or_else(|| name.to_string_lossy(), Into::into));
+        let path = || self.path.join(&*name);
+        let open_file = || match opened.get_or_init(|| OpenFolder::new(&self.path)) {
+            Ok(folder) => folder.open(&name),
+            Err(_) => fs::File::open(path()),
+        };
+        match if is_file { Ok(EntryKind::File) } else { classify(&path()) } {
+            Ok(EntryKind::File) if location.leaves_out(path) => {}
+            Ok(EntryKind::File) => match open_file().and_then(|file| Source::from_file(location.context, file)) {
                 Ok(source) => (self.read_file)(&location, source, out),
                 Err(error) => location.fail(error, out),
             },
             Ok(EntryKind::Folder) => {
                 // A subfolder gets a task of its own, so that deep folders cannot overflow the stack.
-                let (ancestors, read_file) = (self.ancestors.clone(), self.read_file);
+                let (path, ancestors, read_file) = (path(), self.ancestors.clone(), self.read_file);
                 out.then(Task::new(0, move |out| open(location, path, &ancestors, read_file, out)));
             }
             Ok(EntryKind::Other) => location.skip(),
@@ -104,7 +109,13 @@ impl<'a> Folder<'a> {
 
 /// The first names in `folder` that sort after `after`.
 fn page(folder: &Path, after: Option<OsString>) -> io::Result<Vec<Entry>> {
-    let mut least = BinaryHeap::new();
+    let mut least: Vec<Entry> = Vec::new();
+    let keep_a_page = |names: &mut Vec<Entry>| {
+        if names.len() > PAGE {
+            names.select_nth_unstable(PAGE);
+            names.truncate(PAGE);
+        }
+    };
     for entry in fs::read_dir(folder)? {
         let entry = entry?;
         let name = entry.file_name();
@@ -112,14 +123,19 @@ fn page(folder: &Path, after: Option<OsString>) -> io::Result<Vec<Entry>> {
         let is_unfinished_output = name.as_encoded_bytes().starts_with(TEMPORARY_PREFIX.as_bytes());
         if after.as_ref().is_none_or(|after| name > *after) && !is_unfinished_output {
             least.push((name.into_boxed_os_str(), entry.file_type()?.is_file()));
-            if least.len() > PAGE {
-                least.pop();
+            if least.len() == PAGE + PAGE / 4 {
+                keep_a_page(&mut least);
             }
         }
     }
-    let mut page = least.into_vec();
-    page.sort_unstable();
-    Ok(page)
+    keep_a_page(&mut least);
+    // Most comparisons are then of two numbers, and follow no pointer.
+    let start = |(name, _): &Entry| {
+        u128::from_be_bytes(std::array::from_fn(|at| name.as_encoded_bytes().get(at).copied().unwrap_or(0)))
+    };
+    least.sort_by_cached_key(start);
+    least.chunk_by_mut(|one, other| start(one) == start(other)).for_each(<[_]>::sort_unstable);
+    Ok(least)
 }
 
 enum EntryKind {

@@ -88,7 +88,7 @@ impl<'a> Region<'a> {
         Detached { bytes, range, position: 0, progress }
     }
 
-    fn note_progress(&self, bytes: usize) {
+    pub fn note_progress(&self, bytes: usize) {
         if matches!(self.store, Store::File(_) | Store::Memory(_)) {
             self.context.add_progress(bytes);
         }
@@ -111,14 +111,20 @@ impl<'a> Region<'a> {
         }
     }
 
+    /// Fills `buffer`, which must not reach past the region, from `offset` bytes into it.
+    pub fn peek_exact(&self, offset: u64, buffer: &mut [u8]) -> io::Result<()> {
+        let mut filled = 0;
+        while filled < buffer.len() {
+            filled += self.peek(offset + filled as u64, &mut buffer[filled..])?;
+        }
+        Ok(())
+    }
+
     /// Returns a copy of a range within the region.
     #[cfg(feature = "compression")]
     pub fn copy_range(&self, range: Range<u64>) -> io::Result<Vec<u8>> {
-        let (mut bytes, mut filled) = (vec![0; (range.end.min(self.len()) - range.start) as usize], 0);
-        while filled < bytes.len() {
-            filled += self.peek(range.start + filled as u64, &mut bytes[filled..])?;
-        }
-        Ok(bytes)
+        let mut bytes = vec![0; (range.end.min(self.len()) - range.start) as usize];
+        self.peek_exact(range.start, &mut bytes).map(|()| bytes)
     }
 
     /// Moves the start back over the last `len` bytes that were read.
@@ -146,6 +152,17 @@ impl<'a> Region<'a> {
             || !self.context.settings.no_mmap && map::address_space_allows(self.len())
     }
 
+    pub fn is_in_file(&self) -> bool {
+        matches!(self.store, Store::File(_) | Store::Spooled(_))
+    }
+
+    /// Maps the region, if it is in a file that allows that.
+    pub fn map(&self) -> Option<Chunk<'a>> {
+        let (Store::File(file) | Store::Spooled(file)) = &self.store else { return None };
+        let mapping = Mapping::new(file, self.range.start, self.len() as usize)?;
+        Some(Chunk::Mapped { mapping, file: file.clone(), end: self.range.end })
+    }
+
     /// Brings the whole region into memory.
     pub fn load(mut self, zero_copy: bool) -> io::Result<Chunk<'a>> {
         let len = self.len() as usize;
@@ -154,9 +171,7 @@ impl<'a> Region<'a> {
             Store::Owned(bytes) => {
                 Some(Chunk::Shared(bytes.clone(), self.range.start as usize..self.range.end as usize))
             }
-            Store::File(file) | Store::Spooled(file) if zero_copy => Mapping::new(file, self.range.start, len)
-                .map(|mapping| Chunk::Mapped { mapping, file: file.clone(), end: self.range.end }),
-            Store::File(_) | Store::Spooled(_) => None,
+            Store::File(_) | Store::Spooled(_) => zero_copy.then(|| self.map()).flatten(),
         };
         if let Some(chunk) = chunk {
             self.note_progress(len);

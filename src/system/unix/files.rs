@@ -1,11 +1,14 @@
 //! Opening, identifying and reading files.
 
 use std::borrow::Cow;
+use std::ffi::OsStr;
 use std::fs::{File, Metadata};
 use std::io;
 use std::os::fd::AsFd;
 use std::os::unix::fs::{FileExt, MetadataExt, OpenOptionsExt};
 use std::path::Path;
+
+use rustix::fs::{FileType, Mode, OFlags};
 
 use crate::system::FileId;
 
@@ -31,7 +34,9 @@ pub fn stdin() -> io::Result<File> {
 
 /// The length of a regular file. A pipe or a device has none.
 pub fn regular_len(file: &File) -> io::Result<Option<u64>> {
-    file.metadata().map(|metadata| metadata.is_file().then_some(metadata.len()))
+    // This call is quicker than `statx`, which shows in a folder of small files.
+    let status = rustix::fs::fstat(file)?;
+    Ok(FileType::from_raw_mode(status.st_mode).is_file().then_some(status.st_size as u64))
 }
 
 pub fn read_at(file: &File, buffer: &mut [u8], offset: u64) -> io::Result<usize> {
@@ -53,5 +58,18 @@ impl FileId {
 
     fn from_metadata(metadata: Metadata) -> FileId {
         FileId(metadata.dev(), metadata.ino())
+    }
+}
+
+/// A folder whose files are opened without walking its path again.
+pub struct OpenFolder(File);
+
+impl OpenFolder {
+    pub fn new(path: &Path) -> io::Result<OpenFolder> {
+        File::open(path).map(OpenFolder)
+    }
+
+    pub fn open(&self, name: &OsStr) -> io::Result<File> {
+        Ok(rustix::fs::openat(&self.0, name, OFlags::RDONLY | OFlags::CLOEXEC, Mode::empty())?.into())
     }
 }

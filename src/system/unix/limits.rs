@@ -13,8 +13,18 @@ pub fn adapt_process() {
     // SAFETY: the handler does nothing. Unlike `SIG_IGN`, it is not passed on to outside programs.
     unsafe { libc::signal(libc::SIGXFSZ, do_nothing as *const () as libc::sighandler_t) };
     #[cfg(all(target_os = "linux", target_env = "gnu"))]
-    if let Some(bytes) = address_space_limit() {
-        limit_arenas(bytes);
+    {
+        keep_freed_memory();
+        address_space_limit().into_iter().for_each(limit_arenas);
+    }
+}
+
+/// Keeps glibc from handing the results of each chunk back to the system, and then faulting in fresh pages for the next.
+#[cfg(all(target_os = "linux", target_env = "gnu"))]
+fn keep_freed_memory() {
+    for (setting, bytes) in [(libc::M_MMAP_THRESHOLD, 2 << 20), (libc::M_TRIM_THRESHOLD, 6 << 20)] {
+        // SAFETY: the call takes no pointer, and only sets a number under the allocator's lock.
+        unsafe { libc::mallopt(setting, bytes) };
     }
 }
 

@@ -62,3 +62,16 @@ impl FileId {
         winapi_util::file::information(file).map(|found| FileId(found.volume_serial_number(), found.file_index()))
     }
 }
+
+/// A folder whose files are opened by their names.
+pub struct OpenFolder(std::path::PathBuf);
+
+impl OpenFolder {
+    pub fn new(path: &Path) -> io::Result<OpenFolder> {
+        Ok(OpenFolder(path.into()))
+    }
+
+    pub fn open(&self, name: &std::ffi::OsStr) -> io::Result<File> {
+        File::open(self.0.join(name))
+    }
+}

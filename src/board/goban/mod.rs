@@ -1,5 +1,7 @@
 //! A board on which moves are played, with captures.
 
+mod deferred;
+
 use super::{Color, Counts, Size};
 
 /// A word for each row, with a row of zeros above and below.
