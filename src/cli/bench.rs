@@ -33,7 +33,7 @@ pub(super) struct Args {
 
 enum Work {
     Read(Floor),
-    Count(Counter),
+    Count(Box<Counter>),
 }
 
 struct Row {
@@ -94,9 +94,12 @@ fn rows() -> Vec<Row> {
             add(name.into(), Work::Read(floor));
         }
         for kernel in Kernel::available().into_iter().filter(|kernel| !kernel.is_scalar()) {
-            add(kernel.name().into(), Work::Count(Counter::new().threads(threads).kernel(kernel)));
+            add(kernel.name().into(), Work::Count(Counter::new().threads(threads).kernel(kernel).into()));
         }
-        add(format!("{}, --no-mmap", Kernel::default()), Work::Count(Counter::new().threads(threads).mmap(false)));
+        add(
+            format!("{}, --no-mmap", Kernel::default()),
+            Work::Count(Counter::new().threads(threads).mmap(false).into()),
+        );
     }
     rows
 }

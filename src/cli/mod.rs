@@ -37,9 +37,10 @@ const AFTER_HELP: &str = "Exit status: 0 on success, 1 for bad data, 2 for a usa
 
 /// Count the stones of Go positions, convert and filter games and training data, review games, and play.
 ///
-/// Without a command, it says for each board who has more stones. It reads game records, training data, .stones and
-/// .games files, and "judge text": the number of boards, and then each board as rows of 1 (black), 0 (white) and
-/// # (empty). Each board of the inputs is a "case", numbered from 1.
+/// Without a command, it says for each board who has more stones. It reads game records, training data, tables,
+/// diagrams, .stones and .games files, and dumps in many symbols. The plainest is "judge text": the number of boards,
+/// and then each board as rows of 1 (black), 0 (white) and # (empty). Each board of the inputs is a "case", numbered
+/// from 1.
 #[derive(Parser)]
 #[command(name = "stonecount", version, args_conflicts_with_subcommands = true, after_help = AFTER_HELP)]
 struct Cli {
@@ -68,7 +69,7 @@ enum Command {
     #[cfg(feature = "go")]
     #[command(subcommand)]
     Go(go::Command),
-    /// Write random boards as judge text
+    /// Write random boards as text
     Gen(generate::Args),
     /// Time each kernel and thread count against only reading the file
     Bench(bench::Args),

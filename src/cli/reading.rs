@@ -49,7 +49,7 @@ pub(super) struct ReadArgs {
     /// The counting code to use: avx512, avx2, sse2, neon, portable or scalar [default: the fastest that the CPU has]
     #[arg(long, value_name = "NAME")]
     kernel: Option<Kernel>,
-    /// Read files instead of mapping them into memory
+    /// Always read files, and never map them into memory
     #[arg(long)]
     no_mmap: bool,
 }

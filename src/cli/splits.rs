@@ -16,7 +16,7 @@ pub(super) struct Args {
     /// The size of a split to aim at, in bytes or with K (1024), M, G or T
     #[arg(long, value_name = "N", default_value = "1G", value_parser = parse_bytes)]
     bytes: u64,
-    /// Read all judge text now, instead of assuming that every board takes the same number of bytes
+    /// Read all dumps now, instead of assuming that every board takes the same number of bytes
     #[arg(long)]
     scan: bool,
     /// Leave out case numbers, which summaries do not need, so that no file is counted now

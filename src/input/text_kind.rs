@@ -63,9 +63,11 @@ impl TextKind {
             // A failed copy leaves a file empty, or full of zeros.
             Naming::Dump if head.is_empty() || head.contains(&0) => Ok(TextKind::Dump(alphabet)),
             _ if is_member => Ok(TextKind::Other),
-            _ if settings.column.is_some() || naming == Naming::Table && !head.is_empty() => {
-                let cause = format!("found no column '{column}' and no boards; name their column with ");
-                Err(Error::usage(message![cause, setting("column"), ", or their symbols with ", setting("symbols")]))
+            _ if settings.column.is_some() || naming == Naming::Table && alphabet.is_judges() && !head.is_empty() => {
+                let cause = format!(
+                    "found no rows of boards, and no column '{column}' in a header or in JSON lines; name the column with "
+                );
+                Err(Error::usage(message![cause, setting("column"), ", or other symbols with ", setting("symbols")]))
             }
             _ => Ok(TextKind::Dump(alphabet)),
         }

@@ -58,7 +58,7 @@ impl Counter {
         self
     }
 
-    /// Sets whether files are mapped or read.
+    /// Sets whether files may be mapped. They are read anyway where that is faster.
     pub fn mmap(mut self, mmap: bool) -> Counter {
         self.settings.no_mmap = !mmap;
         self

@@ -140,6 +140,7 @@ fn damage_is_found_where_it_is() {
             assert_eq!(scan.on_error(stonecount::OnError::KeepGoing).summary().unwrap().totals().boards, 399);
         }
     }
+    assert_fault(format!("not known,{}", &text_of(&dump.flat(JUDGES, ","))[2..]), 0, &["dump:1:1: board 1:"]);
     let rows = dump.spelt(SIGNS, " ").concat();
     assert_fault(format!("399\n{}", text_of(&rows)), 399, &["dump:7583:1:", "says 399 boards"]);
     assert_fault(text_of(&rows[1..]), 399, &["cut off", "18 rows"]);

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::board_value::{Flaw, is_list, read_list, read_numbers, read_symbols};
 use super::{BoardValue, Row, Rows};
 use crate::batch::{Boards, Collector, Origin, Run, Severity};
-use crate::board::{Color, Sides, Size};
+use crate::board::{Color, Size};
 use crate::error::{Error, Result, excerpt, message, plural};
 use crate::formats::text::alphabet::Stone;
 use crate::formats::text::{Alphabet, find_alphabet, symbols_advice};
@@ -57,7 +57,7 @@ impl<'a> RowReader<'a> {
 
     /// Reads rows that follow `before` others.
     pub fn read(&self, rows: &Rows, before: u64, out: &mut Collector) {
-        let mut origin = Origin::new(&self.file, Size::STANDARD, Sides::Colors);
+        let mut origin = Origin::new(&self.file, Size::STANDARD, self.settings.arrays.sides.unwrap_or_default());
         let (mut numbers, mut cells, mut boards) = (Vec::new(), Vec::new(), Boards::default());
         for (row, number) in rows.rows.iter().zip(before + 1..) {
             numbers.clear();

@@ -109,9 +109,11 @@ impl Alphabet {
         }
         let spelt = self.spelling.0.iter().position(|words| words.iter().any(|known| known.as_bytes() == word));
         let by_value = || {
-            let numbers = self.numbers.filter(|_| word.last().is_some_and(u8::is_ascii_digit))?;
+            let is_whole = matches!(word, [b'0'..=b'9', .., b'0'..=b'9'] | [b'-' | b'+', b'0'..=b'9', ..])
+                && !word.ends_with(b".");
+            let numbers = self.numbers.filter(|_| is_whole)?;
             // The word may lie in a mapping, which can change after a check for UTF-8.
-            let value: f64 = str::from_utf8(&word.to_vec()).ok()?.parse().ok()?;
+            let value: f64 = String::from_utf8(word.to_vec()).ok()?.parse().ok()?;
             numbers.iter().position(|&number| number == value)
         };
         spelt.or_else(by_value).map(|index| STONES[index])

@@ -71,8 +71,8 @@ impl<B: AsRef<[u8]>> Line<B> {
     /// Returns the column of a byte, in characters from 1.
     pub fn column(&self, offset: usize) -> u64 {
         let before = &self.bytes.as_ref()[..offset];
-        let before = before.strip_prefix(BOM).unwrap_or(before);
-        self.indent + String::from_utf8_lossy(before).chars().count() as u64 + 1
+        let before = before.strip_prefix(BOM).unwrap_or(before).to_vec();
+        self.indent + String::from_utf8_lossy(&before).chars().count() as u64 + 1
     }
 
     /// Returns the parts before and after a byte, as lines of their own.
@@ -131,7 +131,8 @@ impl<B: AsRef<[u8]>> Line<B> {
             return self.fields();
         }
         // The copy is made because the line may lie in a mapping, which can change after a check for UTF-8.
-        String::from_utf8_lossy(&self.body().to_vec()).chars().filter(|&c| !(c.is_ascii() && is_gap(c as u8))).count()
+        let copy = self.body().to_vec();
+        String::from_utf8_lossy(&copy).chars().filter(|&c| !(c.is_ascii() && is_gap(c as u8))).count()
     }
 
     /// Counts the parts between separators.

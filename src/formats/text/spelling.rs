@@ -22,10 +22,10 @@ pub(crate) fn find_alphabet(head: &[u8], settings: &ReadSettings) -> Result<Arc<
         return Ok(Alphabet::new(Spelling::of(symbols)).into());
     }
     let judges = Arc::new(Alphabet::judges());
-    // This many rows with `#` leave no doubt, so most dumps are not read further here.
+    // This many rows with `#`, or half of all lines, leave no doubt, so most dumps are not read further here.
     const ENOUGH: usize = 32;
     let with_hash = rows(head, &judges).filter(|(line, _)| line.body().contains(&b'#')).take(ENOUGH).count();
-    if with_hash == ENOUGH {
+    if with_hash == ENOUGH || with_hash > 0 && lines(head, &judges).nth(2 * with_hash).is_none() {
         return Ok(judges);
     }
     let letters = LetterRows::of(head);
@@ -70,7 +70,9 @@ fn usual_rows<'h>(head: &'h [u8], alphabet: &Arc<Alphabet>) -> (Vec<Line<&'h [u8
 
 fn refuse_twos(head: &[u8]) -> Result<()> {
     let (rows, width) = usual_rows(head, &alphabet_of([&["1"], &["2"], &["0"]]));
-    let has_board = Shape::of_width(width).is_some_and(|shape| rows.len() >= shape.height());
+    // One or two are more likely damage, and are reported where they stand.
+    let twos: usize = rows.iter().map(|line| bytecount::count(line.body(), b'2')).sum();
+    let has_board = twos > 2 && Shape::of_width(width).is_some_and(|shape| rows.len() >= shape.height());
     // A header may be as wide as the rows.
     let may_be_header = |line: &Line<&[u8]>| line.number == 1 && line.body().len() < 10 && line.fields() == 1;
     let mut rows = rows.iter().filter(|line| has_board && !may_be_header(line));

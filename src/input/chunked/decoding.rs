@@ -29,11 +29,11 @@ pub(super) struct Decoding<'a, D: Decoder> {
 pub(super) struct Pending<'a, A> {
     pub chunk: Chunk<'a>,
     /// The chunk's place in its file, if `chunk` is empty because its bytes have not been kept.
-    unread: Option<Region<'a>>,
+    pub unread: Option<Region<'a>>,
     /// The bytes of `chunk` that the decoder has passed.
     pub fed: usize,
     pub guess: Option<Guess<A>>,
-    later_guesses: std::vec::IntoIter<Guess<A>>,
+    pub later_guesses: std::vec::IntoIter<Guess<A>>,
     /// The bytes that the guess was made from and that have been cut out of `chunk` since.
     pub dropped: usize,
     /// What follows the chunk: `None` for more chunks, or how the input ended.

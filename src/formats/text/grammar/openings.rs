@@ -20,7 +20,11 @@ impl Grammar<'_> {
         if next_width.is_some_and(|width| line.names_columns(width)) && self.dump.is_none() {
             return;
         }
-        let is_row = line.looks_like_row() || next_width.is_some_and(|width| self.is_in_foreign_rows(&line, width));
+        // No title has half the cells of a whole board, or half a row's numbers.
+        let is_half_a_row =
+            |width: usize| (width > 25 || self.alphabet.has_words()) && 2 * self.alphabet.cells(line.body()) > width;
+        let is_row = line.looks_like_row()
+            || next_width.is_some_and(|width| self.is_in_foreign_rows(&line, width) || is_half_a_row(width));
         let result = if context::is_header(&line, forced.or(next_width), &self.queue) {
             self.open_with_header(&line)
         } else if next_width.is_some() && !is_row && context::is_damaged_header(&line) {
