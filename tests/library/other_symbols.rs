@@ -110,6 +110,15 @@ fn the_names_of_columns_are_no_board() {
 }
 
 #[test]
+fn ruled_lines_and_empty_rows_of_a_spreadsheet_are_no_boards() {
+    let dump = Dump::random(1, 9, 10);
+    for symbols in [SIGNS, CROSSES] {
+        let rows = text_of(&dump.spelt(symbols, ",").concat());
+        assert_counts(format!("Results\n-------\n{rows}{}", ",,,,,,,,\n".repeat(20)), &dump.counts(), symbols[0]);
+    }
+}
+
+#[test]
 fn numbers_are_never_guessed() {
     let mut dump = Dump::random(300, 19, 6);
     dump.0[0] = vec!["#".repeat(19); 19];

@@ -85,7 +85,7 @@ def test_a_table_without_boards_is_skipped_in_a_folder_and_refused_alone(tmp_pat
     pq.write_table(pa.table({"id": [1], "winner": ["B"]}), tmp_path / "b.parquet")
     pq.write_table(pa.table({"board": [1, 2]}), tmp_path / "c.parquet")
     assert run(tmp_path).count(b"Case") == 3
-    with pytest.raises(stonecount.UsageError, match="it has id, winner.*column="):
+    with pytest.raises(stonecount.UsageError, match=r"it has id, winner.*column="):
         stonecount.count(tmp_path / "b.parquet")
 
 

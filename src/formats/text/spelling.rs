@@ -29,14 +29,15 @@ pub(crate) fn find_alphabet(head: &[u8], settings: &ReadSettings) -> Result<Arc<
         return Ok(judges);
     }
     let letters = LetterRows::of(head);
-    if letters.rows.len() > rows(head, &judges).count() && letters.are_telling(head) {
+    let signed = alphabet_of([&["1"], &["-1"], &["0"]]);
+    let outnumber = |alphabet| letters.rows.len() > rows(head, alphabet).count();
+    if !letters.rows.is_empty() && outnumber(&judges) && outnumber(&signed) && letters.are_telling(head) {
         return Ok(Alphabet::new(letters.spelling()).into());
     } else if with_hash > 0 {
         return Ok(judges);
     }
     // The head may end within a number.
     let whole_numbers = head.strip_suffix(b"-").unwrap_or(head);
-    let signed = alphabet_of([&["1"], &["-1"], &["0"]]);
     let has_white = |(line, width): (Line<&[u8]>, usize)| {
         let is_cut_off = line.bytes.as_ptr_range().end == whole_numbers.as_ptr_range().end && line.number > 1;
         (width >= MIN_WIDTH || is_cut_off)
@@ -64,7 +65,9 @@ fn rows<'h>(head: &'h [u8], alphabet: &Arc<Alphabet>) -> impl Iterator<Item = (L
 /// Returns the rows of the commonest width, and that width.
 fn usual_rows<'h>(head: &'h [u8], alphabet: &Arc<Alphabet>) -> (Vec<Line<&'h [u8]>>, usize) {
     let mut by_width = BTreeMap::<_, Vec<_>>::new();
-    rows(head, alphabet).for_each(|(line, width)| by_width.entry(width).or_default().push(line));
+    // A spreadsheet writes an empty row as commas.
+    let with_cells = rows(head, alphabet).filter(|(line, _)| line.body().iter().any(|&byte| byte != b','));
+    with_cells.for_each(|(line, width)| by_width.entry(width).or_default().push(line));
     by_width.into_iter().map(|(width, rows)| (rows, width)).max_by_key(|(rows, _)| rows.len()).unwrap_or_default()
 }
 
@@ -100,11 +103,10 @@ impl<'h> LetterRows<'h> {
         LetterRows { rows: if commas_separate { separated.0 } else { starred.0 }, commas_separate }
     }
 
-    /// Rows of only `-` and `+` are taken for ruled lines, unless the text has hardly anything else.
+    /// Rows of only `-` and `+` are taken for ruled lines, unless the text has nothing else but a header.
     fn are_telling(&self, head: &[u8]) -> bool {
         let is_ruled = |row: &Line<&[u8]>| !row.body().iter().any(|&byte| byte == b'.' || byte.is_ascii_alphabetic());
-        let is_word = |line: Line<&[u8]>| line.body().iter().any(u8::is_ascii_alphabetic);
-        !self.rows.iter().all(is_ruled) || !lines(head, &self.rows[0].alphabet).any(is_word)
+        !self.rows.iter().all(is_ruled) || lines(head, &self.rows[0].alphabet).count() <= self.rows.len() + 1
     }
 
     fn spelling(&self) -> Spelling {

@@ -82,9 +82,9 @@ def count(
         details: Adds the columns `case`, `file`, `game` and `move`. The last two are -1 outside games.
         meta: Adds those, and players, ranks, date, komi and result.
         storage_options: For fsspec, if a source is a URL.
-        **options: `positions`, `size`, `symbols`, `column`, `array`, `layout`, `planes`, `sides`, `plane_axis`, `color_plane`,
-            `threads`, `kernel` and `mmap`, as the command's flags. With `keep_going=True`, bad boards and games are
-            left out with a `DataWarning` each.
+        **options: `positions`, `size`, `symbols`, `column`, `array`, `layout`, `planes`, `sides`, `plane_axis`,
+            `color_plane`, `threads`, `kernel` and `mmap`, as the command's flags. With `keep_going=True`, bad boards
+            and games are left out with a `DataWarning` each.
 
     Returns:
         The int16 arrays `black` and `white`, and `leader` with "Black", "White" or "Equal".
