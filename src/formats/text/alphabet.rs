@@ -71,6 +71,10 @@ impl Alphabet {
         self.is_judges
     }
 
+    pub(super) fn is_numeric(&self) -> bool {
+        self.numbers.is_some()
+    }
+
     pub(super) fn has_words(&self) -> bool {
         self.has_words
     }

@@ -195,6 +195,11 @@ fn after_line_number(bytes: &[u8], text: Range<usize>, alphabet: &Alphabet) -> O
     }
     let after_digits = text.start + digits;
     let mark = after_digits + bytes[after_digits..text.end].iter().take_while(|&&byte| is_blank(byte)).count();
+    // `1:0` may be a damaged `1.0`, whose rest would pass for another cell.
+    let may_be_cell = alphabet.is_numeric() && alphabet.stone(&bytes[text.start..after_digits]).is_some();
+    if may_be_cell && after_digits != 6 && bytes.get(after_digits + 1).is_some_and(u8::is_ascii_digit) {
+        return None;
+    }
     if mark == text.end {
         return (bytes.get(after_digits) == Some(&b'\t')).then_some(text.end..text.end);
     }
