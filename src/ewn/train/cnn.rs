@@ -22,7 +22,7 @@ const VALUE_LOSS_WEIGHT: f64 = 4.0;
 const ILLEGAL_LOGIT: f32 = -30.0;
 
 /// Trains the network to imitate `teacher`. `on_progress` is called with the number of games just played.
-pub(crate) fn cnn(plan: TrainingPlan, teacher: &Dense, on_progress: &dyn Fn(u64)) -> Result<Trained<Cnn>> {
+pub fn cnn(plan: TrainingPlan, teacher: &Dense, on_progress: &dyn Fn(u64)) -> Result<Trained<Cnn>> {
     train(plan, teacher, on_progress).map_err(|error| Error::usage(format!("the training failed: {error}")))
 }
 

@@ -10,6 +10,6 @@ mod schedule;
 mod self_play;
 
 #[cfg(feature = "ewn-train")]
-pub(crate) use cnn::cnn;
+pub use cnn::cnn;
 pub use descent::{dense, ntuple};
 pub use schedule::{Trained, TrainingPlan};
