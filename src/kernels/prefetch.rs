@@ -28,13 +28,16 @@ pub(crate) fn prefetch(address: *const u8) {
 /// The XOR of all bytes, read as fast as the kernels could read them.
 #[inline(always)]
 pub(super) fn xor(bytes: &[u8], prefetch: bool) -> u8 {
-    let (blocks, tail) = bytes.as_chunks::<BLOCK>();
-    let mut sums = [0u64; BLOCK / 8];
-    for block in blocks {
+    const LINES: usize = 6;
+    let (records, tail) = bytes.as_chunks::<{ LINES * BLOCK }>();
+    let mut sums = [0; BLOCK];
+    for record in records {
         if prefetch {
-            prefetch_ahead(block, BLOCK);
+            prefetch_ahead(record, record.len());
         }
-        sums = std::array::from_fn(|lane| sums[lane] ^ u64::from_le_bytes(block.as_chunks().0[lane]));
+        for block in record.as_chunks::<BLOCK>().0 {
+            sums = std::array::from_fn(|lane| sums[lane] ^ block[lane]);
+        }
     }
-    sums.map(u64::to_le_bytes).as_flattened().iter().chain(tail).fold(0, |sum, byte| sum ^ byte)
+    sums.iter().chain(tail).fold(0, |sum, byte| sum ^ byte)
 }

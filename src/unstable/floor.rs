@@ -19,6 +19,8 @@ pub enum Floor {
     Pread,
 }
 
+const CACHE_LINE: usize = 64;
+
 impl Floor {
     /// The ways that read every byte, with their names.
     pub const ALL: [(Floor, &str); 3] = [
@@ -35,7 +37,10 @@ impl Floor {
         let whole = if self == Floor::Mmap { Some(map(0, len as usize)?) } else { None };
         let step = if self == Floor::Pread { 256 << 10 } else { 16 << 20 };
         let work = || {
-            let (mut sum, mut buffer) = (0, vec![0; if self == Floor::Pread { step } else { 0 }]);
+            let (mut sum, mut buffer) = (0, vec![0; if self == Floor::Pread { step + CACHE_LINE } else { CACHE_LINE }]);
+            // Copies to an aligned place are faster.
+            let aligned = buffer.as_ptr().addr().wrapping_neg() % CACHE_LINE;
+            let buffer = &mut buffer[aligned..];
             loop {
                 let offset = next.fetch_add(step as u64, Ordering::Relaxed);
                 let part = len.saturating_sub(offset).min(step as u64) as usize;

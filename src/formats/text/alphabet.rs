@@ -35,6 +35,8 @@ pub(crate) struct Alphabet {
     pub spelling: Spelling,
     /// For each byte that is a whole symbol, its stone.
     bytes: [Option<Stone>; 256],
+    /// For each byte as a cell without separators: 1 if it is black, 2 if white, and 4 if it is none.
+    classes: [u8; 256],
     /// Whether some symbol has several characters, so that cells need separators.
     has_words: bool,
     /// The symbols as numbers, if they all are. `1.0` is then the same as `1`.
@@ -54,9 +56,13 @@ impl Alphabet {
             single_bytes.for_each(|word| bytes[usize::from(word.as_bytes()[0])] = Some(stone));
         }
         let [black, white, empty] = spelling.0.each_ref().map(|words| words[0].parse::<i16>().ok().map(f64::from));
+        let has_words = spelling.0.iter().flatten().any(|word| word.chars().count() > 1);
+        let class =
+            |stone: Option<Stone>| stone.filter(|_| !has_words).map_or(4, |stone| stone.map_or(0, |it| it as u8 + 1));
         Alphabet {
             bytes,
-            has_words: spelling.0.iter().flatten().any(|word| word.chars().count() > 1),
+            classes: bytes.map(class),
+            has_words,
             numbers: (|| Some([black?, white?, empty?]))(),
             is_judges: spelling.0 == [["1"], ["0"], ["#"]],
             spelling,
@@ -164,9 +170,19 @@ impl Alphabet {
         Ok(())
     }
 
+    /// Returns a bit for each black stone and for each white one, if each of up to 64 bytes is a cell.
+    #[inline(always)]
+    pub(super) fn bits(&self, text: &[u8]) -> Option<[u64; 2]> {
+        let (mut black, mut white, mut all) = (0, 0, 0);
+        for class in text.iter().rev().map(|&byte| u64::from(self.classes[usize::from(byte)])) {
+            (black, white, all) = (2 * black + (class & 1), 2 * white + (class >> 1), all | class);
+        }
+        (all < 4).then_some([black, white])
+    }
+
     /// Returns the stone of each byte of `text`, or `None` for one that is no cell of a row without separators.
     #[inline]
-    pub fn stones_of_bytes(&self, text: &[u8]) -> impl DoubleEndedIterator<Item = Option<Stone>> {
+    pub fn stones_of_bytes(&self, text: &[u8]) -> impl Iterator<Item = Option<Stone>> {
         text.iter().map(|&byte| self.bytes[usize::from(byte)].filter(|_| !self.has_words))
     }
 

@@ -1,7 +1,6 @@
 //! The cells of one line of a dump, which are a row of a board or a whole board.
 
 use super::alphabet::{Alphabet, Stone};
-use crate::board::Color;
 use crate::board::planes::TEXT_PLANE_WORDS;
 
 /// The words that hold the cells of the largest board.
@@ -16,26 +15,24 @@ pub(super) struct Row {
 
 impl Row {
     /// Parses `text` as cells with or without separators.
-    #[inline]
+    #[inline(always)]
     pub fn parse(text: &[u8], alphabet: &Alphabet) -> Option<Row> {
-        let walk = |spaced| Row::walk(text, alphabet, spaced, usize::MAX).ok();
-        Row::of_bytes(text, alphabet).or_else(|| walk(true)).or_else(|| walk(false))
+        let mut row = Row::default();
+        row.read(text, alphabet).then_some(row)
     }
 
-    /// The quick way for a row in which each byte is a cell.
-    #[inline]
-    fn of_bytes(text: &[u8], alphabet: &Alphabet) -> Option<Row> {
-        let mut row = Row { width: text.len(), ..Row::default() };
-        for (index, text) in text.chunks(64).enumerate() {
-            let (mut black, mut white, mut valid) = (0, 0, true);
-            for stone in alphabet.stones_of_bytes(text).rev() {
-                black = black << 1 | u64::from(stone == Some(Some(Color::Black)));
-                white = white << 1 | u64::from(stone == Some(Some(Color::White)));
-                valid &= stone.is_some();
-            }
-            *row.words.get_mut(index).filter(|_| valid)? = [black, white];
-        }
-        Some(row)
+    /// Does the same in place, since a row is too large to move for each line. Returns whether `text` is one.
+    #[inline(always)]
+    pub fn read(&mut self, text: &[u8], alphabet: &Alphabet) -> bool {
+        self.width = text.len();
+        let mut chunks = text.chunks(64).zip(&mut self.words);
+        let is_plain = chunks.all(|(text, words)| alphabet.bits(text).map(|bits| *words = bits).is_some());
+        is_plain && text.len() <= 64 * WORDS || self.read_slowly(text, alphabet)
+    }
+
+    fn read_slowly(&mut self, text: &[u8], alphabet: &Alphabet) -> bool {
+        let walk = |spaced| Row::walk(text, alphabet, spaced, usize::MAX).ok();
+        walk(true).or_else(|| walk(false)).map(|row| *self = row).is_some()
     }
 
     /// See [`Alphabet::walk`].

@@ -292,7 +292,10 @@ impl<'a> Grammar<'a> {
 
     fn try_row(&mut self, line: &Line<impl AsRef<[u8]>>, out: &mut Collector) -> bool {
         let Some(dump) = self.open_dump() else { return false };
-        let Some(row) = line.row().filter(|row| row.width == dump.shape.width()) else { return false };
+        let mut row = Row::default();
+        if !row.read(line.body(), &self.alphabet) || row.width != dump.shape.width() {
+            return false;
+        }
         self.rows_numbered = line.is_numbered();
         self.add_row(dump.shape, &row, out);
         true
@@ -300,7 +303,8 @@ impl<'a> Grammar<'a> {
 
     fn add_row(&mut self, shape: Shape, row: &Row, out: &mut Collector) {
         let (board, size) = (&mut self.board, shape.size);
-        for (point, &[black, white]) in (board.rows * size.width()..).step_by(64).zip(row.words()) {
+        for (index, &[black, white]) in row.words().iter().enumerate() {
+            let point = board.rows * size.width() + 64 * index;
             board.counts.black += black.count_ones() as u16;
             board.counts.white += white.count_ones() as u16;
             board.planes[0].put(point, black);
