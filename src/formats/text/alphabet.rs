@@ -175,7 +175,7 @@ impl Alphabet {
     pub(super) fn bits(&self, text: &[u8]) -> Option<[u64; 2]> {
         let (mut black, mut white, mut all) = (0, 0, 0);
         for class in text.iter().rev().map(|&byte| u64::from(self.classes[usize::from(byte)])) {
-            (black, white, all) = (2 * black + (class & 1), 2 * white + (class >> 1), all | class);
+            (black, white, all) = (black << 1 | class & 1, white << 1 | class >> 1, all | class);
         }
         (all < 4).then_some([black, white])
     }
