@@ -2,6 +2,9 @@ import io
 import os
 import subprocess
 import sys
+import threading
+from functools import partial
+from http.server import ThreadingHTTPServer
 from pathlib import Path
 
 import numpy as np
@@ -38,6 +41,23 @@ def dump(tmp_path, boards):
     path = tmp_path / "dump.txt"
     path.write_bytes(judge_text(boards))
     return path
+
+
+@pytest.fixture
+def serve(tmp_path):
+    servers = []
+
+    def start(handler):
+        servers.append(server := ThreadingHTTPServer(("127.0.0.1", 0), partial(handler, directory=tmp_path)))
+        # Clients hang up on replies that they do not need, which the server would print.
+        server.handle_error = lambda *args: None
+        threading.Thread(target=server.serve_forever, args=(0.01,)).start()
+        return f"http://127.0.0.1:{server.server_port}"
+
+    yield start
+    for server in servers:
+        server.shutdown()
+        server.server_close()
 
 
 def skip_for_want_of(what):

@@ -1,12 +1,7 @@
 """URLs give what the same files give on disk. The servers are the tests' own, on loopback."""
 
 import gzip
-import io
 import shutil
-import threading
-from functools import partial
-from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
-from pathlib import Path
 from urllib.parse import unquote
 
 import fsspec
@@ -16,6 +11,7 @@ import stonecount
 from conftest import judge_text, random_boards
 from fsspec.implementations.local import LocalFileSystem
 from fsspec.utils import infer_storage_options
+from http_servers import IgnoresRanges, ServesRanges
 
 SPLIT = 60_000
 
@@ -86,13 +82,6 @@ def test_members_keep_their_host(folder):
     assert_like_disk(f"{url}/c*", [folder / "c", folder / "c d.sgf", folder / "c!.sgf"])
 
 
-class IgnoresRanges(SimpleHTTPRequestHandler):
-    """What `python -m http.server` runs."""
-
-    def log_message(self, *args):
-        pass
-
-
 class StatesNoLength(IgnoresRanges):
     def send_header(self, name, value):
         if name != "Content-Length":
@@ -104,51 +93,9 @@ class CallsAllHtml(IgnoresRanges):
         return "text/html"
 
 
-class ServesRanges(IgnoresRanges):
-    """Its listings have the links for sorting and for the parent that Apache adds."""
-
-    def send_head(self):
-        if "Range" not in self.headers:
-            return super().send_head()
-        first, last = map(int, self.headers["Range"].removeprefix("bytes=").split("-"))
-        content = Path(self.translate_path(self.path)).read_bytes()
-        return self.reply(206, content[first : last + 1], {"Content-Range": f"bytes {first}-{last}/{len(content)}"})
-
-    def list_directory(self, path):
-        names = [entry.name + "/" * entry.is_dir() for entry in Path(path).iterdir()]
-        links = ["?C=N;O=D", "../", "/", "#top", *names, *(self.path + name.replace(" ", "%20") for name in names)]
-        return self.reply(
-            200, "".join(f'<a href="{link}">x</a>' for link in links).encode(), {"Content-Type": "text/html"}
-        )
-
-    def reply(self, status, content, headers):
-        self.send_response(status)
-        for name, value in {**headers, "Content-Length": len(content)}.items():
-            self.send_header(name, str(value))
-        self.end_headers()
-        return io.BytesIO(content)
-
-
 class HangsUp(IgnoresRanges):
     def copyfile(self, source, out):
         out.write(source.read(100_000))
-
-
-@pytest.fixture
-def serve(tmp_path):
-    servers = []
-
-    def start(handler):
-        servers.append(server := ThreadingHTTPServer(("127.0.0.1", 0), partial(handler, directory=tmp_path)))
-        # Clients hang up on replies that they do not need, which the server would print.
-        server.handle_error = lambda *args: None
-        threading.Thread(target=server.serve_forever, args=(0.01,)).start()
-        return f"http://127.0.0.1:{server.server_port}"
-
-    yield start
-    for server in servers:
-        server.shutdown()
-        server.server_close()
 
 
 @pytest.mark.parametrize("handler", [IgnoresRanges, StatesNoLength, CallsAllHtml, ServesRanges])

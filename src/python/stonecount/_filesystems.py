@@ -1,17 +1,31 @@
 """Lists and reads the files of an fsspec file system."""
 
+import errno
 import glob
+import os
+import posixpath
+import re
 import threading
-from collections.abc import Iterator
+from collections import defaultdict
+from collections.abc import Callable, Iterator
 from datetime import datetime
-from typing import Any
+from fnmatch import fnmatchcase
+from functools import partial
+from typing import Any, NamedTuple, Protocol
 
 #: A file as the extension module takes it: its name, path, length, stamp, and whether it lay in a folder.
 FileRef = dict[str, Any]
 
-#: These folders hold copies of the files around them.
-VERSION_CONTROL = {".git", ".hg", ".svn"}
+#: fsspec's details of a file or folder. If `islink` is set, they hold only once the entry has been followed.
+Info = dict[str, Any]
 
+#: These folders hold copies of the files around them.
+_VERSION_CONTROL = {".git", ".hg", ".svn"}
+#: These stores have no links. Their `find` needs no request for each folder, and passes errors on.
+_FLAT_STORES = {"s3", "gs", "gcs"}
+#: Linux follows as many links in a row.
+_MAX_LINKS = 40
+_SLASH = re.compile("/")
 #: What one request to an object store asks for.
 _REQUEST_BYTES = 16 << 20
 _STAMP_FIELDS = (
@@ -34,14 +48,14 @@ def path_link(url: str) -> tuple[list[str], int]:
     return links, next((index for index, link in enumerate(links) if link.partition("://")[0] not in _CACHES), 0)
 
 
-def length_and_stamp(info: dict[str, Any]) -> tuple[int, str]:
+def length_and_stamp(info: Info) -> tuple[int, str]:
     value = next((info[field] for field in _STAMP_FIELDS if field in info), "")
     # A listing and a look at one file may give the same time in different forms and precisions.
     value = value.timestamp() if isinstance(value, datetime) else value
     return info.get("size") or 0, str(int(value)) if isinstance(value, float) else str(value).strip('"')
 
 
-def describe(url: str, info: dict[str, Any], in_folder: bool, name: str | None = None) -> FileRef:
+def describe(url: str, info: Info, in_folder: bool, name: str | None = None) -> FileRef:
     length, stamp = length_and_stamp(info)
     return {"file": name or url, "path": url, "bytes": length, "stamp": stamp, "in_folder": in_folder}
 
@@ -50,18 +64,173 @@ def _names(path: str) -> list[str]:
     return [name for name in path.split("/") if name]
 
 
-def _in_order(paths: dict[str, Any]) -> list[str]:
-    return sorted(paths, key=lambda path: path.encode(errors="surrogateescape").split(b"/"))
+def _is_link(info: Info) -> bool:
+    return bool(info.get("islink") or info.get("linkname") or info["type"] == "link")
+
+
+class Tree(Protocol):
+    """What a `Search` needs of a file system."""
+
+    def names(self, path: str) -> list[str]:
+        """The names of which `path` consists, as a glob sees them."""
+
+    def ls(self, folder: str) -> list[Info]: ...
+
+    def follow(self, path: str, place: str) -> tuple[str, Info]:
+        """Where `path` leads, and what is there. `place` is the same path with the links of its folders resolved."""
+
+
+class Entry(NamedTuple):
+    path: str
+    #: All paths to one file have the same place.
+    place: str
+    info: Info
+    in_folder: bool = False
+
+
+class Search:
+    """Finds each file of a folder or glob once, however many links lead to it. No failed listing is passed over."""
+
+    def __init__(
+        self, tree: Tree, find_all: Callable[[str], list[Info]] | None = None, matches_hidden: bool = True
+    ) -> None:
+        """`find_all` gives all files and folders below a folder at once, where there are no links."""
+        self._tree = tree
+        self._find_all = find_all
+        self._matches_hidden = matches_hidden
+        self._listings: dict[str, list[Info]] = {}
+
+    def files(self, folder: str, pattern: list[str]) -> list[Entry]:
+        """The files that `pattern` stands for in `folder`, in order. An empty pattern stands for all."""
+        matches = self.matches(folder, pattern)
+        files = []
+        for entry in self._expand(matches, set(), lambda entry: True, opens_folders="**" not in pattern):
+            # A broken link may have pointed to data, unless it is hidden, like an editor's lock file.
+            if "error" in entry.info and not self._name(entry).startswith("."):
+                raise entry.info["error"]
+            if entry.info["type"] == "file":
+                files.append(entry)
+        return sorted(files, key=self._order)
+
+    def matches(self, folder: str, pattern: list[str]) -> list[Entry]:
+        found = [Entry(folder, self._tree.follow(folder, folder)[0], {"type": "directory"})]
+        for index, part in enumerate([*pattern, "*"] if pattern[-1:] == ["**"] else pattern):
+            if index:
+                followed = (self._follow(entry) for entry in found if entry.info["type"] != "file")
+                found = [entry for entry in followed if entry.info["type"] == "directory"]
+            if part == "**":
+                found = list(self._expand(found, set(), self._may_match_as_folder))
+            else:
+                found = [child for entry in found for child in self._children(entry) if self._is_match(child, part)]
+        return found
+
+    def _name(self, entry: Entry) -> str:
+        return "".join(self._tree.names(entry.path)[-1:])
+
+    def _order(self, entry: Entry) -> list[bytes]:
+        return [name.encode(errors="surrogateescape") for name in self._tree.names(entry.path)]
+
+    def _is_match(self, entry: Entry, part: str) -> bool:
+        name = self._name(entry)
+        return fnmatchcase(name, part) and (self._matches_hidden or part[0] == "." or not name.startswith("."))
+
+    def _may_match_as_folder(self, entry: Entry) -> bool:
+        return entry.info["type"] != "file" and self._is_match(entry, "*")
+
+    def _entries(self, folder: Entry, infos: list[Info]) -> Iterator[Entry]:
+        depth = len(self._tree.names(folder.path))
+        for info in infos:
+            path = info["name"].rstrip("/")
+            names = self._tree.names(path)
+            below = names[depth:] if self._find_all else names[-1:]
+            # An object store may list a folder's placeholder as a file.
+            is_placeholder = info["name"].endswith("/") and info["type"] == "file"
+            if path != folder.path.rstrip("/") and not is_placeholder and _VERSION_CONTROL.isdisjoint(below):
+                yield Entry(path, info.get("place") or posixpath.join(folder.place, *below), info)
+
+    def _children(self, folder: Entry) -> Iterator[Entry]:
+        if folder.path not in self._listings:
+            self._listings[folder.path] = self._tree.ls(folder.path)
+        return self._entries(folder, self._listings[folder.path])
+
+    def _follow(self, entry: Entry) -> Entry:
+        if not entry.info.get("islink"):
+            return entry
+        try:
+            place, info = self._tree.follow(entry.path, entry.place)
+        except OSError as error:
+            if not isinstance(error, FileNotFoundError | NotADirectoryError) and error.errno != errno.ELOOP:
+                raise
+            return entry._replace(info={"type": "other", "error": error})
+        return entry._replace(place=place, info={**info, "islink": False})
+
+    def _expand(
+        self,
+        entries: list[Entry],
+        seen: set[tuple[str, str]],
+        is_wanted: Callable[[Entry], bool],
+        opens_folders: bool = True,
+    ) -> Iterator[Entry]:
+        """`entries` and all that is wanted below them, but for the places in `seen`."""
+        found, links = [], []
+
+        def admit(entry: Entry) -> bool:
+            if entry.info.get("islink"):
+                links.append(entry)
+            elif (entry.place, entry.info["type"]) not in seen:
+                seen.add((entry.place, entry.info["type"]))
+                found.append(entry)
+                return True
+            return False
+
+        for entry in sorted(entries, key=self._order):
+            if admit(entry) and opens_folders and entry.info["type"] == "directory":
+                self._walk(entry, lambda child: is_wanted(child) and admit(child._replace(in_folder=True)))
+        yield from found
+        # Links come last, so that a file keeps its own name if it is read anyway.
+        followed = [(link, self._follow(link)) for link in sorted(links, key=self._order)]
+        for _, target in sorted(followed, key=lambda pair: pair[0].place != pair[1].place):
+            yield from self._expand([target], seen, is_wanted, opens_folders)
+
+    def _walk(self, root: Entry, admit: Callable[[Entry], bool]) -> None:
+        """Offers what lies below `root` to `admit`, and enters the folders that it takes."""
+        from fsspec import AbstractFileSystem
+
+        if self._find_all:
+            infos, listings = self._find_all(root.path), defaultdict(list)
+            for info in infos:
+                listings[posixpath.dirname(info["name"])].append(info)
+            self._listings.update(listings)
+            for entry in self._entries(root, infos):
+                admit(entry)
+            return
+        folders = {root.path.rstrip("/"): root}
+
+        def subfolders(path: str, detail: bool) -> list[Info]:
+            taken = [child for child in self._children(folders.pop(path)) if admit(child)]
+            inner = {child.path: child for child in taken if child.info["type"] == "directory"}
+            folders.update(inner)
+            return [{"name": path, "type": "directory"} for path in inner]
+
+        # fsspec's `walk` does not hand `on_error` down to subfolders, so it is bound on an instance of our own.
+        walker = AbstractFileSystem(skip_instance_cache=True)
+        walker.ls, walker.walk = subfolders, partial(walker.walk, on_error="raise")
+        for _ in walker.walk(root.path):
+            pass
 
 
 class Filesystem:
     def __init__(self, filesystem: Any) -> None:
         from fsspec.archive import AbstractArchiveFileSystem
+        from fsspec.implementations.cached import CachingFileSystem
 
         # A cached listing would hide a changed file.
         filesystem.invalidate_cache()
         self._filesystem = filesystem
+        self._uncached = filesystem.fs if isinstance(filesystem, CachingFileSystem) else filesystem
         self.is_archive = isinstance(filesystem, AbstractArchiveFileSystem)
+        protocols = self._uncached.protocol
+        self._is_flat = not _FLAT_STORES.isdisjoint([protocols] if isinstance(protocols, str) else protocols)
         # The members of an archive share its file position.
         self._reading = threading.Lock()
 
@@ -92,35 +261,71 @@ class Filesystem:
                 start += len(chunk)
                 yield chunk
 
+    def names(self, path: str) -> list[str]:
+        return _names(path)
+
+    def ls(self, folder: str) -> list[Info]:
+        if self.is_archive and folder and _is_link(self._filesystem.info(folder)):
+            raise OSError(f"{folder}: a link to a folder cannot be followed in an archive; name that folder")
+        infos = self._uncached.ls(folder, detail=True)
+        return [{**info, "type": "link", "islink": True} if _is_link(info) else info for info in infos]
+
+    def _find_all(self, folder: str) -> list[Info]:
+        # With `withdirs`, a folder would hide a file of the same name.
+        files = self._uncached.find(folder, detail=True)
+        parents = {path[: slash.start()] for path in files for slash in _SLASH.finditer(path, len(folder) + 1)}
+        return [*files.values(), *({"name": parent, "type": "directory"} for parent in parents)]
+
+    def follow(self, path: str, place: str) -> tuple[str, Info]:
+        from fsspec.implementations.local import LocalFileSystem
+
+        filesystem = self._uncached
+        if self._is_flat or not _names(path):
+            return place, {"type": "directory"}
+        info = filesystem.info(path)
+        if isinstance(filesystem, LocalFileSystem):
+            return os.path.realpath(path), info
+        if "sftp" in filesystem.protocol:
+            return filesystem.ftp.normalize(path), info
+        for _ in range(_MAX_LINKS):
+            if not _is_link(info):
+                return place, info
+            if not (target := info.get("destination") or info.get("linkname")):
+                raise OSError(f"{path}: the file system does not say where this link leads")
+            # A hard link in a tar file names its target from the top.
+            is_hard = hasattr(filesystem, "tar") and filesystem.tar.getmember(place).islnk()
+            place = target if is_hard else posixpath.normpath(posixpath.join(posixpath.dirname(place), target))
+            info = filesystem.info(place)
+        raise OSError(errno.ELOOP, os.strerror(errno.ELOOP), path)
+
     def files(self, url: str, root: str) -> list[FileRef]:
         """The files of `url`, a file, folder or glob whose path here is `root`."""
-        filesystem, names = self._filesystem, _names(root)
-        if filesystem.isfile(root):
-            return [describe(url, filesystem.info(root), in_folder=False)]
-        is_folder = not names or filesystem.isdir(root)
+        names = _names(root)
+        try:
+            info = self._filesystem.info(root) if names else {"type": "directory"}
+        except Exception as error:
+            # File systems refuse wildcards in many ways. A fault that matters shows again in the listing.
+            if glob.has_magic(root):
+                info = {"type": "glob"}
+            elif isinstance(error, FileNotFoundError):
+                return []
+            else:
+                raise
+        if info["type"] == "file":
+            return [describe(url, info, in_folder=False)]
+        is_folder = info["type"] != "glob"
         fixed = next((index for index, name in enumerate(names) if glob.has_magic(name) and not is_folder), len(names))
         # Paths have lost the host, the port and the rest of the chain, so each URL is made from the given one.
         links, index = path_link(url)
         link = links[index] if "://" in links[index] else links[index] + "://"
         base = link.removesuffix("/").rsplit("/", len(names) - fixed)[0]
 
-        def describe_found(path: str, info: dict[str, Any], in_folder: bool) -> FileRef:
+        def describe_found(path: str, info: Info, in_folder: bool) -> FileRef:
             chain = ["/".join([base, *_names(path)[fixed:]]), *links[index + 1 :]]
             # As in the command, a member is named after its archive, so that the name has the member's ending.
             name = "/".join([chain[-1], *(link.partition("://")[2] for link in reversed(chain[:-1]) if "://" in link)])
             return describe("::".join([*links[:index], *chain]), info, in_folder, name if len(chain) > 1 else None)
 
-        matches = {root: {"type": "directory"}} if is_folder else filesystem.glob(root, detail=True)
-        files: list[FileRef] = []
-        for match in _in_order(matches):
-            in_folder = matches[match]["type"] == "directory"
-            # `**` has matched the folder's files already.
-            if in_folder and "**" in root and not is_folder:
-                continue
-            found = filesystem.find(match, detail=True) if in_folder else {match: matches[match]}
-            files += (
-                describe_found(path, found[path], in_folder)
-                for path in _in_order(found)
-                if found[path]["type"] == "file" and VERSION_CONTROL.isdisjoint(_names(path)[fixed:])
-            )
-        return files
+        folder = root.rstrip("/").rsplit("/", len(names) - fixed)[0] if fixed else "/" * root.startswith("/")
+        found = Search(self, self._find_all if self._is_flat else None).files(folder, names[fixed:])
+        return [describe_found(entry.path, entry.info, entry.in_folder) for entry in found]
