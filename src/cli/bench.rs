@@ -5,7 +5,7 @@ use std::fs::File;
 use std::path::{Path, PathBuf};
 use std::time::Instant;
 
-use super::{Status, deliver, say};
+use super::{Status, deliver, remark};
 use crate::board::{Size, Totals};
 use crate::dataset::generate;
 use crate::error::{Error, Result, printable};
@@ -48,7 +48,7 @@ pub(super) fn run(args: &Args) -> Result<Status> {
     if let Some(path) = &args.file {
         return deliver(out, table(path, args.runs).map_err(|error| error.in_file(path.display()))?);
     }
-    say(format_args!("writing {} boards to a temporary file", args.boards));
+    remark(format_args!("writing {} boards to a temporary file", args.boards));
     let mut dump = tempfile::NamedTempFile::new().map_err(|error| scratch_error(error, &std::env::temp_dir()))?;
     generate(args.boards, Size::STANDARD, args.seed, &Default::default(), dump.as_file_mut())?;
     deliver(out, table(dump.path(), args.runs)?)

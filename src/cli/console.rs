@@ -1,13 +1,17 @@
 //! Shows what the library reports on stderr, and remembers the worst of it for the exit status.
 
+use std::collections::BTreeMap;
 use std::sync::Mutex;
 
-use super::progress::Progress;
+use super::progress::{Progress, is_quiet};
 use super::{Status, say};
-use crate::error::{Interface, Result};
+use crate::error::{Interface, Result, Topic};
 use crate::output::Destination;
 use crate::pipeline::lock;
 use crate::{Error, Observer, Severity};
+
+/// So many warnings of each kind are shown, and the others only counted.
+const WARNINGS_SHOWN: u64 = 3;
 
 #[derive(Default)]
 pub(super) struct Console(Mutex<State>);
@@ -17,6 +21,7 @@ struct State {
     status: Status,
     hides_bytes: bool,
     progress: Progress,
+    warnings: BTreeMap<Topic, u64>,
 }
 
 impl Console {
@@ -44,6 +49,15 @@ impl Console {
         Destination::commit_all(outputs, self.status() != Status::Done).map(|()| self.status())
     }
 
+    /// Says how many warnings were not shown.
+    pub fn count_warnings(&self) {
+        for (topic, count) in std::mem::take(&mut lock(&self.0).warnings) {
+            if count > WARNINGS_SHOWN {
+                say(format_args!("warning: {}", topic.and_more(count - WARNINGS_SHOWN)));
+            }
+        }
+    }
+
     /// Takes the bar off the screen.
     pub fn clear(&self) {
         lock(&self.0).progress = Progress::default();
@@ -52,7 +66,18 @@ impl Console {
 
 impl Observer for Console {
     fn report(&self, severity: Severity, message: &Error) {
-        let (mut state, text) = (lock(&self.0), message.text_for(Interface::Command));
+        if is_quiet() && !severity.is_error() {
+            return;
+        }
+        let mut state = lock(&self.0);
+        if let Some(topic) = message.topic() {
+            let count = state.warnings.entry(topic).or_default();
+            *count += 1;
+            if *count > WARNINGS_SHOWN {
+                return;
+            }
+        }
+        let text = message.text_for(Interface::Command);
         let label = if severity == Severity::Warning { "warning: " } else { "" };
         state.progress.suspend(|| say(format_args!("{label}{text}")));
         if severity.is_error() {

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use super::console::Console;
 use super::reading::{ReadArgs, is_stdin};
-use super::{Status, say};
+use super::{Status, remark};
 use crate::error::{Result, plural};
 use crate::{Filter, Symbols, WriteOptions, Written};
 
@@ -75,7 +75,8 @@ pub(super) fn run(args: &Args, console: &Console) -> Result<Status> {
         let held = (memory >= 1 << 16)
             .then(|| format!(", using {:.1} MiB of memory to choose them", memory as f64 / 1048576.0));
         let read = plural(read, if are_games { "game" } else { "board" });
-        say(format_args!("kept {kept} of {read}{}", held.unwrap_or_default()));
+        console.count_warnings();
+        remark(format_args!("kept {kept} of {read}{}", held.unwrap_or_default()));
     }
     Ok(Status::Done)
 }

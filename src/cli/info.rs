@@ -8,7 +8,7 @@ use super::console::Console;
 use super::reading::ReadArgs;
 use super::{Status, one_of};
 use crate::TableFormat;
-use crate::error::{Error, Result, printable};
+use crate::error::{Error, Result, printable, printable_json};
 
 #[derive(clap::Args)]
 pub(super) struct Args {
@@ -49,7 +49,7 @@ pub(super) fn run(args: &Args, console: &Console) -> Result<Status> {
         let mut facts = Map::from_iter([("file".into(), path.to_string_lossy().into())]);
         facts.extend(args.read.scan(std::slice::from_ref(path), console).describe()?);
         let gap = if index > 0 { "\n" } else { "" };
-        let text = if as_json { format!("{}\n", Value::from(facts)) } else { gap.to_owned() + &to_text(&facts) };
+        let text = if as_json { printable_json(Value::from(facts)) + "\n" } else { gap.to_owned() + &to_text(&facts) };
         destination.put(text.as_bytes())?;
     }
     console.conclude([destination])

@@ -63,7 +63,7 @@ fn read_summaries(path: &Path) -> Box<dyn Iterator<Item = Result<SplitSummary>>>
         Some(Err(error)) => return Box::new(std::iter::once(Err(Error::from(error).in_file(name)))),
     };
     let bytes_left = Rc::new(Cell::new(MAX_SUMMARY_BYTES));
-    let text = BufReader::new(Limited { reader: decode_text(reader, None), bytes_left: bytes_left.clone() });
+    let text = BufReader::new(Limited { reader: decode_text(reader), bytes_left: bytes_left.clone() });
     Box::new(serde_json::Deserializer::from_reader(text).into_iter().map(move |json| {
         bytes_left.set(MAX_SUMMARY_BYTES);
         let summary = match json {

@@ -48,6 +48,9 @@ struct Cli {
     command: Option<Command>,
     #[command(flatten)]
     count: count::Args,
+    /// Print no warnings, notes or progress; errors are still printed
+    #[arg(short, long, global = true)]
+    quiet: bool,
 }
 
 #[derive(Subcommand)]
@@ -114,9 +117,11 @@ pub fn main(args: impl IntoIterator<Item = OsString>) -> u8 {
             return error.exit_code() as u8;
         }
     };
+    progress::set_quiet(cli.quiet);
     let console = Console::default();
     let result = run(cli.command.unwrap_or(Command::Count(cli.count)), &console);
     console.clear();
+    console.count_warnings();
     let status = match result {
         Ok(status) => status,
         Err(error) if is_closed_pipe(&error) => Status::Done,
@@ -154,6 +159,13 @@ fn is_closed_pipe(error: &Error) -> bool {
 /// Writes a line to stderr. If that fails, there is nowhere left to say so.
 fn say(message: impl Display) {
     let _ = io::stderr().write_all(format!("stonecount: {message}\n").as_bytes());
+}
+
+/// Says something that is no error, unless `--quiet` was given.
+fn remark(message: impl Display) {
+    if !progress::is_quiet() {
+        say(message);
+    }
 }
 
 /// Writes a command's whole result.

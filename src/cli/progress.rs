@@ -1,12 +1,24 @@
 //! A progress bar on a terminal, for runs that take a while.
 
 use std::io::{self, IsTerminal};
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
 /// Shorter runs show no bar.
 const DELAY: Duration = Duration::from_millis(500);
+
+/// Whether `--quiet` was given. Like stderr itself, it belongs to the whole process.
+static QUIET: AtomicBool = AtomicBool::new(false);
+
+pub(super) fn set_quiet(quiet: bool) {
+    QUIET.store(quiet, Ordering::Relaxed);
+}
+
+pub(super) fn is_quiet() -> bool {
+    QUIET.load(Ordering::Relaxed)
+}
 
 #[derive(Default)]
 pub(super) struct Progress {
@@ -18,7 +30,11 @@ pub(super) struct Progress {
 
 impl Progress {
     pub fn new(total_bytes: Option<u64>) -> Progress {
-        Progress { due: io::stderr().is_terminal().then(|| Instant::now() + DELAY), total_bytes, bar: None }
+        Progress {
+            due: (io::stderr().is_terminal() && !is_quiet()).then(|| Instant::now() + DELAY),
+            total_bytes,
+            bar: None,
+        }
     }
 
     #[cfg(feature = "go")]
@@ -57,7 +73,7 @@ impl Progress {
 #[cfg(any(feature = "go", feature = "ewn"))]
 pub(super) fn steps(label: &str, total: u64) -> ProgressBar {
     let style = ProgressStyle::with_template("{msg} {wide_bar} {pos} of {len}, {eta} left");
-    ProgressBar::new(total)
+    if is_quiet() { ProgressBar::hidden() } else { ProgressBar::new(total) }
         .with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()))
         .with_message(label.to_owned())
         .with_finish(ProgressFinish::AndClear)

@@ -43,7 +43,8 @@ impl BoardSink {
             return Err(Error::usage(message![format!("case {} ", run.first_case), refusal]).in_file(&run.origin.file));
         }
         self.boards += run.len() as u64;
-        Ok(self.packed.push(size, sides, run.planes)?)
+        // Only `.stones` has a place for the side to move.
+        Ok(self.packed.push(&if self.waiting.is_some() { Run { to_move: &[], ..*run } } else { *run })?)
     }
 
     /// Completes the output, which the caller may then commit. `progress` gets the bytes done and to do.

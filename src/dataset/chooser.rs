@@ -5,8 +5,9 @@ use std::sync::Arc;
 
 use super::criteria::{Assessed, Criteria, Repeats};
 use super::games::{Duplicates, GameRow, refuse_bare_boards};
+use super::kept_games::KeptGames;
 use super::sample::Sample;
-use crate::batch::Run;
+use crate::batch::{Fault, Run};
 use crate::error::{Error, Result};
 
 pub(crate) struct Chooser {
@@ -16,6 +17,7 @@ pub(crate) struct Chooser {
     seen: Vec<HashSet<u128>>,
     sample: Option<Sample>,
     duplicates: Duplicates,
+    kept_games: KeptGames,
     /// Whether the game that was announced last meets the conditions on games, and its fingerprint.
     game_passes: bool,
     game_fingerprint: Option<u128>,
@@ -33,6 +35,7 @@ impl Chooser {
             seen: vec![HashSet::new(); 256],
             sample: criteria.sample.map(|size| Sample::new(size, criteria.seed, criteria.whole_games)),
             duplicates: Duplicates::default(),
+            kept_games: KeptGames::default(),
             game_passes: true,
             game_fingerprint: None,
             has_games: false,
@@ -42,10 +45,13 @@ impl Chooser {
     }
 
     /// Hands `keep` each stretch of boards that is certain to be kept. A skipped game comes as a run of no boards.
+    ///
+    /// It takes the warnings of all other games out of `faults`.
     pub fn choose(
         &mut self,
         criteria: &Criteria,
         assessed: Assessed,
+        faults: &mut Vec<Fault>,
         mut keep: impl FnMut(Run) -> Result<()>,
     ) -> Result<()> {
         let (mut verdicts, mut games) =
@@ -64,7 +70,17 @@ impl Chooser {
                 self.choose_boards(criteria, run, verdicts.split_off(..run.len()).unwrap_or_default(), &mut keep)?;
             }
         }
+        if let Some(sample) = &mut self.sample {
+            sample.hold_warnings(faults);
+        } else if !criteria.keeps_all() {
+            self.kept_games.sift(faults);
+        }
         Ok(())
+    }
+
+    /// Returns the warnings of the games that the sample has drawn from.
+    pub fn sample_warnings(&mut self) -> impl Iterator<Item = Error> {
+        self.sample.iter_mut().flat_map(Sample::take_warnings).map(|fault| fault.error)
     }
 
     /// Fails if the conditions need games and no input had any. Returns a warning if only some had none.
@@ -128,6 +144,8 @@ impl Chooser {
             };
             if passes && let Some(sample) = &mut self.sample {
                 sample.offer(&run, index)?;
+            } else if passes {
+                self.kept_games.add(run.origin);
             }
             if !passes || self.sample.is_some() {
                 (start < index).then(|| keep(run.slice(start..index))).transpose()?;

@@ -3,7 +3,8 @@
 use rand_xoshiro::Xoshiro256PlusPlus;
 use rand_xoshiro::rand_core::{Rng, SeedableRng};
 
-use crate::batch::{Origin, Run};
+use super::kept_games::{KeptGames, is_game_warning};
+use crate::batch::{Fault, Origin, Run};
 use crate::board::{Color, Counts};
 use crate::error::{Error, Result};
 
@@ -24,12 +25,21 @@ pub(super) struct Sample {
     keeps_records: bool,
     offered: u64,
     drawn: Vec<Drawn>,
+    /// The warnings of games that may be in the sample.
+    warnings: Vec<Fault>,
     random: Xoshiro256PlusPlus,
 }
 
 impl Sample {
     pub fn new(size: u64, seed: u64, keeps_records: bool) -> Sample {
-        Sample { size, keeps_records, offered: 0, drawn: Vec::new(), random: Xoshiro256PlusPlus::seed_from_u64(seed) }
+        Sample {
+            size,
+            keeps_records,
+            offered: 0,
+            drawn: Vec::new(),
+            warnings: Vec::new(),
+            random: Xoshiro256PlusPlus::seed_from_u64(seed),
+        }
     }
 
     pub fn offer(&mut self, run: &Run, index: usize) -> Result<()> {
@@ -53,6 +63,23 @@ impl Sample {
             self.drawn.push(drawn);
         }
         Ok(())
+    }
+
+    /// Takes the warnings of games out of `faults`, until it is known which games stay.
+    pub fn hold_warnings(&mut self, faults: &mut Vec<Fault>) {
+        self.warnings.extend(faults.extract_if(.., |fault| is_game_warning(fault)));
+        // A game has at most three, so this drops half of them.
+        if self.warnings.len() > 6 * self.drawn.len() {
+            self.warnings = self.take_warnings();
+        }
+    }
+
+    /// Returns the warnings of the games that are in the sample now.
+    pub fn take_warnings(&mut self) -> Vec<Fault> {
+        let (mut kept, mut warnings) = (KeptGames::default(), std::mem::take(&mut self.warnings));
+        self.drawn.iter().for_each(|drawn| kept.add(&drawn.origin));
+        kept.sift(&mut warnings);
+        warnings
     }
 
     /// Hands `keep` the sample, in the order of the input.

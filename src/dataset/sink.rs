@@ -6,7 +6,7 @@ use super::board_sink::BoardSink;
 use super::games::refuse_bare_boards;
 use super::target::{Encoder, OutputFormat, Target};
 use crate::batch::Run;
-use crate::error::Result;
+use crate::error::{Result, printable_lines};
 use crate::formats::games::GamesWriter;
 use crate::formats::sgf::SgfWriter;
 use crate::input::Cancel;
@@ -15,7 +15,7 @@ use crate::output::Destination;
 enum Writer {
     Boards(BoardSink),
     Games(GamesWriter<Encoder<Destination>>),
-    Sgf(BufWriter<Encoder<Destination>>),
+    Sgf { out: BufWriter<Encoder<Destination>>, is_terminal: bool },
 }
 
 pub(crate) struct Sink {
@@ -28,7 +28,10 @@ impl Sink {
     pub fn new(target: Target, destination: Destination, threads: usize) -> Result<Sink> {
         let writer = match target.format {
             OutputFormat::Games => Writer::Games(GamesWriter::new(target.encoder(destination, threads)?)),
-            OutputFormat::Sgf => Writer::Sgf(BufWriter::with_capacity(1 << 20, target.encoder(destination, threads)?)),
+            OutputFormat::Sgf => Writer::Sgf {
+                is_terminal: destination.is_terminal(),
+                out: BufWriter::with_capacity(1 << 20, target.encoder(destination, threads)?),
+            },
             OutputFormat::Text | OutputFormat::Packed | OutputFormat::Npy => {
                 Writer::Boards(BoardSink::new(target, destination, threads)?)
             }
@@ -44,8 +47,11 @@ impl Sink {
             (Writer::Boards(sink), _) => sink.push(run),
             (_, None) => Err(refuse_bare_boards(&run.origin.file)),
             (Writer::Games(writer), Some((number, record))) => writer.push(&run.origin.file, number, record),
-            (Writer::Sgf(_), Some((_, record))) if record.is_skipped => Ok(()),
-            (Writer::Sgf(out), Some((_, record))) => Ok(out.write_all(SgfWriter::write(record).as_bytes())?),
+            (Writer::Sgf { .. }, Some((_, record))) if record.is_skipped => Ok(()),
+            (Writer::Sgf { out, is_terminal }, Some((_, record))) => {
+                let text = SgfWriter::write(record);
+                Ok(out.write_all(if *is_terminal { printable_lines(&text) } else { text }.as_bytes())?)
+            }
         }
     }
 
@@ -54,7 +60,7 @@ impl Sink {
         match self.writer {
             Writer::Boards(sink) => sink.finish(cancel, progress),
             Writer::Games(writer) => Ok(writer.finish()?.finish()?),
-            Writer::Sgf(out) => Ok(out.into_inner().map_err(IntoInnerError::into_error)?.finish()?),
+            Writer::Sgf { out, .. } => Ok(out.into_inner().map_err(IntoInnerError::into_error)?.finish()?),
         }
     }
 }

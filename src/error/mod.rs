@@ -1,12 +1,14 @@
 //! The error type, which says what went wrong and where.
 
 mod message;
+mod topic;
 
 use std::borrow::Cow;
 use std::{fmt, io};
 
 pub use message::Interface;
 pub(crate) use message::{Message, message, setting, setting_with};
+pub(crate) use topic::Topic;
 
 /// The result of a fallible call.
 pub type Result<T, E = Error> = std::result::Result<T, E>;
@@ -39,6 +41,7 @@ struct Details {
     case: Option<u64>,
     game: Option<u64>,
     move_number: Option<u64>,
+    topic: Option<Topic>,
     source: Option<io::Error>,
 }
 
@@ -54,6 +57,7 @@ impl Error {
             case: None,
             game: None,
             move_number: None,
+            topic: None,
             source,
         }))
     }
@@ -84,6 +88,17 @@ impl Error {
     pub(crate) fn with_note(mut self, note: impl Into<Message>) -> Error {
         self.0.message = message![std::mem::take(&mut self.0.message), "; ", note];
         self
+    }
+
+    pub(crate) fn about(mut self, topic: Topic) -> Error {
+        self.0.topic = Some(topic);
+        self
+    }
+
+    /// The kind of a warning that a run can give many times.
+    #[cfg(feature = "cli")]
+    pub(crate) fn topic(&self) -> Option<Topic> {
+        self.0.topic
     }
 
     pub(crate) fn at(mut self, line: u64, column: u64) -> Error {
@@ -197,13 +212,31 @@ impl Details {
     }
 }
 
+/// Whether a terminal would act on this character, and not show it.
+fn is_unsafe(c: char) -> bool {
+    c.is_control() || matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+}
+
 /// Returns `text` with control characters and bidirectional overrides escaped, so that a terminal shows them.
 pub(crate) fn printable(text: &str) -> Cow<'_, str> {
-    let is_unsafe = |c: char| c.is_control() || matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
     if !text.contains(is_unsafe) {
         return text.into();
     }
     text.chars().map(|c| if is_unsafe(c) { c.escape_default().to_string() } else { c.to_string() }).collect()
+}
+
+/// As [`printable`], for text of several lines.
+pub(crate) fn printable_lines(text: &str) -> String {
+    text.split('\n').map(printable).collect::<Vec<_>>().join("\n")
+}
+
+/// Returns JSON on one line, with the characters escaped that JSON allows in a string and a terminal would act on.
+pub(crate) fn printable_json(json: impl fmt::Display) -> String {
+    let json = json.to_string();
+    if !json.contains(is_unsafe) {
+        return json;
+    }
+    json.chars().map(|c| if is_unsafe(c) { format!("\\u{:04x}", u32::from(c)) } else { c.to_string() }).collect()
 }
 
 /// Copies up to `len` bytes. Input may be mapped, and so change after a check for UTF-8.
@@ -227,6 +260,7 @@ pub(crate) fn character(bytes: &[u8]) -> String {
     match (first, bytes.first()) {
         (Some(c), _) if c == ' ' || c.is_ascii_graphic() => format!("'{c}'"),
         (Some(c), _) if !c.is_ascii() => format!("'{c}' (U+{:04X})", u32::from(c)),
+        (_, Some(0)) => "byte 0x00 (UTF-16 is read only with a byte order mark)".into(),
         (_, Some(byte)) => format!("byte 0x{byte:02X}"),
         (_, None) => "nothing".into(),
     }

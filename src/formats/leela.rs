@@ -2,7 +2,6 @@
 
 use std::sync::Arc;
 
-use super::draft::without_bom;
 use super::{Decoder, Guess};
 use crate::batch::{Boards, Collector, Origin, Run, Severity};
 use crate::board::planes::{self, PlaneBuilder, TEXT_PLANE_WORDS};
@@ -19,10 +18,6 @@ const MAX_PLANE_CHARS: usize = 25 * 25 / 4 + 1;
 const MAX_JUDGE_ROW: usize = 25;
 const MAX_LINE_BYTES: usize = 1 << 16;
 
-fn trimmed(line: &[u8]) -> &[u8] {
-    without_bom(line).trim_ascii()
-}
-
 /// A hex digit stands for four points, and the last character for one.
 fn plane_chars(size: Size) -> usize {
     size.points() / 4 + 1
@@ -30,7 +25,7 @@ fn plane_chars(size: Size) -> usize {
 
 /// Returns the size of the boards if `head` begins with planes, of which some may be damaged.
 pub(crate) fn chunk_size(head: &[u8]) -> Option<Size> {
-    let lines = head[..head.len().min(4096)].split(|byte| matches!(byte, b'\n' | b'\r')).map(trimmed);
+    let lines = head[..head.len().min(4096)].split(|byte| matches!(byte, b'\n' | b'\r')).map(<[u8]>::trim_ascii);
     let lines: Vec<_> = lines.filter(|line| !line.is_empty()).take(PLANES + 2).collect();
     let (planes, rest) = lines.split_at(lines.len().min(PLANES));
     let has_probabilities = matches!(rest, [b"0" | b"1", line] if bytecount::count(line, b' ') >= MAX_JUDGE_ROW);
@@ -92,7 +87,7 @@ impl<'a> LeelaReader<'a> {
     }
 
     fn take_line(&mut self, line: &[u8], out: &mut Collector) {
-        let line = trimmed(line);
+        let line = line.trim_ascii();
         if line.is_empty() || line == b"\x1a" {
             return;
         }

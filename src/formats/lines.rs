@@ -41,14 +41,14 @@ impl<R: BufRead> Lines<R> {
         }
     }
 
-    /// Returns the last line without blanks, a byte order mark or a Ctrl-Z around it, and the offset of that part.
+    /// Returns the last line without blanks around it, or the marks where files were joined, and the offset of that part.
     pub fn content(&self) -> (&[u8], usize) {
-        let start = super::draft::without_bom(&self.text).trim_ascii_start();
+        let start = self.text.strip_prefix(super::text::BOM).unwrap_or(&self.text).trim_ascii_start();
         (start.strip_suffix(b"\x1a").unwrap_or(start).trim_ascii_end(), self.text.len() - start.len())
     }
 
     /// Returns the column of a byte of the last line, in characters from 1.
     pub fn column(&self, offset: usize) -> u64 {
-        String::from_utf8_lossy(super::draft::without_bom(&self.text[..offset])).chars().count() as u64 + 1
+        String::from_utf8_lossy(&self.text[..offset]).chars().count() as u64 + 1
     }
 }

@@ -2,6 +2,7 @@
 
 #[cfg(feature = "compression")]
 pub(crate) mod bzip2;
+pub(crate) mod charset;
 #[cfg(feature = "compression")]
 pub(crate) mod deflate;
 pub(crate) mod diagrams;
@@ -13,7 +14,7 @@ mod lines;
 pub(crate) mod npy;
 pub(crate) mod packed;
 pub(crate) mod records;
-mod servers;
+pub(crate) mod servers;
 pub(crate) mod sgf;
 pub(crate) mod table;
 pub(crate) mod text;

@@ -1,6 +1,6 @@
 //! Detects the format of an input from its first bytes and its name.
 
-use encoding_rs::{Encoding, UTF_16BE, UTF_16LE};
+use encoding_rs::{Encoding, UTF_8};
 
 #[cfg(feature = "compression")]
 use crate::formats::frames::Framing;
@@ -42,6 +42,8 @@ pub enum Format {
     Unreadable(&'static str),
     Utf16,
     Packed,
+    /// What a packed file is called if its first block has sides to move or komi. Detection gives `Packed` for it.
+    PackedWithTurns,
     Npy,
     KataGo,
     Leela,
@@ -72,6 +74,7 @@ impl Format {
             Format::Unreadable(name) => name,
             Format::Utf16 => "UTF-16",
             Format::Packed => "packed (.stones version 1)",
+            Format::PackedWithTurns => "packed (.stones version 2)",
             Format::Npy => "NumPy array",
             Format::KataGo => "KataGo training rows",
             Format::Leela => "Leela Zero chunk",
@@ -134,10 +137,13 @@ impl Format {
                 Format::Packed
             }
             _ if games::has_magic(head) => Format::Games,
-            _ => match RecordFormat::of(head) {
-                Some(format) => Format::Records(format),
-                None if leela::chunk_size(head).is_some() => Format::Leela,
-                None => utf16_encoding(head).map_or(Format::Text, |_| Format::Utf16),
+            _ => match Encoding::for_bom(head) {
+                Some((encoding, _)) if encoding == UTF_8 => Format::Text,
+                Some(_) => Format::Utf16,
+                None => match RecordFormat::of(head) {
+                    Some(format) => Format::Records(format),
+                    None => leela::chunk_size(head).map_or(Format::Text, |_| Format::Leela),
+                },
             },
         }
     }
@@ -176,21 +182,6 @@ pub(super) fn is_tar_header(header: &[u8; 512]) -> bool {
     // The field counts as eight spaces.
     u32::from_str_radix(field, 8).is_ok_and(|stored| stored == sum(header) - sum(&header[148..156]) + 8 * 32)
         && header.contains(&0)
-}
-
-/// Recognises UTF-16 by its byte order mark, or by the zero byte of each ASCII character.
-pub(crate) fn utf16_encoding(head: &[u8]) -> Option<&'static Encoding> {
-    let pairs = head[..head.len().min(128)].as_chunks::<2>().0;
-    let mostly_ascii = |low: usize| {
-        let ascii = pairs.iter().filter(|pair| pair[1 - low] == 0 && matches!(pair[low], b'\t'..=b'~'));
-        4 * ascii.count() > 3 * pairs.len()
-    };
-    match head {
-        [0xFF, 0xFE, ..] => Some(UTF_16LE),
-        [0xFE, 0xFF, ..] => Some(UTF_16BE),
-        _ if mostly_ascii(0) => Some(UTF_16LE),
-        _ => mostly_ascii(1).then_some(UTF_16BE),
-    }
 }
 
 pub(crate) const COMPRESSED_ENDINGS: [&str; 5] = ["gz", "zst", "xz", "bz2", "lz4"];

@@ -11,6 +11,8 @@ use super::detect::Naming;
 use super::member_path::{Match, MemberSearch};
 use crate::batch::Severity;
 use crate::error::Error;
+#[cfg(feature = "archives")]
+use crate::error::Topic;
 use crate::pipeline::{Output, Task};
 use crate::system::FileId;
 
@@ -120,8 +122,18 @@ impl<'a> Location<'a> {
     pub fn skip_link(&self, out: &mut Output) {
         self.skip();
         if Naming::of(&self.name, false) != Naming::Document {
-            out.fault(Error::data("a link in an archive is not followed").in_file(&self.name), Severity::Warning, 0);
+            let warning = Error::data("a link in an archive is not followed").about(Topic::Link);
+            out.fault(warning.in_file(&self.name), Severity::Warning, 0);
         }
+    }
+
+    /// Reports a member that replaces an earlier one of its name, whose boards have been handed on already.
+    #[cfg(feature = "archives")]
+    pub fn refuse_repeat(&self, out: &mut Output) {
+        self.fail(
+            Error::data("the archive also has an older version of this member; unpack it to keep the newest"),
+            out,
+        );
     }
 
     fn note_data(&self) {

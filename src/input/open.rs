@@ -3,24 +3,27 @@
 use std::io::{self, BufReader};
 use std::path::Path;
 
+use encoding_rs::Encoding;
+
 #[cfg(feature = "archives")]
 use super::containers::{seven_zip, tar, zip};
-use super::detect::{self, Format, Naming};
+use super::detect::{Format, Naming};
 use super::location::{Location, OPENING_WEIGHT};
 use super::member_path::{MemberSearch, enclosing_archive};
 #[cfg(feature = "compression")]
 use super::sources::decompress::frame_range;
 use super::sources::text::decode_text;
 use super::sources::{HEAD_BYTES, Opened, Source, Stream};
-use super::text_kind::TextKind;
+use super::text_kind::{TextKind, sure_alphabet};
 use super::{array, chunked, table};
 use crate::board::Size;
 use crate::error::{Error, Result};
 use crate::formats::diagrams::DiagramReader;
 use crate::formats::games::GamesReader;
 use crate::formats::leela::{self, LeelaReader};
-use crate::formats::packed::PackedReader;
-use crate::formats::records::{RecordReader, read_small_file};
+use crate::formats::packed::{PackedReader, block};
+use crate::formats::records::{MAX_RECORD_BYTES, RecordFormat, RecordReader, read_small_file};
+use crate::formats::servers::ogs;
 use crate::formats::text::{Alphabet, TextReader};
 use crate::formats::{Decoder, Resume};
 use crate::pipeline::{Output, Task};
@@ -102,10 +105,8 @@ fn try_read<'a>(location: &Location<'a>, source: Source<'a>, out: &mut Output<'a
     }
     match format {
         Format::Utf16 => {
-            let encoding = detect::utf16_encoding(&input.head);
             location.note(format);
-            let utf8 = decode_text(input.into_stream(), encoding);
-            read(&location.nested(), Source::Stream(Box::new(utf8)), out);
+            read_marked_text(location, input, out);
         }
         #[cfg(feature = "compression")]
         Format::Compressed(codec) => {
@@ -128,7 +129,10 @@ fn try_read<'a>(location: &Location<'a>, source: Source<'a>, out: &mut Output<'a
         Format::Unreadable(name) => return Err(Error::data(format!("the format {name} is not read; unpack the file"))),
         #[cfg(feature = "parquet")]
         Format::Table(syntax) => table::read_binary(location, syntax, input, out)?,
-        Format::Packed => decode(location, format, PackedReader::new(settings, file), input, out),
+        Format::Packed => {
+            let format = if block::has_turns(&input.head) { Format::PackedWithTurns } else { format };
+            decode(location, format, PackedReader::new(settings, file), input, out)
+        }
         Format::Games => decode(location, format, GamesReader::new(settings, file), input, out),
         Format::Records(syntax) => {
             let is_small = matches!(input.end, Some(Ok(()))) && settings.chunk_bytes.is_none();
@@ -160,10 +164,33 @@ fn decode<'a>(
     chunked::decode(location.context, decoder, input, out);
 }
 
+/// Reads text that starts with a byte order mark as plain UTF-8.
+fn read_marked_text<'a>(location: &Location<'a>, input: Opened<'a>, out: &mut Output<'a>) {
+    read(&location.nested(), Source::Stream(Box::new(decode_text(input.into_stream()))), out);
+}
+
 fn read_text<'a>(location: &Location<'a>, mut input: Opened<'a>, out: &mut Output<'a>) -> Result<()> {
     let naming = Naming::of(&location.name, location.decompressed);
     let (settings, file) = (&location.context.settings, location.name.clone());
-    let kind = TextKind::of(&input.head, naming, location.is_member(), settings);
+    let mut kind = match Encoding::for_bom(&input.head) {
+        None => TextKind::of(&input.head, naming, location.is_member(), settings),
+        Some(_) => match sure_alphabet(&input.head, &file, location.is_member(), settings) {
+            Some(alphabet) => Ok(TextKind::Dump(alphabet)),
+            None => {
+                read_marked_text(location, input, out);
+                return Ok(());
+            }
+        },
+    };
+    if matches!(kind, Ok(TextKind::Other | TextKind::Dump(_)) | Err(_)) && ogs::starts_with_object(&input.head) {
+        // The keys of JSON come in any order, so a game's moves may lie far behind its start.
+        if input.end.is_none() {
+            input = Opened::new(location.context, file.clone(), Source::Stream(input.into_stream()), MAX_RECORD_BYTES);
+        }
+        if ogs::starts_file(&input.head) || input.end.is_some() && ogs::is_broken_game(&input.head) {
+            kind = Ok(TextKind::Records(RecordFormat::Ogs));
+        }
+    }
     if matches!(kind, Ok(TextKind::Other) | Err(_)) {
         // A file that could not even be read to the end of its head may be anything.
         input.end.take().transpose()?;

@@ -2,7 +2,9 @@
 
 use std::sync::Arc;
 
-use super::detect::Naming;
+use encoding_rs::Encoding;
+
+use super::detect::{Format, Naming};
 use crate::error::{Error, Result, excerpt, message, setting};
 use crate::formats::records::RecordFormat;
 use crate::formats::table::{delimited, json_lines};
@@ -81,8 +83,14 @@ pub(crate) fn sure_alphabet(
     is_member: bool,
     settings: &ReadSettings,
 ) -> Option<Arc<Alphabet>> {
+    // A dump's grammar passes a byte order mark itself, so that such a file is still mapped and split.
+    let head = &head[Encoding::for_bom(head).map_or(0, |(_, len)| len)..];
     match TextKind::of(head, Naming::of(name, true), is_member, settings) {
-        Ok(TextKind::Dump(alphabet)) if likeness(head, &alphabet) != Likeness::None => Some(alphabet),
+        Ok(TextKind::Dump(alphabet))
+            if Format::of(head) == Format::Text && likeness(head, &alphabet) != Likeness::None =>
+        {
+            Some(alphabet)
+        }
         _ => None,
     }
 }

@@ -121,6 +121,7 @@ fn loss_by_format(path: &Path, settings: &ReadSettings, format: &[Format]) -> Re
     let (mut found, result) = probe::read_start(Input::path(path), settings);
     // The encoding of text carries nothing.
     found.layers.retain(|&layer| layer != Format::Utf16);
+    found.layers.iter_mut().filter(|layer| **layer == Format::PackedWithTurns).for_each(|it| *it = Format::Packed);
     if found.layers != format {
         if !found.has_data() {
             result?;

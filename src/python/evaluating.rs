@@ -69,7 +69,9 @@ impl Maps {
             return Err(Error::usage(message![cause, setting("pad_to"), " that fits all"]));
         }
         let places = || grid.points().map(|point| grid.place(point)).map(|(column, row)| row * frame.width() + column);
-        if request.policy {
+        if !board.knows_mover {
+            policy.fill(f32::NAN);
+        } else if request.policy {
             places()
                 .chain([frame.points()])
                 .zip(&evaluation.policy)

@@ -7,11 +7,13 @@ use std::time::Duration;
 use pyo3::exceptions::PyOSError;
 use pyo3::prelude::*;
 
-use crate::error::{Error, ErrorKind, Interface, Result};
+use crate::error::{Error, ErrorKind, Interface, Result, Topic};
 use crate::pipeline::lock;
 use crate::{Cancel, Observer, Scan, Severity};
 
-const MAX_WARNINGS: usize = 100;
+/// The lines of a warning: few for doubts, and more for the errors that were passed.
+const DOUBTS_SHOWN: usize = 3;
+const ERRORS_SHOWN: usize = 100;
 
 impl From<Error> for PyErr {
     fn from(error: Error) -> PyErr {
@@ -79,18 +81,38 @@ pub(super) struct Remarks(Mutex<Said>);
 
 #[derive(Default)]
 struct Said {
-    warnings: Vec<String>,
-    unreported: u64,
+    warnings: Vec<Warning>,
     notes: Vec<String>,
+}
+
+/// All that is said of one kind.
+struct Warning {
+    kind: (Severity, Option<Topic>),
+    lines: Vec<String>,
+    unreported: u64,
+}
+
+impl Warning {
+    fn text(mut self) -> String {
+        let more =
+            |topic: Option<Topic>, count| topic.map_or(format!("and {count} more"), |topic| topic.and_more(count));
+        self.lines.extend((self.unreported > 0).then(|| more(self.kind.1, self.unreported)));
+        self.lines.join("\n")
+    }
 }
 
 impl Observer for Remarks {
     fn report(&self, severity: Severity, message: &Error) {
         let mut said = lock(&self.0);
-        match severity {
-            Severity::Note => said.notes.push(message.text_for(Interface::Python)),
-            _ if said.warnings.len() < MAX_WARNINGS => said.warnings.push(message.text_for(Interface::Python)),
-            _ => said.unreported += 1,
+        let (kind, text) = ((severity, message.topic()), || message.text_for(Interface::Python));
+        let shown = if severity.is_error() { ERRORS_SHOWN } else { DOUBTS_SHOWN };
+        // A warning without a topic is given once in a run, and so is a kind of its own.
+        let is_repeated = severity.is_error() || kind.1.is_some();
+        match said.warnings.iter_mut().find(|warning| is_repeated && warning.kind == kind) {
+            Some(warning) if warning.lines.len() < shown => warning.lines.push(text()),
+            Some(warning) => warning.unreported += 1,
+            None if severity == Severity::Note => said.notes.push(text()),
+            None => said.warnings.push(Warning { kind, lines: vec![text()], unreported: 0 }),
         }
     }
 }
@@ -104,8 +126,8 @@ impl Remarks {
         job: impl FnOnce(&Scan<'a>) -> Result<T> + Send,
     ) -> PyResult<T> {
         let result = interruptible(py, |cancel| job(&scan.observer(self).cancelled_by(cancel)));
-        let Said { mut warnings, unreported, notes } = std::mem::take(&mut *lock(&self.0));
-        warnings.extend((unreported > 0).then(|| format!("and {unreported} more")));
+        let Said { warnings, notes } = std::mem::take(&mut *lock(&self.0));
+        let warnings: Vec<_> = warnings.into_iter().map(Warning::text).collect();
         // The warnings may explain an error, which still comes first if they are raised too.
         let reported = py.import("stonecount._errors")?.call_method1("report", (warnings, notes));
         result.and_then(|value| reported.map(|_| value))

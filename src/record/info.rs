@@ -2,7 +2,7 @@
 
 use super::date::{self, GameDate};
 use super::komi;
-use super::note::Note;
+use super::numerals::is_odd_multiple;
 use super::outcome::Outcome;
 use super::rank::Rank;
 use super::rules::Rules;
@@ -61,13 +61,18 @@ pub struct GameInfo {
     written: [Option<Box<str>>; Field::ALL.len()],
     /// In points. It is stored beside its text, because its unit depends on the program that wrote it.
     pub komi: Option<f64>,
-    /// The number of handicap stones that the record states.
+    /// The number of handicap stones that the record states, or that Black plays in a row after `HA[0]`.
     pub handicap: Option<u32>,
 }
 
 impl GameInfo {
     /// Longer values are cut, since no name or date needs more.
     pub(crate) const MAX_TEXT_CHARS: usize = 500;
+
+    /// The information of a board of which only the komi is known.
+    pub(crate) fn of_komi(komi: f64) -> GameInfo {
+        GameInfo { komi: Some(komi), ..GameInfo::default() }
+    }
 
     /// Returns a field as it was written.
     pub fn text(&self, field: Field) -> Option<&str> {
@@ -87,6 +92,14 @@ impl GameInfo {
         self.komi = komi::parse(text, written_by_fox || self.handicap.is_some_and(|stones| stones > 0));
     }
 
+    /// Takes a komi of 0 as unknown where the result shows that the game had another. Call it once all is set.
+    pub(crate) fn doubt_zero_komi(&mut self) {
+        if self.komi == Some(0.0) && self.outcome().and_then(Outcome::margin).is_some_and(|it| is_odd_multiple(it, 0.5))
+        {
+            self.komi = None;
+        }
+    }
+
     pub(crate) fn rank(&self, color: Color) -> Option<Rank> {
         Rank::parse(self.text(if color == Color::Black { Field::BlackRank } else { Field::WhiteRank })?)
     }
@@ -96,7 +109,7 @@ impl GameInfo {
     }
 
     pub(crate) fn outcome(&self) -> Option<Outcome> {
-        Outcome::parse(self.text(Field::Result)?)
+        Some(Outcome::parse(self.text(Field::Result)?)?.under_komi(self.komi))
     }
 
     /// The rules, if the record names known ones.
@@ -106,32 +119,28 @@ impl GameInfo {
 
     /// Whether a komi is written but cannot be taken as a number of points.
     pub(crate) fn has_unreadable_komi(&self) -> bool {
-        self.komi.is_none() && self.text(Field::Komi).is_some()
+        self.komi.is_none() && self.text(Field::Komi).is_some_and(|text| komi::parse(text, false) != Some(0.0))
     }
 
     pub(crate) fn has_unknown_rules(&self) -> bool {
         self.text(Field::Rules).is_some() && self.rules().is_none()
     }
 
-    /// Returns the doubts about the komi and, where they are used, about the rules.
-    pub(crate) fn warnings(&self, with_rules: bool) -> impl Iterator<Item = Note> {
-        let on_rules = if with_rules { self.rules_warning() } else { None };
-        self.komi_warning().into_iter().chain(on_rules).map(|message| Note { at_move: None, message })
-    }
-
     /// Returns a warning if the komi is unreadable, absurd or ambiguous.
-    fn komi_warning(&self) -> Option<String> {
+    pub(crate) fn komi_warning(&self) -> Option<String> {
         let written = self.text(Field::Komi)?;
         let doubt = match self.komi {
-            None => format!("is not a number of points up to {}; it is taken as unknown", komi::MAX_POINTS),
+            None if self.has_unreadable_komi() => {
+                format!("is not a number of points up to {}; it is taken as unknown", komi::MAX_POINTS)
+            }
             Some(komi::FOX_HALF_POINT) => "is taken as 50 points, but the Fox server writes that for 0.5".into(),
-            Some(_) => return None,
+            _ => return None,
         };
         Some(format!("the komi {} {doubt}", excerpt(written.as_bytes())))
     }
 
     /// Returns a warning if the record names rules that are not known.
-    fn rules_warning(&self) -> Option<String> {
+    pub(crate) fn rules_warning(&self) -> Option<String> {
         let written = self.text(Field::Rules).filter(|_| self.has_unknown_rules())?;
         Some(format!("the rules {} are not known; the game is treated as naming none", excerpt(written.as_bytes())))
     }

@@ -1,5 +1,7 @@
 //! Reads komi in the units that servers and books use.
 
+use super::numerals::{is_odd_multiple, normalize, quantity};
+
 /// A larger komi, for either side, is a mistake or is in an unknown unit.
 pub(super) const MAX_POINTS: f64 = 150.0;
 /// How the Fox server writes a komi of 0.5.
@@ -7,9 +9,9 @@ pub(super) const FOX_HALF_POINT: f64 = 50.0;
 
 /// Returns the komi in points. `expects_half_point` says that the source is Fox or that the game has a handicap.
 pub(super) fn parse(text: &str, expects_half_point: bool) -> Option<f64> {
-    let written = decimal(text)?;
+    let written = quantity(&normalize(text))?;
     let size = written.abs();
-    let is_odd_multiple = |unit: f64| size % (2.0 * unit) == unit;
+    let is_odd_multiple = |unit: f64| is_odd_multiple(size, unit);
     let points = match size {
         FOX_HALF_POINT if expects_half_point => written / 100.0,
         // Chinese sources count in stones, and a stone is worth two points.
@@ -23,18 +25,6 @@ pub(super) fn parse(text: &str, expects_half_point: bool) -> Option<f64> {
     (points.abs() <= MAX_POINTS).then_some(points + 0.0)
 }
 
-/// Reads a number such as `6.5`, `6,5`, `6.5 points`, `6½` or `6目半`.
-pub(super) fn decimal(text: &str) -> Option<f64> {
-    let text = text.trim();
-    let (digits, unit) = text.split_at(text.find(|c: char| !"0123456789+-.,".contains(c)).unwrap_or(text.len()));
-    let number: f64 = digits.replace(',', ".").parse().ok()?;
-    if ["½", "1/2", "目半", "집반"].iter().any(|half| unit.trim_start().starts_with(half)) {
-        return Some(number + 0.5f64.copysign(number));
-    }
-    // More digits belong to a fraction or a second number, and taking the first alone would misread it.
-    (number.is_finite() && !unit.contains(char::is_numeric)).then_some(number)
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -42,7 +32,23 @@ mod tests {
     #[test]
     fn every_unit_becomes_points() {
         let cases = [
-            (&["7.5", "7,5", " 7.50 ", "750", "375", "3.75", "7.5 points", "7½", "7 1/2", "7目半"][..], 7.5),
+            (
+                &[
+                    "7.5",
+                    "7,5",
+                    " 7.50 ",
+                    "750",
+                    "375",
+                    "3.75",
+                    "7.5 points",
+                    "7½",
+                    "7 1/2",
+                    "7目半",
+                    "3又3/4子",
+                    "７．５",
+                ][..],
+                7.5,
+            ),
             (&["650", "325", "3.25"], 6.5),
             (&["550", "275", "2.75"], 5.5),
             (&["700", "350", "7"], 7.0),
@@ -58,7 +64,7 @@ mod tests {
 
     #[test]
     fn unreadable_and_absurd_komi_is_unknown() {
-        for text in ["", "six", "?", "6.5.5", "3又3/4", "1e9", "999", "400", "-7500", "NaN"] {
+        for text in ["", "six", "?", "6.5.5", "3/2", "1e9", "999", "400", "-7500", "NaN"] {
             assert_eq!(parse(text, true), None, "{text}");
         }
     }

@@ -5,10 +5,12 @@ mod game;
 mod info;
 mod komi;
 mod note;
+mod numerals;
 mod outcome;
 mod rank;
 mod rules;
 mod step;
+mod warning;
 
 pub use game::GameRecord;
 pub use info::{Field, GameInfo};
@@ -20,3 +22,4 @@ pub use rules::Rules;
 pub(crate) use rules::{KoRule, Scoring, Tax};
 pub use step::Step;
 pub(crate) use step::{Coordinates, coordinate, letters};
+pub(crate) use warning::{Terms, Warning};

@@ -3,6 +3,8 @@
 use std::cmp::Reverse;
 use std::fmt;
 
+use super::numerals::normalize;
+
 /// Ranks are ordered by strength: every kyu rank, then every amateur dan, then every professional dan.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Rank {
@@ -14,8 +16,8 @@ pub(crate) enum Rank {
 const PROFESSIONAL_WORDS: [&str; 4] = ["p", "pro", "dp", "pd"];
 const DAN_WORDS: [&str; 4] = ["d", "dan", "段", "단"];
 const KYU_WORDS: [&str; 5] = ["k", "kyu", "级", "級", "급"];
-/// The dan grades as Chinese and Japanese write them. The first grade has two spellings.
-const NUMERALS: [&str; 9] = ["初一", "二", "三", "四", "五", "六", "七", "八", "九"];
+/// This is the name of a title, although it reads as "10 dan".
+const JUDAN: &str = "十段";
 
 impl Rank {
     /// Finds the rank in text such as `9p, Meijin`, `5 dan`, `3k?` or `P9段`. A title alone, or a team's ranks, give none.
@@ -23,11 +25,7 @@ impl Rank {
         if text.contains('&') {
             return None;
         }
-        let to_digit = |c: char| {
-            let grade = NUMERALS.iter().position(|numerals| numerals.contains(c));
-            grade.map_or(c.to_ascii_lowercase(), |grade| char::from(b'1' + grade as u8))
-        };
-        let text: String = text.chars().map(to_digit).collect();
+        let text = normalize(&text.replace(JUDAN, " ").replace('初', "1"));
         let is_grade_start = |at: &usize| !text[..*at].ends_with(|c: char| c.is_ascii_digit() || c == '.');
         let mut grades = text.match_indices(|c: char| c.is_ascii_digit()).map(|(at, _)| at).filter(is_grade_start);
         grades.find_map(|at| Rank::from_grade(&text[..at], &text[at..]))
@@ -72,7 +70,11 @@ mod tests {
         let cases = [
             (&["9p", "9P", "9p, 24th Honinbo", "Meijin, 9p", "P9段", "P9", "9DP", "9 dan pro", "职业九段"][..], "9p"),
             (&["3d", "3D*", "3 dan", "3-dan", "3d ama", "ama 3d", "3段", "三段", "3단", "provisional 3d"], "3d"),
-            (&["15k", "15k?", "15 kyu", "15级", "15級", "15급"], "15k"),
+            (&["15k", "15k?", "15 kyu", "15级", "15級", "15급", "十五级", "１５級", "１５ｋ"], "15k"),
+            (&["十级"], "10k"),
+            (&["二十级"], "20k"),
+            (&["二十一級"], "21k"),
+            (&["十段 九段", "９段"], "9d"),
             (&["初段"], "1d"),
         ];
         for (texts, rank) in cases {

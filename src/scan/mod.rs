@@ -134,28 +134,30 @@ impl<'a> Scan<'a> {
     ) -> Result<Findings> {
         let settings = ReadSettings { needs, ..self.settings.clone() };
         if self.filter.is_empty() {
-            return self.read(settings, render, write);
+            return self.read(settings, render, &mut |piece, _| write(piece));
         }
         let criteria = Criteria { filter: self.filter.clone(), ..Criteria::default() };
         let mut chooser = Chooser::new(&criteria);
-        let findings = self.read(criteria.adapt(settings)?, &|batch| criteria.assess(batch), &mut |assessed| {
-            let mut kept = Collector::default();
-            chooser.choose(&criteria, assessed, |run| {
-                kept.push(run);
-                Ok(())
+        let findings =
+            self.read(criteria.adapt(settings)?, &|batch| criteria.assess(batch), &mut |assessed, faults| {
+                let mut kept = Collector::default();
+                chooser.choose(&criteria, assessed, faults, |run| {
+                    kept.push(run);
+                    Ok(())
+                })?;
+                rows::until_break(kept.take().into_iter().map(|batch| write(render(batch))))
             })?;
-            rows::until_break(kept.take().into_iter().map(|batch| write(render(batch))))
-        })?;
         chooser.check_games(&criteria)?.inspect(|warning| self.observer.report(Severity::Warning, warning));
         Ok(findings)
     }
 
-    /// Runs the pipeline over all boards, whatever the conditions, and tells the observer what it passes.
+    /// Runs the pipeline over all boards, whatever the conditions. `write` gets each piece with its faults, and the
+    /// observer is told of those that it leaves.
     fn read<P: Piece>(
         &self,
         settings: ReadSettings,
         render: &(dyn Fn(Batch) -> P + Sync),
-        write: &mut (dyn FnMut(P) -> Flow + Send),
+        write: &mut (dyn FnMut(P, &mut Vec<Fault>) -> Flow + Send),
     ) -> Result<Findings> {
         let (inputs, settings) = match &self.split {
             Some((split, storage)) => split.open(*storage, &settings)?,
@@ -168,8 +170,8 @@ impl<'a> Scan<'a> {
             let faults = batch.take_faults();
             WithFaults(render(batch), faults)
         };
-        let result = context.run(inputs, &render, &mut |WithFaults(piece, faults)| {
-            let flow = write(piece)?;
+        let result = context.run(inputs, &render, &mut |WithFaults(piece, mut faults)| {
+            let flow = write(piece, &mut faults)?;
             ended_early = flow.is_break();
             // Faults after the board that was looked for are not reported.
             for Fault { error, severity, .. } in faults.iter().filter(|_| !ended_early) {

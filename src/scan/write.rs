@@ -12,7 +12,8 @@ use crate::output::tables::table::Table;
 use crate::output::tables::{Column, TableFormat};
 use crate::output::{Destination, Guard, Replacement};
 use crate::pipeline::CONTINUE;
-use crate::settings::{Needs, ReadSettings, Symbols};
+use crate::record::Terms;
+use crate::settings::{GameDetail, Needs, ReadSettings, Symbols};
 
 /// The format that [`Scan::write`] writes, and which of the boards or games it keeps.
 #[derive(Clone, Debug, Default)]
@@ -159,6 +160,9 @@ impl Writer {
     /// Fails if the output would destroy an input of `scan`. Else it returns the settings to read that with.
     fn admit(&mut self, scan: &Scan, mut needs: Needs) -> Result<ReadSettings> {
         needs.planes |= !self.criteria.whole_games;
+        if self.target.layers().contains(&Format::Packed) {
+            (needs.games, needs.terms) = (needs.games.max(GameDetail::Info), needs.terms.max(Terms::Komi));
+        }
         let mut settings = ReadSettings { cases_before: self.chooser.read, ..scan.settings.clone() };
         let loss = self.loss();
         self.replacement.admit(&scan.guard(), &mut settings, &self.target.layers(), loss)?;
@@ -181,8 +185,8 @@ impl Writer {
 
     fn copy(&mut self, scan: &Scan, settings: ReadSettings, trace: Trace) -> Result<()> {
         let Writer { criteria, chooser, sink, .. } = self;
-        let findings = scan.read(settings, &|batch| criteria.assess(batch), &mut |assessed| {
-            chooser.choose(criteria, assessed, |run| sink.push(&run).and_then(|()| trace(run))).and(CONTINUE)
+        let findings = scan.read(settings, &|batch| criteria.assess(batch), &mut |assessed, faults| {
+            chooser.choose(criteria, assessed, faults, |run| sink.push(&run).and_then(|()| trace(run))).and(CONTINUE)
         })?;
         self.had_errors |= findings.errors > 0;
         Ok(())
@@ -192,6 +196,7 @@ impl Writer {
         let warning =
             self.chooser.check_games(&self.criteria).map_err(|error| error.with_note("nothing was written"))?;
         warning.inspect(|warning| scan.observer.report(Severity::Warning, warning));
+        self.chooser.sample_warnings().for_each(|warning| scan.observer.report(Severity::Warning, &warning));
         self.chooser.finish(|run| self.sink.push(&run).and_then(|()| trace(run)))
     }
 

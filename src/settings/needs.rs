@@ -1,5 +1,7 @@
 //! What a job needs from the readers besides the counts.
 
+use crate::record::Terms;
+
 /// What boards carry of the game that they come from. Each level includes those before it.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum GameDetail {
@@ -19,6 +21,7 @@ pub(crate) struct Needs {
     /// Whether batches carry the boards as well as their counts.
     pub planes: bool,
     pub games: GameDetail,
+    pub terms: Terms,
     /// Whether records carry their SGF text.
     pub sources: bool,
     /// Whether boards go only into a summary, so that a reader may hand them on as alternations.
@@ -35,6 +38,6 @@ impl Needs {
     /// Boards as an engine or a drawing takes them: whole, with their records, and whatever their sides are.
     #[cfg(feature = "go")]
     pub fn whole_boards() -> Needs {
-        Needs { planes: true, mixed_sides: true, ..Needs::games(GameDetail::Record) }
+        Needs { planes: true, mixed_sides: true, terms: Terms::KomiAndRules, ..Needs::games(GameDetail::Record) }
     }
 }

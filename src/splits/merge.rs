@@ -56,7 +56,7 @@ impl fmt::Display for SplitSummary {
         json.insert("skipped_games".into(), self.skipped_games.into());
         json.insert("has_data".into(), self.has_data.into());
         json.insert("split".into(), serde_json::to_value(&self.split).map_err(|_| fmt::Error)?);
-        write!(f, "{}", Value::from(json))
+        f.write_str(&crate::error::printable_json(Value::from(json)))
     }
 }
 

@@ -216,7 +216,7 @@ impl Part {
 
 impl fmt::Display for Split {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&serde_json::to_string(self).map_err(|_| fmt::Error)?)
+        f.write_str(&crate::error::printable_json(serde_json::to_string(self).map_err(|_| fmt::Error)?))
     }
 }
 

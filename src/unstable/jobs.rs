@@ -17,7 +17,7 @@ pub use crate::{
 
 #[cfg(feature = "go")]
 pub mod go {
-    pub use crate::go::bulk::{USUAL_KOMI, analyze, load_board};
+    pub use crate::go::bulk::{analyze, komi_warning, load_board};
     pub use crate::go::classic::assess::{Calibration, leads};
     pub use crate::go::classic::fit::{fit_all, fit_level};
     pub use crate::go::classic::player::ValueTerm;
@@ -29,6 +29,7 @@ pub mod go {
     pub use crate::go::protocols::gtp::MAX_SIDE;
     pub use crate::go::review::report::{Report, holds_one_review};
     pub use crate::go::review::{advice, assessment};
+    pub use crate::go::rules::USUAL_KOMI;
     pub use crate::go::rules::{parse_color, parse_komi};
     #[cfg(feature = "archives")]
     pub use crate::go::training::{Labelling, SelfPlay, write_npz};

@@ -26,7 +26,7 @@ READS = [
 
 @pytest.fixture(autouse=True)
 def files(tmp_path, monkeypatch):
-    monkeypatch.setattr("stonecount._http._BACKOFF", lambda state: 0)
+    monkeypatch.setattr("stonecount._http_replies._BACKOFF", lambda state: 0)
     (tmp_path / "g/s").mkdir(parents=True)
     (tmp_path / "g/s/a.sgf").write_bytes(GAME * 2)
     with zipfile.ZipFile(tmp_path / "g.zip", "w") as archive:

@@ -7,7 +7,7 @@ use serde_json::json;
 
 use super::drawing;
 use super::options::{Format, PositionArgs, open_tablebase};
-use crate::cli::{Status, deliver, say};
+use crate::cli::{Status, deliver, remark};
 use crate::error::Result;
 use crate::ewn::Die;
 use crate::ewn::search::{SolveOptions, solve_with};
@@ -35,7 +35,7 @@ pub(super) fn run(args: &Args) -> Result<Status> {
         SolveOptions { max_nodes: args.max_nodes, tablebase: open_tablebase(args.tablebase.as_deref())? };
     let on_slow = || {
         if std::io::stderr().is_terminal() {
-            say("this is a large position, and may take some seconds");
+            remark("this is a large position, and may take some seconds");
         }
     };
     let solution = solve_with(&position, side, &solve_options, on_slow)

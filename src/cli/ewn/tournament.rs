@@ -8,7 +8,7 @@ use super::drawing::{row, table};
 use super::options::{self, EntrantArgs, Format};
 use crate::cli::{Status, deliver, interrupt, progress, say};
 use crate::contest::WinRate;
-use crate::error::{Error, Result, printable};
+use crate::error::{Error, Result, printable, printable_json};
 use crate::ewn::tournament::{Entrant, Game, Standings, Tournament};
 use crate::output::Guard;
 
@@ -70,7 +70,7 @@ pub(super) fn run(args: &Args) -> Result<Status> {
     // The table is worth having even if the records cannot be saved.
     let written = records.and_then(|records| deliver(records, text));
     let text = match args.format {
-        Format::Json => format!("{}\n", to_json(&standings, entrants, &games, &saved)),
+        Format::Json => printable_json(to_json(&standings, entrants, &games, &saved)) + "\n",
         Format::Text if written.is_err() => to_text(&standings, entrants),
         Format::Text => {
             format!("{}\n{} records are in {}\n", to_text(&standings, entrants), games.len(), printable(&saved))

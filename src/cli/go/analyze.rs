@@ -47,7 +47,7 @@ pub(in crate::cli) struct Args {
     /// The position before this move of each record [default: the one after its last]
     #[arg(long = "move", value_name = "N", conflicts_with = "positions", value_parser = clap::value_parser!(u64).range(1..))]
     number: Option<u64>,
-    /// The side to move where the input does not say [default: black]
+    /// The side to move where the input does not say [default: the mean of both]
     #[arg(long, value_name = "black|white", value_parser = parse_color)]
     to_move: Option<Color>,
     #[command(flatten)]
@@ -83,13 +83,14 @@ impl<'a> Output<'a> {
     }
 
     fn push(&mut self, (board, assessment): (InputBoard, Assessment)) -> Result<()> {
-        let (game, caption) = (&board.game, board.caption());
         match self {
             Output::Table(table) => table.push(&view::cells(&board, &assessment)),
-            Output::Pictures(out, Format::Svg) => out.put(view::to_svg(game, &assessment, &caption).as_bytes()),
+            Output::Pictures(out, Format::Svg) => out.put(view::to_svg(&board, &assessment).as_bytes()),
             Output::Pictures(out, _) => {
                 let in_color = out.is_terminal() && allows_colors();
-                out.put(view::to_text(game, &assessment, &caption, in_color).as_bytes())
+                out.put(
+                    view::to_text(&board.game, board.knows_mover, &assessment, &board.caption(), in_color).as_bytes(),
+                )
             }
         }
     }

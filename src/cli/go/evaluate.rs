@@ -40,7 +40,7 @@ pub(in crate::cli) struct Args {
     visits: u32,
     #[command(flatten)]
     seed: SeedArgs,
-    /// The side to move where the input does not say [default: black]
+    /// The side to move where the input does not say [default: the mean of both]
     #[arg(long, value_name = "black|white", value_parser = parse_color)]
     to_move: Option<Color>,
     #[command(flatten)]

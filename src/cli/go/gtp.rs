@@ -11,13 +11,15 @@ use crate::cli::console::Console;
 use crate::cli::reading::is_stdin;
 use crate::cli::{Status, deliver};
 use crate::error::{Error, Result, printable};
-use crate::go::bulk::load_game;
+use crate::go::bulk::{komi_warning, load_game};
 use crate::go::classic::reading::Reader;
 use crate::go::protocols::gtp::{self, Files, Session};
+use crate::go::rules::Assumed;
 use crate::input::detect::Format;
 use crate::input::{Input, decode_text};
 use crate::output::Guard;
 use crate::record::GameRecord;
+use crate::{Observer, Severity};
 
 #[derive(clap::Args)]
 pub(in crate::cli) struct Args {
@@ -37,6 +39,7 @@ pub(in crate::cli) struct Args {
 /// The files of a session. It knows which it has read, so that `printsgf` replaces none of them.
 struct SessionFiles<'a> {
     console: &'a Console,
+    assumed: Assumed,
     inputs: RefCell<BTreeSet<PathBuf>>,
 }
 
@@ -58,6 +61,8 @@ impl Files for SessionFiles<'_> {
     fn load(&self, path: &Path) -> Result<GameRecord> {
         refuse_stream(path)?;
         let game = load_game(Input::path(path), 1, self.console)?;
+        let warn = |&komi: &f32| self.console.report(Severity::Warning, &komi_warning(komi).in_file(&game.file));
+        self.assumed.guessed_komi(&game.record).inspect(warn);
         self.inputs.borrow_mut().insert(path.into());
         Ok(Arc::unwrap_or_clone(game.record))
     }
@@ -70,11 +75,15 @@ impl Files for SessionFiles<'_> {
 
 pub(super) fn run(args: &Args, console: &Console) -> Result<Status> {
     let builder = args.engine.builder(args.seed.seed);
-    let files = SessionFiles { console, inputs: RefCell::new(builder.files().into_iter().collect()) };
+    let files = SessionFiles {
+        console,
+        assumed: args.terms.assumed(),
+        inputs: RefCell::new(builder.files().into_iter().collect()),
+    };
     let mut replies = files.guard().stdout()?;
     let (engine, reader) = (builder.build()?, Box::new(Reader::new()));
     let mut session = Session::new(engine, reader, args.resign.resign, args.terms.assumed(), &files);
     session.name = printable(&args.name).to_string();
-    gtp::serve(&mut session, &mut decode_text(std::io::stdin().lock(), None), &mut replies)?;
+    gtp::serve(&mut session, &mut decode_text(std::io::stdin().lock()), &mut replies)?;
     Ok(Status::Done)
 }

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use super::engines::NetworkArgs;
 use super::records::StudyArgs;
 use crate::cli::console::Console;
-use crate::cli::{Status, say};
+use crate::cli::{Status, remark};
 use crate::error::{Result, plural};
 use crate::go::EngineBuilder;
 use crate::go::classic::player::training::{Learning, learn_library};
@@ -41,8 +41,8 @@ pub(super) fn run(args: &Args, console: &Console) -> Result<Status> {
     };
     let library = args.study.run(console, |records, work| learn_library(records, learning, work))?;
     let [shape, territory, strategic, follow_up, target] = library.weights();
-    say(format_args!("{}, {} bytes", plural(library.shape_count() as u64, "shape"), library.bytes().len()));
-    say(format_args!(
+    remark(format_args!("{}, {} bytes", plural(library.shape_count() as u64, "shape"), library.bytes().len()));
+    remark(format_args!(
         "weights: shape {shape}, territory {territory}, strategic {strategic}, follow-up {follow_up}, target {target}"
     ));
     destination.put(library.bytes())?;

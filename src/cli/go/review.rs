@@ -8,13 +8,14 @@ use super::records::GameArgs;
 use super::settings::{SeedArgs, TermsArgs};
 use crate::cli::console::Console;
 use crate::cli::reading::input;
-use crate::cli::{Status, deliver, progress, say};
-use crate::error::Result;
+use crate::cli::{Status, deliver, progress, remark};
+use crate::error::{Result, printable_lines};
 use crate::formats::records::LoadedGame;
 use crate::formats::sgf::GameTree;
-use crate::go::bulk::load_game;
+use crate::go::bulk::{komi_warning, load_game};
 use crate::go::review::mistakes::Review;
 use crate::go::review::report::{Report, holds_one_review};
+use crate::{Observer, Severity};
 
 #[derive(Clone, Copy, clap::ValueEnum)]
 enum Format {
@@ -55,7 +56,7 @@ pub(in crate::cli) struct Args {
 fn tree_of(game: &LoadedGame) -> GameTree {
     GameTree::of(&game.record).unwrap_or_else(|error| {
         let error = error.in_game(game.number, None).in_file(&game.file);
-        say(format_args!("warning: {}", error.with_note("the review has only its main line")));
+        remark(format_args!("warning: {}", error.with_note("the review has only its main line")));
         GameTree::of_main_line(&game.record)
     })
 }
@@ -69,16 +70,19 @@ pub(super) fn run(args: &Args, console: &Console) -> Result<Status> {
     let (engine, assumed) = (builder.build()?, args.terms.assumed());
     let game = load_game(input(&args.game.file), args.game.case, console)?;
     let record = &*game.record;
+    let guessed_komi = assumed.guessed_komi(record);
+    guessed_komi.inspect(|&komi| console.report(Severity::Warning, &komi_warning(komi).in_file(&game.file)));
     let bar = progress::steps("positions", record.move_count() as u64 + 1);
     let review = args.engine.threads.run(|| Review::new(record, assumed, &*engine, args.top, &|| bar.inc(1)))?;
     bar.finish_and_clear();
-    let report = Report { review, record, place: format!("{}, game {}", game.file, game.number) };
+    let report = Report { review, record, guessed_komi, place: format!("{}, game {}", game.file, game.number) };
     let text = match format {
         Format::Text => report.to_text(),
         Format::Json => format!("{}\n", report.to_json()),
         Format::Csv => report.write_csv(&mut destination).map(|()| String::new())?,
         Format::Svg => report.to_svg(),
         Format::Html => report.to_html(&tree_of(&game)),
+        Format::Sgf if destination.is_terminal() => printable_lines(&report.to_sgf(tree_of(&game))),
         Format::Sgf => report.to_sgf(tree_of(&game)),
     };
     deliver(destination, text)

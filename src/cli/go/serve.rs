@@ -3,7 +3,7 @@
 use super::engines::{NetworkArgs, SEARCH_THREADS, parse_visits};
 use super::settings::SeedArgs;
 use crate::cli::threads::ThreadArgs;
-use crate::cli::{Status, say};
+use crate::cli::{Status, remark};
 use crate::error::Result;
 use crate::go::EngineBuilder;
 use crate::go::protocols::queries::Server;
@@ -35,7 +35,7 @@ pub(super) fn run(args: &Args) -> Result<Status> {
         model: (network.name(), network.version()),
     };
     // KaTrain looks for this word.
-    say("ready for queries");
-    server.serve(&mut decode_text(std::io::stdin().lock(), None), &mut responses)?;
+    remark("ready for queries");
+    server.serve(&mut decode_text(std::io::stdin().lock()), &mut responses)?;
     Ok(Status::Done)
 }

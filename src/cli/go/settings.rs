@@ -3,9 +3,9 @@
 use crate::board::{Color, Size};
 use crate::error::{Error, Result};
 use crate::go::EngineBuilder;
-use crate::go::bulk::{GameDefaults, USUAL_KOMI};
+use crate::go::bulk::GameDefaults;
 use crate::go::protocols::gtp::MAX_SIDE;
-use crate::go::rules::{Assumed, Game, parse_komi};
+use crate::go::rules::{Assumed, Game, USUAL_KOMI, parse_komi};
 use crate::record::Rules;
 
 #[derive(clap::Args)]
@@ -55,7 +55,7 @@ impl BoardArgs {
 /// The komi and rules for inputs that give none.
 #[derive(clap::Args)]
 pub(super) struct TermsArgs {
-    /// The komi where the input gives none [default: 0 for a record or in GTP, else 6.5]
+    /// The komi where the input gives none [default: the usual one for the rules, handicap and year; 0 for a new game in GTP]
     #[arg(long, value_name = "POINTS", allow_negative_numbers = true, value_parser = parse_komi)]
     komi: Option<f32>,
     /// The rules where the input names none: japanese, chinese, aga, new-zealand, tromp-taylor, or KataGo's notation

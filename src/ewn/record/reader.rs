@@ -8,7 +8,6 @@ use super::game::Record;
 use crate::error::{Error, Result};
 use crate::ewn::rules::{Move, PositionBuilder, Square, unexpected};
 use crate::input::decode_text;
-use crate::input::detect::utf16_encoding;
 
 /// Room for about 200,000 games.
 const MAX_BYTES: u64 = 64 << 20;
@@ -30,7 +29,7 @@ pub fn decode(input: impl Read) -> Result<String> {
         return Err(Error::usage("a file of records may have 64 MiB at most"));
     }
     let mut text = Vec::new();
-    decode_text(&bytes[..], utf16_encoding(&bytes)).read_to_end(&mut text)?;
+    decode_text(&bytes[..]).read_to_end(&mut text)?;
     Ok(String::from_utf8_lossy(&text).replace("\r\n", "\n").replace('\r', "\n"))
 }
 

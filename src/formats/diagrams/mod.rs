@@ -34,8 +34,7 @@ trait Parser {
 
 /// Returns the share of the lines of `head` that belong to diagrams, or `None` if no diagram starts there.
 pub(crate) fn share(head: &[u8]) -> Option<f32> {
-    let lines =
-        head.split(|byte| matches!(byte, b'\n' | b'\r')).map(|line| super::draft::without_bom(line).trim_ascii());
+    let lines = head.split(|byte| matches!(byte, b'\n' | b'\r')).map(<[u8]>::trim_ascii);
     let lines: Vec<_> = lines.filter(|line| !line.is_empty()).collect();
     let starts = |pair: &[&[u8]]| coordinates::starts(pair[0], pair[1]) || senseis::starts(pair[0], pair[1]);
     let is_drawn = |line: &&&[u8]| coordinates::is_drawn(line) || line.starts_with(senseis::PREFIX);

@@ -4,8 +4,9 @@ use std::sync::Arc;
 
 use crate::batch::GameTag;
 use crate::board::{Color, Size};
-use crate::record::{Coordinates, GameInfo, GameRecord, Note, Step, letters};
-use crate::settings::GameDetail;
+use crate::formats::sgf::Book;
+use crate::record::{Coordinates, GameInfo, GameRecord, Note, Step, Warning, letters};
+use crate::settings::{GameDetail, Positions, ReadSettings};
 
 /// `tt`, which is a pass on boards of up to 19x19.
 const OLD_PASS: Coordinates = [19, 19];
@@ -27,6 +28,8 @@ pub(crate) struct Draft {
     pub fault: Option<Note>,
     /// The first doubt about its moves.
     pub warning: Option<Note>,
+    /// The book that this game is a problem of, while more may follow.
+    pub book: Option<Book>,
 }
 
 pub(crate) fn move_name(color: Color, point: Coordinates) -> String {
@@ -77,10 +80,18 @@ impl Draft {
         }
     }
 
-    /// Returns the first doubt about the moves, and those about the information that the run uses.
-    pub fn take_warnings(&mut self, detail: GameDetail) -> Vec<Note> {
-        let on_info = self.info.iter().flat_map(|info| info.warnings(detail >= GameDetail::Record));
-        self.warning.take().into_iter().chain(on_info).collect()
+    /// Returns the first doubt about the moves, and those about the values that the run uses, if it takes a board.
+    pub fn take_warnings(&mut self, moves: u64, settings: &ReadSettings) -> Vec<Warning> {
+        if matches!(settings.positions, Positions::After(wanted) if wanted > moves) {
+            return Vec::new();
+        }
+        Warning::list(self.warning.take(), self.info.as_deref(), settings.needs.terms)
+    }
+
+    /// Whether Black begins on an empty board, and no handicap is stated.
+    pub fn is_even_game(&self) -> bool {
+        let first = self.steps.iter().find(|step| !matches!(step, Step::Turn(_)));
+        self.handicap.unwrap_or(0) == 0 && !matches!(first, Some(Step::Setup(..) | Step::Move(Color::White, _)))
     }
 
     pub fn fail(&mut self, at_move: Option<u64>, message: String) {
@@ -126,6 +137,11 @@ impl Draft {
                 Step::Setup(..) | Step::Turn(_) => continue,
             };
             return self.fail(culprit.0, format!("{} is off the {size} board", culprit.1));
+        }
+        // Fox states no handicap, and lets Black play the stones.
+        if let Some(0 | 1) = self.handicap {
+            let run = self.steps.iter().take_while(|step| matches!(step, Step::Move(Color::Black, _))).count();
+            self.handicap = if run > 1 { Some(run as u32) } else { self.handicap };
         }
         let is_stone = |step: &&Step| matches!(step, Step::Move(..) | Step::Setup(Some(_), ..));
         if let Some(handicap @ 2..) = self.handicap

@@ -1,6 +1,5 @@
 //! What the readers of game records share: a game that is being read, and its replay.
 
-pub(super) mod charset;
 mod game;
 mod replay;
 
@@ -19,9 +18,6 @@ pub(super) enum Scanned {
     StrayMoves(usize),
     /// Text between records.
     Other(usize),
-}
-
-/// Returns `bytes` without a leading UTF-8 byte order mark.
-pub(super) fn without_bom(bytes: &[u8]) -> &[u8] {
-    bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes)
+    /// The bracket that opens an array of games, or else the one that closes it.
+    Bracket { opens: bool },
 }

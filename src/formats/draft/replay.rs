@@ -141,7 +141,6 @@ const POSITIONS_A_STEP: usize = 1024;
 pub(crate) struct Playback {
     origin: Origin,
     replay: Replay,
-    detail: GameDetail,
 }
 
 impl Playback {
@@ -158,18 +157,24 @@ impl Playback {
         if detail == GameDetail::EveryRecord {
             out.announce(&origin);
         }
-        draft.fault.is_none().then(|| Playback { origin, replay: Replay::new(draft, settings), detail })
+        draft.fault.is_none().then(|| Playback { origin, replay: Replay::new(draft, settings) })
     }
 
     /// Hands on the next positions, and leaves a copy in `scratch`. Returns whether the game is over.
-    pub fn step(&mut self, draft: &mut Draft, scratch: &mut Boards, out: &mut Collector) -> bool {
+    pub fn step(
+        &mut self,
+        draft: &mut Draft,
+        scratch: &mut Boards,
+        settings: &ReadSettings,
+        out: &mut Collector,
+    ) -> bool {
         let first_move = self.replay.next_move(draft);
         scratch.clear();
         self.replay.advance(draft, POSITIONS_A_STEP, scratch);
         out.push(Run { first_move, ..Run::new(&self.origin, scratch) });
         if self.replay.is_done() {
             let number = self.origin.game.as_ref().map_or(0, |game| game.number);
-            for note in draft.take_warnings(self.detail) {
+            for note in draft.take_warnings(draft.moves, settings) {
                 out.fault(note.to_error(&self.origin.file, number), Severity::Warning, 0);
             }
         }

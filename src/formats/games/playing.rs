@@ -50,7 +50,7 @@ impl BlockPlayer {
             }
             self.next_game = index;
         }
-        self.playback.take_if(|playback| playback.step(&mut self.draft, &mut self.replayed, out));
+        self.playback.take_if(|playback| playback.step(&mut self.draft, &mut self.replayed, settings, out));
         let is_done = self.playback.is_none() && self.next_game == block.header.entries;
         if is_done {
             self.next_game = 0;
@@ -117,7 +117,7 @@ impl BlockPlayer {
             out.announce(&origin);
         }
         out.push(Run { first_move, counts, ..Run::new(&origin, &self.replayed) });
-        for note in self.draft.take_warnings(detail) {
+        for note in self.draft.take_warnings(moves as u64, settings) {
             out.fault(note.to_error(&self.file, number), Severity::Warning, 0);
         }
         Some(())

@@ -1,10 +1,12 @@
 //! One block of a packed file: its layout and its checks.
 
+use super::turns::{self, Turn};
 use crate::board::{Counts, Sides, Size, planes};
 use crate::kernels::Kernel;
 
 pub(crate) const MAGIC: [u8; 8] = *b"\x89STONES\n";
-pub(crate) const VERSION: u16 = 1;
+/// The newest version. A block without turns is still written as version 1.
+const VERSION: u16 = 2;
 /// The length of every block but the last.
 pub(crate) const BLOCK_BYTES: usize = 16 << 10;
 pub(crate) const HEADER_BYTES: usize = 32;
@@ -20,8 +22,14 @@ pub(crate) fn has_magic(head: &[u8]) -> bool {
     head.first() == Some(&MAGIC[0]) && (same == head.len() || same >= 6) || same >= 7 && head.contains(&0)
 }
 
+/// Whether the block at the start of `bytes` says that it has sides to move or komi.
+pub(crate) fn has_turns(bytes: &[u8]) -> bool {
+    bytes.first_chunk().is_some_and(|header| Header::peek(header).has_turns)
+}
+
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Header {
+    pub has_turns: bool,
     pub last: bool,
     pub sides: Sides,
     /// The number of boards in all blocks before this one.
@@ -39,6 +47,7 @@ impl Header {
     /// Reads the fields, unchecked.
     pub fn peek(header: &[u8; HEADER_BYTES]) -> Header {
         Header {
+            has_turns: u16::from_le_bytes(field(header, 12)) == VERSION,
             last: header[14] == 1,
             sides: if header[15] == 1 { Sides::Movers } else { Sides::Colors },
             first: u64::from_le_bytes(field(header, 16)),
@@ -56,7 +65,7 @@ impl Header {
     /// Writes the header into a block that is otherwise complete.
     pub(super) fn seal(&self, block: &mut [u8]) {
         block[..8].copy_from_slice(&MAGIC);
-        block[12..14].copy_from_slice(&VERSION.to_le_bytes());
+        block[12..14].copy_from_slice(&if self.has_turns { VERSION } else { 1 }.to_le_bytes());
         block[14] = self.last.into();
         block[15] = (self.sides == Sides::Movers).into();
         block[16..24].copy_from_slice(&self.first.to_le_bytes());
@@ -72,7 +81,7 @@ impl Header {
 #[derive(Clone, Copy)]
 pub(crate) struct Block<'a> {
     pub header: Header,
-    /// The planes, and any padding.
+    /// The planes, any turns, and any padding.
     body: &'a [u8],
     sizes: &'a [[u8; SIZE_ENTRY_BYTES]],
 }
@@ -108,7 +117,7 @@ impl<'a> Block<'a> {
         }
         if version > VERSION {
             return Err(format!(
-                "found format version {version}, expected {VERSION}: a newer stonecount wrote it, or it is damaged"
+                "found format version {version}, expected 1 or {VERSION}: a newer stonecount wrote it, or it is damaged"
             ));
         }
         if !(HEADER_BYTES..=BLOCK_BYTES).contains(&header.len) {
@@ -127,7 +136,9 @@ impl<'a> Block<'a> {
         let block = Block::trust(bytes).filter(|block| fields_fit && block.runs().count() == header.size_entries);
         let boards =
             |block: &Block| block.runs().map(|(size, planes)| planes.len() / size.board_bytes()).sum::<usize>();
-        block.filter(|block| boards(block) == header.boards).ok_or_else(|| "the header does not fit the content".into())
+        block
+            .filter(|block| boards(block) == header.boards && (!header.has_turns || block.stored_turns().is_some()))
+            .ok_or_else(|| "the header does not fit the content".into())
     }
 
     /// Returns a block without checking it. It must have passed [`parse`](Self::parse) before.
@@ -145,6 +156,16 @@ impl<'a> Block<'a> {
             let size = Size::new(width.into(), height.into())?;
             Some((size, body.split_off(..usize::from(u16::from_le_bytes([low, high])) * size.board_bytes())?))
         })
+    }
+
+    fn stored_turns(&self) -> Option<impl Iterator<Item = Turn> + use<'a>> {
+        let after_planes = self.body.get(self.runs().map(|(_, planes)| planes.len()).sum::<usize>()..)?;
+        turns::read(after_planes, self.header.boards).filter(|_| self.header.has_turns)
+    }
+
+    /// Returns the turn of each board, or none at all for a block of version 1.
+    pub fn turns(&self) -> impl Iterator<Item = Turn> + use<'a> {
+        self.stored_turns().into_iter().flatten()
     }
 
     /// Appends the counts of all boards, or nothing if one of them is invalid.

@@ -2,6 +2,7 @@
 
 pub(crate) mod block;
 mod reader;
+mod turns;
 mod writer;
 
 pub(crate) use reader::PackedReader;

@@ -3,12 +3,14 @@
 use std::sync::Arc;
 
 use super::block::{self, BLOCK_BYTES, Block, Header};
+use super::turns::Turn;
 use crate::batch::{Boards, Collector, Origin, Run, Severity};
 use crate::board::{Sides, Size};
 use crate::error::Error;
 use crate::formats::{Decoder, Guess, MAX_BOARDS_AHEAD, Records, distance_to_record, push_by_size, tally_size};
 use crate::kernels::prefetch;
-use crate::settings::ReadSettings;
+use crate::record::GameInfo;
+use crate::settings::{GameDetail, ReadSettings};
 
 /// Good blocks that follow each other.
 #[derive(Default)]
@@ -18,6 +20,8 @@ pub(crate) struct BlockRun {
     blocks: u64,
     sizes: Vec<(Size, usize)>,
     boards: Boards,
+    /// The turns of as many of the first boards as have any, if the run asks for komi.
+    turns: Vec<Turn>,
 }
 
 impl BlockRun {
@@ -33,8 +37,37 @@ impl BlockRun {
                 self.boards.planes.extend_from_slice(planes);
             }
         }
+        if block.header.has_turns {
+            let before = self.boards.counts.len() - block.header.boards;
+            if settings.needs.planes {
+                self.boards.to_move.resize(before, None);
+                self.boards.to_move.extend(block.turns().map(Turn::to_move));
+            }
+            if settings.needs.games >= GameDetail::Info {
+                self.turns.resize(before, Turn::UNKNOWN);
+                self.turns.extend(block.turns());
+            }
+        }
         self.ends = Some((self.ends.map_or(block.header, |(first, _)| first), block.header));
         self.blocks += 1;
+    }
+
+    /// Hands on the boards, in runs of one size and komi.
+    fn push(&self, origin: &Origin, out: &mut Collector) {
+        let mut rest = Run::new(origin, &self.boards);
+        if self.turns.is_empty() {
+            return push_by_size(rest, &self.sizes, out);
+        }
+        let mut komis = self.turns.iter().map(|turn| turn.komi()).chain(std::iter::repeat(None)).peekable();
+        for &(size, mut left) in &self.sizes {
+            while left > 0 {
+                let komi = komis.peek().copied().flatten();
+                let len = (0..left).take_while(|_| komis.next_if_eq(&komi).is_some()).count();
+                let origin = Origin { size, stated: komi.map(|komi| GameInfo::of_komi(komi).into()), ..origin.clone() };
+                out.push(Run { origin: &origin, ..rest.split_off_front(len, size) });
+                left -= len;
+            }
+        }
     }
 }
 
@@ -128,11 +161,7 @@ impl Blocks<'_> {
 
     fn take(&mut self, block_run: &BlockRun, out: &mut Collector) {
         let Some((_, last)) = block_run.ends else { return };
-        push_by_size(
-            Run::new(&Origin::new(&self.file, Size::STANDARD, last.sides), &block_run.boards),
-            &block_run.sizes,
-            out,
-        );
+        block_run.push(&Origin::new(&self.file, Size::STANDARD, last.sides), out);
         self.index += block_run.blocks;
         (self.boards, self.sides, self.ended) = (last.end(), Some(last.sides), last.last);
     }
@@ -220,7 +249,9 @@ impl<'a> Decoder for PackedReader<'a> {
             let Some(block) = Block::parse_and_count(bytes, settings.kernel, counts) else { break };
             block_run.add_counted(&block, settings);
         }
-        let heap_bytes = block_run.boards.heap_bytes() + block_run.sizes.len() * size_of::<(Size, usize)>();
+        let heap_bytes = block_run.boards.heap_bytes()
+            + size_of_val(&*block_run.turns)
+            + block_run.sizes.len() * size_of::<(Size, usize)>();
         (block_run.blocks > 0).then(|| Guess {
             range: start..start + block_run.blocks as usize * BLOCK_BYTES,
             heap_bytes,

@@ -3,6 +3,8 @@
 use std::io::{self, Write};
 
 use super::block::{BLOCK_BYTES, HEADER_BYTES, Header, SIZE_ENTRY_BYTES};
+use super::turns::{Turn, TurnWriter};
+use crate::batch::Run;
 use crate::board::{Sides, Size};
 
 const WRITE_BYTES: usize = 64 * BLOCK_BYTES;
@@ -13,6 +15,7 @@ pub(crate) struct PackedWriter<W> {
     buffer: Vec<u8>,
     block_start: usize,
     sizes: Vec<(Size, u16)>,
+    turns: TurnWriter,
     boards_before: u64,
     sides: Sides,
 }
@@ -24,19 +27,29 @@ impl<W: Write> PackedWriter<W> {
             buffer: vec![0; HEADER_BYTES],
             block_start: 0,
             sizes: Vec::new(),
+            turns: TurnWriter::default(),
             boards_before: 0,
             sides: Sides::Colors,
         }
     }
 
-    /// Adds boards of one size. All boards of a file must have the same `sides`.
-    pub fn push(&mut self, size: Size, sides: Sides, mut boards: &[u8]) -> io::Result<()> {
-        self.sides = sides;
+    /// Adds boards with the sides to move and the komi that they have. All boards of a file must have the same sides.
+    pub fn push(&mut self, run: &Run) -> io::Result<()> {
+        let (size, komi) = (run.origin.size, run.origin.info().and_then(|info| info.komi));
+        self.sides = run.origin.sides;
+        for (index, &to_move) in run.to_move.iter().enumerate() {
+            self.push_alike(size, Turn::new(to_move, komi), run.board(index))?;
+        }
+        self.push_alike(size, Turn::new(None, komi), run.slice(run.to_move.len()..run.len()).planes)
+    }
+
+    fn push_alike(&mut self, size: Size, turn: Turn, mut boards: &[u8]) -> io::Result<()> {
         while !boards.is_empty() {
             let new_entry = self.sizes.last().is_none_or(|&(last, _)| last != size);
             let table = (self.sizes.len() + usize::from(new_entry)) * SIZE_ENTRY_BYTES;
             let room = (self.block_start + BLOCK_BYTES).saturating_sub(self.buffer.len() + table);
-            let taken = room.min(boards.len()) / size.board_bytes();
+            let fits = |&taken: &usize| taken * size.board_bytes() + self.turns.len_with(turn, taken) <= room;
+            let taken = (1..=room.min(boards.len()) / size.board_bytes()).rev().find(fits).unwrap_or(0);
             if taken == 0 {
                 self.start_next_block()?;
                 continue;
@@ -45,6 +58,7 @@ impl<W: Write> PackedWriter<W> {
                 Some((_, count)) if !new_entry => *count += taken as u16,
                 _ => self.sizes.push((size, taken as u16)),
             }
+            self.turns.push(turn, taken);
             self.buffer.extend_from_slice(&boards[..taken * size.board_bytes()]);
             boards = &boards[taken * size.board_bytes()..];
         }
@@ -59,7 +73,6 @@ impl<W: Write> PackedWriter<W> {
     }
 
     fn start_next_block(&mut self) -> io::Result<()> {
-        self.buffer.resize(self.block_start + BLOCK_BYTES - self.sizes.len() * SIZE_ENTRY_BYTES, 0);
         self.close_block(false);
         if self.buffer.len() >= WRITE_BYTES {
             self.out.write_all(&self.buffer)?;
@@ -71,15 +84,26 @@ impl<W: Write> PackedWriter<W> {
     }
 
     fn close_block(&mut self, last: bool) {
-        let (mut boards, size_entries) = (0, self.sizes.len());
+        let (mut boards, size_entries, has_turns) = (0, self.sizes.len(), self.turns.drain_into(&mut self.buffer));
+        if !last {
+            self.buffer.resize(self.block_start + BLOCK_BYTES - size_entries * SIZE_ENTRY_BYTES, 0);
+        }
         for (size, count) in self.sizes.drain(..) {
             self.buffer.extend([size.width() as u8, size.height() as u8]);
             self.buffer.extend(count.to_le_bytes());
             boards += usize::from(count);
         }
         let block = &mut self.buffer[self.block_start..];
-        Header { last, sides: self.sides, first: self.boards_before, boards, size_entries, len: block.len() }
-            .seal(block);
+        Header {
+            has_turns,
+            last,
+            sides: self.sides,
+            first: self.boards_before,
+            boards,
+            size_entries,
+            len: block.len(),
+        }
+        .seal(block);
         self.boards_before += boards as u64;
     }
 }

@@ -1,7 +1,7 @@
 //! The text formats of game records, and which parser reads each.
 
 use crate::formats::draft::{Draft, NeedMore, Scanned};
-use crate::formats::servers::{gib, lines, ngf, ogs, ugf};
+use crate::formats::servers::{gib, lines, ngf, ogs, strays, ugf};
 use crate::formats::sgf;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -23,6 +23,7 @@ impl RecordFormat {
             () if ugf::starts_file(head) => Some(RecordFormat::Ugf),
             () if ogs::starts_file(head) => Some(RecordFormat::Ogs),
             () if lines::starts_file(head) => Some(RecordFormat::Lines),
+            () if sgf::starts_with_bare_root(head) => Some(RecordFormat::Sgf),
             () => ngf::starts_file(head).then_some(RecordFormat::Ngf),
         }
     }
@@ -77,7 +78,13 @@ impl RecordFormat {
             RecordFormat::Ogs => ogs::scan,
             RecordFormat::Lines => lines::scan,
         };
-        scan(bytes, complete, with_info, draft)
+        let is_in_book = draft.book.is_some();
+        match scan(bytes, complete, with_info, draft)? {
+            Scanned::Other(len) if !is_in_book && !bytes[..len].trim_ascii().is_empty() => {
+                strays::pass_text(bytes, len, complete, draft)
+            }
+            scanned => Ok(scanned),
+        }
     }
 
     /// Returns where a record probably begins in `chunk`, for the formats whose files hold many games.

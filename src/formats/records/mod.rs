@@ -7,9 +7,7 @@ mod single;
 mod small;
 
 pub(crate) use format::RecordFormat;
-#[cfg(feature = "go")]
-pub(crate) use reader::MAX_RECORD_BYTES;
-pub(crate) use reader::RecordReader;
+pub(crate) use reader::{MAX_RECORD_BYTES, RecordReader};
 #[cfg(feature = "go")]
 pub(crate) use single::{LoadedGame, find_game};
 pub(crate) use small::read_small_file;

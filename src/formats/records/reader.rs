@@ -5,10 +5,10 @@ use std::sync::Arc;
 use super::format::RecordFormat;
 use crate::batch::{Boards, Collector, GameTag, Origin, Run, Severity};
 use crate::board::{Sides, Size};
-use crate::error::Error;
+use crate::error::{Error, Topic, plural};
 use crate::formats::draft::{Draft, NeedMore, Playback, Replay, Scanned};
 use crate::formats::{ChunkBudget, Decoder, Guess};
-use crate::record::Note;
+use crate::record::Warning;
 use crate::settings::{GameDetail, Positions, ReadSettings};
 
 /// A record is parsed from memory in one piece.
@@ -23,7 +23,7 @@ struct Played {
     tag: GameTag,
     first_move: u64,
     positions: usize,
-    warnings: Vec<Note>,
+    warnings: Vec<Warning>,
 }
 
 #[derive(Default)]
@@ -47,6 +47,7 @@ pub(crate) struct RecordReader<'a> {
     /// The replay of `draft`, while it has positions left.
     playback: Option<Playback>,
     warned_of_stray_move: bool,
+    is_in_array: bool,
     scratch: Boards,
     stopped: bool,
 }
@@ -69,6 +70,7 @@ impl<'a> RecordReader<'a> {
             draft: Draft::new(settings.needs.sources),
             playback: None,
             warned_of_stray_move: false,
+            is_in_array: false,
             scratch: Boards::default(),
             stopped: false,
         }
@@ -91,11 +93,19 @@ impl<'a> RecordReader<'a> {
                     if !std::mem::replace(&mut self.warned_of_stray_move, true) {
                         let message =
                             format!("moves stand outside any record after {} games; they are not played", self.games);
-                        out.fault(Error::data(message).in_file(&self.file), Severity::Warning, 0);
+                        out.fault(
+                            Error::data(message).about(Topic::StrayMoves).in_file(&self.file),
+                            Severity::Warning,
+                            0,
+                        );
                     }
                     len
                 }
                 Ok(Scanned::Other(len)) => len,
+                Ok(Scanned::Bracket { opens }) => {
+                    self.is_in_array = opens;
+                    1
+                }
                 Err(NeedMore) if within_limit => return self.retry_at = (2 * self.unread()).min(MAX_RECORD_BYTES) + 1,
                 Err(NeedMore) => {
                     self.draft.clear();
@@ -117,9 +127,9 @@ impl<'a> RecordReader<'a> {
         }
     }
 
-    /// Whether the file has ended without a game, and that is still to be reported.
-    fn lacks_games(&self) -> bool {
-        self.complete && self.games == 0 && !self.stopped
+    /// Whether the file has ended without a game or within an array, and that is still to be reported.
+    fn ends_badly(&self) -> bool {
+        self.complete && (self.games == 0 || self.is_in_array) && !self.stopped
     }
 }
 
@@ -137,18 +147,21 @@ impl<'a> Decoder for RecordReader<'a> {
     }
 
     fn has_backlog(&self) -> bool {
-        self.playback.is_some() || self.unread() >= self.retry_at || self.lacks_games()
+        self.playback.is_some() || self.unread() >= self.retry_at || self.ends_badly()
     }
 
     fn drain_backlog(&mut self, out: &mut Collector) {
         if self.playback.is_none() && self.unread() >= self.retry_at {
             self.read_record(out);
-        } else if self.lacks_games() {
-            let message = format!("found no game record, expected {}", self.format.opening());
+        } else if self.playback.is_none() && self.ends_badly() {
+            let message = match self.is_in_array {
+                true => format!("the array of games is cut off after {}", plural(self.games, "game")),
+                false => format!("found no game record, expected {}", self.format.opening()),
+            };
             out.fault(Error::data(message).in_file(&self.file), Severity::Skipped, 0);
             self.stopped = true;
         }
-        self.playback.take_if(|playback| playback.step(&mut self.draft, &mut self.scratch, out));
+        self.playback.take_if(|playback| playback.step(&mut self.draft, &mut self.scratch, self.settings, out));
     }
 
     fn prepare_for_guess(&mut self) {
@@ -188,6 +201,7 @@ impl<'a> Decoder for RecordReader<'a> {
                 Ok(Scanned::Other(len @ 1..)) => at += len,
                 Ok(Scanned::Game(len))
                     if draft.fault.is_none()
+                        && draft.book.is_none()
                         && heap_bytes + draft.moves as usize * draft.size().board_bytes() < MAX_BYTES_AHEAD =>
                 {
                     let (mut replay, tag) = (Replay::new(&draft, settings), draft.tag(0, detail));
@@ -202,7 +216,7 @@ impl<'a> Decoder for RecordReader<'a> {
                         tag,
                         first_move,
                         positions,
-                        warnings: draft.take_warnings(detail),
+                        warnings: draft.take_warnings(draft.moves, settings),
                     });
                     at += len;
                     end = at;

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::format::RecordFormat;
 use crate::error::Error;
 use crate::formats::draft::{Draft, Scanned};
-use crate::record::GameRecord;
+use crate::record::{GameRecord, Terms, Warning};
 
 /// One game, with where it was found.
 pub(crate) struct LoadedGame {
@@ -18,8 +18,10 @@ pub(crate) struct LoadedGame {
 impl LoadedGame {
     /// Returns the reader's doubts about the game's moves, komi and rules.
     pub fn warnings(&self) -> Vec<Error> {
-        let notes = self.record.flaw.iter().cloned().chain(self.record.info.warnings(true));
-        notes.map(|note| note.to_error(&self.file, self.number)).collect()
+        Warning::list(self.record.flaw.clone(), Some(&self.record.info), Terms::KomiAndRules)
+            .iter()
+            .map(|note| note.to_error(&self.file, self.number))
+            .collect()
     }
 }
 
@@ -30,6 +32,7 @@ pub(crate) fn find_game(mut bytes: &[u8], file: &str, number: u64) -> Option<Loa
         match format.scan(bytes, true, games + 1 == number, &mut draft).ok()? {
             Scanned::Game(len) => (bytes, games) = (&bytes[len..], games + 1),
             Scanned::Other(len @ 1..) => bytes = &bytes[len..],
+            Scanned::Bracket { .. } => bytes = &bytes[1..],
             Scanned::Other(0) | Scanned::StrayMoves(_) => return None,
         }
     }

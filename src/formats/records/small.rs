@@ -26,14 +26,14 @@ pub(crate) fn read_small_file(
         return false;
     }
     SCRATCH.with_borrow_mut(|(draft, boards)| {
-        draft.keeps_source = settings.needs.sources;
+        (draft.keeps_source, draft.book) = (settings.needs.sources, None);
         let scanned = format.scan(bytes, true, settings.needs.games >= GameDetail::Info, draft);
         let is_one_game = matches!(scanned, Ok(Scanned::Game(len)) if bytes[len..].trim_ascii().is_empty());
         if !is_one_game || draft.fault.is_some() {
             return false;
         }
         if let Some(playback) = &mut Playback::start(draft, file, 1, settings, out) {
-            while !playback.step(draft, boards, out) {}
+            while !playback.step(draft, boards, settings, out) {}
         }
         true
     })

@@ -1,7 +1,7 @@
 //! Tygem's `.gib` records, which are always 19x19.
 
-use super::handicap::{self, ThirdStone};
-use super::text::{GameText, Line, complete_draft, fail_as_cut_off, iso_date, raw_lines, scan_from_opening};
+use super::handicap::{self, CornerOrder};
+use super::text::{GameText, Line, check_number, complete_draft, fail_as_cut_off, game_len, iso_date, raw_lines};
 use crate::board::Color;
 use crate::formats::draft::{Draft, NeedMore, Scanned};
 use crate::record::{Field, GameInfo, Step};
@@ -14,20 +14,38 @@ pub(crate) fn starts_file(head: &[u8]) -> bool {
 }
 
 pub(crate) fn scan(bytes: &[u8], complete: bool, with_info: bool, draft: &mut Draft) -> Result<Scanned, NeedMore> {
-    scan_from_opening(bytes, complete, OPENING, |game| {
-        parse(&GameText::decode(game, None, with_info), with_info, draft)
-    })
+    let scanned = game_len(bytes, complete, OPENING)?;
+    let Scanned::Game(len) = scanned else { return Ok(scanned) };
+    let ends_game =
+        |&at: &usize| bytes[..at].iter().rfind(|byte| **byte != b' ').is_some_and(|byte| b"\r\n".contains(byte));
+    let closing = memchr::memmem::find_iter(&bytes[..len], CLOSING).find(ends_game);
+    let len = closing.map_or(len, |at| at + CLOSING.len());
+    parse(&GameText::decode(&bytes[..len], None, with_info), closing.is_some(), with_info, draft);
+    Ok(Scanned::Game(len))
 }
 
-fn parse(text: &GameText, with_info: bool, draft: &mut Draft) {
+fn parse(text: &GameText, is_closed: bool, with_info: bool, draft: &mut Draft) {
     draft.clear();
-    let mut to_move = Color::Black;
-    for line in text.lines().take_while(|line| line.text != CLOSING) {
-        let words: Vec<&str> = line.text.split_whitespace().collect();
+    let (mut to_move, mut last_number, mut stated_commands) = (Color::Black, None, 0);
+    for line in text.lines() {
+        let words: Vec<&str> = line.text.split_whitespace().take(7).collect();
+        // Each command has a number, which starts at 1 with `INI`.
+        if let [name, "0", number, ..] = words[..]
+            && name.len() == 3
+            && let Ok(number) = number.parse::<u32>().map(u64::from)
+        {
+            let follows = last_number.map_or(number.min(2), |last| last + 1);
+            // Some writers leave `INI` out of the count.
+            if matches!(name, "STO" | "SKI") && (draft.moves > 0 || number > follows) {
+                check_number(line, number, follows, draft);
+            }
+            last_number = Some(number).filter(|_| matches!(name, "STO" | "SKI") || number == follows).or(last_number);
+        }
         match words[..] {
+            [commands, "0", "&4"] => stated_commands = commands.parse().unwrap_or(0),
             ["INI", ..] => match words.get(3).and_then(|stones| stones.parse().ok()) {
                 Some(stones) => {
-                    handicap::place(draft, stones, ThirdStone::TopLeft);
+                    handicap::place(draft, stones, CornerOrder::Tygem);
                     (draft.handicap, to_move) = (Some(stones), if stones > 1 { Color::White } else { Color::Black });
                 }
                 None => line.refuse(draft, None, "the handicap as the fourth word"),
@@ -45,10 +63,12 @@ fn parse(text: &GameText, with_info: bool, draft: &mut Draft) {
             },
             // A line with the fields of a move and another name has been damaged.
             [_, "0", ..] if words.len() == 6 && stone(&words).is_some() => line.refuse_as_move(draft, "`STO`"),
+            [name, ..] if name.starts_with("STO") => line.refuse_as_move(draft, "`STO 0 number colour x y`"),
             _ => {}
         }
     }
-    if !text.lines().any(|line| line.text == CLOSING) {
+    // The stated number may be one too high.
+    if !is_closed || stated_commands > last_number.unwrap_or(1) + 1 {
         fail_as_cut_off(draft);
     }
     complete_draft(draft, with_info, |info| read_header(text.lines(), info));

@@ -4,17 +4,17 @@ use crate::board::Color;
 use crate::formats::draft::Draft;
 use crate::record::Step;
 
-/// The corner that gets the third stone. Servers agree on all other stones.
-#[derive(Clone, Copy, PartialEq)]
-pub(super) enum ThirdStone {
+/// The order in which the corners get their stones. Servers agree on all other stones.
+#[derive(Clone, Copy)]
+pub(super) enum CornerOrder {
     /// As on Tygem and WBaduk.
-    TopLeft,
-    /// As on OGS.
-    BottomRight,
+    Tygem,
+    Ogs,
+    OldOgs,
 }
 
 /// Adds `stones` black setup stones on the star points, or fails the draft if the board has no such placement.
-pub(super) fn place(draft: &mut Draft, stones: u32, third: ThirdStone) {
+pub(super) fn place(draft: &mut Draft, stones: u32, order: CornerOrder) {
     if stones < 2 {
         return;
     }
@@ -26,8 +26,12 @@ pub(super) fn place(draft: &mut Draft, stones: u32, third: ThirdStone) {
     }
     let near = if side >= 13 { 3 } else { 2 };
     let (middle, far) = (side / 2, side - 1 - near);
-    let [third, fourth] = if third == ThirdStone::TopLeft { [near, far] } else { [far, near] };
-    let corners = [[near, far], [far, near], [third, third], [fourth, fourth]];
+    let [top_left, top_right, bottom_left, bottom_right] = [[near, near], [far, near], [near, far], [far, far]];
+    let corners = match order {
+        CornerOrder::Tygem => [bottom_left, top_right, top_left, bottom_right],
+        CornerOrder::Ogs => [bottom_left, top_right, bottom_right, top_left],
+        CornerOrder::OldOgs => [top_left, bottom_right, top_right, bottom_left],
+    };
     let sides = [[near, middle], [far, middle], [middle, near], [middle, far]];
     let centre = (stones > 4 && stones % 2 == 1).then_some([middle, middle]);
     let points = corners.into_iter().chain(sides).take(stones as usize - usize::from(centre.is_some())).chain(centre);

@@ -1,7 +1,7 @@
 //! WBaduk's `.ngf` records: a header whose lines are known by their place, and a `PM` line for each move.
 
-use super::handicap::{self, ThirdStone};
-use super::text::{GameText, Line, complete_draft, fail_as_cut_off, iso_date, raw_lines};
+use super::handicap::{self, CornerOrder};
+use super::text::{GameText, Line, check_number, complete_draft, fail_as_cut_off, iso_date, raw_lines};
 use crate::board::{Color, Size};
 use crate::formats::draft::{Draft, NeedMore, Scanned};
 use crate::record::{Field, GameInfo, Outcome, Step, WonBy};
@@ -35,6 +35,9 @@ const CURRENT: HeaderLayout = HeaderLayout {
 const OLDER: HeaderLayout =
     HeaderLayout { prefix: "GI", white: 1, black: 2, date: 5, size: 6, handicap: 7, komi: 9, result: None, moves: 10 };
 
+/// The length of a whole line of a move.
+const MOVE_BYTES: usize = 9;
+
 /// Reads `PM`, two letters that number the move, the colour, and the column and row as letters from `B`.
 fn parse_move(line: &[u8]) -> Option<Step> {
     let [b'P', b'M', _, _, color @ (b'B' | b'W'), column @ b'A'..=b'Z', row @ b'A'..=b'Z', ref rest @ ..] = *line
@@ -42,7 +45,7 @@ fn parse_move(line: &[u8]) -> Option<Step> {
         return None;
     };
     // The point is repeated with its letters exchanged.
-    if rest.len() > 2 || !rest.iter().all(u8::is_ascii_uppercase) {
+    if ![row, column].starts_with(rest) {
         return None;
     }
     let color = if color == b'B' { Color::Black } else { Color::White };
@@ -55,55 +58,75 @@ fn parse_move(line: &[u8]) -> Option<Step> {
 
 pub(crate) fn starts_file(head: &[u8]) -> bool {
     let lines = || raw_lines(&head[..head.len().min(2048)]).map(|(_, line)| line).take(CURRENT.moves + 4);
-    let is_number = |line: &[u8]| !line.is_empty() && line.iter().all(u8::is_ascii_digit);
     let has_size = lines().any(|line| is_number(line.strip_prefix(OLDER.prefix.as_bytes()).unwrap_or(line)));
     lines().skip(OLDER.moves).any(|line| parse_move(line).is_some()) && has_size
 }
 
 pub(crate) fn scan(bytes: &[u8], complete: bool, with_info: bool, draft: &mut Draft) -> Result<Scanned, NeedMore> {
-    if !complete {
+    let whole = if complete { bytes.len() } else { memchr::memrchr2(b'\n', b'\r', bytes).ok_or(NeedMore)? + 1 };
+    let blank = bytes[..whole].iter().take_while(|byte| byte.is_ascii_whitespace() || **byte == 0x1A).count();
+    if blank > 0 {
+        return Ok(Scanned::Other(blank));
+    }
+    let top: Vec<_> = raw_lines(&bytes[..whole]).take(CURRENT.moves + 1).collect();
+    if top.len() <= CURRENT.moves && !complete {
         return Err(NeedMore);
     }
-    if bytes.trim_ascii().is_empty() {
-        return Ok(Scanned::Other(bytes.len()));
-    }
-    let len = first_game_len(bytes);
-    parse(&GameText::decode(&bytes[..len], None, with_info), with_info, draft);
+    let Some((layout, blank_lines)) = recognize_header(&top) else {
+        return Ok(Scanned::Other(top.get(1).map_or(whole, |(start, _)| *start)));
+    };
+    let len = game_len(&bytes[..whole], layout.moves + 1 - blank_lines, complete)?;
+    parse(&GameText::decode(&bytes[..len], None, with_info), layout, blank_lines, with_info, draft);
     Ok(Scanned::Game(len))
 }
 
-/// Files that were joined have a whole header between two moves. Returns the offset of the first such header.
-fn first_game_len(bytes: &[u8]) -> usize {
-    let (mut since_move, mut has_moves) = (Vec::new(), false);
-    for (start, line) in raw_lines(bytes) {
-        if parse_move(line).is_none() {
-            since_move.push((start, line));
-            continue;
-        }
-        let is_older = since_move.last().is_some_and(|(_, line)| line.starts_with(OLDER.prefix.as_bytes()));
-        let header_lines = if is_older { OLDER.moves } else { CURRENT.moves } + 1;
-        if has_moves && let Some(first) = since_move.len().checked_sub(header_lines) {
-            return since_move[first].0;
-        }
-        has_moves = true;
-        since_move.clear();
-    }
-    bytes.len()
+fn is_number(line: &[u8]) -> bool {
+    !line.is_empty() && line.iter().all(u8::is_ascii_digit)
 }
 
-fn parse(text: &GameText, with_info: bool, draft: &mut Draft) {
+/// Returns the layout of the header with which these lines start, and 1 if its first line is blank and was passed.
+fn recognize_header(top: &[(usize, &[u8])]) -> Option<(HeaderLayout, usize)> {
+    let line = |index: usize| top.get(index).map_or(&[][..], |(_, line)| line);
+    // A damaged size leaves the handicap and the number after it to go by.
+    let has_handicap = is_number(line(CURRENT.handicap)) && is_number(line(CURRENT.handicap + 1));
+    match () {
+        () if parse_move(line(0)).is_some() => None,
+        () if line(1).starts_with(b"GI") && line(2).starts_with(b"GI") => Some((OLDER, 0)),
+        () if is_number(line(CURRENT.size)) => Some((CURRENT, 0)),
+        () if is_number(line(0)) && top.len() > 1 => Some((CURRENT, 1)),
+        () => (has_handicap && !is_number(line(CURRENT.handicap - 1))).then_some((CURRENT, 0)),
+    }
+}
+
+/// Returns the length of the game at the start of `bytes`. It ends with the last move before a header's worth of other lines.
+fn game_len(bytes: &[u8], header_lines: usize, complete: bool) -> Result<usize, NeedMore> {
+    let (mut end, mut lines_since) = (None, 0);
+    for (start, line) in raw_lines(bytes).skip(header_lines) {
+        let first_part = line.get(..MOVE_BYTES).filter(|part| part.len() < line.len() && parse_move(part).is_some());
+        if lines_since == 0 && first_part.is_some() {
+            // A file that lacks its last line end has been joined to the next.
+            return Ok(bytes.len() - bytes[start..].trim_ascii_start().len() + MOVE_BYTES);
+        } else if parse_move(line).is_some() || lines_since == 0 && line.starts_with(b"PM") && line.len() < MOVE_BYTES {
+            (end, lines_since) = (None, 0);
+        } else if lines_since > 0 || !line.is_empty() {
+            lines_since += 1;
+            let end = *end.get_or_insert(start);
+            if lines_since == OLDER.moves {
+                return Ok(end);
+            }
+        }
+    }
+    complete.then_some(end.unwrap_or(bytes.len())).ok_or(NeedMore)
+}
+
+fn parse(text: &GameText, layout: HeaderLayout, blank_lines: usize, with_info: bool, draft: &mut Draft) {
     draft.clear();
-    let lines: Vec<Line> = text.lines().collect();
-    let is_move = |line: &Line| parse_move(line.text.as_bytes()).is_some();
-    let is_older = lines.iter().take(OLDER.moves).filter(|line| line.text.starts_with(OLDER.prefix)).count() > 5;
-    let layout = if is_older { OLDER } else { CURRENT };
-    // Blank lines may stand above the header, whose own first line may be blank too.
-    let header_len = lines.iter().position(is_move).unwrap_or(lines.len());
-    let header_len = lines[..header_len].iter().rposition(|line| !line.text.is_empty()).map_or(0, |last| last + 1);
-    let blank = lines.iter().take(header_len.saturating_sub(layout.moves + 1)).take_while(|line| line.text.is_empty());
-    let Some((header, body)) = lines[blank.count()..].split_at_checked(layout.moves + 1) else {
-        return draft.fail(None, format!("found {} lines, expected a header of {}", lines.len(), layout.moves + 1));
-    };
+    let blank = std::iter::repeat_n(Line { number: 0, text: "" }, blank_lines);
+    let mut lines = blank.chain(text.lines());
+    let header: Vec<Line> = lines.by_ref().take(layout.moves + 1).collect();
+    if header.len() <= layout.moves {
+        return draft.fail(None, format!("found {} lines, expected a header of {}", header.len(), layout.moves + 1));
+    }
     let value = |index: usize| header[index].text.strip_prefix(layout.prefix).unwrap_or(header[index].text).trim();
     match value(layout.size).parse().ok().and_then(Size::square) {
         None => header[layout.size].refuse(draft, None, "the size of the board"),
@@ -112,14 +135,19 @@ fn parse(text: &GameText, with_info: bool, draft: &mut Draft) {
     match value(layout.handicap).parse() {
         Ok(stones) => {
             draft.handicap = Some(stones);
-            handicap::place(draft, stones, ThirdStone::TopLeft);
+            handicap::place(draft, stones, CornerOrder::Tygem);
         }
         Err(_) => header[layout.handicap].refuse(draft, None, "the number of handicap stones"),
     }
-    let last_move = body.iter().rposition(|line| line.text.starts_with("PM")).map_or(0, |last| last + 1);
-    for line in body[..last_move].iter().filter(|line| !line.text.is_empty()) {
+    for line in lines.filter(|line| !line.text.is_empty()) {
         match parse_move(line.text.as_bytes()) {
-            Some(step) => draft.push_move(step),
+            Some(step) => {
+                if let [_, _, high @ b'A'..=b'Z', low @ b'A'..=b'Z', ..] = *line.text.as_bytes() {
+                    let number = u64::from(high - b'A') * 26 + u64::from(low - b'A');
+                    check_number(line, number, (draft.moves + 1) % (26 * 26), draft);
+                }
+                draft.push_move(step)
+            }
             None => line.refuse_as_move(draft, "a move such as `PMABBQEEQ`"),
         }
     }
@@ -130,7 +158,8 @@ fn parse(text: &GameText, with_info: bool, draft: &mut Draft) {
 }
 
 fn read_header<'a>(layout: &HeaderLayout, value: impl Fn(usize) -> &'a str, info: &mut GameInfo) {
-    info.set_text(Field::Event, value(0));
+    // Joined files keep their byte order marks.
+    info.set_text(Field::Event, value(0).trim_start_matches('\u{feff}'));
     for (line, player, rank) in
         [(layout.black, Field::BlackPlayer, Field::BlackRank), (layout.white, Field::WhitePlayer, Field::WhiteRank)]
     {
@@ -152,13 +181,14 @@ fn read_header<'a>(layout: &HeaderLayout, value: impl Fn(usize) -> &'a str, info
 /// Turns a sentence such as `White loses on time!` into SGF's `B+T`.
 fn short_result(sentence: &str) -> Option<String> {
     let sentence = sentence.to_lowercase().replace("white loses", "black wins").replace("black loses", "white wins");
-    let Outcome::Win(winner, won_by) = Outcome::parse(&sentence)? else { return None };
-    let manner = match won_by {
-        Some(WonBy::Points(margin)) => margin.to_string(),
-        Some(WonBy::Resignation) => "R".into(),
-        Some(WonBy::Time) => "T".into(),
-        Some(WonBy::Forfeit) => "F".into(),
-        None => String::new(),
+    let Some((words, _scores)) = sentence.split_once(">>") else { return Some(Outcome::parse(&sentence)?.to_sgf()) };
+    // Before the scores of both sides stand the winner and the margin, in points whatever the words say.
+    let winner = if ["white", "白", "백", "ขาว"].iter().any(|name| words.contains(name)) {
+        Color::White
+    } else {
+        Color::Black
     };
-    Some(format!("{}+{manner}", if winner == Color::Black { 'B' } else { 'W' }))
+    let margin = words.split(|c: char| !c.is_ascii_digit() && c != '.').filter_map(|it| it.parse().ok()).next_back();
+    let in_words = Outcome::parse(words).filter(|_| !words.contains('子'));
+    Some(in_words.or(margin.map(|margin| Outcome::Win(winner, Some(WonBy::Points(margin)))))?.to_sgf())
 }

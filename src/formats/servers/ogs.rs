@@ -1,44 +1,59 @@
 //! The JSON of the Online Go Server: one game, an array of games, or a game a line.
 
-use std::num::NonZeroU32;
-
 use memchr::memmem;
 use serde::Deserialize;
 use serde::de::IgnoredAny;
 use serde_json::Value;
+use serde_json::value::RawValue;
 
-use super::handicap::{self, ThirdStone};
+use super::handicap::{self, CornerOrder};
+use super::ogs_moves::{self, Move};
 use super::text::complete_draft;
 use crate::board::{Color, Size};
-use crate::formats::draft::{Draft, NeedMore, Scanned, without_bom};
+use crate::formats::draft::{Draft, NeedMore, Scanned};
 use crate::record::{Coordinates, Field, GameInfo, Step, coordinate};
 
 /// OGS numbers ranks from 30 kyu, which is 0, and professional ranks from this one up.
 const FIRST_DAN: i64 = 30;
 const FIRST_PROFESSIONAL: i64 = 37;
+/// OGS may add this to a professional's rank.
+const PROFESSIONAL_OFFSET: i64 = 1000;
+/// A parsed value takes many times its length in memory, and no real one is near this.
+const MAX_INFO_BYTES: usize = 256 << 10;
+/// Keys that tell a game of Go from other JSON.
+const GO_KEYS: [&str; 5] = ["width", "komi", "handicap", "initial_state", "initial_player"];
 
-/// Information that does not place stones is kept as `Value`, so that an odd type does not cost the game.
+/// Information that does not place stones is kept as text, so that an odd type does not cost the game.
 #[derive(Default, Deserialize)]
-#[serde(default)]
-struct Game {
+#[serde(default, bound = "'de: 'a")]
+struct Game<'a> {
     /// The server's API puts the game under this key of its reply.
-    gamedata: Option<Box<Game>>,
+    gamedata: Option<Box<Game<'a>>>,
     width: Option<usize>,
     height: Option<usize>,
     handicap: Option<u32>,
     free_handicap_placement: Option<bool>,
+    /// It marks the games of the old server.
+    ogs_import: Option<IgnoredAny>,
     initial_player: Option<Color>,
     initial_state: Option<InitialState>,
-    moves: Option<Vec<Move>>,
-    komi: Value,
-    rules: Value,
-    game_name: Value,
-    players: Value,
-    black_player_id: Value,
-    white_player_id: Value,
-    winner: Value,
-    outcome: Value,
-    start_time: Value,
+    moves: Option<&'a RawValue>,
+    komi: Info<'a>,
+    rules: Info<'a>,
+    game_name: Info<'a>,
+    players: Info<'a>,
+    black_player_id: Info<'a>,
+    white_player_id: Info<'a>,
+    winner: Info<'a>,
+    outcome: Info<'a>,
+    start_time: Info<'a>,
+}
+
+type Info<'a> = Option<&'a RawValue>;
+
+fn value(info: Info) -> Value {
+    let text = info.map(RawValue::get).filter(|text| text.len() <= MAX_INFO_BYTES);
+    text.and_then(|text| serde_json::from_str(text).ok()).unwrap_or_default()
 }
 
 /// Points as pairs of SGF letters, without separators.
@@ -49,27 +64,53 @@ struct InitialState {
     white: Option<String>,
 }
 
-/// The column, the row, the time taken, the colour of an edited stone, and further details. A pass is at -1, -1.
-#[derive(Deserialize)]
-struct Move(i64, i64, #[serde(default)] IgnoredAny, #[serde(default)] Option<u32>, #[serde(default)] Value);
+/// Whether `head` starts as JSON with an object, alone or in an array.
+pub(crate) fn starts_with_object(head: &[u8]) -> bool {
+    let head = head.trim_ascii_start();
+    head.strip_prefix(b"[").unwrap_or(head).trim_ascii_start().starts_with(b"{")
+}
+
+fn has_any_key(head: &[u8], keys: &[&str]) -> bool {
+    keys.iter().any(|key| memmem::find(head, format!("\"{key}\"").as_bytes()).is_some())
+}
 
 pub(crate) fn starts_file(head: &[u8]) -> bool {
-    let head = without_bom(head).trim_ascii_start();
-    let has_key = |key: &str| memmem::find(head, format!("\"{key}\"").as_bytes()).is_some();
-    // Other JSON has a key of this name too, but not with lists of numbers.
+    if !starts_with_object(head) {
+        return false;
+    }
+    let (is_go, has_id) = (has_any_key(head, &GO_KEYS), has_any_key(head, &["game_id"]));
+    // Other JSON has a key of this name too, but not with points.
     let lists_points = |at: usize| {
         let mut rest = head[at + "\"moves\"".len()..].iter().filter(|byte| !byte.is_ascii_whitespace()).copied();
         let start: [_; 4] = std::array::from_fn(|_| rest.next().unwrap_or(0));
-        matches!(start, [b':', b'[', b']', _] | [b':', b'[', b'[', b'-' | b'0'..=b'9'])
+        match start {
+            [b':', b'[', b']', ..] | [b':', b'[', b'[', b'-' | b'0'..=b'9', ..] => true,
+            [b':', b'[', b'{', ..] => is_go && has_any_key(&head[at..head.len().min(at + 256)], &["x"]),
+            [b':', b'"', b'"' | b'!', ..] | [b':', b'"', b'a'..=b'z' | b'.', b'a'..=b'z' | b'.'] => is_go,
+            _ => false,
+        }
     };
-    head.strip_prefix(b"[").unwrap_or(head).trim_ascii_start().starts_with(b"{")
-        && ["width", "initial_state", "initial_player", "game_id"].into_iter().any(has_key)
-        && memmem::find_iter(head, "\"moves\"").any(lists_points)
+    (is_go || has_id) && memmem::find_iter(head, "\"moves\"").any(lists_points)
 }
 
-pub(crate) fn scan(bytes: &[u8], complete: bool, with_info: bool, draft: &mut Draft) -> Result<Scanned, NeedMore> {
-    // The brackets and commas of an array are passed like the line ends between games, and so is a byte order mark.
-    let between = bytes.iter().take_while(|byte| byte.is_ascii_whitespace() || b"[,]\x1a\xEF\xBB\xBF".contains(byte));
+/// Whether `file`, which is whole, is the start of a game whose JSON breaks off or is damaged before its moves.
+pub(crate) fn is_broken_game(file: &[u8]) -> bool {
+    let has_own_key = has_any_key(file, &GO_KEYS[1..]) || has_any_key(file, &["game_id", "gamedata", "chat_log"]);
+    let is_cut_game = |error: serde_json::Error| has_own_key || error.is_eof() && has_any_key(file, &GO_KEYS);
+    starts_with_object(file) && first_value::<IgnoredAny>(file).is_err_and(is_cut_game)
+}
+
+pub(in crate::formats) fn scan(
+    bytes: &[u8],
+    complete: bool,
+    with_info: bool,
+    draft: &mut Draft,
+) -> Result<Scanned, NeedMore> {
+    if let Some(&bracket @ (b'[' | b']')) = bytes.first() {
+        return Ok(Scanned::Bracket { opens: bracket == b'[' });
+    }
+    // The commas of an array are passed like the line ends between games, and so are the marks of joined files.
+    let between = bytes.iter().take_while(|byte| byte.is_ascii_whitespace() || b",\x1a\xEF\xBB\xBF".contains(byte));
     if let len @ 1.. = between.count() {
         return Ok(Scanned::Other(len));
     }
@@ -106,8 +147,9 @@ fn read_game(game: &Game, with_info: bool, draft: &mut Draft) {
     }
     draft.handicap = game.handicap;
     let (first_mover, free_stones) = set_up(game, draft);
-    match &game.moves {
-        Some(moves) => play(moves, first_mover, free_stones, draft),
+    match game.moves.map(|moves| ogs_moves::parse(moves.get())) {
+        Some(Ok(moves)) => play(&moves, first_mover, free_stones, draft),
+        Some(Err(cause)) => draft.fail(None, format!("the game's `moves` are damaged: {cause}")),
         None => draft.fail(None, "found an object without `moves`, expected a game".into()),
     }
     complete_draft(draft, with_info, |info| read_info(game, info));
@@ -131,14 +173,15 @@ fn set_up(game: &Game, draft: &mut Draft) -> (Color, u32) {
     let (stones, size) = (game.handicap.unwrap_or(0), draft.size());
     let has_star_points = size.width() == size.height() && matches!(size.width(), 9 | 13 | 19) && stones <= 9;
     // Where the record does not say, stones that are neither listed nor fixed by the rules were played freely.
-    let is_free_by_default =
-        state.is_some() || !has_star_points || matches!(game.rules.as_str(), Some("chinese" | "ing" | "nz"));
+    let (rules, is_old) = (value(game.rules), game.ogs_import.is_some());
+    let is_free_by_rules = matches!(rules.as_str(), Some("chinese" | "ing" | "nz")) && !is_old;
+    let is_free_by_default = state.is_some() || !has_star_points || is_free_by_rules;
     let is_free = game.free_handicap_placement.unwrap_or(draft.steps.is_empty() && is_free_by_default);
     if is_free {
         return (game.initial_player.unwrap_or(Color::Black), stones);
     }
     if stones > 1 && draft.steps.is_empty() {
-        handicap::place(draft, stones, ThirdStone::BottomRight);
+        handicap::place(draft, stones, if is_old { CornerOrder::OldOgs } else { CornerOrder::Ogs });
         return (Color::White, 0);
     }
     (game.initial_player.unwrap_or(if stones > 1 { Color::White } else { Color::Black }), 0)
@@ -146,20 +189,19 @@ fn set_up(game: &Game, draft: &mut Draft) -> (Color, u32) {
 
 fn play(moves: &[Move], mut to_move: Color, free_stones: u32, draft: &mut Draft) {
     let size = draft.size();
-    for Move(column, row, _, edit, details) in moves {
-        let on_board = |at: i64, side: usize| u8::try_from(at).ok().filter(|&at| usize::from(at) < side);
+    for &Move { column, row, edit } in moves {
+        let on_board = |at: i32, side: usize| u8::try_from(at).ok().filter(|&at| usize::from(at) < side);
         let point: Option<Coordinates> =
-            on_board(*column, size.width()).zip(on_board(*row, size.height())).map(Into::into);
+            on_board(column, size.width()).zip(on_board(row, size.height())).map(Into::into);
         match point {
-            Some(point) if details["edited"] == true => {
-                let stone = edit
-                    .and_then(NonZeroU32::new)
-                    .map(|color| if color.get() == 1 { Color::Black } else { Color::White });
-                draft.steps.push(Step::Setup(stone, point, point));
+            Some(point) if edit.is_some() => {
+                draft.steps.push(Step::Setup(edit.flatten(), point, point));
                 continue;
             }
             Some(point) => draft.push_move(Step::Move(to_move, point)),
-            None if (*column, *row) == (-1, -1) => draft.push_move(Step::Pass(to_move)),
+            // Old games have a pass for White between two free handicap stones.
+            None if (column, row) == (-1, -1) && draft.moves < u64::from(free_stones) && free_stones > 1 => continue,
+            None if (column, row) == (-1, -1) => draft.push_move(Step::Pass(to_move)),
             None => return draft.fail(Some(draft.moves + 1), format!("[{column}, {row}] is off the {size} board")),
         }
         if draft.moves >= u64::from(free_stones) {
@@ -174,31 +216,33 @@ fn read_info(game: &Game, info: &mut GameInfo) {
         Value::String(text) => text.clone(),
         other => other.to_string(),
     };
-    info.read_komi(&text(&game.komi), false);
-    info.set_text(Field::Rules, &text(&game.rules));
-    info.set_text(Field::Event, &text(&game.game_name));
-    let day = game.start_time.as_i64().and_then(|seconds| chrono::DateTime::from_timestamp(seconds, 0));
+    info.read_komi(&text(&value(game.komi)), false);
+    info.set_text(Field::Rules, &text(&value(game.rules)));
+    info.set_text(Field::Event, &text(&value(game.game_name)));
+    let day = value(game.start_time).as_i64().and_then(|seconds| chrono::DateTime::from_timestamp(seconds, 0));
     info.set_text(Field::Date, &day.map(|time| time.date_naive().to_string()).unwrap_or_default());
     let sides = [
-        ("black", 'B', &game.black_player_id, Field::BlackPlayer, Field::BlackRank),
-        ("white", 'W', &game.white_player_id, Field::WhitePlayer, Field::WhiteRank),
+        ("black", 'B', value(game.black_player_id), Field::BlackPlayer, Field::BlackRank),
+        ("white", 'W', value(game.white_player_id), Field::WhitePlayer, Field::WhiteRank),
     ];
+    let (players, winner) = (value(game.players), value(game.winner));
     for (side, letter, id, name, rank) in sides {
-        let player = &game.players[side];
+        let player = &players[side];
         info.set_text(name, &text(&player["username"]));
         info.set_text(rank, &rank_text(player).unwrap_or_default());
-        if !game.winner.is_null() && (game.winner == *id || game.winner == player["id"] || game.winner == side) {
-            info.set_text(Field::Result, &format!("{letter}+{}", manner(&text(&game.outcome))));
+        if !winner.is_null() && (winner == id || winner == player["id"] || winner == side) {
+            info.set_text(Field::Result, &format!("{letter}+{}", manner(&text(&value(game.outcome)))));
         }
     }
 }
 
 fn rank_text(player: &Value) -> Option<String> {
-    let rank = player["rank"].as_f64().filter(|rank| (0.0..100.0).contains(rank))? as i64;
-    Some(match rank {
-        FIRST_PROFESSIONAL.. if player["professional"] == true => format!("{}p", rank - FIRST_PROFESSIONAL + 1),
-        FIRST_DAN.. => format!("{}d", rank - FIRST_DAN + 1),
-        _ => format!("{}k", FIRST_DAN - rank),
+    let rank = player["rank"].as_f64()? as i64;
+    let is_professional = rank > PROFESSIONAL_OFFSET || player["professional"] == true || player["pro"] == true;
+    Some(match Some(rank % PROFESSIONAL_OFFSET).filter(|rank| (0..100).contains(rank))? {
+        rank @ FIRST_PROFESSIONAL.. if is_professional => format!("{}p", rank - FIRST_PROFESSIONAL + 1),
+        rank @ FIRST_DAN.. => format!("{}d", rank - FIRST_DAN + 1),
+        rank => format!("{}k", FIRST_DAN - rank),
     })
 }
 

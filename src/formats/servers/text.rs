@@ -5,57 +5,62 @@ use std::borrow::Cow;
 use encoding_rs::Encoding;
 
 use crate::error::excerpt;
-use crate::formats::draft::{Draft, NeedMore, Scanned, charset, without_bom};
+use crate::formats::charset::Sample;
+use crate::formats::draft::{Draft, NeedMore, Scanned};
 use crate::record::GameInfo;
 
 /// Yields each line without its end and its outer blanks, with the offset at which it starts. Lines end in LF, CRLF or CR.
-pub(super) fn raw_lines(bytes: &[u8]) -> impl Iterator<Item = (usize, &[u8])> {
+pub(super) fn raw_lines(bytes: &[u8]) -> impl Iterator<Item = (usize, &[u8])> + Clone {
     let mut start = 0;
     std::iter::from_fn(move || {
         let rest = Some(&bytes[start..]).filter(|rest| !rest.is_empty())?;
         let len = memchr::memchr2(b'\n', b'\r', rest).unwrap_or(rest.len());
         let line_end = if rest[len..].starts_with(b"\r\n") { 2 } else { 1 };
-        let line = (start, without_bom(&rest[..len]).trim_ascii());
+        let line = (start, rest[..len].trim_ascii());
         start = bytes.len().min(start + len + line_end);
         Some(line)
     })
 }
 
-/// Reads a format whose games each begin with the line `opening`. `parse` gets the text of one game.
-pub(super) fn scan_from_opening(
-    bytes: &[u8],
-    complete: bool,
-    opening: &str,
-    parse: impl FnOnce(&[u8]),
-) -> Result<Scanned, NeedMore> {
-    // The last line may still grow, and so cannot be compared yet.
-    let whole = if complete { bytes.len() } else { memchr::memrchr2(b'\n', b'\r', bytes).ok_or(NeedMore)? + 1 };
-    let mut starts = raw_lines(&bytes[..whole]).filter(|(_, line)| line.eq_ignore_ascii_case(opening.as_bytes()));
-    match starts.next() {
-        Some((0, _)) => {
-            let len = starts.next().map(|(start, _)| start).or(complete.then_some(whole)).ok_or(NeedMore)?;
-            parse(&bytes[..len]);
-            Ok(Scanned::Game(len))
-        }
-        Some((start, _)) => Ok(Scanned::Other(start)),
-        None => Ok(Scanned::Other(whole)),
-    }
+/// Returns the offset of the first `mark` that ends a line. It need not start one, since a file that was joined to
+/// this one may lack its last line end.
+fn find_at_line_end(bytes: &[u8], complete: bool, mark: &str) -> Option<usize> {
+    memchr::memchr_iter(mark.as_bytes()[0], bytes).find(|&at| {
+        let Some((word, rest)) = bytes[at..].split_at_checked(mark.len()) else { return false };
+        let next = || rest.iter().find(|byte| !matches!(byte, b' ' | b'\t' | b'\x1a'));
+        word.eq_ignore_ascii_case(mark.as_bytes()) && next().map_or(complete, |byte| matches!(byte, b'\n' | b'\r'))
+    })
 }
 
-/// The lines of one game, decoded.
-pub(super) struct GameText<'a>(Vec<Cow<'a, str>>);
+/// Returns the length of the game with which `bytes` start, if they start with `opening`. It reaches to the next one.
+pub(super) fn game_len(bytes: &[u8], complete: bool, opening: &str) -> Result<Scanned, NeedMore> {
+    let last_line = || memchr::memrchr2(b'\n', b'\r', bytes).map(|end| end + 1).ok_or(NeedMore);
+    Ok(match find_at_line_end(bytes, complete, opening) {
+        Some(0) => {
+            let next = find_at_line_end(&bytes[1..], complete, opening).map(|start| start + 1);
+            Scanned::Game(next.or(complete.then_some(bytes.len())).ok_or(NeedMore)?)
+        }
+        Some(start) => Scanned::Other(start),
+        None => Scanned::Other(if complete { bytes.len() } else { last_line()? }),
+    })
+}
+
+/// The text of one game, decoded.
+pub(super) struct GameText<'a>(Cow<'a, str>);
 
 impl<'a> GameText<'a> {
     /// The charset matters only to the game's information, so without that it is not looked for.
     pub fn decode(bytes: &'a [u8], label: Option<&'static Encoding>, with_info: bool) -> GameText<'a> {
-        let lines = || raw_lines(bytes).map(|(_, line)| line);
-        let sample = || lines().filter(|line| !line.is_ascii()).collect::<Vec<_>>().join(&b' ');
-        let encoding = if with_info { charset::choose(label, &sample()) } else { encoding_rs::UTF_8 };
-        GameText(lines().map(|line| encoding.decode_without_bom_handling(line).0).collect())
+        let mut sample = Sample::default();
+        raw_lines(bytes).take_while(|_| with_info).for_each(|(_, line)| sample.add(line));
+        GameText(sample.charset(label).decode_without_bom_handling(bytes).0)
     }
 
     pub fn lines(&self) -> impl Iterator<Item = Line<'_>> + Clone {
-        self.0.iter().enumerate().map(|(index, text)| Line { number: index + 1, text: text.trim_end_matches('\x1a') })
+        raw_lines(self.0.as_bytes()).enumerate().map(|(index, (start, line))| {
+            let text = if line.is_empty() { "" } else { &self.0[start..].trim_ascii_start()[..line.len()] };
+            Line { number: index + 1, text: text.trim_end_matches('\x1a') }
+        })
     }
 }
 
@@ -69,6 +74,9 @@ pub(super) struct Line<'a> {
 impl Line<'_> {
     /// Fails the draft because of this line.
     pub fn refuse(self, draft: &mut Draft, at_move: Option<u64>, expected: &str) {
+        if draft.fault.is_some() {
+            return;
+        }
         let found = excerpt(self.text.as_bytes());
         draft.fail(at_move, format!("line {}: found {found}, expected {expected}", self.number));
     }
@@ -79,6 +87,13 @@ impl Line<'_> {
     }
 }
 
+/// Fails the draft unless this line has the number that follows the last one.
+pub(super) fn check_number(line: Line, found: u64, expected: u64, draft: &mut Draft) {
+    if found != expected {
+        line.refuse_as_move(draft, &format!("the number {expected}: a line is lost or repeated"));
+    }
+}
+
 /// Checks the draft's points, and gives it its information if that is wanted.
 pub(super) fn complete_draft(draft: &mut Draft, with_info: bool, fill: impl FnOnce(&mut GameInfo)) {
     draft.validate();
@@ -86,6 +101,7 @@ pub(super) fn complete_draft(draft: &mut Draft, with_info: bool, fill: impl FnOn
         let mut info = GameInfo::default();
         info.handicap = draft.handicap;
         fill(&mut info);
+        info.doubt_zero_komi();
         draft.info = Some(info.into());
     }
 }

@@ -1,13 +1,15 @@
 //! PandaNet's `.ugf` and `.ugi` records: sections of `key=value` lines and of moves.
 
-use super::text::{GameText, Line, complete_draft, fail_as_cut_off, iso_date, raw_lines, scan_from_opening};
+use super::strays;
+use super::text::{GameText, Line, check_number, complete_draft, fail_as_cut_off, game_len, iso_date, raw_lines};
 use crate::board::{Color, Size};
-use crate::formats::draft::{Draft, NeedMore, Scanned, charset};
+use crate::formats::charset;
+use crate::formats::draft::{Draft, NeedMore, Scanned};
 use crate::record::{Field, GameInfo, Step};
 
 const OPENING: &str = "[Header]";
 const MOVES: &str = "[Data]";
-const PASS: &str = "YA";
+const PASSES: [&str; 5] = ["YA", "YR", "YS", "YZ", "ZZ"];
 
 pub(crate) fn starts_file(head: &[u8]) -> bool {
     let mut lines = raw_lines(head).map(|(_, line)| line).filter(|line| !line.is_empty());
@@ -17,16 +19,24 @@ pub(crate) fn starts_file(head: &[u8]) -> bool {
 }
 
 pub(crate) fn scan(bytes: &[u8], complete: bool, with_info: bool, draft: &mut Draft) -> Result<Scanned, NeedMore> {
-    scan_from_opening(bytes, complete, OPENING, |game| {
-        let label = raw_lines(game).find_map(|(_, line)| charset::named(line.strip_prefix(b"Lang=")?));
-        parse(&GameText::decode(game, label, with_info), with_info, draft);
-    })
+    let scanned = game_len(bytes, complete, OPENING)?;
+    let Scanned::Game(len) = scanned else { return Ok(scanned) };
+    // The format has no end mark, so a game ends where the moves of another record stand.
+    let own_moves = raw_lines(&bytes[..len]).find(|(_, line)| line.eq_ignore_ascii_case(MOVES.as_bytes()));
+    let later_lines = raw_lines(&bytes[..len]).filter(|(start, _)| own_moves.is_some_and(|(own, _)| *start > own));
+    let mut strays = later_lines.filter(|(_, line)| strays::starts_line(line));
+    let game = &bytes[..strays.next().map_or(len, |(start, _)| start)];
+    let label = raw_lines(game).find_map(|(_, line)| charset::named(line.strip_prefix(b"Lang=")?));
+    parse(&GameText::decode(game, label, with_info), with_info, draft);
+    Ok(Scanned::Game(game.len()))
 }
 
 /// The lines of the first section with this name.
 fn section<'a>(text: &'a GameText, name: &str) -> impl Iterator<Item = Line<'a>> {
     let lines = text.lines().skip_while(move |line| !line.text.eq_ignore_ascii_case(name)).skip(1);
-    lines.take_while(|line| !line.text.starts_with('[')).filter(|line| !line.text.is_empty())
+    lines
+        .take_while(|line| !(line.text.starts_with('[') && line.text.ends_with(']')))
+        .filter(|line| !line.text.is_empty())
 }
 
 fn parse(text: &GameText, with_info: bool, draft: &mut Draft) {
@@ -39,8 +49,9 @@ fn parse(text: &GameText, with_info: bool, draft: &mut Draft) {
         (_, size) => draft.size = size,
     }
     draft.handicap = field("Hdcp", 0).and_then(|stones| stones.parse().ok());
+    let rows_rise = field("CoordinateType", 0).is_some_and(|kind| kind.eq_ignore_ascii_case("IGS"));
     for line in section(text, MOVES) {
-        if read_move(line.text, draft).is_none() {
+        if read_move(line, rows_rise, draft).is_none() {
             line.refuse_as_move(draft, "a move on the board, such as `QP,B1,1,0`");
         }
     }
@@ -50,24 +61,34 @@ fn parse(text: &GameText, with_info: bool, draft: &mut Draft) {
     complete_draft(draft, with_info, |info| read_header(field, info));
 }
 
-fn read_move(line: &str, draft: &mut Draft) -> Option<()> {
-    let mut fields = line.split(',').map(str::trim);
-    let (letters, player, number) = (fields.next()?, fields.next()?, fields.next()?.parse::<u32>().ok()?);
+/// `rows_rise` says that rows are counted from the bottom.
+fn read_move(line: Line, rows_rise: bool, draft: &mut Draft) -> Option<()> {
+    let mut fields = line.text.split(',').map(str::trim);
+    let (letters, player, number) = (fields.next()?, fields.next()?, fields.next()?.parse::<u64>().ok()?);
+    // A line without the time taken has been cut.
+    fields.next().filter(|time| !time.is_empty())?;
+    let side = draft.size().height() as u8;
+    let &[column @ b'A'..=b'Z', row @ b'A'..=b'Z'] = letters.as_bytes() else { return None };
+    let is_pass = PASSES.contains(&letters) && column - b'A' >= side;
     let color = match player.as_bytes() {
         [b'B', ..] => Color::Black,
         [b'W', ..] => Color::White,
-        // A mark places no stone.
+        b"MK" if is_pass && number == draft.moves + 1 => {
+            draft.steps.last().and_then(|last| last.mover()).map_or(Color::Black, Color::opposite)
+        }
+        // Any other mark places no stone.
         b"MK" => return Some(()),
         _ => return None,
     };
-    let side = draft.size().height() as u8;
-    let &[column @ b'A'..=b'Z', row @ b'A'..=b'Z'] = letters.as_bytes() else { return None };
-    if letters == PASS && column - b'A' >= side {
+    if number > 0 {
+        check_number(line, number, draft.moves + 1, draft);
+    }
+    if is_pass {
         draft.push_move(Step::Pass(color));
         return Some(());
     }
-    // Rows are counted from the bottom.
-    let point = [Some(column - b'A').filter(|&column| column < side)?, (side - 1).checked_sub(row - b'A')?];
+    let [column, row] = [column, row].map(|letter| Some(letter - b'A').filter(|&at| at < side));
+    let point = [column?, if rows_rise { side - 1 - row? } else { row? }];
     if number == 0 {
         draft.steps.push(Step::Setup(Some(color), point, point));
     } else {

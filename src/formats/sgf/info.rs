@@ -4,64 +4,101 @@ use std::borrow::Cow;
 
 use encoding_rs::{Encoding, UTF_8};
 
-use crate::formats::draft::charset;
-use crate::record::{Field, GameInfo};
+use crate::formats::charset::{self, Sample};
+use crate::formats::draft::Draft;
+use crate::record::{Field, GameInfo, Outcome};
 
-/// Detection gains little from more text than this.
-const SAMPLE_BYTES: usize = 4096;
+/// The properties that stand in for a missing field, best first. Cyberoro writes `KO`, and Sina `RD` and `TE`.
+const SUBSTITUTES: [(Field, &str); 4] =
+    [(Field::Komi, "KO"), (Field::Date, "RD"), (Field::Event, "TE"), (Field::Event, "GN")];
+
+/// Whether a property says something that is read into a game's information.
+pub(super) fn describes_game(property: [u8; 2]) -> bool {
+    matches!(&property, b"CA" | b"AP" | b"TC" | b"TT") || sources().any(|(_, name)| name.as_bytes() == property)
+}
+
+/// Each property that can give a field.
+fn sources() -> impl Iterator<Item = (Field, &'static str)> {
+    Field::ALL.into_iter().map(|field| (field, field.property())).chain(SUBSTITUTES)
+}
+
+/// The properties by which the Fox server's records are known.
+#[derive(Default)]
+struct FoxSigns {
+    own_name: bool,
+    gnu_go: bool,
+    periods: bool,
+    period_time: bool,
+    /// SGFC has rewritten old collections of them.
+    sgfc: bool,
+}
+
+impl FoxSigns {
+    fn is_fox(&self) -> bool {
+        self.own_name || self.gnu_go && self.periods && self.period_time
+    }
+}
 
 #[derive(Default)]
 pub(super) struct RawInfo<'a> {
-    values: [Option<&'a [u8]>; Field::ALL.len()],
-    charset: Option<&'static Encoding>,
-    written_by_fox: bool,
-    /// The value of `KO`, in which Cyberoro writes the komi.
-    other_komi: Option<&'a [u8]>,
-    /// The record's text that is not plain ASCII, comments too.
-    sample: Vec<u8>,
+    /// In the order of [`sources`].
+    values: [Option<&'a [u8]>; Field::ALL.len() + SUBSTITUTES.len()],
+    label: Option<&'static Encoding>,
+    fox: FoxSigns,
+    /// The record's text, comments too.
+    sample: Sample,
 }
 
 impl<'a> RawInfo<'a> {
     pub fn add(&mut self, property: [u8; 2], value: &'a [u8]) {
-        let field = Field::ALL.iter().position(|field| field.property().as_bytes() == property);
-        if let Some(field) = field {
-            self.values[field].get_or_insert(value);
+        let source = sources().position(|(_, name)| name.as_bytes() == property);
+        if let Some(source) = source.filter(|_| !value.trim_ascii().is_empty()) {
+            self.values[source].get_or_insert(value);
         }
+        let has = |name: &str| memchr::memmem::find(value, name.as_bytes()).is_some();
         match &property {
-            b"CA" => self.charset = self.charset.or_else(|| charset::named(value)),
-            b"KO" if !value.is_empty() => self.other_komi = self.other_komi.or(Some(value)),
+            b"CA" => self.label = self.label.or_else(|| charset::named(value)),
             b"AP" => {
-                self.written_by_fox |=
-                    [&b"foxwq"[..], b"SGFC:2.0"].iter().any(|app| memchr::memmem::find(value, app).is_some())
+                self.fox.own_name |= has("foxwq");
+                self.fox.gnu_go |= has("GNU Go:3.8");
+                self.fox.sgfc |= has("SGFC:2.0");
             }
-            _ if (!value.is_ascii() || value.contains(&0x1B))
-                && (self.sample.len() < SAMPLE_BYTES || field.is_some())
-                && value.len() <= SAMPLE_BYTES =>
-            {
-                self.sample.extend_from_slice(value);
-                self.sample.push(b' ');
-            }
-            _ => {}
+            b"TC" => self.fox.periods = true,
+            b"TT" => self.fox.period_time = true,
+            _ => self.sample.add(value),
         }
     }
 
     pub fn charset(&self) -> &'static Encoding {
-        charset::choose(self.charset, &self.sample)
+        // Most of Fox's records have a damaged name, which would rule UTF-8 out.
+        if self.fox.is_fox() { UTF_8 } else { self.sample.charset(self.label) }
     }
 
-    pub fn decode(&self, handicap: Option<u32>) -> GameInfo {
+    pub fn decode(&self, draft: &Draft) -> GameInfo {
         let (encoding, mut info) = (self.charset(), GameInfo::default());
-        info.handicap = handicap;
-        for (field, value) in Field::ALL.into_iter().zip(self.values) {
-            if let Some(value) = value.filter(|_| field != Field::Komi) {
-                info.set_text(field, &simple_text(value, encoding));
+        info.handicap = draft.handicap;
+        for ((field, _), value) in sources().zip(self.values) {
+            match value.filter(|_| info.text(field).is_none()).map(|value| simple_text(value, encoding)) {
+                Some(komi) if field == Field::Komi => info.read_komi(&komi, self.fox.is_fox() || self.fox.sgfc),
+                Some(text) => info.set_text(field, &text),
+                None => {}
             }
         }
-        let komi = self.values[Field::Komi as usize].filter(|value| !value.trim_ascii().is_empty());
-        if let Some(komi) = komi.or(self.other_komi) {
-            info.read_komi(&simple_text(komi, encoding), self.written_by_fox);
+        if self.fox.is_fox() {
+            drop_fox_zeros(&mut info, draft.is_even_game());
         }
+        info.doubt_zero_komi();
         info
+    }
+}
+
+/// Fox writes 0 for a komi or a margin that it does not know.
+fn drop_fox_zeros(info: &mut GameInfo, is_even_game: bool) {
+    info.komi.take_if(|komi| *komi == 0.0 && is_even_game);
+    if let Some(outcome @ Outcome::Win(winner, _)) = info.text(Field::Result).and_then(Outcome::parse)
+        && outcome.margin() == Some(0.0)
+    {
+        info.set_text(Field::Result, &Outcome::Win(winner, None).to_sgf());
     }
 }
 

@@ -15,12 +15,19 @@ const MAX_NESTED_ROOTS: u32 = 64;
 /// No writer pads with so many zeros inside a record; a lost disk block looks like this.
 const ZEROS: &[u8] = &[0; 6];
 
-/// Parses the record whose `(` is at `start` into `draft`. Returns where the text after it begins.
-pub(super) fn parse(text: Text, start: usize, with_info: bool, draft: &mut Draft) -> Result<usize, NeedMore> {
-    let mut parser = Parser::new(text, start, with_info, draft);
+/// Where a record ends.
+pub(super) struct Parsed {
+    pub len: usize,
+    /// Whether a variation opens before the first stone.
+    pub may_be_book: bool,
+}
+
+/// Parses the record at the start of `text` into `draft`.
+pub(super) fn parse(text: Text, with_info: bool, draft: &mut Draft) -> Result<Parsed, NeedMore> {
+    let mut parser = Parser::new(text, with_info, draft);
     if let Some(next_record) = parser.run()? {
         // The next record's steps were read as part of this one, so the text is parsed again up to its start.
-        parser = Parser::new(Text { bytes: &text.bytes[..next_record], complete: true }, start, with_info, draft);
+        parser = Parser::new(Text { bytes: &text.bytes[..next_record], complete: true }, with_info, draft);
         parser.root_bits = None;
         parser.run()?;
     }
@@ -56,25 +63,29 @@ struct Parser<'a> {
     root_bits: Option<u32>,
     /// The first nested tree that starts with game info, and how many nested trees repeat a property of the root.
     nested_root: Option<(usize, u32)>,
+    branches_before_stones: bool,
 }
 
 impl<'a> Parser<'a> {
-    fn new(text: Text<'a>, at: usize, with_info: bool, draft: &'a mut Draft) -> Self {
+    fn new(text: Text<'a>, with_info: bool, draft: &'a mut Draft) -> Self {
         draft.clear();
         let info = with_info.then(RawInfo::default);
+        // A record that has lost its `(` is read as if that had come.
+        let is_bare = text.bytes.first() != Some(&b'(');
         Parser {
             text,
-            at,
+            at: 0,
             draft,
             info,
-            depth: 0,
+            depth: is_bare.into(),
             on_main_line: true,
             node_start: 0,
-            tree_start: None,
+            tree_start: is_bare.then_some(0),
             tree_is_empty: true,
             last_property: None,
             root_bits: Some(0),
             nested_root: None,
+            branches_before_stones: false,
         }
     }
 
@@ -90,7 +101,11 @@ impl<'a> Parser<'a> {
             }
             match byte {
                 0 if self.on_main_line && self.text.bytes[self.at..].starts_with(ZEROS) => self.fail_on_zeros(),
-                b'(' => (self.depth, self.tree_start, self.tree_is_empty) = (self.depth + 1, Some(self.at), true),
+                b'(' => {
+                    self.branches_before_stones |=
+                        self.depth == 1 && matches!(self.draft.steps[..], [] | [Step::Turn(_)]);
+                    (self.depth, self.tree_start, self.tree_is_empty) = (self.depth + 1, Some(self.at), true);
+                }
                 b')' => {
                     // An empty tree is no variation.
                     self.on_main_line &= self.tree_is_empty
@@ -345,7 +360,7 @@ impl<'a> Parser<'a> {
         self.draft.fail(at_move, message);
     }
 
-    fn finish(self) -> usize {
+    fn finish(self) -> Parsed {
         let at_move = Some(self.draft.moves);
         if self.depth > 0 && self.on_main_line {
             self.draft.fail(at_move, "the record is cut off after this move".into());
@@ -353,7 +368,7 @@ impl<'a> Parser<'a> {
             self.draft.warn(None, "the record is cut off after the end of its main line".into());
         }
         self.draft.validate();
-        self.draft.info = self.info.map(|info| info.decode(self.draft.handicap).into());
-        self.at
+        self.draft.info = self.info.map(|info| info.decode(self.draft).into());
+        Parsed { len: self.at, may_be_book: self.branches_before_stones }
     }
 }

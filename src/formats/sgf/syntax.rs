@@ -4,7 +4,7 @@
 
 use memchr::{memchr, memchr2, memrchr};
 
-use crate::formats::draft::{NeedMore, without_bom};
+use crate::formats::draft::NeedMore;
 
 const ESCAPE: u8 = 0x1B;
 /// The most pairs of brackets that are looked at to decide whether an ambiguous bracket ends a value.
@@ -35,8 +35,12 @@ pub(super) enum ValueEnd {
 
 /// Whether the first thing in `head` is a record.
 pub(crate) fn starts_with_record(head: &[u8]) -> bool {
-    let head = without_bom(head).trim_ascii_start();
-    Text { bytes: head, complete: true }.is_record_start(0).unwrap_or(false)
+    Text { bytes: head.trim_ascii_start(), complete: true }.is_record_start(0).unwrap_or(false)
+}
+
+/// Whether the first thing in `head` is a record that has lost its `(`.
+pub(crate) fn starts_with_bare_root(head: &[u8]) -> bool {
+    Text { bytes: head.trim_ascii_start(), complete: true }.is_bare_root(0).unwrap_or(false)
 }
 
 /// Whether `head` holds the start of a record with a property, after other text. With `on_own_line`,
@@ -52,7 +56,7 @@ pub(crate) fn has_record(head: &[u8], on_own_line: bool) -> bool {
 }
 
 /// The properties that describe a whole game, and so stand at its start.
-const GAME_INFO: &[u8] = b"GMFFSZCAAPSTEVROPBPWBRWRBTWTKMHAREDTPCGNGCRUTMOTUSSOANCP";
+const GAME_INFO: &[u8] = b"GMFFSZCAAPSTEVROPBPWBRWRBTWTKMHAREDTPCGNGCRUTMOTUSSOANCPTERD";
 
 /// Returns a distinct bit for each property of [`GAME_INFO`], and 0 for any other name.
 pub(super) fn game_info_bit(name: &[u8]) -> u32 {
@@ -114,6 +118,16 @@ impl<'a> Text<'a> {
         })
     }
 
+    /// Whether a node that describes a game stands at `at`.
+    fn is_bare_root(self, at: usize) -> Result<bool, NeedMore> {
+        if self.get(at)? != Some(b';') {
+            return Ok(false);
+        }
+        let start = self.skip(at + 1, u8::is_ascii_whitespace);
+        let end = self.skip(start, u8::is_ascii_uppercase);
+        Ok(self.get(end)? == Some(b'[') && game_info_bit(&self.bytes[start..end]) != 0)
+    }
+
     fn opens_value_before_closing(self, at: usize) -> Result<bool, NeedMore> {
         let next = self.or_end(memchr::memchr3(b'[', b'(', b')', &self.bytes[at..]))?;
         Ok(next.is_some_and(|offset| self.bytes[at + offset] == b'['))
@@ -122,11 +136,11 @@ impl<'a> Text<'a> {
     pub fn next_item(self, mut at: usize) -> NextItem {
         while let Some(offset) = memchr2(b'(', b';', &self.bytes[at..]) {
             at += offset;
-            match (self.is_record_start(at), &self.bytes[at..]) {
+            let starts = if self.bytes[at] == b'(' { self.is_record_start(at) } else { self.is_bare_root(at) };
+            match (starts, &self.bytes[at..]) {
                 (Ok(true), _) => return NextItem::Record(at),
                 (Err(NeedMore), _) => return NextItem::None(at),
                 (_, [b';', b'B' | b'W', b'[', ..]) => return NextItem::StrayMove(at),
-                (_, [b';'] | [b';', _]) if !self.complete => return NextItem::None(at),
                 _ => at += 1,
             }
         }

@@ -1,8 +1,7 @@
 //! The whole tree of a record, with its variations, comments and marks, for commands that add to a record.
 
 use super::info::{RawInfo, decode_value};
-use super::syntax::{Text, ValueEnd};
-use super::values::Property;
+use super::tokens::{Token, Tokens};
 use super::writer::SgfWriter;
 use crate::error::{Error, Result};
 use crate::formats::draft::Draft;
@@ -185,37 +184,26 @@ fn add_child<Value>(nodes: &mut Vec<Node<Value>>, parent: usize, child: Node<Val
 
 /// Reads the nodes of one record without recursion. Returns `None` past `max_items` nodes and values.
 fn read_nodes(bytes: &[u8], max_items: usize) -> Option<Vec<Node<&[u8]>>> {
-    let (text, mut nodes) = (Text { bytes, complete: true }, vec![Node::default()]);
-    let (mut at, mut items, mut current, mut branch_points) = (1, 0, 0, Vec::new());
+    let (mut nodes, mut items, mut current, mut branch_points) = (vec![Node::default()], 0, 0, Vec::new());
     let (mut name, mut is_root_begun) = (String::new(), false);
-    while let Some(&byte) = bytes.get(at) {
-        (at, items) = (at + 1, items + usize::from(matches!(byte, b'(' | b';' | b'[')));
-        match byte {
+    for token in Tokens::new(bytes) {
+        items += usize::from(matches!(token, Token::Open | Token::Node | Token::Value(..)));
+        match token {
             _ if items > max_items => return None,
-            b'(' => branch_points.push(current),
-            b')' => current = branch_points.pop().unwrap_or(current),
-            b';' if is_root_begun => current = add_child(&mut nodes, current, Node::default()),
-            b';' => is_root_begun = true,
-            b'A'..=b'Z' | b'a'..=b'z' => {
-                let written = &bytes[at - 1..text.skip(at, u8::is_ascii_alphanumeric)];
-                (at, name, is_root_begun) = (at - 1 + written.len(), capitals(written), true);
-                let has_value = bytes.get(text.skip(at, u8::is_ascii_whitespace)) == Some(&b'[');
+            Token::Open => branch_points.push(current),
+            Token::Close => current = branch_points.pop().unwrap_or(current),
+            Token::Node if is_root_begun => current = add_child(&mut nodes, current, Node::default()),
+            Token::Node => is_root_begun = true,
+            Token::Name(written, has_value) => {
+                (name, is_root_begun) = (capitals(written), true);
                 if has_value && is_move(&name) && (current == 0 || nodes[current].has_move()) {
                     current = add_child(&mut nodes, current, Node::default());
                 }
             }
-            b'[' => {
-                let has_text = !Property::of(name.as_bytes()).places_stones();
-                let end = if has_text { text.text_value_end(at) } else { text.plain_value_end(at) };
-                let Ok(ValueEnd::Closed(end)) = end else { break };
-                if !name.is_empty() {
-                    nodes[current].values(&name).push(&bytes[at..end]);
-                }
-                at = end + 1;
-            }
-            _ => {}
+            Token::Value(_, value) if !name.is_empty() => nodes[current].values(&name).push(value),
+            Token::Value(..) => {}
         }
-        if matches!(byte, b'(' | b')' | b';') {
+        if matches!(token, Token::Open | Token::Close | Token::Node) {
             name.clear();
         }
     }

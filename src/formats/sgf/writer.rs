@@ -4,7 +4,6 @@ use std::collections::BTreeMap;
 use std::fmt::Write;
 
 use crate::board::{Color, Size};
-use crate::error::printable;
 use crate::record::GameRecord;
 use crate::record::{Coordinates, Field, GameInfo, Step, letters};
 
@@ -30,6 +29,8 @@ impl SgfWriter {
             match (info.komi, info.text(field)) {
                 // Other programs take the komi as points, whatever unit it was written in.
                 (Some(komi), _) if field == Field::Komi => sgf.property(field.property(), &komi.to_string()),
+                // Without the signs of its writer, an unknown komi of 0 would be taken at its word.
+                (None, _) if field == Field::Komi && !info.has_unreadable_komi() => {}
                 (_, Some(text)) => sgf.property(field.property(), text),
                 (_, None) => {}
             }
@@ -49,10 +50,10 @@ impl SgfWriter {
 
     /// Adds a property whose value is text.
     pub fn property(&mut self, name: &str, value: &str) {
-        let lines: Vec<_> = value.split('\n').map(printable).collect();
         // Lenient readers take `(;` for the start of another record, so it is escaped too.
-        let value = lines.join("\n").replace('\\', "\\\\").replace(']', "\\]").replace("(;", "(\\;");
-        let _ = write!(self.text, "{name}[{value}]");
+        let value = value.replace('\\', "\\\\").replace(']', "\\]").replace("(;", "(\\;");
+        // Zero bytes are the sign of a lost disk block.
+        let _ = write!(self.text, "{name}[{}]", value.replace('\0', "\u{fffd}"));
     }
 
     /// Adds a property whose value is a list of points, unless the list is empty.

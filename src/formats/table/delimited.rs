@@ -6,7 +6,6 @@ use csv::{ByteRecord, ReaderBuilder};
 
 use super::{BoardValue, FACTS, Row, RowSource, Rows, fact, find_column};
 use crate::error::{Error, Result, plural};
-use crate::formats::draft::without_bom;
 use crate::formats::lines::MAX_LINE_BYTES;
 
 /// Titles may stand above the header.
@@ -32,7 +31,7 @@ fn records<R: Read>(input: R, delimiter: u8) -> csv::Reader<R> {
 impl Header {
     /// Finds a line near the start of `head` that names `column`, above lines with as many fields.
     pub fn find(head: &[u8], column: &str) -> Option<Header> {
-        let (mut offset, wanted) = (head.len() - without_bom(head).len(), column.to_ascii_lowercase());
+        let (mut offset, wanted) = (0, column.to_ascii_lowercase());
         for lines_before in 0..=MAX_TITLE_LINES as u64 {
             let rest = &head[offset..];
             let end = memchr::memchr2(b'\n', b'\r', rest).unwrap_or(rest.len());

@@ -26,7 +26,7 @@ fn unquoted(value: &str) -> Cow<'_, str> {
 
 /// Whether `head` starts with an object, and one of its first lines is an object with this key.
 pub(crate) fn starts_table(head: &[u8], column: &str) -> bool {
-    let head = crate::formats::draft::without_bom(head).trim_ascii_start();
+    let head = head.trim_ascii_start();
     let has_key = |line| serde_json::from_slice(line).is_ok_and(|object| value(&object, column).is_some());
     head.starts_with(b"{") && head.split(|byte| matches!(byte, b'\n' | b'\r')).take(10).any(has_key)
 }

@@ -8,7 +8,7 @@ use super::alphabet::{Alphabet, is_blank};
 use super::row::Row;
 use crate::error::{Message, character, excerpt, message, setting, setting_with};
 
-pub(super) const BOM: &[u8] = "\u{feff}".as_bytes();
+pub(crate) const BOM: &[u8] = "\u{feff}".as_bytes();
 pub(super) const CTRL_Z: u8 = 0x1A;
 const NO_BREAK_SPACE: &[u8] = "\u{a0}".as_bytes();
 

@@ -15,6 +15,7 @@ pub(crate) mod writer;
 
 pub(crate) use alphabet::{Alphabet, Spelling};
 pub(crate) use grammar::Checkpoint;
+pub(super) use line::BOM;
 pub(crate) use line::symbols_advice;
 pub(crate) use reader::TextReader;
 pub(crate) use spelling::find_alphabet;

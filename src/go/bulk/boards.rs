@@ -4,15 +4,12 @@ use std::sync::{Arc, Once};
 
 use crate::batch::{Origin, Run, Severity};
 use crate::board::{Board, Color, Sides};
-use crate::error::{Error, Message, Result, message, setting};
+use crate::error::{Error, Result, message, setting};
 use crate::go::engine::Standing;
-use crate::go::rules::{Assumed, Game, Replay, color_name, refuse_long_record, rounded};
+use crate::go::rules::{Assumed, Game, Replay, color_name, refuse_long_record, rounded, usual_komi};
 use crate::output::tables::{Cell, ColumnType};
 use crate::record::{GameInfo, GameRecord, Rules};
 use crate::scan::Observer;
-
-/// The komi of a new game, and of a board that comes without a record.
-pub const USUAL_KOMI: f32 = 6.5;
 
 /// Returns the record that boards come from, or `None` if they are from no game.
 pub(super) fn record_of(origin: &Origin) -> Option<Result<GameRecord>> {
@@ -28,6 +25,8 @@ pub(super) fn record_of(origin: &Origin) -> Option<Result<GameRecord>> {
 pub struct InputBoard {
     /// The position. One from a record has its prisoners, ko and last moves.
     pub game: Game,
+    /// False for a board of black and white that has no side to move. It is judged for both, whatever `game` says.
+    pub knows_mover: bool,
     /// The board's number in the scan, from 1.
     pub case: u64,
     /// The name of its input.
@@ -59,7 +58,8 @@ impl InputBoard {
 
     pub(crate) fn row(&self, standing: Option<Standing>) -> Vec<Cell<'static>> {
         let [game, moves] = [0, 1].map(|index| self.in_game.map(|place| place[index]).into());
-        let (to_move, komi) = (color_name(self.game.to_move).into(), rounded(self.game.komi, 3).into());
+        let (to_move, komi) =
+            (self.knows_mover.then(|| color_name(self.game.to_move)).into(), rounded(self.game.komi, 3).into());
         let (lead, wins) = standing.map(|it| (rounded(it.lead, 2), rounded(it.black_wins, 4))).unzip();
         vec![self.case.into(), self.file.to_string().into(), game, moves, to_move, komi, lead.into(), wins.into()]
     }
@@ -73,12 +73,20 @@ impl InputBoard {
 /// What to assume where an input does not say.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct GameDefaults {
-    /// The side to move. Without one, Black is assumed, with a warning.
+    /// The side to move. Without one, a board is judged for both sides, and the mean is given.
     pub to_move: Option<Color>,
-    /// The komi. Without one, a record has none, and any other board 6.5 with a warning.
+    /// The komi. Without one, the usual komi for the rules, handicap and year is taken, with a warning.
     pub komi: Option<f32>,
     /// The rules.
     pub rules: Rules,
+}
+
+/// Says that this komi is a guess.
+pub fn komi_warning(komi: f32) -> Error {
+    let guess = format!(
+        "assuming the usual komi where the input gives none, here {komi}; a wrong guess changes the lead, and "
+    );
+    Error::usage(message![guess, setting("komi"), " sets it"])
 }
 
 /// Makes games of boards.
@@ -98,21 +106,9 @@ impl<'a> GameMaker<'a> {
         self.observer.report(Severity::Warning, &warning);
     }
 
-    /// Warns, once in a run, that `file` lacks something which no setting gives either.
-    fn warn_of_guesses(&self, file: &str, lacks_mover: bool, lacks_komi: bool) {
-        let mover = || message!["that Black is to move (", setting("to_move"), ")"];
-        let komi = || message![format!("a komi of {USUAL_KOMI} ("), setting("komi"), ")"];
-        let guesses: fn(Message, Message) -> Message =
-            match (lacks_mover && self.to_move.is_none(), lacks_komi && self.assumed.komi.is_none()) {
-                (true, true) => |mover, komi| message![mover, " and ", komi],
-                (true, false) => |mover, _| mover,
-                (false, true) => |_, komi| komi,
-                (false, false) => return,
-            };
-        self.has_warned.call_once(|| {
-            let consequence = " wherever the input does not say; a wrong guess changes the lead";
-            self.warn(Error::usage(message!["assuming ", guesses(mover(), komi()), consequence]).in_file(file))
-        });
+    /// Warns of the first guessed komi of a run. The results show each one.
+    fn warn_of_komi(&self, komi: f32, origin: &Origin) {
+        self.has_warned.call_once(|| self.warn(komi_warning(komi).in_file(&origin.file)));
     }
 
     /// Hands each board of `run` to `take`.
@@ -120,37 +116,45 @@ impl<'a> GameMaker<'a> {
         let warn = |error: Error| self.warn(error.with_note("its boards are judged as if they had no record"));
         let record = record_of(run.origin).and_then(|record| record.map_err(warn).ok());
         let mut replay = record.as_ref().map(|record| Replay::new(record, self.assumed));
+        record
+            .as_ref()
+            .and_then(|record| self.assumed.guessed_komi(record))
+            .inspect(|&komi| self.warn_of_komi(komi, run.origin));
         for index in 0..run.len() {
             let (in_game, to_move) = (run.origin.game.as_ref().zip(run.move_number(index)), run.side_to_move(index));
-            let game = match (&mut replay, in_game) {
+            let (game, knows_mover) = match (&mut replay, in_game) {
                 (Some(replay), Some((_, moves))) => {
                     replay.go_to(moves as usize);
                     let mut game = replay.game.clone();
                     if !replay.knows_mover() {
-                        self.warn_of_guesses(&run.origin.file, true, false);
                         game.to_move = self.to_move.unwrap_or(Color::Black);
                     }
-                    game
+                    (game, replay.knows_mover())
                 }
                 _ => {
-                    let komi = run.origin.info().and_then(|info| info.komi).map(|komi| komi as f32);
-                    self.warn_of_guesses(&run.origin.file, to_move.is_none(), komi.is_none());
-                    self.bare_board(&run, index, to_move.or(self.to_move).unwrap_or(Color::Black), komi)
+                    let game = self.bare_board(&run, index, to_move.or(self.to_move).unwrap_or(Color::Black));
+                    (game, to_move.is_some() || run.origin.sides == Sides::Movers)
                 }
             };
+            let knows_mover = knows_mover || self.to_move.is_some();
             let in_game = in_game.map(|(game, moves)| [game.number, moves]);
             let (file, info) = (run.origin.file.clone(), run.origin.info().cloned());
-            take(InputBoard { game, case: run.first_case + index as u64, file, in_game, info })?;
+            take(InputBoard { game, knows_mover, case: run.first_case + index as u64, file, in_game, info })?;
         }
         Ok(())
     }
 
-    fn bare_board(&self, run: &Run, index: usize, to_move: Color, komi: Option<f32>) -> Game {
+    fn bare_board(&self, run: &Run, index: usize, to_move: Color) -> Game {
         let (mut planes, size) = (run.board(index).to_vec(), run.origin.size);
         if run.origin.sides == Sides::Movers && to_move == Color::White {
             planes.rotate_left(size.plane_bytes());
         }
-        Game::from_board(&Board::from_planes(size, &planes), to_move, komi.or(self.assumed.komi).unwrap_or(USUAL_KOMI))
-            .with_rules(self.assumed.rules)
+        let stated = run.origin.info().and_then(|info| info.komi).map(|komi| komi as f32);
+        let komi = stated.or(self.assumed.komi).unwrap_or_else(|| {
+            let komi = usual_komi(self.assumed.rules, false, None);
+            self.warn_of_komi(komi, run.origin);
+            komi
+        });
+        Game::from_board(&Board::from_planes(size, &planes), to_move, komi).with_rules(self.assumed.rules)
     }
 }

@@ -1,11 +1,13 @@
 //! The jobs that let an engine judge each board of a scan.
 
 use super::boards::{GameDefaults, InputBoard};
+use super::either_side::{mean_assessment, mean_evaluation, turns};
 use super::records::one_board;
 use super::rounds::judge_all;
 use crate::batch::Severity;
 use crate::error::Result;
 use crate::go::engine::{Assessment, Engine, Evaluation, Purpose};
+use crate::go::rules::Game;
 use crate::output::tables::{Cell, ColumnType};
 use crate::record::Field;
 use crate::scan::Scan;
@@ -37,7 +39,8 @@ impl EvaluateOptions {
 pub struct Evaluated {
     /// The board, and where it is from.
     pub board: InputBoard,
-    /// `None` for a board that the engine does not take, in a scan that goes past errors.
+    /// `None` for a board that the engine does not take, in a scan that goes past errors. Its best move and
+    /// policy mean nothing unless the board [knows its mover](InputBoard::knows_mover).
     pub evaluation: Option<Evaluation>,
 }
 
@@ -52,9 +55,12 @@ pub fn evaluate(
 ) -> Result<()> {
     let check = |board: &InputBoard| engine.check_size(board.game.grid().size).map_err(|error| board.locate(error));
     let judge = |engine: &mut dyn Engine, boards: &[InputBoard]| {
-        let games: Vec<_> = boards.iter().filter(|board| check(board).is_ok()).map(|board| &board.game).collect();
+        let games: Vec<_> = boards.iter().filter(|board| check(board).is_ok()).flat_map(turns).collect();
+        let games: Vec<_> = games.iter().map(|game| &**game).collect();
         let mut evaluations = engine.evaluate(&games, options.ownership, scan.cancel.flag())?.into_iter();
-        Ok(boards.iter().map(|board| check(board).map(|()| evaluations.next())).collect())
+        let mut of_board =
+            |knows_mover| evaluations.by_ref().take(if knows_mover { 1 } else { 2 }).reduce(mean_evaluation);
+        Ok(boards.iter().map(|board| check(board).map(|()| of_board(board.knows_mover))).collect())
     };
     // The boards of one game or file share their size, and so one message serves them all.
     let mut last_refused = None;
@@ -83,7 +89,10 @@ pub fn analyze(
     mut visit: impl FnMut(InputBoard, Assessment) -> Result<()> + Send,
 ) -> Result<()> {
     let assess = |engine: &mut dyn Engine, board: &InputBoard| {
-        engine.assess(&board.game, Purpose::Explain).map_err(|error| error.in_file(&board.file))
+        let mut assess =
+            |game: &Game| engine.assess(game, Purpose::Explain).map_err(|error| error.in_file(&board.file));
+        let first = assess(&board.game)?;
+        turns(board).skip(1).try_fold(first, |first, game| Ok(mean_assessment(&board.game, first, assess(&game)?)))
     };
     let Some(case) = case else {
         let judge = |engine: &mut dyn Engine, boards: &[_]| boards.iter().map(|board| assess(engine, board)).collect();
@@ -110,7 +119,7 @@ impl Evaluated {
     pub fn cells(&self, meta: bool) -> Vec<Cell<'_>> {
         let (InputBoard { game, info, .. }, evaluation) = (&self.board, self.evaluation.as_ref());
         let mut cells = self.board.row(evaluation.map(|it| it.standing));
-        cells.push(evaluation.map(|it| game.name(it.best)).into());
+        cells.push(evaluation.filter(|_| self.board.knows_mover).map(|it| game.name(it.best)).into());
         cells.extend(Evaluated::meta_fields(meta).map(|field| info.as_ref().and_then(|info| info.text(field)).into()));
         cells
     }

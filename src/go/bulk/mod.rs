@@ -1,10 +1,11 @@
 //! Takes games and boards from a scan, for an engine to judge.
 
 mod boards;
+mod either_side;
 mod evaluate;
 mod records;
 mod rounds;
 
-pub use boards::{GameDefaults, InputBoard, USUAL_KOMI};
+pub use boards::{GameDefaults, InputBoard, komi_warning};
 pub use evaluate::{EvaluateOptions, Evaluated, analyze, evaluate};
 pub use records::{load_board, load_game, read_records};

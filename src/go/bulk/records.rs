@@ -9,7 +9,7 @@ use crate::formats::records::{LoadedGame, MAX_RECORD_BYTES, find_game};
 use crate::go::rules::refuse_long_record;
 use crate::input::Input;
 use crate::pipeline::CONTINUE;
-use crate::record::GameRecord;
+use crate::record::{GameRecord, Terms};
 use crate::scan::{Counter, Observer, Scan};
 use crate::settings::{GameDetail, Needs, OnError};
 
@@ -89,7 +89,7 @@ pub(super) fn before_move(run: Run<'_>, number: Option<u64>) -> Result<Run<'_>> 
 /// Returns all records of a scan. Those that are too long for an engine are reported and left out.
 pub fn read_records(scan: &Scan) -> Result<Vec<GameRecord>> {
     let mut records = Vec::new();
-    scan.for_each_run(Needs::games(GameDetail::Record), &mut |run| {
+    scan.for_each_run(Needs { terms: Terms::KomiAndRules, ..Needs::games(GameDetail::Record) }, &mut |run| {
         match record_of(run.origin).ok_or_else(|| not_records(run.origin))? {
             Ok(record) => records.push(record),
             Err(error) => scan.observer.report(Severity::Skipped, &error.with_note("the game is skipped")),

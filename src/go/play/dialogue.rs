@@ -131,7 +131,7 @@ impl Dialogue<'_> {
                 ("undo", _) => "There is no move of yours to take back".into(),
                 ("hint", _) => self.advise().map(|advice| advice::reason(&self.game, &advice))?,
                 ("score", _) => {
-                    assessment::to_text(&self.game, &self.engine.assess(&self.game, Purpose::Explain)?, "", false)
+                    assessment::to_text(&self.game, true, &self.engine.assess(&self.game, Purpose::Explain)?, "", false)
                 }
                 ("help" | "?", _) => HELP.into(),
                 (_, Some(point)) => match self.game.check(point, self.person) {

@@ -53,7 +53,7 @@ fn row(game: &Game, suggestion: &Suggestion) -> String {
 
 fn heading(game: &Game, advice: &Advice) -> String {
     let target = advice.target.as_ref().map(|target| format!("; target: {target}"));
-    headline(game, advice.standing) + &target.unwrap_or_default()
+    headline(game, true, advice.standing) + &target.unwrap_or_default()
 }
 
 /// Names the best move and the reason for it, in one line.

@@ -35,7 +35,7 @@ pub fn cells(board: &InputBoard, assessment: &Assessment) -> Vec<Cell<'static>> 
 }
 
 /// `in_color` shades the points for a terminal.
-pub fn to_text(game: &Game, assessment: &Assessment, caption: &str, in_color: bool) -> String {
+pub fn to_text(game: &Game, knows_mover: bool, assessment: &Assessment, caption: &str, in_color: bool) -> String {
     let grid = game.grid();
     let mark = |column, row| {
         let point = grid.point(column, row);
@@ -50,14 +50,17 @@ pub fn to_text(game: &Game, assessment: &Assessment, caption: &str, in_color: bo
         if in_color { format!("\x1b[30;48;5;{background}m {mark}\x1b[0m") } else { format!(" {mark}") }
     };
     let legend = "X Black, O White, x o dead; control: # + Black's, . open, - = White's";
-    let board = diagram::frame(grid.size, caption, mark);
-    format!("{board}{legend}\n{}\n\n{}", headline(game, assessment.standing), assessment.explanation)
+    let diagram = diagram::frame(grid.size, caption, mark);
+    format!("{diagram}{legend}\n{}\n\n{}", headline(game, knows_mover, assessment.standing), assessment.explanation)
 }
 
-pub fn to_svg(game: &Game, assessment: &Assessment, caption: &str) -> String {
-    let grid = game.grid();
+pub fn to_svg(board: &InputBoard, assessment: &Assessment) -> String {
+    let (game, grid) = (&board.game, board.game.grid());
     let legend = "Squares show control, blue for Black and red for White; dead stones are crossed";
-    let mut drawing = Drawing::new(&game.board(), &[caption, &headline(game, assessment.standing), legend]);
+    let mut drawing = Drawing::new(
+        &game.board(),
+        &[&board.caption(), &headline(game, board.knows_mover, assessment.standing), legend],
+    );
     for point in grid.points() {
         let control = assessment.ownership[point];
         if game.position.is_empty(point) {

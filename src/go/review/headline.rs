@@ -7,6 +7,8 @@ pub fn summary(standing: Standing) -> String {
     format!("{}, Black wins {:.0}%", result_text(standing.lead), 100.0 * standing.black_wins)
 }
 
-pub fn headline(game: &Game, standing: Standing) -> String {
-    format!("{} to move, komi {}: {}", color_name(game.to_move), game.komi, summary(standing))
+/// Without `knows_mover`, the standing is the mean of both sides' turns.
+pub fn headline(game: &Game, knows_mover: bool, standing: Standing) -> String {
+    let mover = if knows_mover { color_name(game.to_move) } else { "Either side" };
+    format!("{mover} to move, komi {}: {}", game.komi, summary(standing))
 }

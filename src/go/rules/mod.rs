@@ -12,6 +12,7 @@ mod scoring;
 mod small_set;
 #[cfg(test)]
 pub mod tests;
+mod usual_komi;
 
 pub use game::{Game, Move};
 pub use grid::{Grid, round_distance};
@@ -22,3 +23,4 @@ pub use recording::coordinates;
 pub use replay::{Assumed, MAX_STEPS, Replay, game_after, refuse_long_record};
 pub use scoring::{Tally, is_seki_liberty, owners, taxed_area};
 pub use small_set::SmallSet;
+pub use usual_komi::{USUAL_KOMI, usual_komi};

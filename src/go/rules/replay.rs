@@ -3,6 +3,7 @@
 use super::game::Game;
 use super::grid::Grid;
 use super::point::{PASS, Point};
+use super::usual_komi::usual_for;
 use crate::board::Color;
 use crate::error::{Error, Result};
 use crate::record::{GameRecord, Rules, Step};
@@ -15,6 +16,18 @@ pub const MAX_STEPS: usize = 20_000;
 pub struct Assumed {
     pub komi: Option<f32>,
     pub rules: Rules,
+}
+
+impl Assumed {
+    /// The rules that a record is played under.
+    fn rules_of(self, record: &GameRecord) -> Rules {
+        record.info.rules().unwrap_or(self.rules)
+    }
+
+    /// Returns the usual komi for a record, if neither it nor these give one.
+    pub fn guessed_komi(self, record: &GameRecord) -> Option<f32> {
+        (record.info.komi.is_none() && self.komi.is_none()).then(|| usual_for(record, self.rules_of(record)))
+    }
 }
 
 /// Fails for a record that would take an engine unreasonably long.
@@ -42,8 +55,14 @@ pub struct Replay<'a> {
 
 impl<'a> Replay<'a> {
     pub fn new(record: &'a GameRecord, assumed: Assumed) -> Replay<'a> {
-        let komi = record.info.komi.map(|komi| komi as f32).or(assumed.komi).unwrap_or(0.0);
-        let mut game = Game::new(record.size, komi).with_rules(record.info.rules().unwrap_or(assumed.rules));
+        let komi = record
+            .info
+            .komi
+            .map(|komi| komi as f32)
+            .or(assumed.komi)
+            .or(assumed.guessed_komi(record))
+            .unwrap_or_default();
+        let mut game = Game::new(record.size, komi).with_rules(assumed.rules_of(record));
         game.stated_handicap = record
             .info
             .handicap
@@ -103,7 +122,7 @@ impl<'a> Replay<'a> {
 }
 
 impl Game {
-    /// The game after that many moves of a record, or after all of them, with the record's komi and rules.
+    /// The game after that many moves of a record, or after all of them, with the record's rules and komi, or the usual komi.
     pub fn from_record(record: &GameRecord, moves: usize) -> Game {
         game_after(record, moves, Assumed::default())
     }

@@ -14,6 +14,8 @@ use crate::go::work::Work;
 use crate::random::Random;
 use crate::record::{GameRecord, Rules};
 
+/// The teacher is told the komi, so its labels are right for any, and none need be guessed.
+const WITHOUT_GUESSES: Assumed = Assumed { komi: Some(0.0), rules: Rules::Japanese };
 /// Starting positions are drawn in rounds of this many, so that the rows do not depend on the threads.
 const STARTS_A_ROUND: usize = 32;
 /// The teacher's policy is stored in these parts of 1.
@@ -104,8 +106,7 @@ impl Labelling {
         source: Source,
         random: &mut Random,
     ) -> Result<Vec<Row>> {
-        let (mut replay, hash) =
-            (Replay::new(record, Assumed::default()), game_hash(fingerprint(record).unwrap_or(0), 0));
+        let (mut replay, hash) = (Replay::new(record, WITHOUT_GUESSES), game_hash(fingerprint(record).unwrap_or(0), 0));
         replay.go_to(if source == Source::Ending { usize::MAX } else { random.below(record.move_count()) });
         let (played, mut game) = (replay.next_move(), replay.game);
         if random.unit() < OTHER_TERMS_SHARE {

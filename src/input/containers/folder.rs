@@ -1,34 +1,49 @@
 //! Walks folders, depth first, in the byte order of the names.
 
+use std::borrow::Cow;
 use std::cell::OnceCell;
 use std::ffi::OsString;
 use std::fs;
 use std::io;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::sync::{Arc, Mutex};
 
+use encoding_rs::UTF_8;
+
+use super::links::{Trees, VERSION_CONTROL, reaches, real_path};
 use super::members::{ReadFile, read_members};
 use crate::error::{Error, Result};
+use crate::formats::charset::decode_name;
 use crate::input::detect::Format;
 use crate::input::location::Location;
 use crate::input::sources::Source;
-use crate::pipeline::{Output, Task};
-use crate::system::FileId;
+use crate::pipeline::{Output, Task, lock};
 use crate::system::os::files::OpenFolder;
 use crate::system::scratch::TEMPORARY_PREFIX;
 
 /// A larger folder is listed in pages of this many names, so that memory does not grow with it.
 const PAGE: usize = 1 << 17;
 const FILES_A_TASK: usize = 128;
-/// These folders hold copies of the files around them, which must not be counted twice.
-const VERSION_CONTROL: [&str; 3] = [".git", ".hg", ".svn"];
 
 struct Folder<'a> {
     location: Location<'a>,
     path: PathBuf,
     read_file: ReadFile<'a>,
-    /// This folder and those around it, to notice loops of links.
-    ancestors: Vec<FileId>,
+    /// The path without links.
+    real: PathBuf,
+    walk: Arc<Walk>,
+}
+
+/// What all folders of one input share.
+struct Walk {
+    root: PathBuf,
+    trees: Mutex<Trees>,
+}
+
+impl Walk {
+    fn new(folder: &Path) -> io::Result<Walk> {
+        real_path(folder).map(|root| Walk { trees: Trees::new(root.clone()).into(), root })
+    }
 }
 
 /// A name, and whether it is known to be a regular file's.
@@ -40,15 +55,12 @@ pub(in crate::input) fn read<'a>(
     read_file: ReadFile<'a>,
     out: &mut Output<'a>,
 ) {
-    location.enter(Format::Folder, out, |location, out| open(location, path, &[], read_file, out));
-}
-
-fn open<'a>(location: Location<'a>, path: PathBuf, outer: &[FileId], read_file: ReadFile<'a>, out: &mut Output<'a>) {
-    match FileId::at(&path) {
-        Ok(id) if outer.contains(&id) => location.skip(),
-        Ok(id) => Arc::new(Folder { location, path, read_file, ancestors: [outer, &[id]].concat() }).list(None, out),
+    location.enter(Format::Folder, out, |location, out| match Walk::new(&path) {
+        Ok(walk) => {
+            Arc::new(Folder { location, path, read_file, real: walk.root.clone(), walk: walk.into() }).list(None, out)
+        }
         Err(error) => location.fail(error, out),
-    }
+    });
 }
 
 impl<'a> Folder<'a> {
@@ -84,22 +96,29 @@ impl<'a> Folder<'a> {
 
     fn read_entry(&self, (name, is_file): Entry, opened: &OnceCell<io::Result<OpenFolder>>, out: &mut Output<'a>) {
         // Checking for UTF-8 first is several times quicker.
-        let location = self.location.member(&name.to_str().map_or_else(|| name.to_string_lossy(), Into::into));
+        let location = self
+            .location
+            .member(&name.to_str().map_or_else(|| Cow::from(decode_name(name.as_encoded_bytes(), UTF_8)), Into::into));
         let path = || self.path.join(&*name);
         let open_file = || match opened.get_or_init(|| OpenFolder::new(&self.path)) {
             Ok(folder) => folder.open(&name),
             Err(_) => fs::File::open(path()),
         };
-        match if is_file { Ok(EntryKind::File) } else { classify(&path()) } {
+        match if is_file { Ok(EntryKind::File) } else { classify(&path(), &self.real, &self.walk) } {
             Ok(EntryKind::File) if location.leaves_out(path) => {}
             Ok(EntryKind::File) => match open_file().and_then(|file| Source::from_file(location.context, file)) {
                 Ok(source) => (self.read_file)(&location, source, out),
                 Err(error) => location.fail(error, out),
             },
-            Ok(EntryKind::Folder) => {
+            Ok(EntryKind::Folder { real, is_link }) => {
+                let folder =
+                    Folder { location, path: path(), read_file: self.read_file, real, walk: self.walk.clone() };
                 // A subfolder gets a task of its own, so that deep folders cannot overflow the stack.
-                let (path, ancestors, read_file) = (path(), self.ancestors.clone(), self.read_file);
-                out.then(Task::new(0, move |out| open(location, path, &ancestors, read_file, out)));
+                let task = Task::new(0, move |out| {
+                    let is_new = lock(&folder.walk.trees).admit(&folder.real, is_link);
+                    if is_new { Arc::new(folder).list(None, out) } else { folder.location.skip() }
+                });
+                out.then(if is_link { task.when_first() } else { task });
             }
             Ok(EntryKind::Other) => location.skip(),
             Err(error) => location.fail(error, out),
@@ -140,15 +159,20 @@ fn page(folder: &Path, after: Option<OsString>) -> io::Result<Vec<Entry>> {
 
 enum EntryKind {
     File,
-    Folder,
+    Folder { real: PathBuf, is_link: bool },
     Other,
 }
 
-fn classify(path: &Path) -> io::Result<EntryKind> {
-    let name = path.file_name().unwrap_or_default().to_string_lossy();
+/// Looks at an entry of the folder whose real path is `parent`.
+fn classify(path: &Path, parent: &Path, walk: &Walk) -> io::Result<EntryKind> {
+    let (own_name, is_link) = (path.file_name().unwrap_or_default(), path.is_symlink());
+    let (name, real) =
+        (own_name.to_string_lossy(), || if is_link { real_path(path) } else { Ok(parent.join(own_name)) });
     match path.metadata() {
-        Ok(metadata) if metadata.is_file() => Ok(EntryKind::File),
-        Ok(metadata) if metadata.is_dir() && !VERSION_CONTROL.contains(&&*name) => Ok(EntryKind::Folder),
+        Ok(metadata) if metadata.is_file() && !(is_link && reaches(&walk.root, &real()?)) => Ok(EntryKind::File),
+        Ok(metadata) if metadata.is_dir() && !VERSION_CONTROL.contains(&&*name) => {
+            Ok(EntryKind::Folder { real: real()?, is_link })
+        }
         // A broken link may have pointed to data, unless it is hidden, like an editor's lock file.
         Err(error) if !name.starts_with('.') => Err(error),
         _ => Ok(EntryKind::Other),
@@ -157,41 +181,45 @@ fn classify(path: &Path) -> io::Result<EntryKind> {
 
 /// All files that reading the folder would open, in that order. It holds a page of names for each level.
 pub(crate) fn list(folder: &Path) -> impl Iterator<Item = Result<PathBuf>> + use<> {
-    let (mut root, mut levels) = (Some(folder.to_path_buf()), Vec::new());
+    let (folder, mut walk, mut levels) = (folder.to_path_buf(), None, Vec::new());
     std::iter::from_fn(move || {
-        let entered = root.take().map_or(Ok(()), |root| Level::enter(root, &mut levels));
-        entered.and_then(|()| next_file(&mut levels)).transpose()
+        let walk = walk.get_or_insert_with(|| {
+            let walk = Walk::new(&folder).inspect(|walk| levels.push(Level::new(folder.clone(), walk.root.clone())));
+            walk.map_err(|error| Some(Error::from(error).in_file(folder.display())))
+        });
+        match walk {
+            Ok(walk) => next_file(&mut levels, walk).transpose(),
+            Err(error) => error.take().map(Err),
+        }
     })
 }
 
 /// A folder that [`list`] is inside of.
 struct Level {
     path: PathBuf,
-    identity: FileId,
+    real: PathBuf,
     names: std::vec::IntoIter<Entry>,
     /// The name after which the next page starts, if there may be one. The empty name comes before all others.
     more_after: Option<OsString>,
 }
 
 impl Level {
-    fn enter(path: PathBuf, levels: &mut Vec<Level>) -> Result<()> {
-        let identity = FileId::at(&path).map_err(|error| Error::from(error).in_file(path.display()))?;
-        if levels.iter().all(|level| level.identity != identity) {
-            levels.push(Level { path, identity, names: Default::default(), more_after: Some(OsString::new()) });
-        }
-        Ok(())
+    fn new(path: PathBuf, real: PathBuf) -> Level {
+        Level { path, real, names: Default::default(), more_after: Some(OsString::new()) }
     }
 }
 
-fn next_file(levels: &mut Vec<Level>) -> Result<Option<PathBuf>> {
+fn next_file(levels: &mut Vec<Level>, walk: &Walk) -> Result<Option<PathBuf>> {
     while let Some(level) = levels.last_mut() {
         if let Some((name, is_file)) = level.names.next() {
             let path = level.path.join(&*name);
-            let kind = if is_file { Ok(EntryKind::File) } else { classify(&path) };
+            let kind = if is_file { Ok(EntryKind::File) } else { classify(&path, &level.real, walk) };
             match kind.map_err(|error| Error::from(error).in_file(path.display()))? {
                 EntryKind::File => return Ok(Some(path)),
-                EntryKind::Folder => Level::enter(path, levels)?,
-                EntryKind::Other => {}
+                EntryKind::Folder { real, is_link } if lock(&walk.trees).admit(&real, is_link) => {
+                    levels.push(Level::new(path, real))
+                }
+                EntryKind::Folder { .. } | EntryKind::Other => {}
             }
         } else if let Some(after) = level.more_after.take() {
             let page =

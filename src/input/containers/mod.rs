@@ -1,6 +1,7 @@
 //! Folders and archives, which hold other files.
 
 pub(super) mod folder;
+mod links;
 mod members;
 #[cfg(feature = "archives")]
 mod npz;
@@ -10,3 +11,5 @@ pub(super) mod seven_zip;
 pub(super) mod tar;
 #[cfg(feature = "archives")]
 pub(super) mod zip;
+#[cfg(feature = "archives")]
+mod zip_names;

@@ -3,14 +3,18 @@
 //! The `tar` crate parses the headers. Its iterator is not used, because its members borrow the archive
 //! and so cannot go to other threads.
 
+use std::collections::HashSet;
 use std::io::{self, Read};
 use std::sync::{Arc, Mutex};
 
 use ::tar::{EntryType, Header, PaxExtensions};
+use encoding_rs::UTF_8;
+use xxhash_rust::xxh3::xxh3_64;
 
 use super::members::{ReadFile, read_members};
 use crate::error::{Error, Result};
-use crate::input::detect::is_tar_header;
+use crate::formats::charset::decode_name;
+use crate::input::detect::{Naming, is_tar_header};
 use crate::input::location::{Location, OPENING_WEIGHT};
 use crate::input::sources::Source;
 use crate::pipeline::{AdvanceOnDrop, Output, Task, Turn, lock};
@@ -20,6 +24,8 @@ const VOLUME_LABEL: u8 = b'V';
 /// Members of a stream up to this size are held in memory, so that several can be read at once.
 const MAX_HELD_MEMBER: u64 = 2 << 20;
 const BYTES_A_TASK: u64 = 256 << 10;
+/// The records to a multiple of which writers pad an archive. Nearly all take the first.
+const BLOCKING_FACTORS: [u64; 9] = [20, 32, 64, 126, 128, 256, 512, 1024, 2048];
 const MAX_EXTENDED_HEADER: u64 = 1 << 20;
 
 struct Archive<'a> {
@@ -30,6 +36,9 @@ struct Archive<'a> {
     unread: u64,
     /// The name of the last member, to say where damage lies.
     last: Option<Arc<str>>,
+    /// The records read and the hashes of the names seen, both since the last end mark.
+    records: u64,
+    names: HashSet<u64>,
     /// A member's reader has reported that the archive is unreadable.
     broken: bool,
 }
@@ -40,7 +49,8 @@ pub(in crate::input) fn read<'a>(
     read_file: ReadFile<'a>,
     out: &mut Output<'a>,
 ) {
-    Archive { location, source, read_file, unread: 0, last: None, broken: false }.schedule(out);
+    Archive { location, source, read_file, unread: 0, last: None, records: 0, names: HashSet::new(), broken: false }
+        .schedule(out);
 }
 
 fn cut_off() -> Error {
@@ -63,8 +73,12 @@ impl<'a> Archive<'a> {
         match next {
             Ok(Next::End) => {}
             Ok(Next::More) => out.then(Task::new(OPENING_WEIGHT, |out| self.schedule(out)).critical()),
-            Ok(Next::Link(link)) => {
-                link.skip_link(out);
+            Ok(Next::Unread(location, member)) => {
+                if member == Member::Link {
+                    location.skip_link(out)
+                } else {
+                    location.refuse_repeat(out)
+                }
                 out.then(Task::new(OPENING_WEIGHT, |out| self.schedule(out)));
             }
             Ok(Next::Large(location, len)) => self.stream_member(location, len, out),
@@ -79,8 +93,8 @@ impl<'a> Archive<'a> {
     ) -> Result<Next<'a>> {
         while *bytes < BYTES_A_TASK {
             let (location, len) = match self.next_member()? {
-                Some((location, Some(len))) => (location, len),
-                Some((link, None)) => return Ok(Next::Link(link)),
+                Some((location, Member::File(len))) => (location, len),
+                Some((location, member)) => return Ok(Next::Unread(location, member)),
                 None => return Ok(Next::End),
             };
             let source = match &mut self.source {
@@ -112,8 +126,8 @@ impl<'a> Archive<'a> {
         out.then(Task::new(OPENING_WEIGHT, resume).at_turn(&finished, 1));
     }
 
-    /// Returns the next regular file and its length, or the next link. The source is then at its first byte.
-    fn next_member(&mut self) -> Result<Option<(Location<'a>, Option<u64>)>> {
+    /// Returns the next regular file or link. The source is then at its first byte.
+    fn next_member(&mut self) -> Result<Option<(Location<'a>, Member)>> {
         let (mut long_name, mut long_len, mut sparse_name, mut is_sparse) = (None, None, None, false);
         while let Some(record) = self.next_header()? {
             let header = Header::from_byte_slice(&record);
@@ -126,7 +140,11 @@ impl<'a> Archive<'a> {
                 EntryType::GNULongName | EntryType::GNULongLink | EntryType::XHeader | EntryType::XGlobalHeader
             );
             let len = if extends { len } else { long_len.take().unwrap_or(len) };
+            // Some writers give these the size that they had on disk, although no data follows.
+            let is_bare = kind.is_dir() || kind.is_symlink() || kind.is_hard_link() || kind.is_fifo();
+            let len = if is_bare { 0 } else { len };
             self.unread = len.checked_next_multiple_of(RECORD).ok_or_else(|| self.damaged_header())?;
+            self.records = self.records.saturating_add(1 + self.unread / RECORD);
             if extends {
                 let data =
                     if len <= MAX_EXTENDED_HEADER { self.read_bytes(len)? } else { return Err(self.damaged_header()) };
@@ -145,7 +163,7 @@ impl<'a> Archive<'a> {
                 continue;
             }
             let name = sparse_name.take().or(long_name.take()).unwrap_or_else(|| header.path_bytes().into_owned());
-            let (name, is_sparse) = (String::from_utf8_lossy(&name), std::mem::take(&mut is_sparse));
+            let (name, is_sparse) = (decode_name(&name, UTF_8), std::mem::take(&mut is_sparse));
             self.last = Some(self.location.member(&name).name);
             if is_label || kind.is_dir() || name.ends_with('/') {
                 continue;
@@ -157,8 +175,12 @@ impl<'a> Archive<'a> {
                         Error::data("sparse tar members cannot be read; unpack the archive").in_file(&location.name)
                     );
                 }
-                EntryType::Regular | EntryType::Continuous => return Ok(Some((location, Some(len)))),
-                EntryType::Link | EntryType::Symlink => return Ok(Some((location, None))),
+                EntryType::Regular | EntryType::Continuous => {
+                    let is_new = self.names.insert(xxh3_64(location.name.as_bytes()));
+                    let is_read = is_new || Naming::of(&name, false) == Naming::Document;
+                    return Ok(Some((location, if is_read { Member::File(len) } else { Member::Repeat })));
+                }
+                EntryType::Link | EntryType::Symlink => return Ok(Some((location, Member::Link))),
                 _ => location.skip(),
             }
         }
@@ -175,18 +197,31 @@ impl<'a> Archive<'a> {
         if passed.map_err(|error| Error::from(error).in_file(name))? < std::mem::take(&mut self.unread) {
             return Err(cut_off().in_file(name));
         }
-        let mut marked = false;
+        let mut zeros = 0;
         loop {
             let mut record = [0; RECORD as usize];
             let len = io::copy(&mut (&mut self.source).take(RECORD), &mut &mut record[..])?;
             match (len, record == [0; RECORD as usize]) {
-                (RECORD, true) => marked = true,
-                (RECORD, false) if is_tar_header(&record) => return Ok(Some(record)),
-                (RECORD, false) => return Err(self.damaged_header()),
-                (_, true) if marked => return Ok(None),
+                (RECORD, true) => zeros += 1,
+                (RECORD, false) if !is_tar_header(&record) => return Err(self.damaged_header()),
+                (RECORD, false) if zeros == 0 => return Ok(Some(record)),
+                (RECORD, false) => return self.pass_end_mark(zeros).map(|()| Some(record)),
+                (_, true) if zeros > BLOCKING_FACTORS[0] + 1 => return self.pass_end_mark(zeros).map(|()| None),
+                (_, true) if zeros > 0 => return Ok(None),
                 _ => return Err(Error::data(format!("the tar archive is cut off {}", self.position()))),
             }
         }
+    }
+
+    /// Fails unless so many records of zeros are an end mark with the padding that a writer gives it.
+    fn pass_end_mark(&mut self, zeros: u64) -> Result<()> {
+        let records = std::mem::take(&mut self.records).saturating_add(zeros);
+        self.names.clear();
+        if BLOCKING_FACTORS.iter().any(|&factor| records % factor == 0 && (2..factor + 2).contains(&zeros)) {
+            return Ok(());
+        }
+        let (bytes, position) = (zeros * RECORD, self.position());
+        Err(Error::data(format!("the tar archive has {bytes} zero bytes {position}, where members may have been")))
     }
 
     fn read_bytes(&mut self, len: u64) -> Result<Vec<u8>> {
@@ -204,10 +239,19 @@ impl<'a> Archive<'a> {
     }
 }
 
+#[derive(PartialEq)]
+enum Member {
+    /// A regular file of this length.
+    File(u64),
+    Link,
+    /// A file with the name of an earlier one.
+    Repeat,
+}
+
 /// What follows a group of members.
 enum Next<'a> {
     More,
-    Link(Location<'a>),
+    Unread(Location<'a>, Member),
     Large(Location<'a>, u64),
     End,
 }

@@ -7,6 +7,7 @@ use rawzip::{CompressionMethod, ReaderAt, ZipArchive, ZipArchiveEntryWayfinder, 
 
 use super::members::{ReadFile, read_members};
 use super::npz;
+use super::zip_names::Names;
 use crate::error::{Error, Result};
 use crate::input::array::{self, is_katago_array};
 use crate::input::detect::{Codec, Format};
@@ -15,13 +16,14 @@ use crate::input::sources::decompress;
 use crate::input::sources::{Region, Source, Stream};
 use crate::pipeline::{Output, Task};
 
-/// A longer directory is read in pages of this many members, so that memory does not grow with it.
+/// A longer directory is read in pages of this many members, so that their names are not all held.
 const PAGE: usize = 1 << 15;
 const MEMBERS_A_TASK: usize = 128;
 
 struct Archive<'a> {
     region: Region<'a>,
     zip: ZipArchive<Region<'a>>,
+    names: Names,
     read_file: ReadFile<'a>,
 }
 
@@ -60,7 +62,9 @@ pub(in crate::input) fn read<'a>(
     let zip = ZipLocator::new()
         .locate_in_reader(region.clone(), &mut buffer, region.len())
         .map_err(|(_, error)| damaged(error))?;
-    let archive = Arc::new(Archive { region, zip, read_file });
+    buffer.resize(rawzip::MAX_CENTRAL_DIRECTORY_RECORD_SIZE);
+    let names = Names::survey(&zip, &mut buffer).map_err(damaged)?;
+    let archive = Arc::new(Archive { region, zip, names, read_file });
     let (page, more) = archive.page(location, 0)?;
     let is_npz = page.iter().any(|member| member.name.ends_with(".npy") || is_katago_array(&member.name));
     let names: Vec<&str> = page.iter().map(|member| &*member.name).collect();
@@ -107,12 +111,14 @@ impl<'a> Archive<'a> {
             if page.len() == PAGE || name_bytes > PAGE * 128 {
                 return Ok((page, Some(index)));
             }
-            if index >= first && !entry.is_dir() {
-                let name: Box<str> = String::from_utf8_lossy(entry.file_path().as_ref()).into();
+            if index >= first
+                && !entry.is_dir()
+                && let Some(name) = self.names.of(&entry, index)
+            {
                 name_bytes += name.len();
                 let (encrypted, is_link) = (entry.flags().is_encrypted(), entry.mode().is_symlink());
                 page.push(Member {
-                    name,
+                    name: name.into(),
                     wayfinder: entry.wayfinder(),
                     method: entry.compression_method(),
                     crc: entry.crc32(),

@@ -26,9 +26,6 @@ enum State<R: BufRead> {
     Frame(Box<FrameDecoder<FrameBytes<R>>>),
 }
 
-/// The magic number, which was read already, and the rest of the frame.
-type FrameBytes<R> = io::Chain<io::Cursor<[u8; 4]>, WithinFrame<R>>;
-
 impl<R: BufRead> Lz4Decoder<R> {
     pub fn new(input: R) -> Self {
         Lz4Decoder { state: Some(State::Between { input, in_legacy_frame: false }), legacy_block: Default::default() }
@@ -42,7 +39,7 @@ impl<R: BufRead> Lz4Decoder<R> {
         let magic = read_word(&mut input)?;
         match u32::from_le_bytes(magic) {
             FRAME_MAGIC => {
-                let frame = io::Cursor::new(magic).chain(WithinFrame { input, cut_off: false });
+                let frame = FrameBytes::after_magic(input)?;
                 return Ok(Some(State::Frame(Box::new(FrameDecoder::new(frame)))));
             }
             LEGACY_MAGIC => in_legacy_frame = true,
@@ -81,10 +78,11 @@ impl<R: BufRead> Read for Lz4Decoder<R> {
                         self.state = Some(State::Frame(frame));
                         return Ok(len);
                     }
-                    let WithinFrame { input, cut_off: false } = frame.into_inner().into_inner().1 else {
-                        return Err(io::ErrorKind::UnexpectedEof.into());
-                    };
-                    Some(State::Between { input, in_legacy_frame: false })
+                    match frame.get_ref() {
+                        FrameBytes { is_cut_off: true, .. } => return Err(io::ErrorKind::UnexpectedEof.into()),
+                        FrameBytes { has_ended: false, .. } => Some(State::Frame(frame)),
+                        _ => Some(State::Between { input: frame.into_inner().input, in_legacy_frame: false }),
+                    }
                 }
             };
         }
@@ -96,14 +94,45 @@ fn read_word(input: &mut impl Read) -> io::Result<[u8; 4]> {
     input.read_exact(&mut word).map(|()| word)
 }
 
-/// Notes an end of input within a frame, which `lz4_flex` takes for the frame's end if it comes between two blocks.
-struct WithinFrame<R> {
+/// The bytes of one frame. `lz4_flex` answers alike at an end mark, an empty block and an end of input between two
+/// blocks, so the blocks are followed here to tell these apart.
+struct FrameBytes<R> {
     input: R,
-    cut_off: bool,
+    /// The magic number or a block's length, which has been read and is still to be handed on.
+    word: io::Cursor<[u8; 4]>,
+    /// The bytes from there to the next block's length.
+    rest: u64,
+    has_block_checksums: bool,
+    has_ended: bool,
+    is_cut_off: bool,
 }
 
-impl<R: Read> Read for WithinFrame<R> {
+impl<R: BufRead> FrameBytes<R> {
+    fn after_magic(mut input: R) -> io::Result<Self> {
+        let flags = *input.fill_buf()?.first().ok_or(io::ErrorKind::UnexpectedEof)?;
+        let [has_dictionary, has_content_size, has_block_checksums] = [0, 3, 4].map(|bit| flags >> bit & 1 == 1);
+        let rest = 3 + 4 * u64::from(has_dictionary) + 8 * u64::from(has_content_size);
+        let word = io::Cursor::new(FRAME_MAGIC.to_le_bytes());
+        Ok(FrameBytes { input, word, rest, has_block_checksums, has_ended: false, is_cut_off: false })
+    }
+}
+
+impl<R: Read> Read for FrameBytes<R> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        self.input.read(buffer).inspect(|&len| self.cut_off |= len == 0 && !buffer.is_empty())
+        if self.word.position() == 4 && self.rest == 0 {
+            self.is_cut_off = true;
+            let word = read_word(&mut self.input)?;
+            (self.word, self.has_ended, self.is_cut_off) = (io::Cursor::new(word), word == [0; 4], false);
+            // The top bit says that the block is stored. After the end mark only the content's checksum can come.
+            let len = u64::from(u32::from_le_bytes(word) & u32::MAX >> 1);
+            self.rest = len + 4 * u64::from(self.has_block_checksums || self.has_ended);
+        }
+        if self.word.position() < 4 {
+            return self.word.read(buffer);
+        }
+        let len = (&mut self.input).take(self.rest).read(buffer)?;
+        self.rest -= len as u64;
+        self.is_cut_off |= len == 0 && !buffer.is_empty();
+        Ok(len)
     }
 }

@@ -2,11 +2,10 @@
 
 use std::io::{BufReader, Read};
 
-use encoding_rs::Encoding;
 use encoding_rs_io::{DecodeReaderBytes, DecodeReaderBytesBuilder};
 
 /// Reads `input` as UTF-8. A byte order mark selects UTF-8 or UTF-16, and is removed. Text without one
-/// is taken to be in `unmarked`, or is passed on as it is if that is `None`.
-pub fn decode_text<R: Read>(input: R, unmarked: Option<&'static Encoding>) -> BufReader<DecodeReaderBytes<R, Vec<u8>>> {
-    BufReader::new(DecodeReaderBytesBuilder::new().encoding(unmarked).bom_override(true).strip_bom(true).build(input))
+/// is passed on as it is.
+pub fn decode_text<R: Read>(input: R) -> BufReader<DecodeReaderBytes<R, Vec<u8>>> {
+    BufReader::new(DecodeReaderBytesBuilder::new().strip_bom(true).build(input))
 }

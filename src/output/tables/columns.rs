@@ -5,7 +5,7 @@ use super::cell::Cell;
 use super::cell::ColumnType;
 use crate::batch::Run;
 use crate::board::{Color, Sides};
-use crate::record::Field;
+use crate::record::{Field, Terms};
 use crate::settings::{GameDetail, Needs};
 
 /// A column of a table of boards.
@@ -51,7 +51,8 @@ impl Column {
     pub(crate) fn needs(columns: &[Column]) -> Needs {
         let has_meta = columns.iter().any(|column| matches!(column, Column::Meta(_)));
         let games = if has_meta { GameDetail::Info } else { GameDetail::Number };
-        Needs { planes: columns.contains(&Column::ToMove), ..Needs::games(games) }
+        let terms = if columns.contains(&Column::Meta(Field::Komi)) { Terms::Komi } else { Terms::None };
+        Needs { planes: columns.contains(&Column::ToMove), terms, ..Needs::games(games) }
     }
 
     /// Its name after the first four columns. There, `case` is the number in the output of `convert`.

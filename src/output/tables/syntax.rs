@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use super::cell::Cell;
 use super::format::TableFormat;
-use crate::error::printable;
+use crate::error::{printable, printable_json};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Syntax {
@@ -65,7 +65,8 @@ impl Syntax {
             (Cell::Date(date), _) => self.write(&date.to_string().into(), out),
             (Cell::Text(text), Syntax::Csv) => out.extend_from_slice(csv_text(text).as_bytes()),
             // Writing a string to memory cannot fail.
-            (Cell::Text(text), _) => _ = serde_json::to_writer(out, text),
+            (Cell::Text(text), _) if text.bytes().all(|byte| byte < 0x7F) => _ = serde_json::to_writer(out, text),
+            (Cell::Text(text), _) => out.extend_from_slice(printable_json(serde_json::json!(text)).as_bytes()),
         }
     }
 }

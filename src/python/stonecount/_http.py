@@ -3,18 +3,18 @@
 import os
 import re
 from collections import defaultdict, deque
-from collections.abc import Awaitable, Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
-from html.parser import HTMLParser
 from http import HTTPStatus
 from typing import Any
-from urllib.parse import unquote, urldefrag, urljoin, urlsplit
+from urllib.parse import unquote, urljoin, urlsplit
 
 import aiohttp
-import tenacity
 
-from ._filesystems import FileRef, Filesystem, Info, Search, describe, length_and_stamp
+from ._filesystems import FileRef, Filesystem, describe, length_and_stamp
+from ._http_pages import Link, Page, folder_place_of, place_of, selection_of, url_names
+from ._http_replies import BadReply, true_errors
+from ._search import Info, Search
 
 _CHUNK_BYTES = 4 << 20
 #: A listing of this length has about a million files.
@@ -22,153 +22,7 @@ _MAX_LISTING_BYTES = 128 << 20
 _MAX_PAGES = 1000
 #: A server may follow a loop of symbolic links for ever.
 _MAX_DEPTH = 32
-#: aiohttp's default allows five minutes for the whole reply, which a large file outlasts.
-_SILENCE = aiohttp.ClientTimeout(sock_connect=300, sock_read=300)
-_ATTEMPTS = 5
-_BACKOFF = tenacity.wait_exponential(multiplier=0.25)
-_MAX_RETRY_AFTER_SECONDS = 10
-_PASSING_STATUSES = {408, 429, 500, 502, 503, 504}
 _HTML = ("text/html", "application/xhtml+xml")
-#: These keys of a query change how a listing looks, but not what it holds.
-_VIEW_KEYS = {"C", "O", "F", "V", "N", "M", "S", "D", "sort", "order", "layout"}
-_PAGER_LABEL = re.compile(
-    r"\W*(next|prev(ious)?|older|newer|more|first|last|[下上]一[页頁]|次へ|다음)( page)?\W*|[>»→]+", re.I
-)
-_PAGER_TARGET = re.compile(r"\b(p|page|index|offset|start)[-_/=]?\d+(\.html?|/|&.*)?$", re.I)
-
-
-class _BadReply(Exception):
-    """It is no `OSError`, since fsspec takes those for a missing file."""
-
-    def __init__(self, reply: Any, fault: str) -> None:
-        super().__init__(fault)
-        self.status: int = reply.status
-        self.retry_after: str = reply.headers.get("Retry-After", "")
-        reply.close()
-
-
-def _is_passing(error: BaseException) -> bool:
-    if isinstance(error, _BadReply):
-        return error.status in _PASSING_STATUSES
-    is_lasting = isinstance(error, aiohttp.ClientSSLError | aiohttp.ServerTimeoutError)
-    return isinstance(error, aiohttp.ClientConnectionError) and not is_lasting
-
-
-def _pause(state: tenacity.RetryCallState) -> float:
-    asked = getattr(state.outcome and state.outcome.exception(), "retry_after", "")
-    return max(_BACKOFF(state), min(int(asked), _MAX_RETRY_AFTER_SECONDS) if asked.isdecimal() else 0)
-
-
-def _is_range(asked: str, sent: str) -> bool:
-    """Whether the header `Content-Range: sent` answers `Range: asked`."""
-    wanted, got = re.fullmatch(r"bytes=(\d+)-(\d*)", asked), re.fullmatch(r"bytes[ =](\d+)-(\d+)/(\d+|\*)", sent)
-    if not (wanted and got):
-        return False
-    ends = ([int(wanted[2])] if wanted[2] else []) + ([int(got[3]) - 1] if got[3] != "*" else [])
-    return int(got[1]) == int(wanted[1]) and int(got[2]) == min(ends, default=int(got[2]))
-
-
-async def _check_and_retry(request: Any, send: Callable[[Any], Awaitable[Any]]) -> Any:
-    """aiohttp calls this for each request, so it also covers those of fsspec's caches and archives."""
-
-    async def attempt() -> Any:
-        reply = await send(request)
-        # fsspec understands these two.
-        if reply.status >= 400 and reply.status not in (404, 416):
-            raise _BadReply(reply, f"HTTP {reply.status} {reply.reason}")
-        asked, sent = request.headers.get("Range", "bytes=0-"), reply.headers.get("Content-Range", "no range")
-        if reply.status == HTTPStatus.PARTIAL_CONTENT and not _is_range(asked, sent):
-            raise _BadReply(reply, f"the server sent {sent} for the range {asked}")
-        return reply
-
-    # fsspec follows a failed HEAD with a GET.
-    stop = tenacity.stop_after_attempt(1 if request.method == "HEAD" else _ATTEMPTS)
-    retry = tenacity.retry_if_exception(_is_passing)
-    return await tenacity.AsyncRetrying(stop=stop, wait=_pause, retry=retry, reraise=True)(attempt)
-
-
-def with_checks(options: dict[str, Any]) -> dict[str, Any]:
-    """The options of fsspec's HTTP file system, with a client that checks replies and retries passing faults."""
-    client = {"timeout": _SILENCE, **(options.get("client_kwargs") or {})}
-    return {**options, "client_kwargs": {**client, "middlewares": (_check_and_retry, *client.get("middlewares", ()))}}
-
-
-@contextmanager
-def true_errors(url: str) -> Iterator[None]:
-    """Raises each fault as an `OSError` that names it, also where fsspec has called it a missing file."""
-    try:
-        yield
-    except (FileNotFoundError, _BadReply, aiohttp.ClientError) as error:
-        fault = error.__cause__ if isinstance(error, FileNotFoundError) else error
-        status = getattr(fault, "status", None)
-        if fault is None or status == HTTPStatus.NOT_FOUND:
-            raise
-        kind = PermissionError if status in (HTTPStatus.UNAUTHORIZED, HTTPStatus.FORBIDDEN) else OSError
-        raise kind(f"{url}: {str(fault) or type(fault).__name__}") from fault
-
-
-def _names(url: str) -> list[str]:
-    return [unquote(name, errors="surrogateescape") for name in urlsplit(url).path.split("/") if name]
-
-
-def _selection(url: str) -> str:
-    """The query of `url`, without the keys that only sort a listing."""
-    fields = re.split("[&;]", urlsplit(url).query)
-    return "&".join(field for field in fields if field and field.partition("=")[0] not in _VIEW_KEYS)
-
-
-def _place(url: str) -> str:
-    """The same for all spellings of a URL. A server behind a proxy may write its links with another scheme."""
-    return "/".join([urlsplit(url).netloc.rpartition("@")[2].lower(), *_names(url)]) + "?" + _selection(url)
-
-
-def _folder_place(url: str) -> str:
-    return _place(url.partition("?")[0]).removesuffix("?") + "/"
-
-
-@dataclass
-class _Link:
-    url: str
-    is_next: bool
-    label: str = ""
-
-    def looks_like_pager(self, folder_depth: int) -> bool:
-        label = self.label.strip()
-        # A file or folder may well be called `next`.
-        if [label.rstrip("/@")] == _names(self.url)[folder_depth:]:
-            return False
-        return bool(_PAGER_LABEL.fullmatch(label) or _PAGER_TARGET.search(self.url))
-
-
-class _Page(HTMLParser):
-    """The links of a page. fsspec's `ls` loses unquoted ones and names such as `http.sgf`, and sees no next page."""
-
-    def __init__(self, url: str) -> None:
-        super().__init__()
-        self.url = self._base = url
-        self.length = 0
-        self.links: list[_Link] = []
-        self._open: _Link | None = None
-
-    def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
-        values = dict(attrs)
-        if not (target := values.get("href")):
-            return
-        url = urldefrag(urljoin(self._base, target.strip())).url
-        link = _Link(url, "next" in (values.get("rel") or "").lower().split())
-        if tag == "base":
-            self._base = url
-        elif tag == "a" or link.is_next:
-            self.links.append(link)
-            self._open = link if tag == "a" else None
-
-    def handle_data(self, data: str) -> None:
-        if self._open:
-            self._open.label += data
-
-    def handle_endtag(self, tag: str) -> None:
-        if tag == "a":
-            self._open = None
 
 
 class HttpServer:
@@ -211,7 +65,7 @@ class HttpServer:
     def _read_cached(self, url: str, start: int, end: int | None) -> Iterator[bytes]:
         try:
             yield from Filesystem(self._filesystem).chunks(url, start, end)
-        except (aiohttp.ClientError, _BadReply):
+        except (aiohttp.ClientError, BadReply):
             # The cache keeps what has arrived, and would give it to the next call as the whole file.
             if kept := self._filesystem._check_file(url):
                 os.remove(kept if isinstance(kept, str) else kept[1])
@@ -227,7 +81,7 @@ class HttpServer:
 
     def files(self, url: str, path: str) -> list[FileRef]:
         """The files of `url`, a file, folder or glob. `path` is the same without any caches before it."""
-        folder, pattern, self._top_depth = path, [], len(_names(path))
+        folder, pattern, self._top_depth = path, [], len(url_names(path))
         try:
             info = self._info(path)
         except OSError:
@@ -249,18 +103,18 @@ class HttpServer:
         ]
 
     def names(self, path: str) -> list[str]:
-        return _names(path)
+        return url_names(path)
 
     def follow(self, path: str, place: str) -> tuple[str, Info]:
         """A redirect is the only link that HTTP shows."""
         info = self._info(path)
         if info["url"].endswith("/") and info.get("mimetype") in _HTML:
             info["type"], self._redirected[path.rstrip("/")] = "directory", info["url"]
-        return _place(info["url"]), info
+        return place_of(info["url"]), info
 
     def ls(self, folder: str) -> list[Info]:
         folder = folder.rstrip("/")
-        if len(_names(folder)) > self._top_depth + _MAX_DEPTH:
+        if len(url_names(folder)) > self._top_depth + _MAX_DEPTH:
             raise OSError(f"{folder}: folders are nested more than {_MAX_DEPTH} deep")
         if folder in self._listings:
             return self._listings[folder]
@@ -268,7 +122,7 @@ class HttpServer:
             raise OSError(f"{folder}/: the listing is not HTML")
         return listing
 
-    def _page(self, url: str, max_bytes: int) -> _Page | None:
+    def _page(self, url: str, max_bytes: int) -> Page | None:
         """The page at `url`, or None if that is no HTML."""
         content = bytearray()
         with self._get(url, {}) as reply:
@@ -281,8 +135,8 @@ class HttpServer:
                     return None
                 if len(content) > max_bytes:
                     raise OSError(f"{url}: the listing is over {_MAX_LISTING_BYTES >> 20} MiB")
-        page = _Page(str(reply.r.url))
-        page.links += (_Link(str(link["url"]), is_next=True) for link in reply.r.links.getall("next", ()))
+        page = Page(str(reply.r.url))
+        page.links += (Link(str(link["url"]), is_next=True) for link in reply.r.links.getall("next", ()))
         page.length = len(content)
         page.feed(content.decode(errors="replace"))
         return page
@@ -292,18 +146,18 @@ class HttpServer:
         if not (first := self._page(url, _MAX_LISTING_BYTES)):
             return None
         base = urljoin(first.url, ".")
-        inside, host, depth = _folder_place(base), _folder_place(urljoin(base, "/")), len(_names(base))
+        inside, host, depth = folder_place_of(base), folder_place_of(urljoin(base, "/")), len(url_names(base))
         pages, spare_bytes, targets = deque([first]), _MAX_LISTING_BYTES - first.length, set()
-        asked, page_places = {url, first.url}, {_place(url), _place(first.url), _place(base)}
+        asked, page_places = {url, first.url}, {place_of(url), place_of(first.url), place_of(base)}
         while pages:
             page = pages.popleft()
-            own = {inside, _folder_place(page.url), _folder_place(first.url)}
+            own = {inside, folder_place_of(page.url), folder_place_of(first.url)}
             for link in page.links:
-                location = _folder_place(link.url)
+                location = folder_place_of(link.url)
                 if link.is_next and not location.startswith(host):
                     raise OSError(f"{url}: the listing goes on at another server, {link.url}")
                 # A query to the folder itself may select more files, whatever its keys are called.
-                is_query = location in own and _selection(link.url) not in ("", _selection(page.url))
+                is_query = location in own and selection_of(link.url) not in ("", selection_of(page.url))
                 is_pager = location.startswith(host) and location not in own and link.looks_like_pager(depth)
                 if (link.is_next or is_query or is_pager) and link.url not in asked:
                     asked.add(link.url)
@@ -311,13 +165,13 @@ class HttpServer:
                         raise OSError(f"{url}: the listing has over {_MAX_PAGES} pages")
                     if further := self._page(link.url, spare_bytes):
                         pages.append(further)
-                        page_places.add(_place(link.url))
+                        page_places.add(place_of(link.url))
                         spare_bytes -= further.length
                     if link.is_next and not (further and _links_into(further, inside)):
                         raise OSError(f"{url}: the listing's next page, {link.url}, is no listing of this folder")
                 if location.startswith(inside) and location not in own:
                     targets.add(link.url)
-        return self._entries(base, [_below(link, depth) for link in targets if _place(link) not in page_places])
+        return self._entries(base, [_below(link, depth) for link in targets if place_of(link) not in page_places])
 
     def _entries(self, folder: str, targets: list[str]) -> list[Info]:
         """One entry for each name in `folder`, however often and in whatever spelling `targets` lead to it."""
@@ -332,20 +186,20 @@ class HttpServer:
                 # A folder's own listing covers the links into it.
                 if all(path.partition("?")[0] for path in inner):
                     self._listings[url] = self._entries(url + "/", inner)
-                entries.append({"name": url, "place": _place(url), "type": "directory"})
+                entries.append({"name": url, "place": place_of(url), "type": "directory"})
                 continue
-            queries = {_selection(folder + target) for target in spellings}
+            queries = {selection_of(folder + target) for target in spellings}
             if "" not in queries:
                 if len(queries) > 1:
                     raise OSError(f"{url}: the listing links to it with several queries, which may be one file or many")
                 url = folder + spellings[0]
-            entries.append({"name": url, "place": _place(url), "type": "file", "islink": True})
+            entries.append({"name": url, "place": place_of(url), "type": "file", "islink": True})
         return entries
 
 
-def _links_into(page: _Page, folder_place: str) -> bool:
+def _links_into(page: Page, folder_place: str) -> bool:
     """Whether `page` lies in the folder or links to something there."""
-    return any(_folder_place(url).startswith(folder_place) for url in [page.url, *(link.url for link in page.links)])
+    return any(folder_place_of(url).startswith(folder_place) for url in [page.url, *(link.url for link in page.links)])
 
 
 def _below(url: str, depth: int) -> str:

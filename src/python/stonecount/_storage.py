@@ -10,7 +10,8 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
 from . import _native
-from ._filesystems import FileRef, Filesystem, Search, path_link
+from ._filesystems import FileRef, Filesystem, path_link
+from ._search import Search
 
 if TYPE_CHECKING:
     from ._http import HttpServer
@@ -41,7 +42,7 @@ def _http_scheme(url: str) -> str | None:
 def _true_errors(url: str) -> AbstractContextManager[None]:
     if not _http_scheme(url):
         return nullcontext()
-    from ._http import true_errors
+    from ._http_replies import true_errors
 
     return true_errors(url)
 
@@ -103,7 +104,8 @@ class Session:
             return archive[1], archive[1].path_of(links[0])
         options = self._options
         if scheme := _http_scheme(url):
-            from ._http import HttpServer, with_checks
+            from ._http import HttpServer
+            from ._http_replies import with_checks
 
             # Options that name no protocol belong to the first link.
             own = options.get(scheme, {})

@@ -12,8 +12,8 @@ use rayon::prelude::*;
 use super::options::ResourceArgs;
 use crate::cli::reading::inputs;
 use crate::cli::threads::ThreadArgs;
-use crate::cli::{Status, by_ending, progress, say};
-use crate::error::{Error, Result, plural, printable};
+use crate::cli::{Status, by_ending, progress, remark, say};
+use crate::error::{Error, Result, plural, printable, printable_json};
 use crate::ewn::analysis::Analyst;
 use crate::ewn::record::{self, Entry};
 use crate::output::Destination;
@@ -92,7 +92,7 @@ pub(super) fn run(args: &Args) -> Result<Status> {
                 panels.extend(charted.then(|| game.to_panel()));
                 match format {
                     Format::Text => bar.suspend(|| out.put(game.to_text().as_bytes()))?,
-                    Format::Json => bar.suspend(|| out.put(format!("{}\n", game.to_json()).as_bytes()))?,
+                    Format::Json => bar.suspend(|| out.put((printable_json(game.to_json()) + "\n").as_bytes()))?,
                     Format::Svg => {}
                 }
             }
@@ -127,7 +127,7 @@ fn read_all(args: &Args) -> Result<(Vec<(String, Entry)>, Status)> {
                 _ if args.game.is_some_and(|wanted| wanted != count) => {}
                 Ok(entry) => {
                     if !entry.record.start().is_start() {
-                        say(format_args!("{}: game {count}: note: it begins in mid-game", printable(&name)));
+                        remark(format_args!("{}: game {count}: note: it begins in mid-game", printable(&name)));
                     }
                     games.push((name.clone(), entry));
                 }

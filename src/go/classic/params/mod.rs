@@ -86,7 +86,7 @@ impl Params {
     pub fn from_bytes(bytes: &[u8]) -> Result<Params> {
         // An editor may have saved it with a byte order mark, or as UTF-16.
         let mut decoded = Vec::new();
-        decode_text(bytes, None).read_to_end(&mut decoded)?;
+        decode_text(bytes).read_to_end(&mut decoded)?;
         let text = String::from_utf8_lossy(&decoded);
         let File { format, version, .. } = File::<IgnoredAny>::parse(&text).map_err(Error::data)?;
         let fitted = match version {

@@ -15,7 +15,7 @@ use serde_json::{Map, Value, json};
 use self::fields::{Complaint, Fields};
 use self::query::Query;
 use self::queue::{Job, Queue};
-use crate::error::Result;
+use crate::error::{Result, printable_json};
 use crate::go::engine::{AnalysisOptions, Analyzer, Limits, Reports, Snapshot};
 use crate::pipeline::lock;
 
@@ -43,7 +43,7 @@ struct Connection<'a> {
 
 impl Connection<'_> {
     fn send(&self, response: impl Into<Value>) {
-        let written = lock(&self.output).0.write_all(format!("{}\n", response.into()).as_bytes());
+        let written = lock(&self.output).0.write_all((printable_json(response.into()) + "\n").as_bytes());
         self.check(written.map_err(Into::into));
     }
 

@@ -23,6 +23,8 @@ pub struct Report<'a> {
     pub record: &'a GameRecord,
     /// The file, and the game's number in it.
     pub place: String,
+    /// The komi that was taken, if neither the record nor the user gave one.
+    pub guessed_komi: Option<f32>,
 }
 
 /// The moves of one player in one phase, and the points that they lost.
@@ -41,7 +43,8 @@ impl Report<'_> {
         let info = &self.record.info;
         let [black, white] = [Field::BlackPlayer, Field::WhitePlayer].map(|field| info.text(field).unwrap_or("?"));
         let result = info.text(Field::Result).map(|result| format!(", {result}")).unwrap_or_default();
-        format!("{black} (Black) against {white} (White){result}")
+        let komi = self.guessed_komi.map(|komi| format!(", komi {komi} assumed")).unwrap_or_default();
+        format!("{black} (Black) against {white} (White){result}{komi}")
     }
 
     fn explanation(&self, turn: &TurningPoint) -> String {

@@ -50,6 +50,7 @@ impl Report<'_> {
         };
         let positions = self.review.course.iter().enumerate().map(|(number, it)| self.position(number, it.standing));
         json!({
+            "guessed_komi": self.guessed_komi,
             "positions": positions.collect::<Value>(),
             "turning_points": self.review.turning_points.iter().map(turn).collect::<Value>(),
         })
