@@ -260,7 +260,7 @@ pub(crate) fn character(bytes: &[u8]) -> String {
     match (first, bytes.first()) {
         (Some(c), _) if c == ' ' || c.is_ascii_graphic() => format!("'{c}'"),
         (Some(c), _) if !c.is_ascii() => format!("'{c}' (U+{:04X})", u32::from(c)),
-        (_, Some(0)) => "byte 0x00 (UTF-16 is read only with a byte order mark)".into(),
+        (_, Some(0)) => "byte 0x00 (UTF-16 needs a byte order mark)".into(),
         (_, Some(byte)) => format!("byte 0x{byte:02X}"),
         (_, None) => "nothing".into(),
     }

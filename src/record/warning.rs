@@ -21,7 +21,7 @@ impl Warning {
         let on_term = |topic, message: Option<String>| Some(Warning(topic, Note { at_move: None, message: message? }));
         let komi = info.filter(|_| terms >= Terms::Komi).and_then(GameInfo::komi_warning);
         let rules = info.filter(|_| terms >= Terms::KomiAndRules).and_then(GameInfo::rules_warning);
-        let on_moves = flaw.map(|note| Warning(Topic::Record, note));
+        let on_moves = flaw.map(|note| Warning(note.topic(), note));
         [on_moves, on_term(Topic::Komi, komi), on_term(Topic::Rules, rules)].into_iter().flatten().collect()
     }
 

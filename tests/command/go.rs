@@ -2,6 +2,7 @@
 #![cfg(feature = "go")]
 
 mod evaluate;
+mod guesses;
 mod life;
 mod network;
 mod nothing_lost;
@@ -274,7 +275,7 @@ fn flags_fill_in_only_what_the_input_leaves_out() {
     scratch.ok("stonecount convert end.sgf -o end.txt");
     let row = |arguments: &str| scratch.json(&format!("stonecount go analyze --format jsonl {arguments}"));
     let (usual, other) = (row("end.txt 2> warning"), row("end.txt --komi -3.5 2> warning"));
-    assert_eq!((&usual["to_move"], &usual["komi"]), (&"Black".into(), &6.5.into()));
+    assert_eq!((&usual["to_move"], &usual["komi"]), (&().into(), &6.5.into()));
     assert!((other["lead"].as_f64().unwrap() - usual["lead"].as_f64().unwrap() - 10.0).abs() < 0.02);
     assert_eq!(row("end.txt --to-move white --komi 0")["to_move"], "White");
     assert_eq!(row("end.sgf --komi 30 --to-move black"), row("end.sgf"));
@@ -410,7 +411,7 @@ fn all_but_the_known_hard_capture_problems_get_their_listed_answers() {
     let rows: Vec<Vec<&str>> = table.lines().skip(1).map(|line| line.split('\t').collect()).collect();
     let lines: Vec<String> =
         rows.iter().map(|row| format!("loadsgf {}\n{}", folder.join(row[1]).display(), row[2])).collect();
-    let replies = gtp(&Scratch::new(), "", &lines.iter().map(String::as_str).collect::<Vec<_>>());
+    let replies = gtp(&Scratch::new(), "--komi 0", &lines.iter().map(String::as_str).collect::<Vec<_>>());
     assert_eq!(replies.len(), 2 * rows.len());
     // Each word of a listed answer is plain, or a choice in brackets. A listed code without a move takes any move.
     let is_listed = |row: &[&str], reply: &str| {

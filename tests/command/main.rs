@@ -15,16 +15,19 @@ mod frames;
 mod games;
 mod go;
 mod looking;
+mod lost_games;
 mod nothing_lost;
 mod other_dumps;
 mod overwriting;
 mod plumbing;
+mod record_values;
 mod servers;
 mod splits;
 mod stored;
 mod stored_games;
 #[path = "../support/mod.rs"]
 mod support;
+mod warnings;
 
 use std::fs;
 use std::path::PathBuf;

@@ -120,8 +120,8 @@ fn a_review_adds_no_terms_and_replaces_only_a_review() {
     scratch.says("stonecount go review a.sgf --visits 2 --komi 5.5 --rules chinese -o r.sgf", 0, &["Uchikomi"]);
     let review = scratch.read("r.sgf");
     assert!(review.contains("RU[Uchikomi]") && !review.contains("KM[") && !review.contains("HA["), "{review}");
-    scratch.ok("stonecount go review b.sgf --visits 2 -o r.sgf");
-    assert!(!scratch.read("r.sgf").contains("RU["));
+    scratch.says("stonecount go review b.sgf --visits 2 -o r.sgf", 0, &["the usual komi, here 6.5"]);
+    assert!(!scratch.read("r.sgf").contains("RU[") && !scratch.read("r.sgf").contains("KM["));
     scratch.says("stonecount go review b.sgf --format text -o r.sgf", 2, &["holds boards or games"]);
 }
 

@@ -10,7 +10,7 @@ use crate::support::Dump;
 
 /// The path arguments that name outputs. Every other one is taken for an input.
 const OUTPUTS: [&str; 6] = ["output", "plot", "index", "svg", "dir", "records"];
-const GAME: &str = "(;SZ[9];B[aa];W[bb])";
+const GAME: &str = "(;KM[7]SZ[9];B[aa];W[bb])";
 
 /// A command without subcommands, as clap defines it.
 struct Leaf {

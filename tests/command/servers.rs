@@ -69,7 +69,7 @@ fn a_damaged_record_is_reported_and_not_dropped() {
         ("wbaduk.ngf", "$d", "cut off"),
         ("wbaduk.ngf", "s/PMACW/PMAC?/", "move 2: line 14"),
         ("wbaduk.ngf", "2s/13/big/", "line 2"),
-        ("pandanet.ugf", "s/^GG,W1/GZ,W1/", "move 1: line 15"),
+        ("pandanet.ugf", "s/^GG,W1/GZ,W1/", "move 1: line 16"),
         ("ogs.json", "1s/\\[4, 4, 10\\]/[4, 9, 10]/", "off the 9x9 board"),
         ("ogs.json", "1s/}$//", "game 1: the game's JSON is damaged"),
         ("lines.txt", "1s/B\\[pd\\]/B[pd/", "game 1"),

@@ -13,6 +13,32 @@ fn packed_version_1_opens_whole() {
     }
 }
 
+/// The table of boards with their sides to move and komi.
+fn turns(input: &str) -> String {
+    format!("stonecount convert {input} -q -o copy.stones --index i.csv --meta && cut -d, -f1-4,8,15 i.csv")
+}
+
+#[test]
+fn packed_version_2_opens_whole() {
+    let (scratch, packed) = (Scratch::new(), fixture("v2.stones"));
+    scratch.ok(&format!(
+        "{} | cmp - {:?} && cmp copy.stones {packed:?}",
+        turns(&format!("{packed:?}")),
+        fixture("v2-turns.csv")
+    ));
+}
+
+#[test]
+fn turns_cost_under_a_byte_a_board_and_nothing_where_none_is_known() {
+    let game = |number: usize| format!("(;KM[{}.5];B[aa]{})", number * 7 % 11, [";W[bb]", ""][number % 3 % 2]);
+    let scratch = Scratch::with("a", (0..20_000).map(game).collect::<String>());
+    scratch.ok("stonecount gen 300 > bare; stonecount convert bare a bare -o a.stones");
+    assert_eq!(scratch.ok(&turns("a.stones")), scratch.ok(&turns("bare a bare")));
+    scratch.ok("stonecount convert a.stones --to npy | stonecount convert -o plain.stones");
+    let [with, without] = ["a.stones", "plain.stones"].map(|name| std::fs::read(scratch.path(name)).unwrap());
+    assert!(with.len() <= without.len() + 20_000 && without.chunks(16 << 10).all(|block| block[12] == 1));
+}
+
 #[test]
 fn split_summaries_of_version_1_merge() {
     let merged = Scratch::new().json(&format!("stonecount merge {:?}", fixture("v1-summaries.jsonl")));

@@ -89,7 +89,9 @@ fn sound_checksums_do_not_excuse_bad_content() {
     let both = changed(&|block| [32 + 92 + 3, 32 + 92 + 46 + 3].into_iter().for_each(|at| block[at] |= 1));
     assert_fault(both, 354, &["block 3", "boards 355 to 531", "board 356", "row 2, column 6", "both"]);
     assert_fault(changed(&|block| block[32 + 45] |= 2), 354, &["board 355", "off the board"]);
-    assert_fault(changed(&|block| block[12] = 2), 354, &["block 3", "version 2", "newer"]);
+    assert_fault(changed(&|block| block[12] = 3), 354, &["block 3", "version 3", "newer"]);
+    let long_table = changed(&|block| (block[12], block[32 + 177 * 92]) = (2, 40));
+    assert_fault(long_table, 354, &["does not fit"]);
     assert_fault(changed(&|block| block[15] = 1), 354, &["sides differ"]);
     assert_fault(changed(&|block| block[24] = 9), 354, &["does not fit"]);
     assert_fault(changed(&|block| block[BLOCK - 4] = 53), 354, &["does not fit"]);

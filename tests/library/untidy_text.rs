@@ -59,7 +59,6 @@ fn forms(dump: &Dump) -> Vec<(&'static str, Vec<u8>)> {
     let mut forms: Vec<_> = texts.into_iter().map(|(name, text)| (name, text.into_bytes())).collect();
     forms.push(("utf-16le", utf16(&format!("\u{feff}{text}").replace('\n', "\r\n"), u16::to_le_bytes)));
     forms.push(("utf-16be", utf16(&format!("\u{feff}{text}"), u16::to_be_bytes)));
-    forms.push(("utf-16 without a mark", utf16(&text, u16::to_le_bytes)));
     forms
 }
 
@@ -126,4 +125,12 @@ fn a_forced_size_is_enforced() {
     assert_eq!(Counter::new().size(9).counts([Input::bytes(text.as_bytes())]).unwrap().len(), 2);
     let error = Counter::new().size(19).counts([Input::bytes(text.as_bytes())]).unwrap_err();
     assert!(error.to_string().contains(":2:10: board 1: found a short row of 9 cells, expected 19"), "{error}");
+}
+
+#[test]
+fn utf_16_without_a_mark_is_refused_with_its_cause() {
+    for order in [u16::to_le_bytes, u16::to_be_bytes] {
+        let bytes: Vec<u8> = Dump::random(2, 9, 1).text().encode_utf16().flat_map(order).collect();
+        assert!(stonecount::count_slice(&bytes).unwrap_err().to_string().contains("UTF-16 needs a byte order mark"));
+    }
 }

@@ -39,7 +39,7 @@ def test_arrays_take_the_side_to_move_and_komi(network, monkeypatch):
     monkeypatch.setenv("STONECOUNT_NETWORK", str(network))
     with pytest.warns(stonecount.DataWarning, match="to_move=.*komi="):
         assumed = stonecount.evaluate(boards)
-    assert (assumed.game[0], assumed.move[0], assumed.to_move[0], assumed.komi[0]) == (-1, -1, "Black", 6.5)
+    assert (assumed.game[0], assumed.move[0], assumed.to_move[0], assumed.komi[0]) == (-1, -1, None, 6.5)
     black, white = (stonecount.evaluate(boards, to_move=side, komi=0, rules="chinese") for side in ("black", "white"))
     assert black.lead[0] > 3 and black.lead[0] == -white.lead[0]
 

@@ -88,3 +88,11 @@ def test_write_chooses(tmp_path):
     with pytest.raises(stonecount.UsageError, match="from no game"):
         stonecount.write(tmp_path / "b.stones", boards, where="move>=1")
     assert len(stonecount.open(boards)) == 4
+
+
+def test_one_warning_is_raised_for_each_kind():
+    with pytest.warns(stonecount.DataWarning) as caught:
+        stonecount.games(b"(;RU[house];B[aa];W[aa])" * 10 + b"(;B[zz])" * 5)
+    texts = [str(warning.message) for warning in caught]
+    assert [len(text.splitlines()) for text in texts] == [4, 4, 5]
+    assert "and 7 more games with unknown rules" in texts[1]

@@ -4,6 +4,7 @@ use std::cell::RefCell;
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
+use std::sync::Once;
 
 use super::engines::EngineArgs;
 use super::settings::{ResignArgs, SeedArgs, TermsArgs};
@@ -11,7 +12,7 @@ use crate::cli::console::Console;
 use crate::cli::reading::is_stdin;
 use crate::cli::{Status, deliver};
 use crate::error::{Error, Result, printable};
-use crate::go::bulk::{komi_warning, load_game};
+use crate::go::bulk::{guess_warning, load_game};
 use crate::go::classic::reading::Reader;
 use crate::go::protocols::gtp::{self, Files, Session};
 use crate::go::rules::Assumed;
@@ -40,6 +41,7 @@ pub(in crate::cli) struct Args {
 struct SessionFiles<'a> {
     console: &'a Console,
     assumed: Assumed,
+    has_warned: Once,
     inputs: RefCell<BTreeSet<PathBuf>>,
 }
 
@@ -61,8 +63,9 @@ impl Files for SessionFiles<'_> {
     fn load(&self, path: &Path) -> Result<GameRecord> {
         refuse_stream(path)?;
         let game = load_game(Input::path(path), 1, self.console)?;
-        let warn = |&komi: &f32| self.console.report(Severity::Warning, &komi_warning(komi).in_file(&game.file));
-        self.assumed.guessed_komi(&game.record).inspect(warn);
+        if let Some(warning) = guess_warning(self.assumed.guessed_komi(&game.record), None) {
+            self.has_warned.call_once(|| self.console.report(Severity::Warning, &warning.in_file(&game.file)));
+        }
         self.inputs.borrow_mut().insert(path.into());
         Ok(Arc::unwrap_or_clone(game.record))
     }
@@ -78,6 +81,7 @@ pub(super) fn run(args: &Args, console: &Console) -> Result<Status> {
     let files = SessionFiles {
         console,
         assumed: args.terms.assumed(),
+        has_warned: Once::new(),
         inputs: RefCell::new(builder.files().into_iter().collect()),
     };
     let mut replies = files.guard().stdout()?;

@@ -12,7 +12,7 @@ use crate::cli::{Status, deliver, progress, remark};
 use crate::error::{Result, printable_lines};
 use crate::formats::records::LoadedGame;
 use crate::formats::sgf::GameTree;
-use crate::go::bulk::{komi_warning, load_game};
+use crate::go::bulk::{guess_warning, load_game};
 use crate::go::review::mistakes::Review;
 use crate::go::review::report::{Report, holds_one_review};
 use crate::{Observer, Severity};
@@ -71,7 +71,9 @@ pub(super) fn run(args: &Args, console: &Console) -> Result<Status> {
     let game = load_game(input(&args.game.file), args.game.case, console)?;
     let record = &*game.record;
     let guessed_komi = assumed.guessed_komi(record);
-    guessed_komi.inspect(|&komi| console.report(Severity::Warning, &komi_warning(komi).in_file(&game.file)));
+    if let Some(warning) = guess_warning(guessed_komi, None) {
+        console.report(Severity::Warning, &warning.in_file(&game.file));
+    }
     let bar = progress::steps("positions", record.move_count() as u64 + 1);
     let review = args.engine.threads.run(|| Review::new(record, assumed, &*engine, args.top, &|| bar.inc(1)))?;
     bar.finish_and_clear();

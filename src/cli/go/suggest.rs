@@ -10,12 +10,11 @@ use crate::board::Color;
 use crate::cli::console::Console;
 use crate::cli::reading::input;
 use crate::cli::{Status, deliver};
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::go::bulk::load_board;
 use crate::go::engine::MoveRequest;
 use crate::go::review::advice as view;
 use crate::go::rules::parse_color;
-use crate::{Observer, Severity};
 
 #[derive(Clone, Copy, clap::ValueEnum)]
 enum Format {
@@ -57,10 +56,6 @@ pub(super) fn run(args: &Args, console: &Console) -> Result<Status> {
     let format = choose_format(args.format, args.output.as_deref())?.unwrap_or(Format::Text);
     let defaults = args.terms.defaults(args.to_move);
     let mut found = load_board(input(&args.game.file), args.game.case, args.number, defaults, console)?;
-    if !found.knows_mover {
-        let guess = Error::usage("assuming that Black is to move, since the input does not say; --to-move sets it");
-        console.report(Severity::Warning, &guess.in_file(&found.file));
-    }
     found.game.to_move = args.to_move.unwrap_or(found.game.to_move);
     let mut request = MoveRequest { explained: args.top as usize, ..MoveRequest::default() };
     request.options.min_moves = args.top as usize;

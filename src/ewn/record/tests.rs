@@ -32,7 +32,7 @@ fn untidy_records_are_read_as_tidy_ones() {
         format!("\u{feff}# one\n\n{tidy} # a comment\n\u{feff}\"{tidy}\",,\n,,\n\x1a"),
         format!(",,\n{twice}"),
     ];
-    let others = [utf16(&twice), utf16(&format!("\u{feff}{twice}")), [b"# w\xfcrfelt\n", twice.as_bytes()].concat()];
+    let others = [utf16(&format!("\u{feff}{twice}")), [b"# w\xfcrfelt\n", twice.as_bytes()].concat()];
     for bytes in texts.map(String::into_bytes).into_iter().chain(others) {
         assert_eq!(read(&bytes), [Ok(tidy.clone()), Ok(tidy.clone())], "{}", bytes.escape_ascii());
     }

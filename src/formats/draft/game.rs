@@ -147,12 +147,7 @@ impl Draft {
         if let Some(handicap @ 2..) = self.handicap
             && let Some(Step::Move(Color::White, _)) = self.steps.iter().find(is_stone)
         {
-            self.warn(
-                None,
-                format!(
-                    "HA[{handicap}] has no AB and White moves first, so handicap stones may be lost; none are placed"
-                ),
-            );
+            self.warn(None, format!("HA[{handicap}] {}", Note::LOST_HANDICAP));
         }
     }
 }

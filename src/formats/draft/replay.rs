@@ -6,7 +6,7 @@ use super::game::{Draft, move_name};
 use crate::batch::{Boards, Collector, Origin, Run, Severity};
 use crate::board::{Color, Goban, Sides};
 use crate::kernels::Kernel;
-use crate::record::Step;
+use crate::record::{Note, Step};
 use crate::settings::{GameDetail, Positions, ReadSettings};
 
 pub(crate) struct Replay {
@@ -62,7 +62,7 @@ impl Replay {
                     if !self.goban.play(column.into(), row.into(), color) {
                         draft.warn(
                             Some(self.moves + 1),
-                            format!("{} is on an occupied point; it replaces the stone there", move_name(color, point)),
+                            format!("{} {}", move_name(color, point), Note::OCCUPIED_POINT),
                         );
                     }
                     Some(color)

@@ -364,6 +364,9 @@ impl<'a> Parser<'a> {
         let at_move = Some(self.draft.moves);
         if self.depth > 0 && self.on_main_line {
             self.draft.fail(at_move, "the record is cut off after this move".into());
+        } else if self.depth > 0 && self.branches_before_stones && !matches!(self.draft.steps[..], [Step::Move(..), ..])
+        {
+            self.draft.fail(None, "the book of problems is cut off".into());
         } else if self.depth > 0 {
             self.draft.warn(None, "the record is cut off after the end of its main line".into());
         }

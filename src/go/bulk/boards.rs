@@ -81,34 +81,41 @@ pub struct GameDefaults {
     pub rules: Rules,
 }
 
-/// Says that this komi is a guess.
-pub fn komi_warning(komi: f32) -> Error {
-    let guess = format!(
-        "assuming the usual komi where the input gives none, here {komi}; a wrong guess changes the lead, and "
-    );
-    Error::usage(message![guess, setting("komi"), " sets it"])
+/// Says what is assumed of an input that lacks its komi, its side to move or both. `None` if it lacks neither.
+pub fn guess_warning(guessed_komi: Option<f32>, guessed_mover: Option<&str>) -> Option<Error> {
+    let mover = guessed_mover.map(|guess| message![guess, " (", setting("to_move"), ")"]);
+    let komi = guessed_komi.map(|komi| message![format!("the usual komi, here {komi} ("), setting("komi"), ")"]);
+    let guesses = mover.into_iter().chain(komi).reduce(|mover, komi| message![mover, " and ", komi])?;
+    Some(Error::usage(message![
+        "assuming ",
+        guesses,
+        " wherever the input does not say; a wrong guess changes the lead"
+    ]))
 }
 
 /// Makes games of boards.
 pub(super) struct GameMaker<'a> {
     assumed: Assumed,
     to_move: Option<Color>,
-    observer: &'a dyn Observer,
+    pub observer: &'a dyn Observer,
     has_warned: Once,
+    /// What the caller makes of a board without a side to move.
+    pub guessed_mover: &'static str,
 }
 
 impl<'a> GameMaker<'a> {
     pub fn new(GameDefaults { to_move, komi, rules }: GameDefaults, observer: &'a dyn Observer) -> Self {
-        GameMaker { assumed: Assumed { komi, rules }, to_move, observer, has_warned: Once::new() }
+        GameMaker {
+            assumed: Assumed { komi, rules },
+            to_move,
+            observer,
+            has_warned: Once::new(),
+            guessed_mover: "no side to move",
+        }
     }
 
     fn warn(&self, warning: Error) {
         self.observer.report(Severity::Warning, &warning);
-    }
-
-    /// Warns of the first guessed komi of a run. The results show each one.
-    fn warn_of_komi(&self, komi: f32, origin: &Origin) {
-        self.has_warned.call_once(|| self.warn(komi_warning(komi).in_file(&origin.file)));
     }
 
     /// Hands each board of `run` to `take`.
@@ -116,10 +123,7 @@ impl<'a> GameMaker<'a> {
         let warn = |error: Error| self.warn(error.with_note("its boards are judged as if they had no record"));
         let record = record_of(run.origin).and_then(|record| record.map_err(warn).ok());
         let mut replay = record.as_ref().map(|record| Replay::new(record, self.assumed));
-        record
-            .as_ref()
-            .and_then(|record| self.assumed.guessed_komi(record))
-            .inspect(|&komi| self.warn_of_komi(komi, run.origin));
+        let stated_komi = run.origin.info().and_then(|info| info.komi).map(|komi| komi as f32).or(self.assumed.komi);
         for index in 0..run.len() {
             let (in_game, to_move) = (run.origin.game.as_ref().zip(run.move_number(index)), run.side_to_move(index));
             let (game, knows_mover) = match (&mut replay, in_game) {
@@ -132,11 +136,20 @@ impl<'a> GameMaker<'a> {
                     (game, replay.knows_mover())
                 }
                 _ => {
-                    let game = self.bare_board(&run, index, to_move.or(self.to_move).unwrap_or(Color::Black));
+                    let game =
+                        self.bare_board(&run, index, to_move.or(self.to_move).unwrap_or(Color::Black), stated_komi);
                     (game, to_move.is_some() || run.origin.sides == Sides::Movers)
                 }
             };
             let knows_mover = knows_mover || self.to_move.is_some();
+            if !self.has_warned.is_completed()
+                && let Some(warning) = guess_warning(
+                    stated_komi.is_none().then_some(game.komi),
+                    (!knows_mover).then_some(self.guessed_mover),
+                )
+            {
+                self.has_warned.call_once(|| self.warn(warning.in_file(&run.origin.file)));
+            }
             let in_game = in_game.map(|(game, moves)| [game.number, moves]);
             let (file, info) = (run.origin.file.clone(), run.origin.info().cloned());
             take(InputBoard { game, knows_mover, case: run.first_case + index as u64, file, in_game, info })?;
@@ -144,17 +157,12 @@ impl<'a> GameMaker<'a> {
         Ok(())
     }
 
-    fn bare_board(&self, run: &Run, index: usize, to_move: Color) -> Game {
+    fn bare_board(&self, run: &Run, index: usize, to_move: Color, komi: Option<f32>) -> Game {
         let (mut planes, size) = (run.board(index).to_vec(), run.origin.size);
         if run.origin.sides == Sides::Movers && to_move == Color::White {
             planes.rotate_left(size.plane_bytes());
         }
-        let stated = run.origin.info().and_then(|info| info.komi).map(|komi| komi as f32);
-        let komi = stated.or(self.assumed.komi).unwrap_or_else(|| {
-            let komi = usual_komi(self.assumed.rules, false, None);
-            self.warn_of_komi(komi, run.origin);
-            komi
-        });
+        let komi = komi.unwrap_or(usual_komi(self.assumed.rules, false, None));
         Game::from_board(&Board::from_planes(size, &planes), to_move, komi).with_rules(self.assumed.rules)
     }
 }

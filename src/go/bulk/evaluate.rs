@@ -1,6 +1,6 @@
 //! The jobs that let an engine judge each board of a scan.
 
-use super::boards::{GameDefaults, InputBoard};
+use super::boards::{GameDefaults, GameMaker, InputBoard};
 use super::either_side::{mean_assessment, mean_evaluation, turns};
 use super::records::one_board;
 use super::rounds::judge_all;
@@ -98,7 +98,8 @@ pub fn analyze(
         let judge = |engine: &mut dyn Engine, boards: &[_]| boards.iter().map(|board| assess(engine, board)).collect();
         return judge_all(scan, engine, (defaults, number), judge, visit);
     };
-    let board = scan.find(case, Needs::whole_boards(), |run| one_board(run, number, defaults, scan.observer))?;
+    let maker = GameMaker::new(defaults, scan.observer);
+    let board = scan.find(case, Needs::whole_boards(), |run| one_board(run, number, &maker))?;
     let assessment = assess(&mut *engine.fork(), &board)?;
     visit(board, assessment)
 }

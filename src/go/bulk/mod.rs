@@ -6,6 +6,6 @@ mod evaluate;
 mod records;
 mod rounds;
 
-pub use boards::{GameDefaults, InputBoard, komi_warning};
+pub use boards::{GameDefaults, InputBoard, guess_warning};
 pub use evaluate::{EvaluateOptions, Evaluated, analyze, evaluate};
 pub use records::{load_board, load_game, read_records};

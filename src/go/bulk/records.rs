@@ -56,18 +56,15 @@ pub fn load_board(
     defaults: GameDefaults,
     observer: &dyn Observer,
 ) -> Result<InputBoard> {
-    find(input, case, Needs::whole_boards(), |run| one_board(run, number, defaults, observer))
+    let mut maker = GameMaker::new(defaults, observer);
+    maker.guessed_mover = "that Black is to move";
+    find(input, case, Needs::whole_boards(), |run| one_board(run, number, &maker))
 }
 
-pub(super) fn one_board(
-    run: Run,
-    number: Option<u64>,
-    defaults: GameDefaults,
-    observer: &dyn Observer,
-) -> Result<InputBoard> {
-    loaded(run.origin).inspect(|game| warn_of(game, observer));
+pub(super) fn one_board(run: Run, number: Option<u64>, maker: &GameMaker) -> Result<InputBoard> {
+    loaded(run.origin).inspect(|game| warn_of(game, maker.observer));
     let mut found = None;
-    GameMaker::new(defaults, observer).boards(before_move(run, number)?, |board| {
+    maker.boards(before_move(run, number)?, |board| {
         found = Some(board);
         Ok(())
     })?;

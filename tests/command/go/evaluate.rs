@@ -59,7 +59,7 @@ fn games_bring_their_terms_and_boards_get_a_warning() {
         table.contains("\n4,g.sgf,4,1,White,0.5,") && table.contains("'=Ann") && table.matches("komi").count() == 1
     );
     let bare = scratch.says(&format!("stonecount gen 1 --size 9 | {EVALUATE}"), 0, &["--to-move", "--komi"]);
-    assert!(bare.contains(",,,Black,6.5,"), "{bare}");
+    assert!(bare.contains(",,,,6.5,"), "{bare}");
 }
 
 #[test]
@@ -68,7 +68,7 @@ fn faults_keep_the_other_rows() {
     scratch.write("large.sgf", "(;SZ[21];B[aa];W[bb])");
     let ran = scratch.run(&format!("{EVALUATE} large.sgf start.sgf --positions all"));
     assert!(ran.status == Some(1) && ran.stderr.matches("large.sgf: game 1").count() == 1, "{ran:?}");
-    assert!(ran.stdout.contains("\n2,large.sgf,1,2,Black,0.0,,,\n") && ran.stdout.lines().count() == 10, "{ran:?}");
+    assert!(ran.stdout.contains("\n2,large.sgf,1,2,Black,6.5,,,\n") && ran.stdout.lines().count() == 10, "{ran:?}");
     let damaged = format!("stonecount gen 3 --size 5 | sed '$s/./x/' | {EVALUATE}");
     assert_eq!(scratch.says(&damaged, 1, &["board 3"]).lines().count(), 3);
     scratch.says(&format!("{EVALUATE} start.sgf -o out.svg"), 2, &["cannot write svg"]);

@@ -90,10 +90,10 @@ fn a_name_that_promises_another_format_is_refused() {
 #[test]
 fn analyze_warns_once_of_what_it_assumes() {
     let scratch = scratch();
-    scratch.ok("stonecount convert start.sgf --positions all -o all.stones");
-    let warning = |flags: &str| scratch.run(&format!("stonecount go analyze all.stones all.stones {flags}")).stderr;
+    scratch.ok("stonecount convert start.sgf --positions all -o all.txt");
+    let warning = |flags: &str| scratch.run(&format!("stonecount go analyze all.txt all.txt {flags}")).stderr;
     let both = warning("");
-    assert!(both.lines().count() == 1 && both.contains("Black is to move") && both.contains("komi of 6.5"), "{both}");
+    assert!(both.lines().count() == 1 && both.contains("no side to move") && both.contains("komi, here 6.5"), "{both}");
     assert!(!warning("--komi 7").contains("komi") && !warning("--to-move white").contains("to move"));
     assert_eq!(warning("--komi 7 --to-move white"), "");
 }

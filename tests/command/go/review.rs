@@ -72,7 +72,7 @@ fn a_reviewed_record_keeps_its_variations_comments_and_marks() {
     // The second byte of this character is a backslash.
     let scratch = Scratch::with("game.sgf", [before.as_bytes(), b"\x95\x5c", after.as_bytes()].concat());
     scratch.ok("(echo '(;B[aa])'; cat game.sgf) > two.sgf");
-    let review = "stonecount go review --visits 4 --top 1 --format sgf";
+    let review = "stonecount go review --komi 7 --visits 4 --top 1 --format sgf";
     let sgf = scratch.ok(&format!("{review} game.sgf | tee out.sgf"));
     for kept in
         ["GN[a\\]b]C[root]", "C[表\nline \\\\\n\n", "CR[ee]LB[aa:x]", "BM[1]", "(\n;B[dd]C[inner])", "TR[aa][bb]"]
@@ -82,14 +82,17 @@ fn a_reviewed_record_keeps_its_variations_comments_and_marks() {
     assert!(sgf.matches("C[Suggested]").count() == 1 && !sgf.contains("Shift_JIS"), "{sgf}");
     assert_eq!(scratch.ok("stonecount out.sgf --positions all"), scratch.ok("stonecount game.sgf --positions all"));
     assert_eq!(sgf, scratch.ok(&format!("{review} - --case 2 < two.sgf")));
-    assert!(scratch.ok("stonecount go review two.sgf --case 2 --visits 1").contains("two.sgf, game 2"));
+    assert!(scratch.ok("stonecount go review two.sgf --komi 7 --case 2 --visits 1").contains("two.sgf, game 2"));
 }
 
 #[test]
 fn a_deep_tree_is_copied_and_a_huge_one_gives_way_to_its_main_line() {
     let deep = format!("(;SZ[9](;B[ee])(;B[aa]{}{}))", "(;C[a])(;C[b]".repeat(50_000), ")".repeat(50_000));
     let scratch = Scratch::with("deep.sgf", deep);
-    assert_eq!(scratch.ok("stonecount go review deep.sgf --level 1 --format sgf").matches("C[b]").count(), 50_000);
+    assert_eq!(
+        scratch.ok("stonecount go review deep.sgf --komi 7 --level 1 --format sgf").matches("C[b]").count(),
+        50_000
+    );
     scratch.write("huge.sgf", format!("(;SZ[9](;B[ee])(;B[aa]{}))", ";".repeat(2_100_000)));
     let sgf = scratch.says("stonecount go review huge.sgf --level 1 --format sgf", 0, &["only its main line"]);
     assert!(sgf.contains(";B[ee]C[") && !sgf.contains("B[aa]"), "{sgf}");
@@ -98,7 +101,7 @@ fn a_deep_tree_is_copied_and_a_huge_one_gives_way_to_its_main_line() {
 #[test]
 fn the_page_holds_names_and_comments_only_as_data() {
     let scratch = Scratch::with("game.sgf", "(;SZ[9]PB[</script><b>];B[ee]C[<!--<script>{data}])");
-    let page = scratch.ok("stonecount go review game.sgf --visits 2 -o r.html && cat r.html");
+    let page = scratch.ok("stonecount go review game.sgf --komi 7 --visits 2 -o r.html && cat r.html");
     assert_eq!((page.matches("<script").count(), page.matches("</script>").count()), (2, 2));
     let data = page.split_once("application/json\">").unwrap().1.split_once("</script>").unwrap().0;
     let data: Value = serde_json::from_str(data).unwrap();

@@ -109,7 +109,10 @@ impl Grammar<'_> {
 
     fn add_title(&mut self, line: Held) -> Result<(), Error> {
         if let Some(offset) = line.bytes.iter().position(|&byte| byte == 0) {
-            let error = Error::data("found byte 0x00, expected text: the input is in no known format");
+            let error = Error::data(format!(
+                "found {}, expected text: the input is in no known format",
+                crate::error::character(&[0])
+            ));
             return Err(error.at(line.number, line.column(offset)));
         }
         if is_foreign_board(std::iter::once(&line).chain(&self.queue).map(|line| &line.bytes[..])) {
