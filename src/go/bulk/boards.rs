@@ -27,6 +27,8 @@ pub struct InputBoard {
     pub game: Game,
     /// False for a board of black and white that has no side to move. It is judged for both, whatever `game` says.
     pub knows_mover: bool,
+    /// For such a board, the game with White to move.
+    pub(super) other_turn: Option<Box<Game>>,
     /// The board's number in the scan, from 1.
     pub case: u64,
     /// The name of its input.
@@ -126,22 +128,22 @@ impl<'a> GameMaker<'a> {
         let stated_komi = run.origin.info().and_then(|info| info.komi).map(|komi| komi as f32).or(self.assumed.komi);
         for index in 0..run.len() {
             let (in_game, to_move) = (run.origin.game.as_ref().zip(run.move_number(index)), run.side_to_move(index));
-            let (game, knows_mover) = match (&mut replay, in_game) {
-                (Some(replay), Some((_, moves))) => {
-                    replay.go_to(moves as usize);
+            let replay = replay.as_mut().zip(in_game).map(|(replay, (_, moves))| {
+                replay.go_to(moves as usize);
+                &*replay
+            });
+            let stated_mover = replay.map_or(to_move, |replay| replay.knows_mover().then_some(replay.game.to_move));
+            let game_with = |to_move: Color| match replay {
+                Some(replay) => {
                     let mut game = replay.game.clone();
-                    if !replay.knows_mover() {
-                        game.to_move = self.to_move.unwrap_or(Color::Black);
-                    }
-                    (game, replay.knows_mover())
+                    game.to_move = to_move;
+                    game
                 }
-                _ => {
-                    let game =
-                        self.bare_board(&run, index, to_move.or(self.to_move).unwrap_or(Color::Black), stated_komi);
-                    (game, to_move.is_some() || run.origin.sides == Sides::Movers)
-                }
+                None => self.bare_board(&run, index, to_move, stated_komi),
             };
-            let knows_mover = knows_mover || self.to_move.is_some();
+            let game = game_with(stated_mover.or(self.to_move).unwrap_or(Color::Black));
+            let knows_mover = stated_mover.or(self.to_move).is_some() || run.origin.sides == Sides::Movers;
+            let other_turn = (!knows_mover).then(|| game_with(Color::White).into());
             if !self.has_warned.is_completed()
                 && let Some(warning) = guess_warning(
                     stated_komi.is_none().then_some(game.komi),
@@ -152,7 +154,15 @@ impl<'a> GameMaker<'a> {
             }
             let in_game = in_game.map(|(game, moves)| [game.number, moves]);
             let (file, info) = (run.origin.file.clone(), run.origin.info().cloned());
-            take(InputBoard { game, knows_mover, case: run.first_case + index as u64, file, in_game, info })?;
+            take(InputBoard {
+                game,
+                knows_mover,
+                other_turn,
+                case: run.first_case + index as u64,
+                file,
+                in_game,
+                info,
+            })?;
         }
         Ok(())
     }

@@ -1,20 +1,13 @@
 //! Judges a board without a side to move by the mean of both sides' turns.
 
-use std::borrow::Cow;
-
 use super::boards::InputBoard;
 use crate::board::Color;
 use crate::go::engine::{Assessment, Evaluation, Standing};
 use crate::go::rules::{Game, PASS, color_name, sign};
 
 /// The games to judge for a board: its own, and the other side's turn too if the side to move is not known.
-pub(super) fn turns(board: &InputBoard) -> impl Iterator<Item = Cow<'_, Game>> {
-    let other_turn = (!board.knows_mover).then(|| {
-        let mut game = board.game.clone();
-        game.to_move = game.to_move.opposite();
-        Cow::Owned(game)
-    });
-    [Cow::Borrowed(&board.game)].into_iter().chain(other_turn)
+pub(super) fn turns(board: &InputBoard) -> impl Iterator<Item = &Game> {
+    [&board.game].into_iter().chain(board.other_turn.as_deref())
 }
 
 fn mean_standing(one: Standing, other: Standing) -> Standing {

@@ -56,7 +56,6 @@ pub fn evaluate(
     let check = |board: &InputBoard| engine.check_size(board.game.grid().size).map_err(|error| board.locate(error));
     let judge = |engine: &mut dyn Engine, boards: &[InputBoard]| {
         let games: Vec<_> = boards.iter().filter(|board| check(board).is_ok()).flat_map(turns).collect();
-        let games: Vec<_> = games.iter().map(|game| &**game).collect();
         let mut evaluations = engine.evaluate(&games, options.ownership, scan.cancel.flag())?.into_iter();
         let mut of_board =
             |knows_mover| evaluations.by_ref().take(if knows_mover { 1 } else { 2 }).reduce(mean_evaluation);
@@ -92,7 +91,7 @@ pub fn analyze(
         let mut assess =
             |game: &Game| engine.assess(game, Purpose::Explain).map_err(|error| error.in_file(&board.file));
         let first = assess(&board.game)?;
-        turns(board).skip(1).try_fold(first, |first, game| Ok(mean_assessment(&board.game, first, assess(&game)?)))
+        turns(board).skip(1).try_fold(first, |first, game| Ok(mean_assessment(&board.game, first, assess(game)?)))
     };
     let Some(case) = case else {
         let judge = |engine: &mut dyn Engine, boards: &[_]| boards.iter().map(|board| assess(engine, board)).collect();
