@@ -49,7 +49,6 @@ mod output;
 mod pipeline;
 #[cfg(feature = "python")]
 mod python;
-#[cfg(any(feature = "go", feature = "ewn"))]
 mod random;
 mod random_access;
 mod record;
@@ -63,14 +62,13 @@ pub mod unstable;
 pub use batch::Severity;
 pub use board::{Board, Color, Counts, Leader, Sides, Size, Totals};
 pub use dataset::Filter;
-pub use dataset::games::GameRow;
 pub use error::{Error, ErrorKind, Result};
 pub use input::{Cancel, Input};
 pub use kernels::Kernel;
-pub use output::summary::Summary;
+pub use output::summary::{Groups, Heatmap, Leads, Summary};
 pub use output::tables::{Cell, Column, TableFormat};
 pub use random_access::PackedFile;
 pub use record::{Field, GameInfo, GameRecord, Rules, Step};
-pub use scan::{Case, Counter, Observer, Scan, WriteOptions, Written, count_path, count_reader, count_slice};
+pub use scan::{Case, Counter, GameRow, Observer, Scan, WriteOptions, Written, count_path, count_reader, count_slice};
 pub use settings::{ArrayLayout, OnError, PlaneAxis, Positions, Symbols};
 pub use splits::{Split, SplitSummary};

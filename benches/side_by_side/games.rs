@@ -1,19 +1,24 @@
 //! `.games` beside the same positions as `.stones`. It needs `../shared/data`.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use crate::assert_same_output;
 use crate::race::{command, peak_memory, race};
 use crate::support::{input, output_of};
 
-pub fn games() {
+/// Makes `train.games`, `train.stones` and `tenfold.games`, and returns the first two.
+pub fn inputs() -> Option<[PathBuf; 2]> {
     let archive = Path::new(env!("CARGO_MANIFEST_DIR")).join("../shared/data/games/train.tar.zst");
-    let Ok(archive) = archive.canonicalize() else { return println!("skipped: no {}", archive.display()) };
+    let archive = archive.canonicalize().inspect_err(|_| println!("skipped: no {}", archive.display())).ok()?;
     output_of(&format!("ln -sf {archive:?} train.tar.zst"));
     let games = input("train.games", "stonecount convert train.tar.zst --to games");
     let stones = input("train.stones", "stonecount convert train.tar.zst --positions all --to stones");
     input("tenfold.games", &format!("stonecount convert {} --to games", ["train.games"; 10].join(" ")));
+    Some([games, stones])
+}
 
+pub fn games() {
+    let Some([games, stones]) = inputs() else { return };
     let summaries = ["train.games", "train.stones", "train.tar.zst"]
         .map(|file| format!("stonecount {file} --positions all --summary"));
     assert_same_output(&summaries.each_ref().map(String::as_str));

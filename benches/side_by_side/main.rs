@@ -7,6 +7,7 @@ mod compressed;
 mod floors;
 mod games;
 mod packed;
+mod questions;
 mod race;
 mod splits;
 #[path = "../support/mod.rs"]
@@ -26,6 +27,9 @@ fn main() {
         ("scale", text::scale),
         ("packed", packed::packed),
         ("games", games::games),
+        ("questions", questions::questions),
+        #[cfg(feature = "parquet")]
+        ("data-set", questions::data_set),
         ("writing", packed::writing),
         #[cfg(feature = "parquet")]
         ("tables", tables::tables),

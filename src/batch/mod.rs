@@ -2,12 +2,14 @@
 
 mod alternation;
 mod origin;
+mod point_totals;
 mod run;
 
 use std::sync::Arc;
 
 pub(crate) use alternation::Alternation;
 pub(crate) use origin::{GameTag, Origin};
+pub(crate) use point_totals::PointTotals;
 pub(crate) use run::{Boards, Run};
 
 use crate::board::Sides;
@@ -57,6 +59,13 @@ pub(crate) enum Entry {
         len: usize,
         alternations: Box<[Alternation]>,
     },
+    /// Boards of games that no condition can accept. They are not replayed, and only use up their case numbers.
+    Unwanted {
+        file: Arc<str>,
+        len: usize,
+    },
+    /// The sums of the planes of boards that come without them. Only a run that needs `point_totals_only` has these.
+    PointTotals(Box<PointTotals>),
     Fault(Fault),
 }
 
@@ -91,16 +100,35 @@ impl Batch {
         })
     }
 
+    pub fn point_totals(&self) -> impl Iterator<Item = &PointTotals> {
+        self.entries
+            .iter()
+            .filter_map(|entry| if let Entry::PointTotals(totals) = entry { Some(&**totals) } else { None })
+    }
+
     fn is_full(&self) -> bool {
         self.output_bytes >= Batch::OUTPUT_BYTES
     }
 
+    /// The output that each board of `run` is taken to make.
+    fn cost(run: &Run) -> usize {
+        (96 + run.origin.text_bytes()).max(if run.planes.is_empty() { 0 } else { run.origin.size.points() })
+    }
+
     /// Adds the first boards of `run`, as many as fit, and returns the others.
     fn fill_from<'a>(&mut self, run: Run<'a>) -> Run<'a> {
-        let (origin, boards) = (run.origin, &mut self.boards);
-        let cost = (96 + origin.text_bytes()).max(if run.planes.is_empty() { 0 } else { origin.size.points() });
-        let len = Batch::OUTPUT_BYTES.saturating_sub(self.output_bytes).div_ceil(cost).min(run.len());
-        let Run { first_case, first_move, counts, planes, to_move, .. } = run.slice(0..len);
+        let len = Batch::OUTPUT_BYTES.saturating_sub(self.output_bytes).div_ceil(Batch::cost(&run)).min(run.len());
+        self.push(run.slice(0..len));
+        Run {
+            first_case: if run.first_case == 0 { 0 } else { run.first_case + len as u64 },
+            ..run.slice(len..run.len())
+        }
+    }
+
+    /// Adds all of `run`, however full the batch is.
+    pub fn push(&mut self, run: Run) {
+        let (cost, len, boards) = (Batch::cost(&run), run.len(), &mut self.boards);
+        let Run { origin, first_case, first_move, counts, planes, to_move } = run;
         if !to_move.is_empty() {
             boards.to_move.resize(boards.counts.len(), None);
             boards.to_move.extend_from_slice(to_move);
@@ -123,7 +151,6 @@ impl Batch {
                 self.entries.push(Entry::Boards { origin: origin.clone(), len, first_case, first_move });
             }
         }
-        Run { first_case: if first_case == 0 { 0 } else { first_case + len as u64 }, ..run.slice(len..run.len()) }
     }
 
     /// Takes in the boards of the batch that follows, if it has no faults and they fit.
@@ -142,9 +169,15 @@ impl Batch {
     pub fn len(&self) -> u64 {
         let len = |entry: &Entry| match entry {
             Entry::Boards { len, .. } | Entry::Alternations { len, .. } => *len as u64,
-            Entry::Fault(_) => 0,
+            Entry::Unwanted { .. } | Entry::PointTotals(_) | Entry::Fault(_) => 0,
         };
         self.entries.iter().map(len).sum()
+    }
+
+    /// The number of boards, with those that were not wanted.
+    pub fn cases(&self) -> u64 {
+        let unwanted = |entry: &Entry| if let Entry::Unwanted { len, .. } = entry { *len as u64 } else { 0 };
+        self.len() + self.entries.iter().map(unwanted).sum::<u64>()
     }
 
     /// The sides of the batch's boards, if it has any.
@@ -181,6 +214,21 @@ impl Collector {
         batch.output_bytes += size_of_val(alternations);
         batch.text_bytes += size_of_val(alternations);
         batch.entries.push(Entry::Alternations { file: file.clone(), len, alternations: alternations.into() });
+    }
+
+    /// Passes the boards of a game that is not wanted.
+    pub fn pass(&mut self, file: &Arc<str>, boards: usize) {
+        let entries = &mut self.open_batch().entries;
+        match entries.last_mut() {
+            Some(Entry::Unwanted { len, .. }) => *len += boards,
+            _ => entries.push(Entry::Unwanted { file: file.clone(), len: boards }),
+        }
+    }
+
+    pub fn push_point_totals(&mut self, totals: PointTotals) {
+        let batch = self.open_batch();
+        batch.text_bytes += size_of_val(&*totals.stones);
+        batch.entries.push(Entry::PointTotals(totals.into()));
     }
 
     /// Adds a run of no boards, which says that a game begins.

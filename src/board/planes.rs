@@ -36,11 +36,8 @@ impl CellBytes {
     }
 }
 
-/// One byte for each point of the largest board.
-pub(crate) type Cells = [u8; Size::MAX_POINTS];
-
-/// Writes a byte for each point of `board` to the start of `cells`.
-pub(crate) fn unpack(board: &[u8], symbols: CellBytes, cells: &mut Cells) {
+/// Writes a byte for each point of `board` to the start of `cells`, which has room for a multiple of eight.
+pub(crate) fn unpack(board: &[u8], symbols: CellBytes, cells: &mut [u8]) {
     let (black, white) = board.split_at(board.len() / 2);
     let empty = u64::from_le_bytes([symbols.empty; 8]);
     let (to_black, to_white) = (u64::from(symbols.empty ^ symbols.black), u64::from(symbols.empty ^ symbols.white));

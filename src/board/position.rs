@@ -16,6 +16,10 @@ pub enum Color {
 }
 
 impl Color {
+    pub(crate) fn name(self) -> &'static str {
+        if self == Color::Black { "Black" } else { "White" }
+    }
+
     #[inline]
     pub(crate) fn opposite(self) -> Color {
         if self == Color::Black { Color::White } else { Color::Black }
@@ -54,6 +58,25 @@ impl Board {
     /// The board's size.
     pub fn size(&self) -> Size {
         self.size
+    }
+
+    pub(crate) fn planes(&self) -> &[u8] {
+        &self.planes
+    }
+
+    /// Appends a byte for each point, row by row.
+    pub(crate) fn append_cells(&self, symbols: CellBytes, out: &mut Vec<u8>) {
+        let start = out.len();
+        out.resize(start + 8 * self.size.plane_bytes(), 0);
+        planes::unpack(&self.planes, symbols, &mut out[start..]);
+        out.truncate(start + self.size.points());
+    }
+
+    /// 64 bits of the size and the stones. They are equal under the 8 symmetries, and the same in every release.
+    pub fn symmetric_hash(&self) -> i64 {
+        let mut hash = 0;
+        super::hash_boards(self.size, &self.planes, |own| hash = own);
+        hash
     }
 
     /// The stone on a point.

@@ -75,9 +75,11 @@ fn table(path: &Path, runs: u32) -> Result<String> {
             let start = Instant::now();
             match &row.work {
                 Work::Read(floor) => _ = floor.read(&file, row.threads)?,
-                Work::Count(counter) => {
-                    counter.scan([path]).write_table(TableFormat::Cases, false, &mut std::io::sink())?
-                }
+                Work::Count(counter) => counter.scan([path]).write_table(
+                    TableFormat::Cases,
+                    &crate::Column::OF_COUNTS,
+                    &mut std::io::sink(),
+                )?,
             }
             row.seconds = row.seconds.min(start.elapsed().as_secs_f64());
         }

@@ -6,17 +6,19 @@ use std::io::{self, BufReader, Read};
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
-use super::count::SummaryWriter;
+use super::console::Console;
 use super::reading::{inputs, is_stdin};
+use super::summary::{DrawingArgs, SummaryWriter};
 use super::{Status, one_of, say};
 use crate::error::{Error, Result, plural};
 use crate::input::decode_text;
 use crate::output::tables::TableFormat;
 use crate::output::{Destination, Guard};
 use crate::splits::{self, Disk, SplitSummary};
+use crate::{Heatmap, Observer, Severity};
 
-/// The longest summary is about 0.4 MB: a split of 100,000 bytes and two full histograms.
-const MAX_SUMMARY_BYTES: usize = 4 << 20;
+/// A summary without groups takes at most about 0.4 MB, and this has room for a million groups.
+const MAX_SUMMARY_BYTES: usize = 64 << 20;
 
 #[derive(clap::Args)]
 pub(super) struct Args {
@@ -24,34 +26,36 @@ pub(super) struct Args {
     #[arg(value_name = "FILE")]
     files: Vec<PathBuf>,
     /// The format of the summary [default: by the ending of --output, else json]
-    #[arg(long, value_parser = one_of(&TableFormat::NAMED[..4]))]
+    #[arg(long, value_parser = one_of(TableFormat::NAMED))]
     format: Option<TableFormat>,
     /// Write to FILE, which is replaced only on success
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
-    /// Draw the histograms as SVG
-    #[arg(long, value_name = "FILE.svg")]
-    plot: Option<PathBuf>,
+    #[command(flatten)]
+    drawings: DrawingArgs,
 }
 
-pub(super) fn run(args: &Args) -> Result<Status> {
+pub(super) fn run(args: &Args, console: &Console) -> Result<Status> {
     let (guard, output) = (Guard::new().reads(&inputs(&args.files)), args.output.as_deref());
     let format = args.format.or(output.and_then(TableFormat::by_ending)).unwrap_or(TableFormat::Json);
-    let mut writer = SummaryWriter::open(&guard, format, output, args.plot.as_deref())?;
+    let mut writer = SummaryWriter::open(&guard, format, output, &args.drawings)?;
     let stdin = ["-".into()];
     let paths = if args.files.is_empty() { &stdin } else { &args.files[..] };
     // The merge also reads the files that the summaries are of, to see that they have not changed.
     let spares_its_files = |summary: SplitSummary| {
         let guard = Guard::new().reads_files(summary.split.paths());
-        writer.outputs.iter().try_for_each(|output| guard.refuse_inputs(output)).map(|()| summary)
+        writer.check(&summary.statistics.query())?;
+        writer.outputs().try_for_each(|output| guard.refuse_inputs(output)).map(|()| summary)
     };
     let summaries = paths.iter().flat_map(|path| read_summaries(path));
     let merged = splits::merge(summaries.map(|summary| summary.and_then(spares_its_files)), &Disk)?;
     if merged.skipped_games > 0 {
         say(format_args!("the splits skipped {}", plural(merged.skipped_games, "bad game")));
     }
-    writer.write(&merged.summary, None)?;
-    Destination::commit_all(writer.outputs, merged.skipped_games > 0)?;
+    let heatmap = merged.statistics.heatmap.as_ref().filter(|_| args.drawings.heatmap.is_some());
+    heatmap.and_then(Heatmap::warning).inspect(|warning| console.report(Severity::Warning, warning));
+    writer.write(&merged.statistics)?;
+    Destination::commit_all(writer.into_outputs(), merged.skipped_games > 0)?;
     Ok(if merged.skipped_games > 0 { Status::BadData } else { Status::Done })
 }
 

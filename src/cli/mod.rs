@@ -20,6 +20,7 @@ mod progress;
 mod reading;
 mod show;
 mod splits;
+mod summary;
 mod threads;
 
 use std::ffi::OsString;
@@ -140,7 +141,7 @@ fn run(command: Command, console: &Console) -> Result<Status> {
         Command::Show(args) => show::run(&args, console),
         Command::Info(args) => info::run(&args, console),
         Command::Splits(args) => splits::run(&args),
-        Command::Merge(args) => merge::run(&args),
+        Command::Merge(args) => merge::run(&args, console),
         #[cfg(feature = "go")]
         Command::Go(command) => go::run(&command, console),
         Command::Gen(args) => generate::run(&args),

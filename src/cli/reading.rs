@@ -6,7 +6,9 @@ use super::console::Console;
 use super::threads::ThreadArgs;
 use crate::error::{Error, Result};
 use crate::settings::{self, ArrayOptions, ReadSettings};
-use crate::{ArrayLayout, Color, Counter, Input, Kernel, OnError, PlaneAxis, Positions, Scan, Sides, Split, Symbols};
+use crate::{
+    ArrayLayout, Color, Counter, Filter, Input, Kernel, OnError, PlaneAxis, Positions, Scan, Sides, Split, Symbols,
+};
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Reading")]
@@ -23,8 +25,8 @@ pub(super) struct ReadArgs {
     /// The column of a table that holds its boards [default: board]
     #[arg(long, value_name = "NAME")]
     column: Option<String>,
-    /// Which positions of a game to take: final, all, or the one after move N
-    #[arg(long, value_name = "final|all|N", default_value = "final")]
+    /// Which positions of a game to take: final, all, the one after move N, or those after moves A to B
+    #[arg(long, value_name = "final|all|N|A..B", default_value = "final")]
     positions: Positions,
     /// Read only the array of this name from each .npz
     #[arg(long, value_name = "NAME")]
@@ -84,6 +86,27 @@ impl ReadArgs {
 }
 
 #[derive(clap::Args)]
+pub(super) struct WhereArgs {
+    /// Keep the boards or games that meet these conditions, as in 'lead>=5,size=19' or 'player~Cho and year>1990'
+    ///
+    /// A field is any column of `count --columns`, or `player` for either side. The operators are = != < <= > >= and
+    /// ~ for "contains". A comma means "and" and binds loosest; then come `or` and `and`, and brackets group. A value
+    /// with a comma, a bracket, `and` or `or` needs quotes. No value stands for unknown: `problems=` keeps sound games.
+    #[arg(long = "where", value_name = "CONDITIONS")]
+    filters: Vec<Filter>,
+}
+
+impl WhereArgs {
+    pub fn apply<'a>(&self, scan: Scan<'a>) -> Scan<'a> {
+        scan.filter(self.filters.iter().cloned().collect())
+    }
+
+    pub fn is_given(&self) -> bool {
+        !self.filters.is_empty()
+    }
+}
+
+#[derive(clap::Args)]
 pub(super) struct SplitArgs {
     /// Read only this split, a line that `stonecount splits` printed
     #[arg(long, value_name = "JSON")]
@@ -98,10 +121,6 @@ impl SplitArgs {
             return Err(Error::usage("the split is not of these files; it names its own, so none need be given"));
         }
         Ok(scan.split(split))
-    }
-
-    pub fn is_given(&self) -> bool {
-        self.split.is_some()
     }
 }
 

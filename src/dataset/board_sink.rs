@@ -5,7 +5,7 @@ use std::io::Write;
 use super::target::{Encoder, OutputFormat, Target};
 use crate::batch::{Batch, Run};
 use crate::board::{Sides, Size};
-use crate::error::{Error, Message, Result, message, setting_with};
+use crate::error::Result;
 use crate::formats::packed::PackedWriter;
 use crate::formats::{npy, text};
 use crate::input::{Cancel, Context, Input};
@@ -33,15 +33,9 @@ impl BoardSink {
         Ok(BoardSink { target, packed: PackedWriter::new(out), waiting, shape: None, boards: 0, threads })
     }
 
+    /// The format must be able to [hold](super::shape) the boards.
     pub fn push(&mut self, run: &Run) -> Result<()> {
-        let (size, sides) = (run.origin.size, run.origin.sides);
-        let (first_size, first_sides) = *self.shape.get_or_insert((size, sides));
-        if sides != first_sides {
-            return Err(sides.refuse_after(first_sides).in_file(&run.origin.file));
-        }
-        if let Some(refusal) = refusal(self.target.format, size, sides, first_size) {
-            return Err(Error::usage(message![format!("case {} ", run.first_case), refusal]).in_file(&run.origin.file));
-        }
+        self.shape = Some((run.origin.size, run.origin.sides));
         self.boards += run.len() as u64;
         // Only `.stones` has a place for the side to move.
         Ok(self.packed.push(&if self.waiting.is_some() { Run { to_move: &[], ..*run } } else { *run })?)
@@ -79,22 +73,5 @@ impl BoardSink {
             CONTINUE
         })?;
         Ok(out.finish()?)
-    }
-}
-
-/// Why `format` cannot hold a board, and the way out.
-fn refusal(format: OutputFormat, size: Size, sides: Sides, first_size: Size) -> Option<Message> {
-    let keep_size =
-        |size: &str| message!["; write .stones, or keep one size with ", setting_with("where", format!("size={size}"))];
-    let is_text = format == OutputFormat::Text;
-    if is_text && sides == Sides::Movers {
-        Some("holds mover and opponent stones, and judge text needs colours; write .stones or .npy instead".into())
-    } else if is_text && Size::for_text(size.width()).ok() != Some(size) {
-        Some(message![format!("is {size}, and judge text holds squares of 5 to 25"), keep_size("19")])
-    } else if format != OutputFormat::Packed && size != first_size {
-        let cause = format!("is {size}, but earlier boards are {first_size} and this format holds one size");
-        Some(message![cause, keep_size(&first_size.to_string())])
-    } else {
-        None
     }
 }

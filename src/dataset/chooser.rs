@@ -1,10 +1,9 @@
 //! Keeps some boards or games, in their order: by conditions, then without repeats, then as a sample.
 
 use std::collections::HashSet;
-use std::sync::Arc;
 
-use super::criteria::{Assessed, Criteria, Repeats};
-use super::games::{Duplicates, GameRow, refuse_bare_boards};
+use super::criteria::{Assessed, Criteria, NO_FINGERPRINT};
+use super::filter::Kinds;
 use super::kept_games::KeptGames;
 use super::sample::Sample;
 use crate::batch::{Fault, Run};
@@ -13,35 +12,35 @@ use crate::error::{Error, Result};
 pub(crate) struct Chooser {
     /// Whether games that could not be read are kept, so that a copy lists the same games as its source.
     pub keeps_skipped: bool,
-    /// Many small sets, so that growing one never holds two large tables at once.
+    /// The fingerprints that are not kept again. In many small sets, growing one never holds two large tables at once.
     seen: Vec<HashSet<u128>>,
     sample: Option<Sample>,
-    duplicates: Duplicates,
     kept_games: KeptGames,
-    /// Whether the game that was announced last meets the conditions on games, and its fingerprint.
-    game_passes: bool,
-    game_fingerprint: Option<u128>,
-    /// Whether any board was from a game, and the first file whose boards were not.
-    has_games: bool,
-    bare_boards: Option<Arc<str>>,
+    pub kinds: Kinds,
     /// The boards read so far.
     pub read: u64,
 }
 
 impl Chooser {
-    pub fn new(criteria: &Criteria) -> Self {
+    /// A sample holds the records of its boards only if the output `needs_records`.
+    pub fn new(criteria: &Criteria, needs_records: bool) -> Self {
         Chooser {
             keeps_skipped: criteria.keeps_all(),
             seen: vec![HashSet::new(); 256],
-            sample: criteria.sample.map(|size| Sample::new(size, criteria.seed, criteria.whole_games)),
-            duplicates: Duplicates::default(),
+            sample: criteria.sample.map(|size| Sample::new(size, criteria.seed, needs_records)),
             kept_games: KeptGames::default(),
-            game_passes: true,
-            game_fingerprint: None,
-            has_games: false,
-            bare_boards: None,
+            kinds: Kinds::default(),
             read: 0,
         }
+    }
+
+    /// Makes sure that these boards or games are not kept.
+    pub fn exclude(&mut self, criteria: &Criteria, assessed: Assessed) -> Result<()> {
+        assessed
+            .verdicts?
+            .into_iter()
+            .flatten()
+            .try_for_each(|fingerprint| self.insert(criteria, fingerprint).map(drop))
     }
 
     /// Hands `keep` each stretch of boards that is certain to be kept. A skipped game comes as a run of no boards.
@@ -54,14 +53,15 @@ impl Chooser {
         faults: &mut Vec<Fault>,
         mut keep: impl FnMut(Run) -> Result<()>,
     ) -> Result<()> {
-        let (mut verdicts, mut games) =
-            (&assessed.verdicts[..], assessed.games.into_iter().flat_map(|games| games.rows));
+        let mut verdicts = &assessed.verdicts?[..];
+        self.kinds.add(assessed.kinds);
+        self.read += assessed.batch.cases();
         for run in assessed.batch.runs() {
-            self.note_kind(criteria, &run)?;
-            self.read += run.len() as u64;
             if run.len() == 0 {
-                games.next().map_or(Ok(()), |game| self.begin_game(criteria, game))?;
-                if self.keeps_skipped && run.origin.record().is_some_and(|record| record.is_skipped) {
+                if self.keeps_skipped
+                    && criteria.whole_games
+                    && run.origin.record().is_some_and(|record| record.is_skipped)
+                {
                     keep(run)?;
                 }
             } else if criteria.keeps_all() {
@@ -83,15 +83,6 @@ impl Chooser {
         self.sample.iter_mut().flat_map(Sample::take_warnings).map(|fault| fault.error)
     }
 
-    /// Fails if the conditions need games and no input had any. Returns a warning if only some had none.
-    pub fn check_games(&self, criteria: &Criteria) -> Result<Option<Error>> {
-        let lacking = self.bare_boards.as_ref().filter(|_| criteria.filter.needs_games()).map(|file| {
-            Error::usage("its boards are from no game, so none of them meets a condition on a game or move")
-                .in_file(file)
-        });
-        if self.has_games { Ok(lacking) } else { lacking.map_or(Ok(None), Err) }
-    }
-
     /// Hands `keep` the sample.
     pub fn finish(&mut self, keep: impl FnMut(Run) -> Result<()>) -> Result<()> {
         self.sample.as_mut().map_or(Ok(()), |sample| sample.finish(keep))
@@ -103,26 +94,6 @@ impl Chooser {
         seen + self.sample.as_ref().map_or(0, Sample::heap_bytes)
     }
 
-    fn note_kind(&mut self, criteria: &Criteria, run: &Run) -> Result<()> {
-        if run.origin.game.is_some() {
-            self.has_games = true;
-        } else if criteria.whole_games {
-            return Err(refuse_bare_boards(&run.origin.file));
-        } else {
-            self.bare_boards.get_or_insert_with(|| run.origin.file.clone());
-            self.game_passes = !criteria.filter.needs_records();
-        }
-        criteria.filter.check(run)
-    }
-
-    fn begin_game(&mut self, criteria: &Criteria, mut game: GameRow) -> Result<()> {
-        if criteria.filter.needs_duplicates() {
-            game.look_up(&mut self.duplicates)?;
-        }
-        (self.game_passes, self.game_fingerprint) = (criteria.filter.accepts_game(&game), game.fingerprint);
-        Ok(())
-    }
-
     fn choose_boards(
         &mut self,
         criteria: &Criteria,
@@ -130,16 +101,12 @@ impl Chooser {
         verdicts: &[Option<u128>],
         mut keep: impl FnMut(Run) -> Result<()>,
     ) -> Result<()> {
-        if !self.game_passes {
-            return Ok(());
-        }
         let mut start = 0;
         for (index, &verdict) in verdicts.iter().enumerate() {
             let passes = match verdict {
-                Some(_) if criteria.whole_games => {
-                    self.game_fingerprint.map_or(Ok(true), |game| self.is_new(criteria, game))?
-                }
-                Some(board) => self.is_new(criteria, board)?,
+                Some(NO_FINGERPRINT) => true,
+                Some(fingerprint) if criteria.unique => self.insert(criteria, fingerprint)?,
+                Some(fingerprint) => !self.seen[fingerprint as u8 as usize].contains(&fingerprint),
                 None => false,
             };
             if passes && let Some(sample) = &mut self.sample {
@@ -155,10 +122,8 @@ impl Chooser {
         if start < run.len() { keep(run.slice(start..run.len())) } else { Ok(()) }
     }
 
-    fn is_new(&mut self, criteria: &Criteria, fingerprint: u128) -> Result<bool> {
-        if criteria.repeats == Repeats::Keep {
-            return Ok(true);
-        }
+    /// Returns whether the fingerprint is new.
+    fn insert(&mut self, criteria: &Criteria, fingerprint: u128) -> Result<bool> {
         let (set, noun) = (&mut self.seen[fingerprint as u8 as usize], criteria.noun());
         set.try_reserve(1).map_err(|_| {
             Error::usage(format!("out of memory: dropping repeats takes up to 40 bytes for each distinct {noun}"))

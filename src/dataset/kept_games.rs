@@ -27,6 +27,10 @@ impl KeptGames {
         }
     }
 
+    pub fn append(&mut self, mut later: KeptGames) {
+        self.0.append(&mut later.0);
+    }
+
     /// Drops the warnings of other games. It then forgets all games but the last, whose warnings may still come.
     pub fn sift(&mut self, faults: &mut Vec<Fault>) {
         if !faults.is_empty() {

@@ -10,6 +10,7 @@ use crate::error::{Error, Interface, Result, message, setting, setting_with};
 #[cfg(feature = "compression")]
 use crate::formats::frames::writer::FrameEncoder;
 use crate::input::detect::{Codec, Format};
+use crate::output::tables::TableFormat;
 use crate::settings::Symbols;
 
 /// The content of a compressed frame. At these lengths the frames are within 2% of one stream's size.
@@ -26,6 +27,9 @@ pub(crate) enum OutputFormat {
     Npy,
     Games,
     Sgf,
+    Table(TableFormat),
+    /// An array for each column.
+    Npz,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -54,7 +58,8 @@ fn parse_endings(name: &str, text: &str) -> (Option<OutputFormat>, Option<Compre
         Some("npy") => Some(OutputFormat::Npy),
         Some("games") => Some(OutputFormat::Games),
         Some("sgf" | "sgfs") => Some(OutputFormat::Sgf),
-        _ => None,
+        Some("npz") => Some(OutputFormat::Npz),
+        ending => ending.and_then(TableFormat::named).map(OutputFormat::Table),
     };
     (format, compression.map(|ending| if ending.starts_with('g') { Compression::Gzip } else { Compression::Zstd }))
 }
@@ -71,18 +76,19 @@ impl Target {
         let (format, compression) = to.map_or((named_format, None), |to| parse_endings(to, "text"));
         let format = format.or(or_stones.then_some(OutputFormat::Packed)).ok_or_else(|| {
             Error::usage(message![
-                "the output's format is not known: end its name in .txt, .stones, .npy, .games or .sgf",
-                message![", or pass ", setting_with("to", "text"), ", stones, npy, games or sgf"]
+                "the output's format is not known: end its name in .txt, .stones, .npy, .games, .sgf, .parquet, .arrow, .npz, .csv or .jsonl",
+                message![", or pass ", setting_with("to", "text"), ", stones and so on"]
                     .only_in(Interface::Command),
                 "; .gz or .zst may follow"
             ])
         })?;
-        Ok(Target {
-            format,
-            compression: compression.or(named_compression),
-            symbols: Symbols::default(),
-            values: CellBytes::INT8,
-        })
+        let compression = compression.or(named_compression);
+        if format == OutputFormat::Npz && compression.is_some() {
+            return Err(Error::usage("an .npz is compressed already"));
+        } else if format == OutputFormat::Table(TableFormat::Json) {
+            return Err(Error::usage("boards are not read from one JSON array; write .jsonl"));
+        }
+        Ok(Target { format, compression, symbols: Symbols::default(), values: CellBytes::INT8 })
     }
 
     /// Gives text or an array other symbols than its usual ones.
@@ -102,14 +108,20 @@ impl Target {
     }
 
     pub fn is_binary(&self) -> bool {
-        !matches!(self.format, OutputFormat::Text | OutputFormat::Sgf) || self.compression.is_some()
+        let is_table_of_text = matches!(self.format, OutputFormat::Table(format) if format.is_text());
+        !(is_table_of_text || matches!(self.format, OutputFormat::Text | OutputFormat::Sgf))
+            || self.compression.is_some()
+    }
+
+    pub fn has_columns(&self) -> bool {
+        matches!(self.format, OutputFormat::Table(_) | OutputFormat::Npz)
     }
 
     pub fn holds_games(&self) -> bool {
         matches!(self.format, OutputFormat::Games | OutputFormat::Sgf)
     }
 
-    /// The formats that reading the output would find, from the outside in.
+    /// The formats that reading the output would find, from the outside in. A table, which is never added to, has none.
     pub fn layers(&self) -> Vec<Format> {
         let codec = self.compression.map(|it| if it == Compression::Gzip { Codec::Gzip } else { Codec::Zstd });
         let content = match self.format {
@@ -118,6 +130,7 @@ impl Target {
             OutputFormat::Npy => Format::Npy,
             OutputFormat::Games => Format::Games,
             OutputFormat::Sgf => Format::SGF,
+            OutputFormat::Table(_) | OutputFormat::Npz => return Vec::new(),
         };
         codec.map(Format::Compressed).into_iter().chain([content]).collect()
     }

@@ -21,7 +21,7 @@ pub(crate) mod training;
 pub(crate) mod work;
 
 pub use builder::{EngineBuilder, EngineKind};
-pub use bulk::{EvaluateOptions, Evaluated, GameDefaults, InputBoard, evaluate};
+pub use bulk::{EvaluateOptions, Evaluated, EvaluationColumn, GameDefaults, InputBoard, evaluate};
 pub use classic::{Analyst, Estimate, Level, Library, Params, Player};
 pub use combined::LeftToClassic;
 pub use engine::{

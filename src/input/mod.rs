@@ -207,7 +207,7 @@ impl Context {
         self.settings.check()?;
         let (mut boards, mut complete) = (0, true);
         let render = |batch: Batch| {
-            let len = batch.len();
+            let len = batch.cases();
             (render(batch), len)
         };
         pipeline::run(&self.settings, &self.ended, self.task_for(inputs.into_iter()), &render, &mut |(piece, len)| {

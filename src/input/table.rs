@@ -76,7 +76,7 @@ fn start<'a>(
         return end.unwrap_or(Ok(())).map(|()| location.skip());
     }
     location.note(Format::Table(syntax));
-    let reader = RowReader::new(&location.context.settings, location.name.clone(), &rows)?.into();
+    let reader = RowReader::new(&location.context.settings, location.name.clone(), source.sides(), &rows)?.into();
     Table { location: location.clone(), source, reader, rows_before: 0 }.schedule(rows, end, out);
     Ok(())
 }

@@ -7,6 +7,7 @@ mod layout;
 #[cfg(all(target_arch = "aarch64", target_feature = "neon", target_endian = "little"))]
 mod neon;
 mod popcount;
+mod positional;
 mod prefetch;
 mod scalar;
 mod signed;
@@ -26,6 +27,7 @@ use std::str::FromStr;
 
 use lanes::{Bytewise, Portable};
 pub(crate) use layout::Layout;
+pub(crate) use positional::PointCounter;
 pub(crate) use prefetch::prefetch;
 pub(crate) use signed::{PIECE_BYTES, SignedLayout, SignedRows};
 

@@ -111,11 +111,27 @@ impl Destination {
         Ok(Some(destination))
     }
 
-    /// A temporary file with no name, on the same disk if this is a file.
+    /// Opens a file whose folder need not exist yet, for [`commit_as`](Self::commit_as).
+    pub(super) fn open_unplaced(path: PathBuf) -> Result<Destination> {
+        let name = path.to_string_lossy().into_owned();
+        let (file, pending) =
+            Pending::open(nearest_folder(&path), path.clone()).map_err(|error| Error::from(error).in_file(&name))?;
+        Ok(Destination::new(file, name, Some(Pending { may_replace: false, ..pending })))
+    }
+
+    /// The folder for temporary files: on the same disk if this is a file.
+    pub(crate) fn scratch_folder(&self) -> PathBuf {
+        self.pending.as_ref().map_or_else(std::env::temp_dir, |pending| nearest_folder(&pending.target).into())
+    }
+
+    /// A temporary file with no name, in that folder.
     pub(crate) fn scratch(&self) -> Result<Destination> {
-        let folder = self.pending.as_ref().map_or_else(std::env::temp_dir, |pending| folder_of(&pending.target).into());
-        let file = tempfile::tempfile_in(&folder).map_err(|error| scratch_error(error, &folder))?;
-        Ok(Destination::new(file, scratch_name(&folder), None))
+        Destination::scratch_in(&self.scratch_folder())
+    }
+
+    pub(crate) fn scratch_in(folder: &Path) -> Result<Destination> {
+        let file = tempfile::tempfile_in(folder).map_err(|error| scratch_error(error, folder))?;
+        Ok(Destination::new(file, scratch_name(folder), None))
     }
 
     pub(crate) fn into_file(self) -> File {
@@ -197,6 +213,11 @@ impl Destination {
         pending.commit(&self.file).map_err(|error| Error::from(error).in_file(self.name))
     }
 
+    /// Gives the file another name than its own, on the same disk.
+    pub(super) fn commit_as(self, target: PathBuf) -> Result<()> {
+        Destination { pending: self.pending.map(|pending| Pending { target, ..pending }), ..self }.commit()
+    }
+
     /// Commits the outputs of a run. After errors they are incomplete: they may take new names, but replace no file.
     pub fn commit_all(outputs: impl IntoIterator<Item = Destination>, had_errors: bool) -> Result<()> {
         let outputs: Vec<_> = outputs.into_iter().collect();
@@ -209,6 +230,19 @@ impl Destination {
 }
 
 impl Pending {
+    /// Makes a file in `folder` that is to become `target`.
+    fn open(folder: &Path, target: PathBuf) -> io::Result<(File, Pending)> {
+        let (file, temporary) = match output::unnamed_file(folder) {
+            Some(file) => (file, None),
+            None => {
+                let create = |name: &Path| OpenOptions::new().read(true).write(true).create_new(true).open(name);
+                let (file, path) = temporary_names().make_in(folder, create)?.into_parts();
+                (file, Some(path))
+            }
+        };
+        Ok((file, Pending { target, temporary, placeholder: None, may_replace: true, sync: false }))
+    }
+
     fn commit(self, file: &File) -> io::Result<()> {
         if self.sync {
             file.sync_data()?;
@@ -250,20 +284,11 @@ fn open_file(path: &Path) -> io::Result<(File, Option<Pending>)> {
         OpenOptions::new().write(true).open(path)?;
     }
     let target = follow_links(path)?;
-    let (file, temporary) = match output::unnamed_file(folder_of(&target)) {
-        Some(file) => (file, None),
-        None => {
-            let named = temporary_names().make_in(folder_of(&target), |name| {
-                OpenOptions::new().read(true).write(true).create_new(true).open(name)
-            })?;
-            let (file, path) = named.into_parts();
-            (file, Some(path))
-        }
-    };
+    let (file, pending) = Pending::open(folder_of(&target), target.clone())?;
     if let Some(existing) = existing {
         file.set_permissions(existing.permissions())?;
     }
-    Ok((file, Some(Pending { target, temporary, placeholder: None, may_replace: true, sync: false })))
+    Ok((file, Some(pending)))
 }
 
 /// The file that a chain of symbolic links ends in, whether or not it exists.
@@ -280,7 +305,12 @@ fn folder_of(path: &Path) -> &Path {
     path.parent().filter(|parent| !parent.as_os_str().is_empty()).unwrap_or(Path::new("."))
 }
 
-fn temporary_names() -> tempfile::Builder<'static, 'static> {
+/// The nearest of the folders above `path` that exists.
+pub(super) fn nearest_folder(path: &Path) -> &Path {
+    path.ancestors().skip(1).find(|folder| folder.exists()).unwrap_or(Path::new("."))
+}
+
+pub(super) fn temporary_names() -> tempfile::Builder<'static, 'static> {
     let mut builder = tempfile::Builder::new();
     builder.prefix(TEMPORARY_PREFIX).suffix(".tmp");
     builder

@@ -96,6 +96,11 @@ impl Guard {
         self.open_over(path, |_| false)
     }
 
+    /// Opens a table. One that `has_boards` may replace another such table.
+    pub fn open_table(&self, path: Option<&Path>, has_boards: bool) -> Result<Destination> {
+        self.open_over(path, |path| has_boards && probe::is_table_of_boards(path, &self.settings))
+    }
+
     /// Opens an output, such as a plot, that is written only if a path is given.
     pub fn open_optional(&self, path: Option<&Path>) -> Result<Option<Destination>> {
         path.map(|path| self.open(Some(path))).transpose()

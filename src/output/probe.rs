@@ -8,6 +8,7 @@ use std::path::Path;
 use crate::error::Result;
 use crate::input::detect::Format;
 use crate::input::{Context, Input, Inventory};
+use crate::output::tables::Column;
 use crate::settings::{OnError, ReadSettings};
 
 /// How the text tables that we write begin. A cell may look like a board or a record, and a table still is none.
@@ -27,8 +28,12 @@ pub(super) fn read_start(input: Input, settings: &ReadSettings) -> (Inventory, R
 /// Whether the file is empty, or a text table that we have written.
 fn is_earlier_table(path: &Path) -> bool {
     let mut head = Vec::new();
-    let read = File::open(path).and_then(|file| file.take(16).read_to_end(&mut head));
-    read.is_ok_and(|len| len == 0 || TABLE_STARTS.iter().any(|start| head.starts_with(start.as_bytes())))
+    let read = File::open(path).and_then(|file| file.take(1024).read_to_end(&mut head));
+    let header = String::from_utf8_lossy(head.split(|&byte| byte == b'\n').next().unwrap_or_default());
+    let names_columns = header.split(',').all(|name| Column::named(name).is_some_and(|column| column != Column::Board));
+    read.is_ok_and(|len| {
+        len == 0 || names_columns || TABLE_STARTS.iter().any(|start| head.starts_with(start.as_bytes()))
+    })
 }
 
 /// Whether a run over a folder would take this file for boards or games, sound or damaged.
@@ -45,5 +50,14 @@ pub(super) fn holds_boards(path: &Path, settings: &ReadSettings) -> bool {
         let settings = ReadSettings { on_error: OnError::SkipGames, ..settings.clone() };
         is_read_in_folder(path, &settings) || read_start(Input::path(path), &settings).1.unwrap_or(false)
     };
-    !is_earlier_table(path) && (holds_under(&ReadSettings::default()) || holds_under(settings))
+    is_table_of_boards(path, settings)
+        || !is_earlier_table(path) && (holds_under(&ReadSettings::default()) || holds_under(settings))
+}
+
+/// Whether the file is a table with a column of boards.
+pub(super) fn is_table_of_boards(path: &Path, settings: &ReadSettings) -> bool {
+    [&ReadSettings::default(), settings].into_iter().any(|settings| {
+        let (inventory, _) = read_start(Input::path(path).into_part(true, None), settings);
+        matches!(inventory.files.keys().next(), Some(Format::Table(_))) && inventory.layers.len() == 1
+    })
 }

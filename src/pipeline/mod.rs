@@ -4,6 +4,7 @@
 //! rendered (in parallel) and written (in order). Every thread takes whichever step is earliest.
 
 mod buffers;
+mod duplicates;
 mod numbering;
 mod queue;
 mod task;

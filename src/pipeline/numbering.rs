@@ -1,8 +1,9 @@
 //! Gives boards their case numbers, and finds the fault that ends the run.
 
+use super::duplicates::Duplicates;
 use crate::batch::{Batch, Entry, Fault, Severity};
 use crate::board::Sides;
-use crate::error::Error;
+use crate::error::{Error, Result};
 use crate::settings::{OnError, ReadSettings};
 
 pub(crate) struct Numbering {
@@ -10,6 +11,7 @@ pub(crate) struct Numbering {
     on_error: OnError,
     mixed_sides: bool,
     sides: Option<Sides>,
+    duplicates: Option<Duplicates>,
 }
 
 impl Numbering {
@@ -19,18 +21,37 @@ impl Numbering {
             on_error: settings.on_error,
             mixed_sides: settings.needs.mixed_sides,
             sides: None,
+            duplicates: settings.needs.duplicates.then(Duplicates::default),
         }
     }
 
     /// Numbers the next batch. If a fault in it ends the run, cuts the batch off there and returns the fault.
     pub fn number(&mut self, batch: &mut Batch) -> Option<Error> {
+        if let Err(error) = self.find_duplicates(batch) {
+            batch.entries.clear();
+            return Some(error);
+        }
         let end = batch.entries.iter_mut().position(|entry| !self.passes(entry))?;
         batch.entries.truncate(end + 1);
         match batch.entries.pop()? {
             Entry::Fault(fault) => Some(fault.error),
             Entry::Boards { origin, .. } => Some(origin.sides.refuse_after(self.sides?).in_file(&origin.file)),
-            Entry::Alternations { file, .. } => Some(Sides::Colors.refuse_after(self.sides?).in_file(file)),
+            Entry::Alternations { file, .. } | Entry::Unwanted { file, .. } => {
+                Some(Sides::Colors.refuse_after(self.sides?).in_file(file))
+            }
+            Entry::PointTotals(_) => None,
         }
+    }
+
+    /// Tells each game that the batch announces which earlier one it duplicates, if the run asks for that.
+    fn find_duplicates(&mut self, batch: &Batch) -> Result<()> {
+        let Some(duplicates) = &mut self.duplicates else { return Ok(()) };
+        for record in batch.runs().filter(|run| run.len() == 0).filter_map(|run| run.origin.record()) {
+            if let Some(first) = duplicates.add(record.fingerprint())? {
+                record.derived.duplicate_of.get_or_init(|| first);
+            }
+        }
+        Ok(())
     }
 
     /// Returns whether boards of these sides may be in the run.
@@ -45,7 +66,8 @@ impl Numbering {
                 *first_case = self.next_case;
                 self.add_boards(*len, origin.sides)
             }
-            Entry::Alternations { len, .. } => self.add_boards(*len, Sides::Colors),
+            Entry::Alternations { len, .. } | Entry::Unwanted { len, .. } => self.add_boards(*len, Sides::Colors),
+            Entry::PointTotals(_) => true,
             Entry::Fault(Fault { error, severity, lost }) => {
                 error.set_case(self.next_case);
                 self.next_case += *lost;

@@ -7,7 +7,7 @@ use pyo3::exceptions::{PyIndexError, PyMemoryError};
 use pyo3::prelude::*;
 
 use crate::board::Size;
-use crate::board::planes::{self, CellBytes, Cells};
+use crate::board::planes::{self, CellBytes};
 use crate::error::{Error, Result};
 use crate::random_access::BoardFiles;
 use crate::system::map::ensure_guarded;
@@ -98,7 +98,7 @@ impl Packed {
     }
 
     /// Writes a board to the start of `cells`, in the `wanted` size or else its own. Returns that size.
-    fn unpack(&self, index: u64, wanted: Option<Size>, cells: &mut Cells) -> Result<Size> {
+    fn unpack(&self, index: u64, wanted: Option<Size>, cells: &mut [u8; Size::MAX_POINTS]) -> Result<Size> {
         let size = self.files.with_board(index, |size, board| {
             planes::unpack(board, CellBytes::INT8, cells);
             size

@@ -1,4 +1,4 @@
-//! Counts and summaries.
+//! The counts of each board, in the least memory.
 
 use std::sync::Arc;
 
@@ -8,7 +8,7 @@ use pyo3::types::PyDict;
 
 use super::remote::AnyStorage;
 use super::running::Remarks;
-use super::sources::{Keywords, Source, scan, to_json};
+use super::sources::{Keywords, Source, scan};
 use crate::batch::Run;
 use crate::pipeline::CONTINUE;
 use crate::{Column, Field, GameInfo, Sides};
@@ -59,7 +59,7 @@ pub(super) fn count<'py>(
     details: bool,
     with_meta: bool,
 ) -> PyResult<Bound<'py, PyDict>> {
-    let (mut columns, needs) = (Columns::default(), Column::needs(&Column::list(false, with_meta)));
+    let (mut columns, needs) = (Columns::default(), Column::needs(&Column::with_meta(&[], with_meta)));
     let mut keep = |run: Run| {
         columns.push(&run, details);
         CONTINUE
@@ -85,18 +85,4 @@ pub(super) fn count<'py>(
     }
     result.set_item("meta", meta)?;
     Ok(result)
-}
-
-/// The summary as JSON. That of a split is the one that `merge` takes.
-#[pyfunction]
-pub(super) fn summary(
-    py: Python<'_>,
-    sources: Vec<Source<'_>>,
-    storage: AnyStorage,
-    options: Keywords,
-) -> PyResult<String> {
-    Ok(match Remarks::default().run(py, scan(&sources, &storage, options)?, |scan| scan.summaries())? {
-        (_, Some(of_split)) => of_split.to_string(),
-        (summary, None) => to_json(&summary.to_json())?,
-    })
 }

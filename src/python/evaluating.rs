@@ -8,14 +8,16 @@ use pyo3::prelude::*;
 use pyo3::types::PyDict;
 
 use super::boards::parse_frame;
-use super::columns::Columns;
 use super::remote::AnyStorage;
 use super::running::Remarks;
-use super::sources::{Keywords, Source, scan};
+use super::sources::{Keywords, Source, parse_all, scan};
+use super::table::TableBuilder;
 use crate::board::Size;
 use crate::error::{Error, Result, message, setting};
 use crate::go::rules::{parse_color, parse_komi};
-use crate::go::{self, EngineBuilder, EvaluateOptions, Evaluated, GameDefaults, LeftToClassic, network};
+use crate::go::{
+    self, EngineBuilder, EvaluateOptions, Evaluated, EvaluationColumn, GameDefaults, LeftToClassic, network,
+};
 
 /// A loaded network, which many calls can share.
 #[pyclass(frozen, module = "stonecount._native")]
@@ -35,6 +37,7 @@ impl Network {
 pub(super) struct Request {
     visits: u32,
     seed: u64,
+    native_columns: Option<Vec<String>>,
     meta: bool,
     policy: bool,
     ownership: bool,
@@ -53,7 +56,7 @@ struct Maps {
 }
 
 impl Maps {
-    fn push(&mut self, Evaluated { board, evaluation }: &Evaluated, request: &Request) -> Result<()> {
+    fn push(&mut self, Evaluated { board, evaluation, .. }: &Evaluated, request: &Request) -> Result<()> {
         let (grid, size) = (board.game.grid(), board.game.grid().size);
         let frame = *self.frame.get_or_insert(size);
         let fits = size == frame
@@ -108,18 +111,24 @@ pub(super) fn evaluate<'py>(
     };
     let builder = EngineBuilder { loaded: Some(Arc::clone(&network.0)), ..EngineBuilder::new() };
     let engine = builder.visits(request.visits).seed(request.seed).left_to_classic(LeftToClassic::Nothing).build()?;
-    let mut columns = Columns::new(&Evaluated::columns(request.meta));
+    let columns = request.native_columns.as_deref().map_or(Ok(EvaluationColumn::DEFAULT.into()), parse_all)?;
+    let columns = EvaluationColumn::with_meta(&columns, request.meta);
+    let mut table = TableBuilder::new(&EvaluationColumn::schema(&columns))?;
     let mut maps = Maps { frame: parse_frame(request.frame)?, ..Maps::default() };
     let keep = |row: Evaluated| {
-        columns.push(row.cells(request.meta));
+        table.push(&row.cells);
         if request.policy || request.ownership { maps.push(&row, &request) } else { Ok(()) }
     };
-    let wanted = EvaluateOptions::default().defaults(defaults).ownership(request.ownership);
+    let wanted = EvaluateOptions::default()
+        .defaults(defaults)
+        .columns(&columns)
+        .ownership(request.ownership)
+        .policy(request.policy);
     Remarks::default()
         .run(py, scan(&sources, &storage, options)?, |scan| go::evaluate(scan, &*engine, wanted, keep))?;
 
     let (result, frame) = (PyDict::new(py), maps.frame.unwrap_or(Size::STANDARD));
-    result.set_item("columns", columns.into_lists(py)?)?;
+    result.set_item("table", table.finish())?;
     result.set_item("policy", maps.policy.into_pyarray(py))?;
     result.set_item("ownership", maps.ownership.into_pyarray(py))?;
     result.set_item("frame", (frame.height(), frame.width()))?;

@@ -2,17 +2,19 @@
 //!
 //! Each function converts its arguments, releases the GIL and calls the library.
 
+mod arrays;
 mod boards;
-mod columns;
 mod counting;
 #[cfg(feature = "go")]
 mod evaluating;
-mod games;
 mod leaders;
 mod remote;
+mod rows;
 mod running;
 mod sources;
 mod splits;
+mod summaries;
+mod table;
 #[cfg(feature = "go")]
 mod training;
 mod writing;
@@ -32,18 +34,22 @@ mod _native {
     #[pymodule_export]
     use super::boards::Packed;
     #[pymodule_export]
-    use super::counting::{count, summary};
+    use super::counting::count;
     #[cfg(feature = "go")]
     #[pymodule_export]
     use super::evaluating::{Network, evaluate};
     #[pymodule_export]
-    use super::games::games;
-    #[pymodule_export]
     use super::leaders::fill_leaders;
+    #[pymodule_export]
+    use super::rows::{games, rows};
     #[pymodule_export]
     use super::run_command;
     #[pymodule_export]
-    use super::splits::{assemble, list_local, merge, plan};
+    use super::splits::{assemble, list_local, plan};
+    #[pymodule_export]
+    use super::summaries::{merge, summary};
+    #[pymodule_export]
+    use super::table::Table;
     #[cfg(feature = "go")]
     #[pymodule_export]
     use super::training::StoredGames;

@@ -1,6 +1,7 @@
 //! Inputs and settings, as the Python package hands them over.
 
 use std::path::PathBuf;
+use std::str::FromStr;
 
 use numpy::PyReadonlyArray1;
 use pyo3::prelude::*;
@@ -10,7 +11,7 @@ use crate::error::{Error, Result};
 use crate::formats::npy::header::Header;
 use crate::settings::{self, ArrayOptions, ReadSettings};
 use crate::splits::{FileRef, Storage};
-use crate::{Counter, Input, OnError, Scan};
+use crate::{Counter, Filter, Input, OnError, Scan};
 
 /// A dictionary with the keys of one of these.
 #[derive(FromPyObject)]
@@ -53,6 +54,8 @@ pub(super) enum Source<'py> {
 pub(super) type Keywords = Vec<(String, String)>;
 
 pub(super) fn scan<'a>(sources: &'a [Source], storage: &'a AnyStorage, keywords: Keywords) -> PyResult<Scan<'a>> {
+    let conditions = keywords.iter().filter(|(name, _)| name == "where").map(|(_, text)| text.parse::<Filter>());
+    let filter = conditions.collect::<Result<Filter>>()?;
     let (counter, mut inputs, mut hidden_files) = (counter(keywords)?, Vec::new(), Vec::new());
     for source in sources {
         match source {
@@ -71,10 +74,12 @@ pub(super) fn scan<'a>(sources: &'a [Source], storage: &'a AnyStorage, keywords:
                 inputs.push(storage.input(&file, None).named(&file.file).into_part(file.in_folder, None))
             }
             Source::Hidden { hidden } => hidden_files.push(hidden.clone()),
-            Source::Split { split } => return Ok(for_splits(counter).scan(inputs).split_in(split.parse()?, storage)),
+            Source::Split { split } => {
+                return Ok(for_splits(counter).scan(inputs).filter(filter).split_in(split.parse()?, storage));
+            }
         }
     }
-    let mut scan = counter.scan(inputs);
+    let mut scan = counter.scan(inputs).filter(filter);
     scan.hidden_files = hidden_files;
     Ok(scan)
 }
@@ -83,6 +88,10 @@ pub(super) fn scan<'a>(sources: &'a [Source], storage: &'a AnyStorage, keywords:
 pub(super) fn for_splits(mut counter: Counter) -> Counter {
     counter.settings.on_error = counter.settings.on_error.min(OnError::SkipGames);
     counter
+}
+
+pub(super) fn parse_all<T: FromStr<Err = Error>>(texts: &[String]) -> Result<Vec<T>> {
+    texts.iter().map(|text| text.parse()).collect()
 }
 
 pub(super) fn from_json<T: serde::de::DeserializeOwned>(text: &str) -> Result<T> {
@@ -117,6 +126,8 @@ pub(super) fn counter(pairs: Keywords) -> Result<Counter> {
             "sides" => *sides = Some(settings::parse_sides(&value)?),
             "plane_axis" => *plane_axis = Some(value.parse()?),
             "color_plane" => *color_plane = Some(settings::parse_color_plane(&value)?),
+            // Conditions belong to a scan. A plan that checks them refuses a wrong one before any task starts.
+            "where" => _ = value.parse::<Filter>()?,
             _ => return Err(Error::usage(format!("there is no option '{name}'"))),
         }
     }

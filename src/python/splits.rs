@@ -1,4 +1,4 @@
-//! Planning and merging, in steps that a cluster can run apart. Files and parts travel as JSON.
+//! Planning, in steps that a cluster can run apart. Files and parts travel as JSON.
 
 use std::path::PathBuf;
 
@@ -9,7 +9,7 @@ use super::remote::AnyStorage;
 use super::running::interruptible;
 use super::sources::{Keywords, counter, for_splits, from_json, to_json};
 use crate::error::Result;
-use crate::splits::{self, Assembler, Disk, FileRef, Part, Planner};
+use crate::splits::{Assembler, Disk, FileRef, Part, Planner};
 
 #[pyfunction]
 pub(super) fn list_local(py: Python<'_>, path: PathBuf) -> PyResult<String> {
@@ -54,11 +54,4 @@ pub(super) fn assemble(parts: Vec<PyBackedStr>, request: Request) -> PyResult<Ve
         from_json::<Vec<Part>>(parts)?.into_iter().try_for_each(|part| assembler.push(part))?;
     }
     Ok(assembler.finish()?.map(|split| Ok(split?.to_string())).collect::<Result<_>>()?)
-}
-
-#[pyfunction]
-pub(super) fn merge(py: Python<'_>, summaries: Vec<String>, storage: AnyStorage) -> PyResult<String> {
-    interruptible(py, |_| {
-        to_json(&splits::merge(summaries.iter().map(|line| line.parse()), &storage)?.summary.to_json())
-    })
 }

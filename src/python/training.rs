@@ -8,8 +8,8 @@ use pyo3::prelude::*;
 use pyo3::types::PyDict;
 
 use super::running::Remarks;
+use super::sources::parse_all;
 use crate::dataset::Filter;
-use crate::error::Result;
 use crate::go::network::Symmetry;
 use crate::go::training::examples::{Examples, Index, Selection};
 use crate::random::Random;
@@ -47,7 +47,7 @@ impl StoredGames {
         valid_share: f64,
         seed: u64,
     ) -> PyResult<Bound<'py, PyArray1<u64>>> {
-        let filter = conditions.iter().map(|text| text.parse::<Filter>()).collect::<Result<_>>()?;
+        let filter = parse_all::<Filter>(&conditions)?.into_iter().collect();
         let selection = Selection { filter, validation, valid_share, seed };
         let (mut index, remarks) = (Index::default(), Remarks::default());
         remarks.run(py, Scan::new(None::<PathBuf>), |call| {

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use super::derived::Derived;
 use super::info::GameInfo;
 use super::note::Note;
 use super::step::Step;
@@ -24,6 +25,7 @@ pub struct GameRecord {
     pub is_skipped: bool,
     /// The record's SGF text, if it has one and the run asks for it.
     pub(crate) source: Option<Arc<[u8]>>,
+    pub(crate) derived: Derived,
 }
 
 impl GameRecord {

@@ -66,6 +66,11 @@ pub struct GameInfo {
 }
 
 impl GameInfo {
+    /// What is known of a board that has nothing but a komi.
+    pub(crate) fn with_komi(komi: f64) -> GameInfo {
+        GameInfo { komi: Some(komi), ..GameInfo::default() }
+    }
+
     /// Longer values are cut, since no name or date needs more.
     pub(crate) const MAX_TEXT_CHARS: usize = 500;
 

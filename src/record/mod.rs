@@ -1,12 +1,15 @@
 //! A game as its record gives it. Readers produce this type; tables, engines and writers use it.
 
 mod date;
+mod derived;
+mod fingerprint;
 mod game;
 mod info;
 mod komi;
 mod note;
 mod numerals;
 mod outcome;
+pub(crate) mod problems;
 mod rank;
 mod rules;
 mod step;

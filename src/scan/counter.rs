@@ -181,8 +181,7 @@ impl Counter {
 
     /// Counts one split, for [`SplitSummary::merge`].
     pub fn summarize_split(&self, split: &Split) -> Result<SplitSummary> {
-        let (_, of_split) = self.scan(None::<Input>).split(split.clone()).summaries()?;
-        Ok(of_split.expect("the scan has a split"))
+        self.scan(None::<Input>).split(split.clone()).summarize_split(&[], false)
     }
 
     /// As [`for_each`](Self::for_each), over one split. Cases have their numbers in the whole run.

@@ -2,14 +2,14 @@
 
 use std::io::{BufWriter, Write};
 
-use super::Scan;
-use crate::batch::Batch;
-use crate::dataset::KeptGames;
-use crate::dataset::games::{Duplicates, GameRow, GameRows};
+use super::{GameRow, Scan};
+use crate::batch::{Batch, Run};
+use crate::board::Sides;
+use crate::dataset::{KeptGames, refuse_bare_boards};
 use crate::error::Result;
-use crate::output::tables::{TableFormat, TableWriter};
+use crate::output::tables::values::{Rows, RunValues};
+use crate::output::tables::{Cell, Column, Schema, TableFormat, TableWriter};
 use crate::pipeline::CONTINUE;
-use crate::record::Terms;
 use crate::settings::{GameDetail, Needs, OnError, Positions, ReadSettings};
 
 impl Scan<'_> {
@@ -18,39 +18,53 @@ impl Scan<'_> {
     /// A game that cannot be read is reported, and visited as [skipped](crate::GameRecord::is_skipped).
     /// Conditions on a board apply to the final position.
     pub fn games(&self, mut visit: impl FnMut(&GameRow) -> Result<()> + Send) -> Result<()> {
-        let (needs, on_error) = (
-            Needs { terms: Terms::KomiAndRules, ..Needs::games(GameDetail::EveryRecord) },
-            self.settings.on_error.max(OnError::SkipGames),
-        );
+        self.for_each_game(&Column::OF_GAMES, |run| GameRow::of(run.origin).map_or(Ok(()), |row| visit(&row)))
+    }
+
+    /// Visits the cells of these columns for each game. Those of a board are the final position's.
+    pub fn game_rows(&self, columns: &[Column], mut visit: impl FnMut(&[Cell]) -> Result<()> + Send) -> Result<()> {
+        Schema::of(columns, Sides::Colors).check()?;
+        self.for_each_game(columns, |run| match run.len() {
+            0 => visit(&columns.iter().map(|column| column.of_origin(run.origin)).collect::<Vec<_>>()),
+            _ => RunValues::new(run).try_for_each_row(columns, &mut visit),
+        })
+    }
+
+    /// Writes a table with a row for each game. [`Column::OF_GAMES`] gives that of `stonecount info --games`.
+    pub fn write_table_of_games(
+        &self,
+        format: TableFormat,
+        columns: &[Column],
+        out: &mut (dyn Write + Send),
+    ) -> Result<()> {
+        let mut table =
+            TableWriter::new(format, Schema::of(columns, Sides::Colors), BufWriter::with_capacity(64 << 10, out))?;
+        self.game_rows(columns, |row| table.push(row))?;
+        Ok(table.finish()?.flush()?)
+    }
+
+    /// Visits the final position of each game, with what `columns` need. A skipped game comes as a run of no boards.
+    pub(crate) fn for_each_game(
+        &self,
+        columns: &[Column],
+        mut visit: impl FnMut(Run) -> Result<()> + Send,
+    ) -> Result<()> {
+        let needs = Column::needs(columns).and(Needs::games(GameDetail::EveryRecord));
+        let on_error = self.settings.on_error.max(OnError::SkipGames);
         let settings = ReadSettings { positions: Positions::Final, on_error, needs, ..self.settings.clone() };
-        // A game is announced before its final position, which may come in the next batch.
-        let (mut duplicates, mut waiting, mut kept) = (Duplicates::default(), None, KeptGames::default());
-        let audit = |batch: Batch| (GameRows::of(&batch), batch);
-        let findings = self.read(settings, &audit, &mut |(rows, batch): (GameRows, Batch), faults| {
-            let mut rows = rows.finish(&mut duplicates)?.into_iter();
-            for run in batch.runs() {
-                self.filter.check(&run)?;
-                if run.len() == 0 {
-                    waiting = rows.next().filter(|row| self.filter.accepts_game(row));
-                }
-                let passes = !self.filter.needs_boards() || run.len() > 0 && self.filter.accepts_board(&run, 0);
-                if let Some(row) = waiting.take_if(|_| passes) {
+        let mut kept = KeptGames::default();
+        let audit = |batch: Batch| Rows::new(batch, columns, None);
+        let findings = self.read(self.filter.adapt(settings), &audit, &mut |rows: Rows, faults| {
+            for run in rows.batch.runs() {
+                let record = run.origin.record().ok_or_else(|| refuse_bare_boards(&run.origin.file))?;
+                if (run.len() > 0 || record.is_skipped) && self.filter.test(run)?.passes(0) {
                     kept.add(run.origin);
-                    visit(&row)?;
+                    visit(run)?;
                 }
             }
             kept.sift(faults);
             CONTINUE
         });
         findings.map(drop)
-    }
-
-    /// Writes the table that `stonecount info --games` prints.
-    pub fn write_table_of_games(&self, format: TableFormat, out: &mut (dyn Write + Send)) -> Result<()> {
-        let mut out = BufWriter::with_capacity(64 << 10, out);
-        let mut table = TableWriter::new(format, &GameRow::columns(), &mut out)?;
-        self.games(|row| table.push(&row.cells()))?;
-        table.finish()?;
-        Ok(out.flush()?)
     }
 }

@@ -2,27 +2,31 @@
 
 mod counter;
 mod description;
+mod game_row;
 mod games;
-mod index;
 mod observer;
 mod rows;
+mod summaries;
 mod write;
+mod write_options;
 
 use std::path::PathBuf;
 use std::sync::Mutex;
 
 pub use counter::{Case, Counter, count_path, count_reader, count_slice};
+pub use game_row::GameRow;
 pub use observer::Observer;
 #[cfg(feature = "python")]
 pub(crate) use write::Writer;
-pub use write::{WriteOptions, Written};
+pub use write::Written;
+pub use write_options::WriteOptions;
 
-use crate::batch::{Batch, Collector, Fault, Severity};
-use crate::dataset::{Chooser, Criteria, Filter};
+use crate::batch::{Batch, Fault, Severity};
+use crate::dataset::{Filter, KeptGames, Kinds};
 use crate::error::{Error, Result};
 use crate::input::{Cancel, Context, Input, Inventory};
 use crate::output::Guard;
-use crate::pipeline::{Flow, Piece, lock};
+use crate::pipeline::{CONTINUE, Flow, Piece, lock};
 use crate::settings::{Needs, OnError, Positions, ReadSettings};
 use crate::splits::{Disk, Split, Storage};
 
@@ -48,11 +52,13 @@ pub(crate) struct Findings {
     /// The errors that it went past, and the skipped games among them.
     pub errors: u64,
     pub skipped_games: u64,
+    /// The boards that it has come past, whether or not they met the conditions.
+    pub boards: u64,
     pub inventory: Inventory,
 }
 
-/// A rendered batch, with the faults that the batch held.
-struct WithFaults<P>(P, Vec<Fault>);
+/// A rendered batch, with the faults that the batch held, and the number of its cases.
+struct WithFaults<P>(P, Vec<Fault>, u64);
 
 impl<P: Piece> Piece for WithFaults<P> {
     fn heap_bytes(&self) -> usize {
@@ -136,18 +142,30 @@ impl<'a> Scan<'a> {
         if self.filter.is_empty() {
             return self.read(settings, render, &mut |piece, _| write(piece));
         }
-        let criteria = Criteria { filter: self.filter.clone(), ..Criteria::default() };
-        let mut chooser = Chooser::new(&criteria);
+        if self.filter.uses_cases() {
+            self.require_numbers()?;
+        }
+        let choose = |batch: Batch| {
+            let (mut kept, mut games) = (Batch::default(), KeptGames::default());
+            let tested = batch.runs().filter(|run| run.len() > 0).try_for_each(|run| {
+                for stretch in self.filter.test(run)?.stretches(run.len()) {
+                    kept.push(run.slice(stretch));
+                    games.add(run.origin);
+                }
+                Ok(())
+            });
+            (render(kept), (tested, games, Kinds::of(&batch)))
+        };
+        let (mut games, mut kinds) = (KeptGames::default(), Kinds::default());
         let findings =
-            self.read(criteria.adapt(settings)?, &|batch| criteria.assess(batch), &mut |assessed, faults| {
-                let mut kept = Collector::default();
-                chooser.choose(&criteria, assessed, faults, |run| {
-                    kept.push(run);
-                    Ok(())
-                })?;
-                rows::until_break(kept.take().into_iter().map(|batch| write(render(batch))))
+            self.read(self.filter.adapt(settings), &choose, &mut |(piece, (tested, own_games, own_kinds)), faults| {
+                kinds.add(own_kinds);
+                games.append(own_games);
+                games.sift(faults);
+                let flow = write(piece)?;
+                if flow.is_break() { Ok(flow) } else { Result::<()>::and(tested, CONTINUE) }
             })?;
-        chooser.check_games(&criteria)?.inspect(|warning| self.observer.report(Severity::Warning, warning));
+        kinds.check(&self.filter)?.inspect(|warning| self.observer.report(Severity::Warning, warning));
         Ok(findings)
     }
 
@@ -160,17 +178,21 @@ impl<'a> Scan<'a> {
         write: &mut (dyn FnMut(P, &mut Vec<Fault>) -> Flow + Send),
     ) -> Result<Findings> {
         let (inputs, settings) = match &self.split {
+            Some(_) if settings.needs.duplicates => {
+                return Err(Error::usage("a split does not know the games of the others, and so has no duplicate_of"));
+            }
             Some((split, storage)) => split.open(*storage, &settings)?,
             None => (lock(&self.inputs).iter_mut().map(Input::for_one_run).collect(), settings),
         };
         self.observer.begin(inputs.iter().map(Input::file_len).sum::<Option<u64>>().filter(|&total| total > 0));
         let context = Context::with_cancel(settings, &self.cancel);
-        let (mut errors, mut skipped_games, mut ended_early) = (0, 0, false);
+        let (mut errors, mut skipped_games, mut boards, mut ended_early) = (0, 0, 0, false);
         let render = |mut batch: Batch| {
-            let faults = batch.take_faults();
-            WithFaults(render(batch), faults)
+            let (faults, cases) = (batch.take_faults(), batch.cases());
+            WithFaults(render(batch), faults, cases)
         };
-        let result = context.run(inputs, &render, &mut |WithFaults(piece, mut faults)| {
+        let result = context.run(inputs, &render, &mut |WithFaults(piece, mut faults, cases)| {
+            boards += cases;
             let flow = write(piece, &mut faults)?;
             ended_early = flow.is_break();
             // Faults after the board that was looked for are not reported.
@@ -188,7 +210,7 @@ impl<'a> Scan<'a> {
         if let Some(line) = inventory.skipped_line().filter(|_| !ended_early) {
             self.observer.report(Severity::Note, &Error::data(line));
         }
-        Ok(Findings { errors, skipped_games, inventory })
+        Ok(Findings { errors, skipped_games, boards, inventory })
     }
 }
 

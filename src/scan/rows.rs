@@ -1,65 +1,76 @@
-//! The jobs that give a row for each board, a summary of all, or one board.
+//! The jobs that give a row for each board, or one board.
 
 use std::io::Write;
 use std::ops::ControlFlow;
+
+#[cfg(feature = "parquet")]
+use arrow_array::RecordBatch;
 
 use super::{Findings, Scan};
 use crate::batch::{Batch, Run};
 use crate::board::{Board, Sides};
 use crate::error::{Error, Result, message, setting, setting_with};
-use crate::output::summary::{Summary, Tally};
-use crate::output::tables::columns::Rows;
+#[cfg(feature = "parquet")]
+use crate::output::tables::arrow::Batcher;
 use crate::output::tables::table::Table;
-use crate::output::tables::{Cell, Column, TableFormat};
+use crate::output::tables::values::Rows;
+use crate::output::tables::{Cell, Column, Schema, TableFormat};
 use crate::pipeline::{CONTINUE, Flow, lock};
 use crate::random_access::PackedFile;
 use crate::settings::Needs;
-use crate::splits::SplitSummary;
 
 impl Scan<'_> {
     /// Visits the cells of these columns for each board, in order. The rows before an error are visited.
     pub fn rows(&self, columns: &[Column], mut visit: impl FnMut(&[Cell]) -> Result<()> + Send) -> Result<()> {
-        self.require_numbers()?;
-        let visit_run = &mut |run: Run| {
-            let mut cells = Vec::new();
-            for index in 0..run.len() {
-                cells.clear();
-                cells.extend(columns.iter().map(|column| column.value(&run, index)));
-                visit(&cells)?;
-            }
-            CONTINUE
-        };
-        self.for_each_run(Column::needs(columns), visit_run).map(drop)
+        self.for_each_batch(columns, |rows| {
+            rows.runs().try_for_each(|(_, values)| values.try_for_each_row(columns, &mut visit))
+        })
     }
 
-    /// Writes the table that `stonecount count` prints. `meta` adds the players, ranks, date, komi and result.
-    pub fn write_table(&self, format: TableFormat, meta: bool, out: &mut (dyn Write + Send)) -> Result<()> {
-        self.require_numbers()?;
-        if meta && format == TableFormat::Cases {
-            let advice = message!["pass ", setting_with("format", "csv"), ", jsonl or parquet"];
-            return Err(Error::usage(message![setting("meta"), " adds columns to a table; ", advice]));
+    /// Hands `take` the same rows as Arrow's record batches. There is at least one, which may be empty.
+    #[cfg(feature = "parquet")]
+    pub fn record_batches(
+        &self,
+        columns: &[Column],
+        mut take: impl FnMut(RecordBatch) -> Result<()> + Send,
+    ) -> Result<()> {
+        let (mut batcher, new_batcher) = (None, |sides| Batcher::new(&Schema::of(columns, sides)));
+        self.for_each_batch(columns, |rows| {
+            let Some(sides) = rows.batch.sides() else { return Ok(()) };
+            batcher.get_or_insert_with(|| new_batcher(sides)).push_rows(columns, &rows, &mut take)
+        })?;
+        take(batcher.unwrap_or_else(|| new_batcher(Sides::Colors)).finish())
+    }
+
+    fn for_each_batch(&self, columns: &[Column], mut visit: impl FnMut(Rows) -> Result<()> + Send) -> Result<()> {
+        self.check_columns(columns)?;
+        let prepare = |batch| Rows::new(batch, columns, None);
+        self.run(Column::needs(columns), &prepare, &mut |rows| visit(rows).and(CONTINUE)).map(drop)
+    }
+
+    /// Writes a table with a row for each board. [`Column::OF_COUNTS`] gives that of `stonecount count`.
+    pub fn write_table(&self, format: TableFormat, columns: &[Column], out: &mut (dyn Write + Send)) -> Result<()> {
+        self.check_columns(columns)?;
+        if format == TableFormat::Cases && columns != Column::OF_COUNTS {
+            let advice = message!["pass ", setting_with("format", "csv"), ", jsonl, parquet or arrow"];
+            return Err(Error::usage(message![
+                setting("meta"),
+                " and ",
+                setting("columns"),
+                " are for a table; ",
+                advice
+            ]));
         }
-        let columns = Column::list(false, meta);
-        let (needs, table) = (Column::needs(&columns), Table::new(format, columns));
+        let table = Table::new(format, columns);
         let mut writer = table.writer(out);
-        let render = |batch| table.render(Rows { batch, renumbered_from: None });
-        self.run(needs, &render, &mut |rendered| writer.write(rendered).and(CONTINUE))?;
-        writer.finish()
+        self.run(Column::needs(columns), &|batch| table.render(batch, None), &mut |rendered| {
+            writer.write(rendered).and(CONTINUE)
+        })?;
+        writer.finish().map(drop)
     }
 
-    /// The totals and histograms of all boards, in constant memory.
-    pub fn summary(&self) -> Result<Summary> {
-        self.summaries().map(|(summary, _)| summary)
-    }
-
-    /// The summary, and for a split also the form of it that can be merged.
-    pub(crate) fn summaries(&self) -> Result<(Summary, Option<SplitSummary>)> {
-        let (tally, needs) = (Tally::default(), Needs { totals_only: true, ..Needs::default() });
-        let Findings { skipped_games, inventory, .. } =
-            self.run(needs, &|batch| tally.add(&batch), &mut |()| CONTINUE)?;
-        let (summary, has_data) = (tally.finish(), inventory.has_data());
-        let split = self.split.as_ref().map(|(split, _)| split.clone());
-        Ok((summary.clone(), split.map(|split| SplitSummary { split, summary, skipped_games, has_data })))
+    fn check_columns(&self, columns: &[Column]) -> Result<()> {
+        Schema::of(columns, Sides::Colors).check().and_then(|()| self.require_numbers())
     }
 
     /// Returns the board of this case number, what its sides are, and its file, game and move in words.

@@ -11,6 +11,9 @@ pub(crate) use needs::{GameDetail, Needs};
 pub use positions::Positions;
 pub use symbols::Symbols;
 
+use std::sync::Arc;
+
+use crate::batch::Origin;
 use crate::board::Size;
 use crate::error::Result;
 use crate::kernels::Kernel;
@@ -27,6 +30,12 @@ pub enum OnError {
     SkipGames,
     /// All damage is reported, and the run goes on with what can be read.
     KeepGoing,
+}
+
+/// Says before a game is replayed whether any of its boards can be wanted.
+pub(crate) trait GameTest: std::fmt::Debug + Send + Sync + std::panic::RefUnwindSafe {
+    /// The game's number may not be known yet.
+    fn may_want(&self, game: &Origin) -> bool;
 }
 
 /// All that readers depend on besides their bytes. The user chooses the fields above `needs`, and the job the others.
@@ -50,6 +59,7 @@ pub(crate) struct ReadSettings {
     /// Overrides the chunk size that suits the input.
     pub chunk_bytes: Option<usize>,
     pub needs: Needs,
+    pub game_test: Option<Arc<dyn GameTest>>,
     /// The cases of earlier splits or scans, after which the numbers go on.
     pub cases_before: u64,
     /// For a split: the boards that it was planned to hold.
@@ -75,6 +85,10 @@ impl ReadSettings {
 
     pub fn board_column(&self) -> &str {
         self.column.as_deref().unwrap_or("board")
+    }
+
+    pub fn may_want(&self, game: &Origin) -> bool {
+        self.game_test.as_ref().is_none_or(|test| test.may_want(game))
     }
 
     pub fn keeps_going(&self) -> bool {

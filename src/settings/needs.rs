@@ -28,11 +28,29 @@ pub(crate) struct Needs {
     pub totals_only: bool,
     /// Whether boards of colours and boards of movers may be in one run.
     pub mixed_sides: bool,
+    /// Whether each game learns which earlier one it duplicates. That takes `GameDetail::EveryRecord`.
+    pub duplicates: bool,
+    /// Whether planes go only into a heat map, so that a reader may hand on their sums instead.
+    pub point_totals_only: bool,
 }
 
 impl Needs {
     pub fn games(games: GameDetail) -> Needs {
         Needs { games, ..Needs::default() }
+    }
+
+    /// What both need. Readers may take no shortcut that only one of them allows.
+    pub fn and(self, other: Needs) -> Needs {
+        Needs {
+            planes: self.planes || other.planes,
+            games: self.games.max(other.games),
+            terms: self.terms.max(other.terms),
+            sources: self.sources || other.sources,
+            mixed_sides: self.mixed_sides || other.mixed_sides,
+            duplicates: self.duplicates || other.duplicates,
+            totals_only: false,
+            point_totals_only: false,
+        }
     }
 
     /// Boards as an engine or a drawing takes them: whole, with their records, and whatever their sides are.

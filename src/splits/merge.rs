@@ -10,7 +10,7 @@ use super::split::{Part, Split};
 use super::storage::{Disk, Storage};
 use crate::board::Totals;
 use crate::error::{Error, ErrorKind, Interface, Result, message, plural, setting};
-use crate::output::summary::Summary;
+use crate::output::summary::{Groups, Heatmap, Statistics, Summary};
 
 /// The result of counting one [`Split`].
 ///
@@ -18,7 +18,9 @@ use crate::output::summary::Summary;
 #[derive(Clone, Debug)]
 pub struct SplitSummary {
     pub(crate) split: Split,
-    pub(crate) summary: Summary,
+    pub(crate) statistics: Statistics,
+    /// The conditions that its boards have met, if there were any, and the number of boards that were tested.
+    pub(crate) choice: Option<(String, u64)>,
     /// The number of games that were reported and skipped.
     pub(crate) skipped_games: u64,
     /// Whether any of its files was in a known format.
@@ -30,7 +32,14 @@ impl SplitSummary {
     ///
     /// Fails on an overlap, a gap, an input that has changed, or a header that disagrees with the boards.
     pub fn merge(summaries: impl IntoIterator<Item = SplitSummary>) -> Result<Totals> {
-        merge(summaries.into_iter().map(Ok), &Disk).map(|merged| merged.summary.totals())
+        merge(summaries.into_iter().map(Ok), &Disk).map(|merged| merged.statistics.summary.totals())
+    }
+
+    /// As [`merge`](Self::merge), for the groups and the heat map that [`Scan::summarize_split`](crate::Scan::summarize_split) was asked for.
+    pub fn merge_details(
+        summaries: impl IntoIterator<Item = SplitSummary>,
+    ) -> Result<(Option<Groups>, Option<Heatmap>)> {
+        merge(summaries.into_iter().map(Ok), &Disk).map(|merged| (merged.statistics.groups, merged.statistics.heatmap))
     }
 
     pub(crate) fn from_json(json: &Value) -> Result<SplitSummary> {
@@ -44,7 +53,11 @@ impl SplitSummary {
             .validate()?;
         let read = || {
             let (skipped_games, has_data) = (json.get("skipped_games")?.as_u64()?, json.get("has_data")?.as_bool()?);
-            Some(SplitSummary { split, summary: Summary::from_json(json)?, skipped_games, has_data })
+            let choice = match json.get("where") {
+                Some(conditions) => Some((conditions.as_str()?.into(), json.get("boards_read")?.as_u64()?)),
+                None => None,
+            };
+            Some(SplitSummary { split, statistics: Statistics::from_json(json)?, choice, skipped_games, has_data })
         };
         read().ok_or_else(|| Error::data("the summary is damaged: its fields are missing or disagree with each other"))
     }
@@ -52,7 +65,10 @@ impl SplitSummary {
 
 impl fmt::Display for SplitSummary {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let mut json = self.summary.to_json();
+        let mut json = self.statistics.to_json();
+        if let Some((conditions, boards_read)) = &self.choice {
+            json.extend([("where".into(), conditions.as_str().into()), ("boards_read".into(), (*boards_read).into())]);
+        }
         json.insert("skipped_games".into(), self.skipped_games.into());
         json.insert("has_data".into(), self.has_data.into());
         json.insert("split".into(), serde_json::to_value(&self.split).map_err(|_| fmt::Error)?);
@@ -71,30 +87,44 @@ impl FromStr for SplitSummary {
 }
 
 pub struct Merged {
-    pub summary: Summary,
+    pub(crate) statistics: Statistics,
     pub skipped_games: u64,
 }
 
 pub fn merge(summaries: impl Iterator<Item = Result<SplitSummary>>, storage: &dyn Storage) -> Result<Merged> {
-    let mut merged = Merged { summary: Summary::default(), skipped_games: 0 };
-    let (mut splits, mut has_data) = (Vec::new(), false);
+    let mut merged = Merged { statistics: Statistics::default(), skipped_games: 0 };
+    let (mut splits, mut has_data, mut first_question) = (Vec::new(), false, None);
     for next in summaries {
-        let SplitSummary { split, summary, skipped_games, has_data: own_data } = next?;
-        let (boards, earlier) = (summary.totals().boards, merged.summary.totals().boards);
-        if let Some(planned) = split.boards().filter(|&planned| planned != boards) {
+        let SplitSummary { split, statistics, choice, skipped_games, has_data: own_data } = next?;
+        let (summary, (conditions, boards_read)) = (&statistics.summary, choice.unzip());
+        let question = (conditions, statistics.query());
+        if *first_question.get_or_insert_with(|| question.clone()) != question {
+            let settings = message![setting("where"), ", ", setting("by"), " or ", setting("heatmap")];
+            return Err(Error::data(message![
+                format!("split {} differs from the earlier ones in ", split.index),
+                settings
+            ]));
+        }
+        let (boards, earlier) = (summary.totals().boards, merged.statistics.summary.totals().boards);
+        let boards_read = boards_read.unwrap_or(boards);
+        if let Some(planned) = split.boards().filter(|&planned| planned != boards_read) {
             return Err(split.explain(Error::data(format!(
                 "split {} has {}, expected {planned}",
                 split.index,
-                plural(boards, "board")
+                plural(boards_read, "board")
             ))));
         }
-        if boards > 0 && earlier > 0 && summary.sides != merged.summary.sides {
-            return Err(summary.sides.refuse_after(merged.summary.sides).in_file(&split.first.source.file));
+        if boards > 0 && earlier > 0 && summary.sides != merged.statistics.summary.sides {
+            return Err(summary.sides.refuse_after(merged.statistics.summary.sides).in_file(&split.first.source.file));
         }
         if earlier + boards > Summary::MAX_BOARDS {
             return Err(Error::data("the summaries hold more boards than any input can"));
         }
-        merged.summary.merge(&summary);
+        if splits.is_empty() {
+            merged.statistics = statistics
+        } else {
+            merged.statistics.merge(statistics)
+        }
         merged.skipped_games = merged.skipped_games.saturating_add(skipped_games);
         has_data |= own_data;
         splits.push(split);

@@ -2,7 +2,7 @@
 
 pub use crate::dataset::generate;
 pub use crate::input::decode_text;
-pub use crate::output::plots::{diagram, histogram};
+pub use crate::output::plots::{diagram, groups, heatmap, histogram};
 pub use crate::output::{Destination, Guard};
 pub use crate::settings::{parse_color_plane, parse_planes, parse_sides};
 pub use crate::splits::merge;
@@ -11,7 +11,6 @@ pub use crate::system::threads::thread_pool;
 #[cfg(any(feature = "go", feature = "ewn"))]
 pub use crate::{
     contest::{WinRate, kill_all_programs},
-    output::plots::chart,
     system::os::processes::before_forced_exit,
 };
 
@@ -32,7 +31,7 @@ pub mod go {
     pub use crate::go::rules::USUAL_KOMI;
     pub use crate::go::rules::{parse_color, parse_komi};
     #[cfg(feature = "archives")]
-    pub use crate::go::training::{Labelling, SelfPlay, write_npz};
+    pub use crate::go::training::{Labelling, SelfPlay, Trace, write_npz};
 }
 
 #[cfg(feature = "ewn")]

@@ -62,7 +62,7 @@ pub mod go {
     use crate::{Error, Result, Scan};
 
     pub(super) fn records(input: Input) -> Result<Vec<GameRecord>> {
-        crate::go::bulk::read_records(&Scan::new([input]))
+        crate::go::bulk::read_records(&Scan::new([input])).map(|(records, _)| records)
     }
 
     fn last_record(input: Input) -> Result<GameRecord> {

@@ -6,20 +6,25 @@
 
 mod arrays;
 mod audit;
+mod columns;
+mod conditions;
 mod containers;
 mod convert;
 mod count;
+mod data_sets;
 #[cfg(feature = "ewn")]
 mod ewn;
 mod frames;
 mod games;
 mod go;
+mod groups;
 mod looking;
 mod lost_games;
 mod nothing_lost;
 mod other_dumps;
 mod overwriting;
 mod plumbing;
+mod random_games;
 mod record_values;
 mod servers;
 mod splits;
@@ -103,6 +108,12 @@ impl Scratch {
         assert_eq!(ran.status, Some(status), "{script}: {}", ran.stderr);
         assert!(parts.iter().all(|part| ran.stderr.contains(part)), "{script}: {parts:?} not in: {}", ran.stderr);
         ran.stdout
+    }
+
+    /// The rows that a script prints as JSON lines.
+    #[track_caller]
+    fn rows(&self, script: &str) -> Vec<serde_json::Value> {
+        self.ok(script).lines().map(|line| serde_json::from_str(line).unwrap()).collect()
     }
 
     #[track_caller]

@@ -8,7 +8,7 @@ use super::settings::TermsArgs;
 use crate::board::Color;
 use crate::cli::Status;
 use crate::cli::console::Console;
-use crate::cli::reading::ReadArgs;
+use crate::cli::reading::{ReadArgs, WhereArgs};
 use crate::error::{Error, Result};
 use crate::go::bulk::analyze;
 use crate::go::review::assessment as view;
@@ -28,6 +28,8 @@ enum Format {
     Json,
     #[cfg(feature = "parquet")]
     Parquet,
+    #[cfg(feature = "parquet")]
+    Arrow,
 }
 
 #[derive(clap::Args)]
@@ -41,6 +43,8 @@ pub(in crate::cli) struct Args {
     /// Write to FILE, which is replaced only on success
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
+    #[command(flatten)]
+    conditions: WhereArgs,
     /// Only this board, from 1
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..))]
     case: Option<u64>,
@@ -59,7 +63,7 @@ pub(in crate::cli) struct Args {
 }
 
 enum Output<'a> {
-    Table(TableWriter<'a>),
+    Table(TableWriter<&'a mut Destination>),
     Pictures(&'a mut Destination, Format),
 }
 
@@ -73,13 +77,15 @@ impl<'a> Output<'a> {
             Format::Json => TableFormat::Json,
             #[cfg(feature = "parquet")]
             Format::Parquet => TableFormat::Parquet,
+            #[cfg(feature = "parquet")]
+            Format::Arrow => TableFormat::Arrow,
         };
         destination.check_terminal(format.is_text())?;
-        TableWriter::new(format, &view::columns(), destination).map(Output::Table)
+        TableWriter::new(format, view::schema(), destination).map(Output::Table)
     }
 
     fn finish(self) -> Result<()> {
-        if let Output::Table(table) = self { table.finish() } else { Ok(()) }
+        if let Output::Table(table) = self { table.finish().map(drop) } else { Ok(()) }
     }
 
     fn push(&mut self, (board, assessment): (InputBoard, Assessment)) -> Result<()> {
@@ -102,7 +108,7 @@ fn allows_colors() -> bool {
 }
 
 pub(super) fn run(args: &Args, console: &Console) -> Result<Status> {
-    let (scan, builder) = (args.read.scan(&args.files, console), args.engine.builder());
+    let (scan, builder) = (args.conditions.apply(args.read.scan(&args.files, console)), args.engine.builder());
     let mut destination = scan.guard().reads_files(builder.files()).open(args.output.as_deref())?;
     let asked = choose_format(args.format, args.output.as_deref())?;
     let (engine, bar) = (builder.build()?, console.count_boards(&destination));

@@ -7,12 +7,12 @@ use super::format::refuse_other_ending;
 use super::settings::{SeedArgs, TermsArgs};
 use crate::board::Color;
 use crate::cli::console::Console;
-use crate::cli::reading::{ReadArgs, SplitArgs};
+use crate::cli::reading::{ReadArgs, SplitArgs, WhereArgs};
 use crate::cli::{Status, one_of};
 use crate::error::Result;
 use crate::go::rules::parse_color;
-use crate::go::{EvaluateOptions, Evaluated, LeftToClassic, evaluate};
-use crate::output::tables::{TableFormat, TableWriter};
+use crate::go::{EvaluateOptions, EvaluationColumn, LeftToClassic, evaluate};
+use crate::output::tables::{Column, TableFormat, TableWriter};
 
 /// The judge's cases have no columns.
 const FORMATS: &[(&str, TableFormat)] = TableFormat::NAMED.split_at(1).1;
@@ -28,6 +28,14 @@ pub(in crate::cli) struct Args {
     /// Write to FILE, which is replaced only on success
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
+    #[command(flatten)]
+    conditions: WhereArgs,
+    /// The columns [default: case,file,game,move,to_move,komi,lead,win_probability,best_move]
+    ///
+    /// There are also ownership, policy and those of `count --columns`. Here lead is the engine's, in points; in --where
+    /// it counts stones.
+    #[arg(long, value_name = "A,B,C", value_delimiter = ',')]
+    columns: Option<Vec<EvaluationColumn>>,
     /// Add players, ranks, date and result
     #[arg(long)]
     meta: bool,
@@ -50,11 +58,13 @@ pub(in crate::cli) struct Args {
 }
 
 pub(super) fn run(args: &Args, console: &Console) -> Result<Status> {
-    let scan = args.split.apply(args.read.scan(&args.files, console), &args.files)?;
+    let scan = args.split.apply(args.conditions.apply(args.read.scan(&args.files, console)), &args.files)?;
     scan.require_numbers()?;
     let builder = args.network.builder().visits(args.visits).seed(args.seed.value());
     let output = args.output.as_deref();
-    let mut destination = scan.guard().reads_files(builder.files()).open(output)?;
+    let columns = EvaluationColumn::with_meta(args.columns.as_deref().unwrap_or(&EvaluationColumn::DEFAULT), args.meta);
+    let has_boards = columns.contains(&EvaluationColumn::Input(Column::Board));
+    let mut destination = scan.guard().reads_files(builder.files()).open_table(output, has_boards)?;
     let format = args.format.or(output.and_then(TableFormat::by_ending));
     if format.is_none() {
         refuse_other_ending(output, FORMATS.iter().map(|(name, _)| name.to_string()))?;
@@ -62,11 +72,16 @@ pub(super) fn run(args: &Args, console: &Console) -> Result<Status> {
     let format = format.unwrap_or(TableFormat::Csv);
     destination.check_terminal(format.is_text())?;
     let (engine, bar) = (builder.left_to_classic(LeftToClassic::Nothing).build()?, console.count_boards(&destination));
-    let mut table = TableWriter::new(format, &Evaluated::columns(args.meta), &mut destination)?;
-    evaluate(&scan, &*engine, EvaluateOptions::default().defaults(args.terms.defaults(args.to_move)), |row| {
-        bar.inc(1);
-        table.push(&row.cells(args.meta))
-    })?;
+    let mut table = TableWriter::new(format, EvaluationColumn::schema(&columns), &mut destination)?;
+    evaluate(
+        &scan,
+        &*engine,
+        EvaluateOptions::default().defaults(args.terms.defaults(args.to_move)).columns(&columns),
+        |row| {
+            bar.inc(1);
+            table.push(&row.cells)
+        },
+    )?;
     table.finish()?;
     console.conclude([destination])
 }

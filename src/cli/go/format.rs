@@ -6,9 +6,9 @@ use crate::cli::by_ending;
 use crate::error::{Error, Result};
 
 /// File endings that promise a format. Any other ending, such as `.txt` or `.log`, may hold plain text.
-const FORMAT_ENDINGS: [&str; 20] = [
-    "csv", "tsv", "json", "jsonl", "ndjson", "parquet", "xlsx", "npy", "npz", "stones", "games", "sgf", "svg", "png",
-    "jpg", "jpeg", "gif", "webp", "pdf", "html",
+const FORMAT_ENDINGS: [&str; 21] = [
+    "csv", "tsv", "json", "jsonl", "ndjson", "parquet", "arrow", "xlsx", "npy", "npz", "stones", "games", "sgf", "svg",
+    "png", "jpg", "jpeg", "gif", "webp", "pdf", "html",
 ];
 
 /// Returns the format that was `asked` for, or else the one that the ending of `output` names.

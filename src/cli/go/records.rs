@@ -11,7 +11,7 @@ use crate::cli::progress;
 use crate::cli::reading::{input, inputs};
 use crate::cli::threads::ThreadArgs;
 use crate::error::Result;
-use crate::go::bulk::read_records;
+use crate::go::bulk::{GamePlace, read_records};
 use crate::go::work::{ProgressReporter, Work};
 use crate::output::Guard;
 use crate::pipeline::lock;
@@ -71,9 +71,20 @@ impl StudyArgs {
         console: &Console,
         study: impl FnOnce(&[GameRecord], &Work) -> Result<T> + Send,
     ) -> Result<T> {
+        self.run_with_places(console, study).map(|(result, _)| result)
+    }
+
+    /// As [`run`](Self::run), and says where each game is from.
+    pub fn run_with_places<T: Send>(
+        &self,
+        console: &Console,
+        study: impl FnOnce(&[GameRecord], &Work) -> Result<T> + Send,
+    ) -> Result<(T, Vec<GamePlace>)> {
         let scan = Counter::new().threads(self.threads.count()).scan(inputs(&self.files));
-        let records = read_records(&scan.on_error(OnError::SkipGames).observer(console))?;
+        let (records, places) = read_records(&scan.on_error(OnError::SkipGames).observer(console))?;
         let bars = Bars(Mutex::new(ProgressBar::hidden()));
-        self.threads.run(|| study(&records, &Work { seed: self.seed.value(), reporter: &bars }))
+        self.threads
+            .run(|| study(&records, &Work { seed: self.seed.value(), reporter: &bars }))
+            .map(|result| (result, places))
     }
 }

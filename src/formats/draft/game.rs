@@ -6,7 +6,7 @@ use crate::batch::GameTag;
 use crate::board::{Color, Size};
 use crate::formats::sgf::Book;
 use crate::record::{Coordinates, GameInfo, GameRecord, Note, Step, Warning, letters};
-use crate::settings::{GameDetail, Positions, ReadSettings};
+use crate::settings::{GameDetail, Needs, ReadSettings};
 
 /// `tt`, which is a pass on boards of up to 19x19.
 const OLD_PASS: Coordinates = [19, 19];
@@ -68,21 +68,26 @@ impl Draft {
             flaw: self.fault.as_ref().or(self.warning.as_ref()).cloned(),
             is_skipped,
             source: self.source.clone(),
+            derived: Default::default(),
         }
     }
 
     /// What the boards of this game carry of it.
-    pub fn tag(&self, number: u64, detail: GameDetail) -> GameTag {
-        GameTag {
-            number,
-            info: self.info.clone(),
-            record: (detail >= GameDetail::Record).then(|| self.to_record().into()),
-        }
+    pub fn tag(&self, number: u64, needs: Needs) -> GameTag {
+        let record = (needs.games >= GameDetail::Record).then(|| Arc::new(self.to_record()));
+        // Duplicates are found in order, so their costly part is done here, on any thread.
+        record.iter().filter(|_| needs.duplicates).for_each(|record| _ = record.fingerprint());
+        GameTag { number, info: self.info.clone(), record }
+    }
+
+    /// The number of boards that a run takes from this game.
+    pub fn boards(&self, settings: &ReadSettings) -> usize {
+        settings.positions.of_game(self.moves).count()
     }
 
     /// Returns the first doubt about the moves, and those about the values that the run uses, if it takes a board.
-    pub fn take_warnings(&mut self, moves: u64, settings: &ReadSettings) -> Vec<Warning> {
-        if matches!(settings.positions, Positions::After(wanted) if wanted > moves) {
+    pub fn take_warnings(&mut self, settings: &ReadSettings) -> Vec<Warning> {
+        if self.boards(settings) == 0 {
             return Vec::new();
         }
         Warning::list(self.warning.take(), self.info.as_deref(), settings.needs.terms)

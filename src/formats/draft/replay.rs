@@ -1,5 +1,6 @@
 //! Plays a record's steps and yields the positions that were asked for.
 
+use std::ops::Range;
 use std::sync::Arc;
 
 use super::game::{Draft, move_name};
@@ -12,7 +13,9 @@ use crate::settings::{GameDetail, Positions, ReadSettings};
 pub(crate) struct Replay {
     goban: Goban,
     kernel: Kernel,
-    positions: Positions,
+    /// The moves before each position that is wanted. The final position is taken after any last setup instead.
+    wanted: Range<u64>,
+    is_final: bool,
     /// Whether positions carry their stones and their side to move.
     with_planes: bool,
     step: usize,
@@ -27,7 +30,8 @@ impl Replay {
         Replay {
             goban,
             kernel: settings.kernel,
-            positions: settings.positions,
+            wanted: settings.positions.of_game(draft.moves),
+            is_final: settings.positions == Positions::Final,
             with_planes: settings.needs.planes,
             step: 0,
             moves: 0,
@@ -37,12 +41,8 @@ impl Replay {
     }
 
     /// The moves before the first position that [`advance`](Self::advance) will yield next.
-    pub fn next_move(&self, draft: &Draft) -> u64 {
-        match self.positions {
-            Positions::Final => draft.moves,
-            Positions::All => self.moves + 1,
-            Positions::After(moves) => moves,
-        }
+    pub fn next_move(&self) -> u64 {
+        self.wanted.start
     }
 
     pub fn is_done(&self) -> bool {
@@ -51,13 +51,16 @@ impl Replay {
 
     /// Appends positions to `out`, at most `limit`.
     pub fn advance(&mut self, draft: &mut Draft, mut limit: usize, out: &mut Boards) {
-        loop {
-            if self.positions == Positions::Final && !self.kernel.is_scalar() {
+        while !self.wanted.is_empty() {
+            if self.is_final && !self.kernel.is_scalar() {
                 self.play_plain_moves(&draft.steps);
             }
             let Some(&step) = draft.steps.get(self.step) else { break };
             let color = match step {
-                Step::Move(..) | Step::Pass(_) if self.positions == Positions::After(0) => break,
+                Step::Move(..) | Step::Pass(_) if self.wanted.start == 0 && !self.is_final => {
+                    self.emit(draft, out);
+                    continue;
+                }
                 Step::Move(color, point @ [column, row]) => {
                     if !self.goban.play(column.into(), row.into(), color) {
                         draft.warn(
@@ -79,19 +82,16 @@ impl Replay {
                 continue;
             }
             (self.moves, self.last_mover) = (self.moves + 1, color);
-            match self.positions {
-                Positions::All => {
-                    self.emit(draft, out);
-                    limit -= 1;
-                    if limit == 0 {
-                        return;
-                    }
+            if self.moves == self.wanted.start && !self.is_final {
+                self.emit(draft, out);
+                limit -= 1;
+                if limit == 0 {
+                    return;
                 }
-                Positions::After(moves) if moves == self.moves => break,
-                _ => {}
             }
         }
-        if self.positions == Positions::Final || self.positions == Positions::After(self.moves) {
+        // This is the final position, or the one before the first move of a game that has none.
+        if !self.wanted.is_empty() {
             self.emit(draft, out);
         }
         self.done = true;
@@ -114,7 +114,8 @@ impl Replay {
     }
 
     #[inline]
-    fn emit(&self, draft: &Draft, out: &mut Boards) {
+    fn emit(&mut self, draft: &Draft, out: &mut Boards) {
+        self.wanted.start += 1;
         out.counts.push(self.goban.counts());
         if self.with_planes {
             out.planes.extend_from_slice(self.goban.planes());
@@ -144,7 +145,7 @@ pub(crate) struct Playback {
 }
 
 impl Playback {
-    /// Returns `None` for a game that is skipped, which is then listed in `out` if the run lists those.
+    /// Returns `None` for a game that is skipped or not wanted. It is still listed in `out` if the run lists games.
     pub fn start(
         draft: &Draft,
         file: &Arc<str>,
@@ -152,10 +153,14 @@ impl Playback {
         settings: &ReadSettings,
         out: &mut Collector,
     ) -> Option<Playback> {
-        let detail = settings.needs.games;
-        let origin = Origin { game: Some(draft.tag(number, detail)), ..Origin::new(file, draft.size(), Sides::Colors) };
-        if detail == GameDetail::EveryRecord {
+        let origin =
+            Origin { game: Some(draft.tag(number, settings.needs)), ..Origin::new(file, draft.size(), Sides::Colors) };
+        if settings.needs.games == GameDetail::EveryRecord {
             out.announce(&origin);
+        }
+        if draft.fault.is_none() && !settings.may_want(&origin) {
+            out.pass(file, draft.boards(settings));
+            return None;
         }
         draft.fault.is_none().then(|| Playback { origin, replay: Replay::new(draft, settings) })
     }
@@ -168,13 +173,13 @@ impl Playback {
         settings: &ReadSettings,
         out: &mut Collector,
     ) -> bool {
-        let first_move = self.replay.next_move(draft);
+        let first_move = self.replay.next_move();
         scratch.clear();
         self.replay.advance(draft, POSITIONS_A_STEP, scratch);
         out.push(Run { first_move, ..Run::new(&self.origin, scratch) });
         if self.replay.is_done() {
             let number = self.origin.game.as_ref().map_or(0, |game| game.number);
-            for note in draft.take_warnings(draft.moves, settings) {
+            for note in draft.take_warnings(settings) {
                 out.fault(note.to_error(&self.origin.file, number), Severity::Warning, 0);
             }
         }

@@ -38,7 +38,7 @@ impl Progress {
         match positions {
             Positions::Final | Positions::After(0) => Some(self.games),
             Positions::All => Some(self.moves),
-            Positions::After(_) => None,
+            Positions::After(_) | Positions::Between(..) => None,
         }
     }
 

@@ -82,7 +82,7 @@ impl BlockPlayer {
         }
         let (detail, is_regular) = (settings.needs.games, game.entry.kind == Kind::Regular);
         let replays = !is_regular || settings.needs.planes || settings.kernel.is_scalar();
-        game.fill(&mut self.draft, replays || detail >= GameDetail::Record, detail >= GameDetail::Info)?;
+        game.fill(&mut self.draft, !is_regular || detail >= GameDetail::Record, detail >= GameDetail::Info)?;
         if is_regular {
             return self.count_regular(game, replays, settings, out);
         }
@@ -98,26 +98,29 @@ impl BlockPlayer {
         settings: &ReadSettings,
         out: &mut Collector,
     ) -> Option<()> {
-        let (moves, number, detail) = (game.line.moves, game.entry.number, settings.needs.games);
-        game.line.count(&mut self.changes, &mut self.counts)?;
-        let wanted = match settings.positions {
-            Positions::All => 1..moves + 1,
-            Positions::Final => moves..moves + 1,
-            Positions::After(after) if after <= moves as u64 => after as usize..after as usize + 1,
-            Positions::After(_) => 0..0,
-        };
-        let (first_move, counts, tag) = (wanted.start as u64, &self.counts[wanted], self.draft.tag(number, detail));
-        self.replayed.clear();
-        if replays {
-            Replay::new(&self.draft, settings).advance(&mut self.draft, usize::MAX, &mut self.replayed);
-            (self.replayed.counts == counts).then_some(())?;
-        }
+        let (number, detail) = (game.entry.number, settings.needs.games);
+        let tag = self.draft.tag(number, settings.needs);
         let origin = Origin { game: Some(tag), ..Origin::new(&self.file, game.line.size, Sides::Colors) };
         if detail == GameDetail::EveryRecord {
             out.announce(&origin);
         }
+        if !settings.may_want(&origin) {
+            out.pass(&self.file, self.draft.boards(settings));
+            return Some(());
+        }
+        game.line.count(&mut self.changes, &mut self.counts)?;
+        let wanted = settings.positions.of_game(self.draft.moves);
+        let (first_move, counts) = (wanted.start, &self.counts[wanted.start as usize..wanted.end as usize]);
+        self.replayed.clear();
+        if replays {
+            if detail < GameDetail::Record {
+                game.line.decode(&mut self.draft.steps)?;
+            }
+            Replay::new(&self.draft, settings).advance(&mut self.draft, usize::MAX, &mut self.replayed);
+            (self.replayed.counts == counts).then_some(())?;
+        }
         out.push(Run { first_move, counts, ..Run::new(&origin, &self.replayed) });
-        for note in self.draft.take_warnings(moves as u64, settings) {
+        for note in self.draft.take_warnings(settings) {
             out.fault(note.to_error(&self.file, number), Severity::Warning, 0);
         }
         Some(())

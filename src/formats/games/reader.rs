@@ -8,7 +8,7 @@ use super::playing::{BlockPlayer, sums_positions};
 use crate::batch::{Collector, Severity};
 use crate::error::Error;
 use crate::formats::{ChunkBudget, Decoder, Guess, distance_to_record};
-use crate::settings::{GameDetail, Positions, ReadSettings};
+use crate::settings::{GameDetail, ReadSettings};
 
 /// Blocks that were read ahead.
 pub(crate) struct Ahead {
@@ -166,7 +166,7 @@ impl<'a> GamesReader<'a> {
 }
 
 fn keeps_all_planes(settings: &ReadSettings) -> bool {
-    settings.needs.planes && settings.positions == Positions::All
+    settings.needs.planes && settings.positions.are_many()
 }
 
 /// The weight is about what the boards of a chunk of 19x19 games take.

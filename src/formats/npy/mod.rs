@@ -1,5 +1,7 @@
 //! NumPy's `.npy` arrays, KataGo's packed planes among them.
 
+#[cfg(feature = "archives")]
+pub(crate) mod archive;
 mod cells;
 mod dtype;
 pub(crate) mod header;

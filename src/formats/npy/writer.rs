@@ -8,9 +8,10 @@ pub(crate) fn header(boards: u64, size: Size, sides: Sides) -> Vec<u8> {
     array_header("|i1", boards, &[size.height(), size.width()], if sides == Sides::Movers { MOVERS_MARK } else { "" })
 }
 
-/// The header of any array of two or more dimensions. `kind` is NumPy's code for the type.
+/// The header of any array. `kind` is NumPy's code for the type.
 pub(crate) fn array_header(kind: &str, rows: u64, row_shape: &[usize], comment: &str) -> Vec<u8> {
-    let shape = row_shape.iter().fold(rows.to_string(), |shape, side| format!("{shape}, {side}"));
+    let sides: Vec<_> = row_shape.iter().map(|side| format!(" {side}")).collect();
+    let shape = format!("{rows},{}", sides.join(","));
     let fields = format!("{{'descr': '{kind}', 'fortran_order': False, 'shape': ({shape}), }} {comment}");
     // The data starts at a multiple of 64, after a newline.
     let prefix = MAGIC.len() + 4;

@@ -158,6 +158,13 @@ impl<'a> Block<'a> {
         })
     }
 
+    /// As [`runs`](Self::runs), with the length of each run's planes and all of the block's body from their start on.
+    pub fn open_runs(&self) -> impl Iterator<Item = (Size, usize, &'a [u8])> + use<'a> {
+        self.runs().scan(self.body, |rest, (size, planes)| {
+            Some((size, planes.len(), std::mem::replace(rest, &rest[planes.len()..])))
+        })
+    }
+
     fn stored_turns(&self) -> Option<impl Iterator<Item = Turn> + use<'a>> {
         let after_planes = self.body.get(self.runs().map(|(_, planes)| planes.len()).sum::<usize>()..)?;
         turns::read(after_planes, self.header.boards).filter(|_| self.header.has_turns)

@@ -4,11 +4,11 @@ use std::sync::Arc;
 
 use super::block::{self, BLOCK_BYTES, Block, Header};
 use super::turns::Turn;
-use crate::batch::{Boards, Collector, Origin, Run, Severity};
+use crate::batch::{Boards, Collector, Origin, PointTotals, Run, Severity};
 use crate::board::{Sides, Size};
 use crate::error::Error;
 use crate::formats::{Decoder, Guess, MAX_BOARDS_AHEAD, Records, distance_to_record, push_by_size, tally_size};
-use crate::kernels::prefetch;
+use crate::kernels::{Kernel, PointCounter, prefetch};
 use crate::record::GameInfo;
 use crate::settings::{GameDetail, ReadSettings};
 
@@ -22,6 +22,13 @@ pub(crate) struct BlockRun {
     boards: Boards,
     /// The turns of as many of the first boards as have any, if the run asks for komi.
     turns: Vec<Turn>,
+    /// These stand in for the planes if the run needs only their sums.
+    point_counters: Vec<PointCounter>,
+    point_totals: Vec<PointTotals>,
+}
+
+fn keeps_planes(settings: &ReadSettings) -> bool {
+    settings.needs.planes && !settings.needs.point_totals_only
 }
 
 impl BlockRun {
@@ -31,15 +38,18 @@ impl BlockRun {
 
     /// Adds a block whose counts have been appended already.
     fn add_counted(&mut self, block: &Block, settings: &ReadSettings) {
-        for (size, planes) in block.runs() {
-            tally_size(&mut self.sizes, size, planes.len() / size.board_bytes());
-            if settings.needs.planes {
-                self.boards.planes.extend_from_slice(planes);
+        let keeps_planes = keeps_planes(settings);
+        for (size, len, planes) in block.open_runs() {
+            tally_size(&mut self.sizes, size, len / size.board_bytes());
+            if keeps_planes {
+                self.boards.planes.extend_from_slice(&planes[..len]);
+            } else if settings.needs.planes {
+                PointCounter::among(&mut self.point_counters, size).add(settings.kernel, planes, len);
             }
         }
         if block.header.has_turns {
             let before = self.boards.counts.len() - block.header.boards;
-            if settings.needs.planes {
+            if keeps_planes {
                 self.boards.to_move.resize(before, None);
                 self.boards.to_move.extend(block.turns().map(Turn::to_move));
             }
@@ -50,6 +60,10 @@ impl BlockRun {
         }
         self.ends = Some((self.ends.map_or(block.header, |(first, _)| first), block.header));
         self.blocks += 1;
+    }
+
+    fn finish_point_totals(&mut self, kernel: Kernel) {
+        self.point_totals.extend(self.point_counters.drain(..).map(|counter| counter.finish(kernel)));
     }
 
     /// Hands on the boards, in runs of one size and komi.
@@ -127,7 +141,7 @@ impl Blocks<'_> {
             && let Some(block) = Block::parse_and_count(bytes, self.settings.kernel, &mut block_run.boards.counts)
         {
             block_run.add_counted(&block, self.settings);
-            return self.take(&block_run, out);
+            return self.take(block_run, out);
         }
         let block = Block::parse(bytes).and_then(|block| {
             self.check_place(block.header).and_then(|()| block_run.add(&block, self.settings)).map(|()| block)
@@ -143,7 +157,7 @@ impl Blocks<'_> {
                 format!("boards {} to {} are missing before block {}", self.boards + 1, header.first, self.index + 1);
             self.fault(message, header.first - self.boards, out);
         }
-        self.take(&block_run, out);
+        self.take(block_run, out);
         if bytes.len() > header.len {
             self.refuse_extra_bytes((self.index - 1) * BLOCK_BYTES as u64 + header.len as u64, out);
         }
@@ -159,9 +173,11 @@ impl Blocks<'_> {
         Ok(())
     }
 
-    fn take(&mut self, block_run: &BlockRun, out: &mut Collector) {
+    fn take(&mut self, mut block_run: BlockRun, out: &mut Collector) {
         let Some((_, last)) = block_run.ends else { return };
         block_run.push(&Origin::new(&self.file, Size::STANDARD, last.sides), out);
+        block_run.finish_point_totals(self.settings.kernel);
+        block_run.point_totals.into_iter().for_each(|totals| out.push_point_totals(totals));
         self.index += block_run.blocks;
         (self.boards, self.sides, self.ended) = (last.end(), Some(last.sides), last.last);
     }
@@ -233,7 +249,7 @@ impl<'a> Decoder for PackedReader<'a> {
         let start = distance_to_record(offset, 0, BLOCK_BYTES);
         let usual = (chunk.len() / Size::STANDARD.board_bytes()).min(MAX_BOARDS_AHEAD);
         let mut block_run = BlockRun {
-            boards: Boards::with_capacity(usual, Size::STANDARD, settings.needs.planes),
+            boards: Boards::with_capacity(usual, Size::STANDARD, keeps_planes(settings)),
             ..BlockRun::default()
         };
         for bytes in chunk.get(start..)?.chunks_exact(BLOCK_BYTES) {
@@ -249,6 +265,7 @@ impl<'a> Decoder for PackedReader<'a> {
             let Some(block) = Block::parse_and_count(bytes, settings.kernel, counts) else { break };
             block_run.add_counted(&block, settings);
         }
+        block_run.finish_point_totals(settings.kernel);
         let heap_bytes = block_run.boards.heap_bytes()
             + size_of_val(&*block_run.turns)
             + block_run.sizes.len() * size_of::<(Size, usize)>();
@@ -265,7 +282,7 @@ impl<'a> Decoder for PackedReader<'a> {
             block_run.ends.is_some_and(|(first, _)| first.first == blocks.boards && blocks.check_place(first).is_ok());
         let fits = follows && blocks.damage.is_none() && !blocks.ended;
         if fits {
-            blocks.take(&block_run, out);
+            blocks.take(block_run, out);
         }
         fits
     }

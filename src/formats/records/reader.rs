@@ -9,7 +9,7 @@ use crate::error::{Error, Topic, plural};
 use crate::formats::draft::{Draft, NeedMore, Playback, Replay, Scanned};
 use crate::formats::{ChunkBudget, Decoder, Guess};
 use crate::record::Warning;
-use crate::settings::{GameDetail, Positions, ReadSettings};
+use crate::settings::{GameDetail, ReadSettings};
 
 /// A record is parsed from memory in one piece.
 pub(crate) const MAX_RECORD_BYTES: usize = 32 << 20;
@@ -23,6 +23,7 @@ struct Played {
     tag: GameTag,
     first_move: u64,
     positions: usize,
+    is_wanted: bool,
     warnings: Vec<Warning>,
 }
 
@@ -134,7 +135,7 @@ impl<'a> RecordReader<'a> {
 }
 
 impl<'a> Decoder for RecordReader<'a> {
-    type Hint = (RecordFormat, &'a ReadSettings);
+    type Hint = (RecordFormat, Arc<str>, &'a ReadSettings);
     type Ahead = Ahead;
 
     fn feed(&mut self, bytes: &[u8], _: &mut Collector) {
@@ -176,22 +177,22 @@ impl<'a> Decoder for RecordReader<'a> {
     }
 
     fn chunk_budget(&self) -> Option<ChunkBudget> {
-        let expands = self.settings.positions == Positions::All && self.settings.needs.planes;
+        let expands = self.settings.positions.are_many() && self.settings.needs.planes;
         let chunk_bytes = if expands { CHUNK_BYTES } else { 8 * CHUNK_BYTES };
         Some(ChunkBudget { chunk_bytes, weight: MAX_BYTES_AHEAD })
     }
 
     fn hint(&self) -> Option<Self::Hint> {
-        Some((self.format, self.settings))
+        Some((self.format, self.file.clone(), self.settings))
     }
 
-    fn look_ahead(&(format, settings): &Self::Hint, _offset: u64, chunk: &[u8]) -> Option<Guess<Ahead>> {
-        let (start, detail) = (format.guess_start(chunk)?, settings.needs.games);
+    fn look_ahead(&(format, ref file, settings): &Self::Hint, _offset: u64, chunk: &[u8]) -> Option<Guess<Ahead>> {
+        let start = format.guess_start(chunk)?;
         // The parsers borrow strings from their input, and a mapped chunk can change after a check for UTF-8.
         let chunk = chunk.to_vec();
         let (mut ahead, mut draft, mut at, mut end) =
             (Ahead::default(), Draft::new(settings.needs.sources), start, start);
-        if settings.needs.planes && settings.positions == Positions::All {
+        if settings.needs.planes && settings.positions.are_many() {
             ahead.boards = Boards::with_capacity(chunk.len() / ";B[aa]".len(), Size::STANDARD, true);
         }
         let (game_bytes, mut heap_bytes) = (size_of::<Played>() + if wants_info(settings) { 512 } else { 0 }, 0);
@@ -204,20 +205,19 @@ impl<'a> Decoder for RecordReader<'a> {
                         && draft.book.is_none()
                         && heap_bytes + draft.moves as usize * draft.size().board_bytes() < MAX_BYTES_AHEAD =>
                 {
-                    let (mut replay, tag) = (Replay::new(&draft, settings), draft.tag(0, detail));
-                    let (first_move, before) = (replay.next_move(&draft), ahead.boards.counts.len());
-                    replay.advance(&mut draft, usize::MAX, &mut ahead.boards);
-                    let (size, positions) = (draft.size(), ahead.boards.counts.len() - before);
+                    let (size, tag) = (draft.size(), draft.tag(0, settings.needs));
+                    let game = || Origin { game: Some(tag.clone()), ..Origin::new(file, size, Sides::Colors) };
+                    let is_wanted = settings.game_test.is_none() || settings.may_want(&game());
+                    let (first_move, positions) =
+                        (settings.positions.of_game(draft.moves).start, draft.boards(settings));
+                    if is_wanted {
+                        Replay::new(&draft, settings).advance(&mut draft, usize::MAX, &mut ahead.boards);
+                    }
                     let board_bytes = 5 + if settings.needs.planes { size.board_bytes() } else { 0 };
                     let step_bytes = tag.record.as_ref().map_or(0, |record| size_of_val(&*record.steps));
                     heap_bytes += game_bytes + step_bytes + positions * board_bytes;
-                    ahead.games.push(Played {
-                        size,
-                        tag,
-                        first_move,
-                        positions,
-                        warnings: draft.take_warnings(draft.moves, settings),
-                    });
+                    let warnings = draft.take_warnings(settings);
+                    ahead.games.push(Played { size, tag, first_move, positions, is_wanted, warnings });
                     at += len;
                     end = at;
                 }
@@ -233,11 +233,15 @@ impl<'a> Decoder for RecordReader<'a> {
         }
         let any_origin = Origin::new(&self.file, Size::STANDARD, Sides::Colors);
         let mut rest = Run::new(&any_origin, &ahead.boards);
-        for Played { size, tag, first_move, positions, warnings } in ahead.games {
+        for Played { size, tag, first_move, positions, is_wanted, warnings } in ahead.games {
             (self.games, self.warned_of_stray_move) = (self.games + 1, false);
             let origin = Origin { game: Some(GameTag { number: self.games, ..tag }), size, ..any_origin.clone() };
             if self.settings.needs.games == GameDetail::EveryRecord {
                 out.announce(&origin);
+            }
+            if !is_wanted {
+                out.pass(&self.file, positions);
+                continue;
             }
             out.push(Run { origin: &origin, first_move, ..rest.split_off_front(positions, size) });
             warnings.iter().for_each(|note| out.fault(note.to_error(&self.file, self.games), Severity::Warning, 0));

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::format::RecordFormat;
 use crate::batch::{Boards, Collector};
 use crate::formats::draft::{Draft, Playback, Scanned};
-use crate::settings::{GameDetail, Positions, ReadSettings};
+use crate::settings::{GameDetail, ReadSettings};
 
 thread_local! {
     /// These are too large for the allocator's quick path, so each thread keeps its own.
@@ -22,7 +22,7 @@ pub(crate) fn read_small_file(
     out: &mut Collector,
 ) -> bool {
     // All positions of a long game must be handed on in steps, and the scalar kernel stands for no fast path.
-    if settings.positions == Positions::All || settings.kernel.is_scalar() {
+    if settings.positions.are_many() || settings.kernel.is_scalar() {
         return false;
     }
     SCRATCH.with_borrow_mut(|(draft, boards)| {

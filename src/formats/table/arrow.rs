@@ -6,14 +6,17 @@ use arrow_array::cast::AsArray;
 use arrow_array::types::{Float16Type, Float32Type, Float64Type};
 use arrow_array::{Array, ArrayRef, RecordBatch, RecordBatchReader, downcast_integer_array};
 use arrow_ipc::reader::{FileReader, StreamReader};
-use arrow_schema::{ArrowError, DataType, Schema};
+use arrow_schema::{ArrowError, DataType, Schema, SchemaRef};
 use parquet::arrow::ProjectionMask;
 use parquet::arrow::arrow_reader::ParquetRecordBatchReaderBuilder;
 use parquet::errors::ParquetError;
 use parquet::file::reader::{ChunkReader, Length};
 
 use super::board_value::RowLengths;
-use super::{BoardValue, FACTS, NOT_A_CELL, Row, RowSource, Rows, TableSyntax, cell_number, fact, find_column};
+use super::{
+    BoardValue, FACTS, MOVERS_METADATA, NOT_A_CELL, Row, RowSource, Rows, TableSyntax, cell_number, fact, find_column,
+};
+use crate::board::Sides;
 use crate::error::{Error, Result};
 use crate::system::panics::catch_quietly;
 
@@ -29,6 +32,7 @@ pub(crate) struct ArrowTable<'a> {
     batches: Batches<'a>,
     /// The names of all columns of the file.
     pub names: Vec<String>,
+    sides: Sides,
     /// The places of the boards and of the facts in a batch.
     board: Option<usize>,
     facts: [Option<usize>; FACTS.len()],
@@ -70,38 +74,40 @@ impl<'a> ArrowTable<'a> {
         let len = file.seek(SeekFrom::End(0))?;
         ArrowTable::open(TableSyntax::Parquet, column, || {
             let builder = ParquetRecordBatchReaderBuilder::try_new(Chunks { file, len })?;
-            let names = names(builder.schema());
-            let projection = ProjectionMask::roots(builder.parquet_schema(), wanted(&names, column));
-            Ok((Box::new(builder.with_projection(projection).build()?), names))
+            let schema = builder.schema().clone();
+            let projection = ProjectionMask::roots(builder.parquet_schema(), wanted(&names(&schema), column));
+            Ok((Box::new(builder.with_projection(projection).build()?), schema))
         })
     }
 
     pub fn file(file: impl SharedFile, column: &str) -> Result<Self> {
         ArrowTable::open(TableSyntax::Arrow, column, || {
             let reader = FileReader::try_new_buffered(file, None)?;
-            let names = names(&reader.schema());
-            Ok((Box::new(reader), names))
+            let schema = reader.schema();
+            Ok((Box::new(reader), schema))
         })
     }
 
     pub fn stream(stream: impl Read + Send + 'a, column: &str) -> Result<Self> {
         ArrowTable::open(TableSyntax::Arrow, column, || {
             let reader = StreamReader::try_new_buffered(stream, None)?;
-            let names = names(&reader.schema());
-            Ok((Box::new(WholeStream(reader)), names))
+            let schema = reader.schema();
+            Ok((Box::new(WholeStream(reader)), schema))
         })
     }
 
     fn open(
         syntax: TableSyntax,
         column: &str,
-        open: impl FnOnce() -> Result<(Batches<'a>, Vec<String>), ArrowError>,
+        open: impl FnOnce() -> Result<(Batches<'a>, SchemaRef), ArrowError>,
     ) -> Result<Self> {
-        let (batches, all_names) = guarded(syntax, open)?;
+        let (batches, schema) = guarded(syntax, open)?;
+        let are_movers = schema.metadata().get(MOVERS_METADATA[0]).is_some_and(|value| value == MOVERS_METADATA[1]);
+        let sides = if are_movers { Sides::Movers } else { Sides::Colors };
         let read = names(&batches.schema());
         let place = |name| find_column(read.iter(), name);
         let (board, facts) = (place(column), FACTS.map(place));
-        Ok(ArrowTable { syntax, batches, names: all_names, board, facts, batch: None, row: 0 })
+        Ok(ArrowTable { syntax, batches, names: names(&schema), sides, board, facts, batch: None, row: 0 })
     }
 
     pub fn has_column(&self) -> bool {
@@ -110,6 +116,10 @@ impl<'a> ArrowTable<'a> {
 }
 
 impl RowSource for ArrowTable<'_> {
+    fn sides(&self) -> Sides {
+        self.sides
+    }
+
     fn read_row(&mut self, rows: &mut Rows) -> Result<bool> {
         let Some((batch, board)) = self.batch.as_ref().filter(|batch| self.row < batch.num_rows()).zip(self.board)
         else {
@@ -241,7 +251,7 @@ impl<R: Read> Iterator for WholeStream<R> {
 }
 
 impl<R: Read> RecordBatchReader for WholeStream<R> {
-    fn schema(&self) -> arrow_schema::SchemaRef {
+    fn schema(&self) -> SchemaRef {
         self.0.schema()
     }
 }

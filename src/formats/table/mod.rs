@@ -11,6 +11,7 @@ use std::ops::Range;
 
 pub(crate) use reader::RowReader;
 
+use crate::board::Sides;
 use crate::error::Result;
 
 /// The columns that are used beside the boards, if they are there.
@@ -48,12 +49,21 @@ impl TableSyntax {
     }
 }
 
+/// The key and the value in the metadata of a table whose 1 and -1 stand for the mover and the opponent.
+#[cfg(feature = "parquet")]
+pub(crate) const MOVERS_METADATA: [&str; 2] = ["stonecount.sides", "movers"];
+
 pub(crate) const ARROW_FILE_MAGIC: &[u8] = b"ARROW1\0\0";
 
 /// A table that is read in order.
 pub(crate) trait RowSource: Send {
     /// Appends the next row. Returns false at the end.
     fn read_row(&mut self, rows: &mut Rows) -> Result<bool>;
+
+    /// What the table says that its stones are.
+    fn sides(&self) -> Sides {
+        Sides::Colors
+    }
 }
 
 /// The values of consecutive rows.

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::board_value::{Flaw, is_list, read_list, read_numbers, read_symbols};
 use super::{BoardValue, Row, Rows};
 use crate::batch::{Boards, Collector, Origin, Run, Severity};
-use crate::board::{Color, Size};
+use crate::board::{Color, Sides, Size};
 use crate::error::{Error, Result, excerpt, message, plural};
 use crate::formats::text::alphabet::Stone;
 use crate::formats::text::{Alphabet, find_alphabet, symbols_advice};
@@ -18,6 +18,7 @@ const MIN_CELLS: usize = 25;
 pub(crate) struct RowReader<'a> {
     settings: &'a ReadSettings,
     file: Arc<str>,
+    sides: Sides,
     alphabet: Arc<Alphabet>,
     /// The values of Black, White and an empty point in a list.
     numbers: [i16; 3],
@@ -47,17 +48,18 @@ impl Rows {
 
 impl<'a> RowReader<'a> {
     /// The symbols are found from the `first` rows.
-    pub fn new(settings: &'a ReadSettings, file: Arc<str>, first: &Rows) -> Result<Self> {
+    pub fn new(settings: &'a ReadSettings, file: Arc<str>, sides: Sides, first: &Rows) -> Result<Self> {
         let lines: Vec<_> = first.texts().filter(|text| !is_list(text)).map(without_apostrophe).collect();
         let alphabet = find_alphabet(&lines.join(&b'\n'), settings).map_err(|_| {
             Error::data(message!["found boards of '0', '1' and '2', whose meanings are not guessed", symbols_advice()])
         })?;
-        Ok(RowReader { settings, file, alphabet, numbers: settings.given_numbers().unwrap_or([1, -1, 0]) })
+        let sides = settings.arrays.sides.unwrap_or(sides);
+        Ok(RowReader { settings, file, sides, alphabet, numbers: settings.given_numbers().unwrap_or([1, -1, 0]) })
     }
 
     /// Reads rows that follow `before` others.
     pub fn read(&self, rows: &Rows, before: u64, out: &mut Collector) {
-        let mut origin = Origin::new(&self.file, Size::STANDARD, self.settings.arrays.sides.unwrap_or_default());
+        let mut origin = Origin::new(&self.file, Size::STANDARD, self.sides);
         let (mut numbers, mut cells, mut boards) = (Vec::new(), Vec::new(), Boards::default());
         for (row, number) in rows.rows.iter().zip(before + 1..) {
             numbers.clear();

@@ -2,12 +2,14 @@
 
 use std::sync::{Arc, Once};
 
-use crate::batch::{Origin, Run, Severity};
+use super::columns::EvaluationColumn;
+use crate::batch::{Boards, Origin, Run, Severity};
 use crate::board::{Board, Color, Sides};
 use crate::error::{Error, Result, message, setting};
-use crate::go::engine::Standing;
-use crate::go::rules::{Assumed, Game, Replay, color_name, refuse_long_record, rounded, usual_komi};
-use crate::output::tables::{Cell, ColumnType};
+use crate::go::engine::{Evaluation, Standing};
+use crate::go::rules::{Assumed, Game, PASS, Replay, refuse_long_record, usual_komi};
+use crate::output::tables::values::RunValues;
+use crate::output::tables::{Cell, Column};
 use crate::record::{GameInfo, GameRecord, Rules};
 use crate::scan::Observer;
 
@@ -37,6 +39,8 @@ pub struct InputBoard {
     pub in_game: Option<[u64; 2]>,
     /// What the game's record says.
     pub info: Option<Arc<GameInfo>>,
+    /// The values of the columns of the input that were asked for.
+    pub(super) cells: Vec<Cell<'static>>,
 }
 
 impl InputBoard {
@@ -46,24 +50,15 @@ impl InputBoard {
         format!("Case #{}: {}{place}", self.case, self.file)
     }
 
-    /// The columns with which each table of judged boards begins.
-    pub(crate) const COLUMNS: [(&str, ColumnType); 8] = [
-        ("case", ColumnType::Integer),
-        ("file", ColumnType::Text),
-        ("game", ColumnType::Integer),
-        ("move", ColumnType::Integer),
-        ("to_move", ColumnType::Text),
-        ("komi", ColumnType::Real),
-        ("lead", ColumnType::Real),
-        ("win_probability", ColumnType::Real),
-    ];
+    /// The columns with which a table of analysed boards begins.
+    pub(crate) const COLUMNS: &[EvaluationColumn] = EvaluationColumn::DEFAULT.split_at(8).0;
 
-    pub(crate) fn row(&self, standing: Option<Standing>) -> Vec<Cell<'static>> {
+    /// The values of those.
+    pub(crate) fn row(&self, standing: Standing) -> Vec<Cell<'static>> {
         let [game, moves] = [0, 1].map(|index| self.in_game.map(|place| place[index]).into());
-        let (to_move, komi) =
-            (self.knows_mover.then(|| color_name(self.game.to_move)).into(), rounded(self.game.komi, 3).into());
-        let (lead, wins) = standing.map(|it| (rounded(it.lead, 2), rounded(it.black_wins, 4))).unzip();
-        vec![self.case.into(), self.file.to_string().into(), game, moves, to_move, komi, lead.into(), wins.into()]
+        let evaluation = Evaluation { standing, best: PASS, policy: Vec::new(), ownership: Vec::new() };
+        let judged = InputBoard::COLUMNS[4..].iter().map(|column| column.cell(self, Some(&evaluation)));
+        [self.case.into(), self.file.to_string().into(), game, moves].into_iter().chain(judged).collect()
     }
 
     /// Adds the board's file and game to an error.
@@ -103,6 +98,8 @@ pub(super) struct GameMaker<'a> {
     has_warned: Once,
     /// What the caller makes of a board without a side to move.
     pub guessed_mover: &'static str,
+    /// The columns whose values each board gets.
+    pub columns: Vec<Column>,
 }
 
 impl<'a> GameMaker<'a> {
@@ -113,6 +110,7 @@ impl<'a> GameMaker<'a> {
             observer,
             has_warned: Once::new(),
             guessed_mover: "no side to move",
+            columns: Vec::new(),
         }
     }
 
@@ -126,6 +124,7 @@ impl<'a> GameMaker<'a> {
         let record = record_of(run.origin).and_then(|record| record.map_err(warn).ok());
         let mut replay = record.as_ref().map(|record| Replay::new(record, self.assumed));
         let stated_komi = run.origin.info().and_then(|info| info.komi).map(|komi| komi as f32).or(self.assumed.komi);
+        let values = RunValues::new(run);
         for index in 0..run.len() {
             let (in_game, to_move) = (run.origin.game.as_ref().zip(run.move_number(index)), run.side_to_move(index));
             let replay = replay.as_mut().zip(in_game).map(|(replay, (_, moves))| {
@@ -154,7 +153,13 @@ impl<'a> GameMaker<'a> {
             }
             let in_game = in_game.map(|(game, moves)| [game.number, moves]);
             let (file, info) = (run.origin.file.clone(), run.origin.info().cloned());
+            let cells = match run.origin.sides {
+                _ if self.columns.is_empty() => Vec::new(),
+                Sides::Colors => self.cells(&values, index),
+                Sides::Movers => self.cells_in_colors(run.slice(index..index + 1), game.to_move),
+            };
             take(InputBoard {
+                cells,
                 game,
                 knows_mover,
                 other_turn,
@@ -167,12 +172,29 @@ impl<'a> GameMaker<'a> {
         Ok(())
     }
 
-    fn bare_board(&self, run: &Run, index: usize, to_move: Color, komi: Option<f32>) -> Game {
-        let (mut planes, size) = (run.board(index).to_vec(), run.origin.size);
-        if run.origin.sides == Sides::Movers && to_move == Color::White {
-            planes.rotate_left(size.plane_bytes());
-        }
-        let komi = komi.unwrap_or(usual_komi(self.assumed.rules, false, None));
-        Game::from_board(&Board::from_planes(size, &planes), to_move, komi).with_rules(self.assumed.rules)
+    fn cells(&self, values: &RunValues, index: usize) -> Vec<Cell<'static>> {
+        self.columns.iter().map(|&column| values.get(column, index).to_static()).collect()
     }
+
+    /// The values of one board of mover and opponent, in the colours that it is judged as.
+    fn cells_in_colors(&self, run: Run, to_move: Color) -> Vec<Cell<'static>> {
+        let board = colored(&run, 0, to_move);
+        let boards = Boards { counts: vec![board.counts()], planes: board.planes().into(), to_move: Vec::new() };
+        let origin = Origin { sides: Sides::Colors, ..run.origin.clone() };
+        self.cells(&RunValues::new(Run { first_case: run.first_case, ..Run::new(&origin, &boards) }), 0)
+    }
+
+    fn bare_board(&self, run: &Run, index: usize, to_move: Color, komi: Option<f32>) -> Game {
+        let komi = komi.unwrap_or(usual_komi(self.assumed.rules, false, None));
+        Game::from_board(&colored(run, index, to_move), to_move, komi).with_rules(self.assumed.rules)
+    }
+}
+
+/// Returns a board of `run` in black and white. If it holds a mover's stones, they get the colour `to_move`.
+fn colored(run: &Run, index: usize, to_move: Color) -> Board {
+    let (mut planes, size) = (run.board(index).to_vec(), run.origin.size);
+    if run.origin.sides == Sides::Movers && to_move == Color::White {
+        planes.rotate_left(size.plane_bytes());
+    }
+    Board::from_planes(size, &planes)
 }

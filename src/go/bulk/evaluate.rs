@@ -1,6 +1,7 @@
 //! The jobs that let an engine judge each board of a scan.
 
 use super::boards::{GameDefaults, GameMaker, InputBoard};
+use super::columns::EvaluationColumn;
 use super::either_side::{mean_assessment, mean_evaluation, turns};
 use super::records::one_board;
 use super::rounds::judge_all;
@@ -8,17 +9,18 @@ use crate::batch::Severity;
 use crate::error::Result;
 use crate::go::engine::{Assessment, Engine, Evaluation, Purpose};
 use crate::go::rules::Game;
-use crate::output::tables::{Cell, ColumnType};
-use crate::record::Field;
+use crate::output::tables::Cell;
 use crate::scan::Scan;
 use crate::settings::{Needs, OnError};
 
 /// What [`evaluate`] assumes and computes.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Debug, Default)]
 #[must_use]
 pub struct EvaluateOptions {
     defaults: GameDefaults,
     ownership: bool,
+    policy: bool,
+    columns: Vec<EvaluationColumn>,
 }
 
 impl EvaluateOptions {
@@ -31,6 +33,16 @@ impl EvaluateOptions {
     pub fn ownership(self, ownership: bool) -> Self {
         EvaluateOptions { ownership, ..self }
     }
+
+    /// Asks for the [cells](Evaluated::cells) of these columns. If none of them needs the engine, it is not run.
+    pub fn columns(self, columns: &[EvaluationColumn]) -> Self {
+        EvaluateOptions { columns: columns.into(), ..self }
+    }
+
+    /// Makes the engine run for its policy, whatever the columns.
+    pub fn policy(self, policy: bool) -> Self {
+        EvaluateOptions { policy, ..self }
+    }
 }
 
 /// A board with an engine's judgment of it.
@@ -42,6 +54,8 @@ pub struct Evaluated {
     /// `None` for a board that the engine does not take, in a scan that goes past errors. Its best move and
     /// policy mean nothing unless the board [knows its mover](InputBoard::knows_mover).
     pub evaluation: Option<Evaluation>,
+    /// The values of the [columns](EvaluateOptions::columns) that were asked for.
+    pub cells: Vec<Cell<'static>>,
 }
 
 /// Judges each board of `scan` on the scan's threads, and visits the results in order.
@@ -53,17 +67,25 @@ pub fn evaluate(
     options: EvaluateOptions,
     mut visit: impl FnMut(Evaluated) -> Result<()> + Send,
 ) -> Result<()> {
+    let EvaluateOptions { defaults, columns, policy, .. } = &options;
+    let ownership = options.ownership || columns.contains(&EvaluationColumn::Ownership);
+    let needs_engine = ownership || *policy || columns.is_empty() || columns.iter().any(|column| column.needs_engine());
     let check = |board: &InputBoard| engine.check_size(board.game.grid().size).map_err(|error| board.locate(error));
     let judge = |engine: &mut dyn Engine, boards: &[InputBoard]| {
+        if !needs_engine {
+            return Ok(boards.iter().map(|_| Ok(None)).collect());
+        }
         let games: Vec<_> = boards.iter().filter(|board| check(board).is_ok()).flat_map(turns).collect();
-        let mut evaluations = engine.evaluate(&games, options.ownership, scan.cancel.flag())?.into_iter();
+        let mut evaluations = engine.evaluate(&games, ownership, scan.cancel.flag())?.into_iter();
         let mut of_board =
             |knows_mover| evaluations.by_ref().take(if knows_mover { 1 } else { 2 }).reduce(mean_evaluation);
         Ok(boards.iter().map(|board| check(board).map(|()| of_board(board.knows_mover))).collect())
     };
     // The boards of one game or file share their size, and so one message serves them all.
     let mut last_refused = None;
-    judge_all(scan, engine, (options.defaults, None), judge, |board, result| {
+    let mut maker = GameMaker::new(*defaults, scan.observer);
+    maker.columns = columns.iter().filter_map(|column| column.input()).collect();
+    judge_all(scan, engine, (maker, None), judge, |mut board, result| {
         let source = || (board.file.clone(), board.in_game.map(|[game, _]| game));
         let evaluation = match result {
             Ok(evaluation) => evaluation,
@@ -75,7 +97,12 @@ pub fn evaluate(
                 None
             }
         };
-        visit(Evaluated { board, evaluation })
+        let mut of_input = std::mem::take(&mut board.cells).into_iter();
+        let cell = |column: &EvaluationColumn| {
+            column.input().and_then(|_| of_input.next()).unwrap_or_else(|| column.cell(&board, evaluation.as_ref()))
+        };
+        let cells = columns.iter().map(cell).collect();
+        visit(Evaluated { board, evaluation, cells })
     })
 }
 
@@ -93,34 +120,12 @@ pub fn analyze(
         let first = assess(&board.game)?;
         turns(board).skip(1).try_fold(first, |first, game| Ok(mean_assessment(&board.game, first, assess(game)?)))
     };
+    let maker = GameMaker::new(defaults, scan.observer);
     let Some(case) = case else {
         let judge = |engine: &mut dyn Engine, boards: &[_]| boards.iter().map(|board| assess(engine, board)).collect();
-        return judge_all(scan, engine, (defaults, number), judge, visit);
+        return judge_all(scan, engine, (maker, number), judge, visit);
     };
-    let maker = GameMaker::new(defaults, scan.observer);
     let board = scan.find(case, Needs::whole_boards(), |run| one_board(run, number, &maker))?;
     let assessment = assess(&mut *engine.fork(), &board)?;
     visit(board, assessment)
-}
-
-impl Evaluated {
-    /// The komi has a column already.
-    fn meta_fields(meta: bool) -> impl Iterator<Item = Field> {
-        Field::META.iter().copied().filter(move |&field| meta && field != Field::Komi)
-    }
-
-    #[doc(hidden)]
-    pub fn columns(meta: bool) -> Vec<(&'static str, ColumnType)> {
-        let more = Evaluated::meta_fields(meta).map(|field| (field.name(), ColumnType::Text));
-        InputBoard::COLUMNS.into_iter().chain([("best_move", ColumnType::Text)]).chain(more).collect()
-    }
-
-    /// Its row in the table of `stonecount go evaluate`. `meta` adds the players, ranks, date and result.
-    pub fn cells(&self, meta: bool) -> Vec<Cell<'_>> {
-        let (InputBoard { game, info, .. }, evaluation) = (&self.board, self.evaluation.as_ref());
-        let mut cells = self.board.row(evaluation.map(|it| it.standing));
-        cells.push(evaluation.filter(|_| self.board.knows_mover).map(|it| game.name(it.best)).into());
-        cells.extend(Evaluated::meta_fields(meta).map(|field| info.as_ref().and_then(|info| info.text(field)).into()));
-        cells
-    }
 }

@@ -83,12 +83,16 @@ pub(super) fn before_move(run: Run<'_>, number: Option<u64>) -> Result<Run<'_>> 
     Ok(Run { first_move: number - 1, ..run })
 }
 
-/// Returns all records of a scan. Those that are too long for an engine are reported and left out.
-pub fn read_records(scan: &Scan) -> Result<Vec<GameRecord>> {
-    let mut records = Vec::new();
+/// The name of a game's file, and its number there.
+pub type GamePlace = (Arc<str>, u64);
+
+/// Returns all records of a scan, and where each is from. Those that are too long for an engine are reported and left out.
+pub fn read_records(scan: &Scan) -> Result<(Vec<GameRecord>, Vec<GamePlace>)> {
+    let mut records = (Vec::new(), Vec::new());
     scan.for_each_run(Needs { terms: Terms::KomiAndRules, ..Needs::games(GameDetail::Record) }, &mut |run| {
         match record_of(run.origin).ok_or_else(|| not_records(run.origin))? {
-            Ok(record) => records.push(record),
+            Ok(record) => records
+                .extend([(record, (run.origin.file.clone(), run.origin.game.as_ref().map_or(0, |game| game.number)))]),
             Err(error) => scan.observer.report(Severity::Skipped, &error.with_note("the game is skipped")),
         }
         CONTINUE

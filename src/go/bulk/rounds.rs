@@ -5,10 +5,11 @@ use std::time::{Duration, Instant};
 
 use rayon::prelude::*;
 
-use super::boards::{GameDefaults, GameMaker, InputBoard};
+use super::boards::{GameMaker, InputBoard};
 use super::records::before_move;
 use crate::error::Result;
 use crate::go::engine::Engine;
+use crate::output::tables::Column;
 use crate::pipeline::{CONTINUE, lock};
 use crate::scan::Scan;
 use crate::settings::Needs;
@@ -26,7 +27,7 @@ const SHORT_ROUND: Duration = Duration::from_secs(1);
 pub(super) fn judge_all<T: Send>(
     scan: &Scan,
     engine: &dyn Engine,
-    (defaults, number): (GameDefaults, Option<u64>),
+    (maker, number): (GameMaker, Option<u64>),
     judge: impl Fn(&mut dyn Engine, &[InputBoard]) -> Result<Vec<T>> + Sync,
     mut deliver: impl FnMut(InputBoard, T) -> Result<()> + Send,
 ) -> Result<()> {
@@ -44,8 +45,11 @@ pub(super) fn judge_all<T: Send>(
         scan.cancel.check()?;
         boards.into_iter().zip(results.into_iter().flatten()).try_for_each(|(board, result)| deliver(board, result))
     };
-    let (maker, mut waiting, mut round) = (GameMaker::new(defaults, scan.observer), Vec::new(), MIN_BOARDS_A_ROUND);
-    let read = scan.for_each_run(Needs::whole_boards(), &mut |run| {
+    let (mut waiting, mut round) = (Vec::new(), MIN_BOARDS_A_ROUND);
+    let read = scan.for_each_run(Needs::whole_boards().and(Column::needs(&maker.columns)), &mut |run| {
+        if run.len() == 0 {
+            return CONTINUE;
+        }
         maker.boards(before_move(run, number)?, |board| {
             waiting.push(board);
             if waiting.len() >= round * engines.len() {

@@ -2,11 +2,11 @@
 
 use super::headline::headline;
 use crate::board::Color;
-use crate::go::bulk::InputBoard;
+use crate::go::bulk::{EvaluationColumn, InputBoard};
 use crate::go::engine::Assessment;
 use crate::go::rules::{Game, rounded};
 use crate::output::plots::diagram::{self, Drawing};
-use crate::output::tables::{Cell, ColumnType};
+use crate::output::tables::{Cell, ColumnType, Schema};
 
 /// The columns that follow those of `InputBoard::row`.
 const COLUMNS: [(&str, ColumnType); 5] = [
@@ -17,8 +17,8 @@ const COLUMNS: [(&str, ColumnType); 5] = [
     ("dead_stones", ColumnType::Text),
 ];
 
-pub fn columns() -> Vec<(&'static str, ColumnType)> {
-    [&InputBoard::COLUMNS[..], &COLUMNS].concat()
+pub fn schema() -> Schema {
+    Schema::new(EvaluationColumn::schema(InputBoard::COLUMNS).fields.into_iter().chain(COLUMNS))
 }
 
 pub fn cells(board: &InputBoard, assessment: &Assessment) -> Vec<Cell<'static>> {
@@ -28,7 +28,7 @@ pub fn cells(board: &InputBoard, assessment: &Assessment) -> Vec<Cell<'static>> 
     };
     let thickness =
         |color: Color| assessment.thickness.map_or(Cell::Null, |both| rounded(both[color as usize], 1).into());
-    let mut cells = board.row(Some(assessment.standing));
+    let mut cells = board.row(assessment.standing);
     cells.extend([dead(Color::Black), dead(Color::White), thickness(Color::Black), thickness(Color::White)]);
     cells.push(game.grid().names(assessment.dead.iter().copied()).into());
     cells

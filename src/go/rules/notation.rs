@@ -14,7 +14,7 @@ pub fn result_text(lead: f32) -> String {
 }
 
 pub fn color_name(color: Color) -> &'static str {
-    if color == Color::Black { "Black" } else { "White" }
+    color.name()
 }
 
 pub fn color_letter(color: Color) -> &'static str {

@@ -1,17 +1,15 @@
 //! The moves of stored games as examples: which ones to take, and the inputs and labels of each.
 
-use super::{POINTS, game_hash, padded, point_number, set_inputs};
-use crate::batch::{GameTag, Origin, Run};
-use crate::board::{Counts, Goban, Sides};
+use super::{POINTS, padded, point_number, set_inputs};
+use crate::batch::{Boards, Run};
+use crate::board::Goban;
 use crate::dataset::Filter;
-use crate::dataset::games::GameRow;
+use crate::dataset::parts::{game_hash, is_for_validation};
 use crate::error::{Error, Result};
 use crate::go::network::{Features, FinalPass, GLOBALS, PLANES, Symmetry};
 use crate::go::rules::{Assumed, Replay, refuse_long_record};
 use crate::record::{GameRecord, Outcome, Step};
-
-/// The bits of a game's hash that the split looks at. KataGo's rows keep as many in their first number.
-const SPLIT_BITS: u32 = 22;
+use crate::scan::GameRow;
 
 /// Which moves become examples.
 pub struct Selection {
@@ -36,55 +34,53 @@ pub struct Index {
 impl Index {
     /// Takes the next game of the run.
     pub fn add(&mut self, game: &GameRow, selection: &Selection) -> Result<()> {
-        if selection.takes_part(game) && selection.filter.accepts_game(game) {
+        if selection.takes_part(game) {
             self.add_moves(game, &selection.filter)?;
         }
         (self.games, self.moves) = (self.games + 1, self.moves + game.record.move_count() as u64);
         Ok(())
     }
 
-    fn add_moves(&mut self, GameRow { file, number, record, .. }: &GameRow, filter: &Filter) -> Result<()> {
-        let game = Some(GameTag { number: *number, ..GameTag::default() });
-        let origin = &Origin { game, ..Origin::new(file, record.size, Sides::Colors) };
-        let varies = filter.tells_positions_apart();
-        let counts = if varies { counts_before_moves(record) } else { vec![Counts::default(); record.move_count()] };
-        let run = Run { origin, first_case: self.moves + 1, first_move: 0, counts: &counts, planes: &[], to_move: &[] };
-        filter.check(&run)?;
-        let passes: Vec<bool> = (0..run.len()).map(|index| filter.accepts_board(&run, index)).collect();
+    fn add_moves(&mut self, GameRow { file, number, record, origin }: &GameRow, filter: &Filter) -> Result<()> {
+        let boards = match filter.tells_positions_apart() {
+            true => boards_before_moves(record),
+            false => Boards { counts: vec![Default::default(); record.move_count()], ..Boards::default() },
+        };
+        let verdict = filter.test(Run { first_case: self.moves + 1, ..Run::new(origin, &boards) })?;
+        let stretches = verdict.stretches(boards.counts.len());
         if let Err(error) = Features::check_size(record.size).and_then(|()| refuse_long_record(record)) {
             let error = error.in_game(*number, None).in_file(file);
-            self.warnings.extend(passes.contains(&true).then(|| error.with_note("the game is left out")));
+            self.warnings.extend((!stretches.is_empty()).then(|| error.with_note("the game is left out")));
             return Ok(());
         }
-        let mut first = self.moves;
-        for stretch in passes.chunk_by(|a, b| a == b) {
-            self.stretches.extend(stretch[0].then_some([self.games, first, stretch.len() as u64]));
-            first += stretch.len() as u64;
-        }
+        self.stretches
+            .extend(stretches.iter().map(|moves| [self.games, self.moves + moves.start as u64, moves.len() as u64]));
         Ok(())
     }
 }
 
 impl Selection {
     fn takes_part(&self, game: &GameRow) -> bool {
-        game.fingerprint.is_some_and(|fingerprint| {
-            let place = (game_hash(fingerprint, self.seed) % (1 << SPLIT_BITS)) as f64 / f64::from(1 << SPLIT_BITS);
-            self.validation.is_none_or(|wanted| wanted == (place < self.valid_share))
-        })
+        let is_valid = || is_for_validation(game_hash(game.record.opening_hash(), self.seed), self.valid_share);
+        game.record.move_count() > 0 && self.validation.is_none_or(|wanted| wanted == is_valid())
     }
 }
 
-fn counts_before_moves(record: &GameRecord) -> Vec<Counts> {
-    let (mut goban, mut counts) = (Goban::new(record.size, false), Vec::new());
+fn boards_before_moves(record: &GameRecord) -> Boards {
+    let (mut goban, mut boards) = (Goban::new(record.size, true), Boards::default());
     for &step in &record.steps {
-        counts.extend(step.is_move().then(|| goban.counts()));
+        if step.is_move() {
+            boards.counts.push(goban.counts());
+            boards.planes.extend_from_slice(goban.planes());
+            boards.to_move.push(step.mover());
+        }
         match step {
             Step::Move(color, [column, row]) => _ = goban.play(column.into(), row.into(), color),
             Step::Setup(stone, first, last) => goban.set_rectangle(first, last, stone),
             Step::Pass(_) | Step::Turn(_) => {}
         }
     }
-    counts
+    boards
 }
 
 /// The inputs and labels of a batch of moves.

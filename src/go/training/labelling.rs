@@ -4,13 +4,14 @@ use std::sync::Arc;
 
 use rayon::prelude::*;
 
+use super::point_number;
 use super::row::{Row, Value};
-use super::{game_hash, point_number};
-use crate::dataset::games::fingerprint;
+use crate::dataset::parts::game_hash;
 use crate::error::{Error, Result};
 use crate::go::network::{Evaluation, Evaluator, Features, Network};
 use crate::go::rules::{Assumed, Game, PASS, Point, Replay};
 use crate::go::work::Work;
+use crate::output::tables::{Cell, ColumnType, Schema};
 use crate::random::Random;
 use crate::record::{GameRecord, Rules};
 
@@ -47,10 +48,44 @@ enum Source {
     Ending,
 }
 
+/// Where a row is from.
+pub struct Trace {
+    /// The place of its game among the records.
+    pub record: usize,
+    /// The moves of the record that were played before it.
+    moves: usize,
+    source: Source,
+    /// The moves that the teacher has played since.
+    continued: usize,
+    komi: f32,
+    rules: Rules,
+}
+
+impl Trace {
+    pub fn schema() -> Schema {
+        use ColumnType::*;
+        let of_game = [("case", Integer), ("file", Text), ("game", Integer), ("move", Integer)];
+        Schema::new(of_game.into_iter().chain([
+            ("source", Text),
+            ("continued", Integer),
+            ("komi", Real),
+            ("rules", Text),
+        ]))
+    }
+
+    /// Its row in the index, where `case` counts the rows from 1 and `game` is the record's number in its `file`.
+    pub fn cells<'a>(&self, case: u64, file: &'a str, game: u64) -> [Cell<'a>; 8] {
+        let source = ["record", "deviation", "ending"][self.source as usize];
+        let (komi, rules) = (f64::from(self.komi).into(), self.rules.to_string().into());
+        [case.into(), file.into(), game.into(), self.moves.into(), source.into(), self.continued.into(), komi, rules]
+    }
+}
+
 pub struct Labelling {
     pub teacher: Arc<Network>,
     pub rows: usize,
-    /// The share of the rows that lie off the records, and so take the teacher's policy too.
+    /// The share of the rows that lie off the records, and so take the teacher's policy too. At 0, all rows also
+    /// keep their record's komi and rules.
     pub continued_share: f64,
     /// The weight of the move played in the policy of a record's position. The rest is the teacher's policy.
     pub played_weight: f32,
@@ -58,7 +93,7 @@ pub struct Labelling {
 
 impl Labelling {
     /// Every move of the `records` is as likely to be drawn. Games that no network can take are left out.
-    pub fn run(&self, records: &[GameRecord], work: &Work) -> Result<Vec<Row>> {
+    pub fn run(&self, records: &[GameRecord], work: &Work) -> Result<(Vec<Row>, Vec<Trace>)> {
         let moves = |record: &GameRecord| Features::check_size(record.size).map_or(0, |()| record.move_count());
         let mut total = 0;
         let mut add = |record| {
@@ -82,8 +117,8 @@ impl Labelling {
             let label = |evaluator: &mut Evaluator, start: usize| {
                 let mut random = work.random(stage, start);
                 let drawn = random.below(total);
-                let record = &records[ends.partition_point(|&end| end <= drawn)];
-                let rows = self.label(evaluator, record, source, &mut random)?;
+                let rows =
+                    self.label(evaluator, records, ends.partition_point(|&end| end <= drawn), source, &mut random)?;
                 rows.iter().for_each(|_| work.reporter.tick());
                 Ok(rows)
             };
@@ -96,23 +131,36 @@ impl Labelling {
             }
             rows.truncate(end);
         }
-        Ok(rows)
+        Ok(rows.into_iter().unzip())
     }
 
     fn label(
         &self,
         evaluator: &mut Evaluator,
-        record: &GameRecord,
+        records: &[GameRecord],
+        place: usize,
         source: Source,
         random: &mut Random,
-    ) -> Result<Vec<Row>> {
-        let (mut replay, hash) = (Replay::new(record, WITHOUT_GUESSES), game_hash(fingerprint(record).unwrap_or(0), 0));
-        replay.go_to(if source == Source::Ending { usize::MAX } else { random.below(record.move_count()) });
+    ) -> Result<Vec<(Row, Trace)>> {
+        let (record, keeps_terms) = (&records[place], self.continued_share == 0.0);
+        let mut replay = Replay::new(record, if keeps_terms { Assumed::default() } else { WITHOUT_GUESSES });
+        let moves = if source == Source::Ending { record.move_count() } else { random.below(record.move_count()) };
+        replay.go_to(if source == Source::Ending { usize::MAX } else { moves });
+        let hash = game_hash(record.opening_hash(), 0);
         let (played, mut game) = (replay.next_move(), replay.game);
-        if random.unit() < OTHER_TERMS_SHARE {
+        if !keeps_terms && random.unit() < OTHER_TERMS_SHARE {
             game.rules = OTHER_RULES[random.below(OTHER_RULES.len())];
             game.komi += (2.0 * KOMI_CHANGES[random.below(KOMI_CHANGES.len())] * random.normal()).round() as f32 / 2.0;
         }
+        let start = game.moves.len();
+        let trace = |game: &Game| Trace {
+            record: place,
+            moves,
+            source,
+            continued: game.moves.len() - start,
+            komi: game.komi,
+            rules: game.rules,
+        };
         let (mut first, mut evaluation) = judge(evaluator, &game, hash)?;
         if let (Source::Record, Some((_, point))) = (source, played) {
             let played = point_number(game.grid(), point).unwrap_or(record.size.points());
@@ -120,10 +168,13 @@ impl Labelling {
                 let (teacher, player) = (f32::from(*weight), if index == played { POLICY_UNIT } else { 0.0 });
                 *weight = (teacher + self.played_weight * (player - teacher)).round() as i16;
             }
-            return Ok(vec![first]);
+            return Ok(vec![(first, trace(&game))]);
         }
-        let (mut rows, most) =
-            if source == Source::Ending { (vec![first], MAX_ENDING_ROWS) } else { (Vec::new(), DEVIATION_ROWS) };
+        let (mut rows, most) = if source == Source::Ending {
+            (vec![(first, trace(&game))], MAX_ENDING_ROWS)
+        } else {
+            (Vec::new(), DEVIATION_ROWS)
+        };
         while rows.len() < most && (rows.is_empty() || game.passes() < 2) {
             let errs = rows.is_empty() || random.unit() < MISTAKE_SHARE;
             game.force(
@@ -132,7 +183,7 @@ impl Labelling {
             );
             let row;
             (row, evaluation) = judge(evaluator, &game, hash)?;
-            rows.push(row);
+            rows.push((row, trace(&game)));
         }
         Ok(rows)
     }

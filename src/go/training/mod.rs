@@ -12,7 +12,11 @@ mod row;
 mod self_play;
 
 #[cfg(feature = "archives")]
-pub use {labelling::Labelling, npz::write_npz, self_play::SelfPlay};
+pub use {
+    labelling::{Labelling, Trace},
+    npz::write_npz,
+    self_play::SelfPlay,
+};
 
 use crate::board::Size;
 use crate::go::network::{Features, PLANES};
@@ -40,9 +44,4 @@ fn set_inputs(features: &Features) -> impl Iterator<Item = (usize, usize)> {
         let place = padded(point, features.size());
         planes.map(move |plane| (plane, place))
     })
-}
-
-/// A hash that duplicates of a game share. Its lowest bits decide whether the game is kept for validation.
-fn game_hash(fingerprint: u128, seed: u64) -> u128 {
-    xxhash_rust::xxh3::xxh3_128_with_seed(&fingerprint.to_le_bytes(), seed)
 }

@@ -1,15 +1,11 @@
 //! Writes rows as KataGo's `.npz`. Targets that a row does not have get a weight of zero.
 
-use std::io::{self, BufWriter, Write};
-
-use flate2::Compression;
-use flate2::write::DeflateEncoder;
-use rawzip::{CompressionMethod, ZipArchiveWriter};
+use std::io::{self, Write};
 
 use super::row::Row;
 use super::{POINTS, SIDE, set_inputs};
 use crate::error::Result;
-use crate::formats::npy::{KATAGO_ARRAY, writer::array_header};
+use crate::formats::npy::{KATAGO_ARRAY, archive::NpzWriter, writer::array_header};
 use crate::go::network::{GLOBALS, PLANES};
 
 const PLANE_BYTES: usize = POINTS.div_ceil(8);
@@ -52,23 +48,14 @@ const ARRAYS: [Column; 7] = [
 ];
 
 pub fn write_npz(rows: &[Row], out: impl Write) -> Result<()> {
-    let failed = |error: rawzip::Error| match error.into_kind() {
-        rawzip::ErrorKind::IO(error) => error,
-        other => io::Error::other(other.to_string()),
-    };
-    let mut archive = ZipArchiveWriter::new(BufWriter::new(out));
+    let mut archive = NpzWriter::new(out);
     for (name, kind, shape, write_row) in ARRAYS {
-        let name = format!("{name}.npy");
-        let (mut entry, config) =
-            archive.new_file(&name).compression_method(CompressionMethod::DEFLATE).start().map_err(failed)?;
-        let mut array = config.wrap(DeflateEncoder::new(&mut entry, Compression::new(2)));
-        array.write_all(&array_header(kind, rows.len() as u64, shape, ""))?;
-        rows.iter().try_for_each(|row| write_row(row, &mut array))?;
-        let (encoder, descriptor) = array.finish().map_err(failed)?;
-        encoder.finish()?;
-        entry.finish(descriptor).map_err(failed)?;
+        archive.add(name, |array| {
+            array.write_all(&array_header(kind, rows.len() as u64, shape, ""))?;
+            Ok(rows.iter().try_for_each(|row| write_row(row, array))?)
+        })?;
     }
-    Ok(archive.finish().map_err(failed)?.flush()?)
+    archive.finish().map(drop)
 }
 
 fn floats<const N: usize>(values: &[f32; N], out: &mut dyn Write) -> io::Result<()> {

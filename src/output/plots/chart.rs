@@ -10,7 +10,7 @@ const MARK_RADIUS: f64 = 3.5;
 /// No digit of the font is larger than this.
 const CHARACTER_WIDTH: f64 = 8.5;
 const LINE_HEIGHT: f64 = 15.0;
-const COLORS: [&str; 4] = ["#1f5fa8", "#c8551b", "#2e7d32", "#777777"];
+pub(super) const COLORS: [&str; 6] = ["#1f5fa8", "#c8551b", "#2e7d32", "#777777", "#8e44ad", "#b8860b"];
 
 pub struct Series {
     /// An empty name stays out of the legend.

@@ -1,20 +1,27 @@
 //! The typed values of a table.
 
 use std::borrow::Cow;
+use std::cmp::Ordering;
 
 use chrono::NaiveDate;
+
+use crate::board::Board;
 
 /// What a column holds. Any cell may be null.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum ColumnType {
     Integer,
+    /// An integer that Parquet and Arrow hold in 32 bits.
+    Stones,
     Real,
     Text,
     Date,
+    Board,
+    Reals,
 }
 
 /// One value of a table.
-#[derive(Clone, Debug, PartialEq, PartialOrd)]
+#[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub enum Cell<'a> {
     /// An unknown value.
@@ -27,17 +34,54 @@ pub enum Cell<'a> {
     Text(Cow<'a, str>),
     /// A day.
     Date(NaiveDate),
+    /// A whole position.
+    Board(Board),
+    /// A number for each point or move.
+    Reals(Cow<'a, [f32]>),
 }
 
 impl Cell<'_> {
-    /// The type of the value, or `None` for one that is written as null.
-    pub(crate) fn column_type(&self) -> Option<ColumnType> {
+    /// Whether the value is written as null.
+    pub(crate) fn is_null(&self) -> bool {
+        matches!(self, Cell::Null) || matches!(self, Cell::Real(number) if !number.is_finite())
+    }
+
+    /// Whether a column of this type can hold the value.
+    pub(crate) fn fits(&self, kind: ColumnType) -> bool {
         match self {
-            Cell::Null => None,
-            Cell::Integer(_) => Some(ColumnType::Integer),
-            Cell::Real(number) => number.is_finite().then_some(ColumnType::Real),
-            Cell::Text(_) => Some(ColumnType::Text),
-            Cell::Date(_) => Some(ColumnType::Date),
+            Cell::Null => true,
+            Cell::Integer(_) => matches!(kind, ColumnType::Integer | ColumnType::Stones),
+            Cell::Real(_) => kind == ColumnType::Real,
+            Cell::Text(_) => kind == ColumnType::Text,
+            Cell::Date(_) => kind == ColumnType::Date,
+            Cell::Board(_) => kind == ColumnType::Board,
+            Cell::Reals(_) => kind == ColumnType::Reals,
+        }
+    }
+
+    /// Returns a copy that borrows nothing.
+    pub fn to_static(&self) -> Cell<'static> {
+        match self {
+            Cell::Null => Cell::Null,
+            Cell::Integer(number) => Cell::Integer(*number),
+            Cell::Real(number) => Cell::Real(*number),
+            Cell::Text(text) => text.to_string().into(),
+            Cell::Date(day) => Cell::Date(*day),
+            Cell::Board(board) => Cell::Board(board.clone()),
+            Cell::Reals(numbers) => Cell::Reals(numbers.to_vec().into()),
+        }
+    }
+
+    /// Compares two numbers, texts or days. Other cells have no order.
+    pub(crate) fn compare(&self, other: &Cell) -> Option<Ordering> {
+        match (self, other) {
+            (Cell::Integer(one), Cell::Integer(other)) => Some(one.cmp(other)),
+            (Cell::Integer(one), Cell::Real(other)) => (*one as f64).partial_cmp(other),
+            (Cell::Real(one), Cell::Integer(other)) => one.partial_cmp(&(*other as f64)),
+            (Cell::Real(one), Cell::Real(other)) => one.partial_cmp(other),
+            (Cell::Text(one), Cell::Text(other)) => Some(one.cmp(other)),
+            (Cell::Date(one), Cell::Date(other)) => Some(one.cmp(other)),
+            _ => None,
         }
     }
 }

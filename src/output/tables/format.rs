@@ -17,6 +17,9 @@ pub enum TableFormat {
     /// Apache Parquet.
     #[cfg(feature = "parquet")]
     Parquet,
+    /// The IPC stream of Apache Arrow.
+    #[cfg(feature = "parquet")]
+    Arrow,
 }
 
 impl TableFormat {
@@ -28,11 +31,18 @@ impl TableFormat {
         ("json", TableFormat::Json),
         #[cfg(feature = "parquet")]
         ("parquet", TableFormat::Parquet),
+        #[cfg(feature = "parquet")]
+        ("arrow", TableFormat::Arrow),
     ];
 
     /// The format with columns that the ending of a file's name stands for.
     pub fn by_ending(path: &Path) -> Option<TableFormat> {
-        let ending = path.extension()?;
+        TableFormat::named(path.extension()?.to_str()?)
+    }
+
+    /// The format with columns that has this name. Arrow's makers end the name of a stream in `.arrows`.
+    pub(crate) fn named(name: &str) -> Option<TableFormat> {
+        let ending = if name.eq_ignore_ascii_case("arrows") { "arrow" } else { name };
         TableFormat::NAMED[1..].iter().find(|(name, _)| ending.eq_ignore_ascii_case(name)).map(|&(_, format)| format)
     }
 

@@ -4,6 +4,7 @@ use std::borrow::Cow;
 
 use super::cell::Cell;
 use super::format::TableFormat;
+use crate::board::planes::CellBytes;
 use crate::error::{printable, printable_json};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -48,6 +49,11 @@ impl Syntax {
         }
     }
 
+    /// Ends the row that `row` holds. Readers would pass over an empty line, so a lone null is quoted.
+    pub fn end_row(self, row: &mut Vec<u8>) {
+        row.extend_from_slice(if row.is_empty() { b"\"\"\n" } else { self.row_end().as_bytes() });
+    }
+
     pub fn row_end(self) -> &'static str {
         match self {
             Syntax::Csv => "\n",
@@ -62,6 +68,18 @@ impl Syntax {
             (Cell::Real(number), _) if number.is_finite() => out.extend_from_slice(format!("{number:?}").as_bytes()),
             (Cell::Null | Cell::Real(_), Syntax::Csv) => {}
             (Cell::Null | Cell::Real(_), _) => out.extend_from_slice(b"null"),
+            (Cell::Board(board), _) => {
+                let quote = (self != Syntax::Csv).then_some(b'"');
+                out.extend(quote);
+                board.append_cells(CellBytes::new(*b"XO."), out);
+                out.extend(quote);
+            }
+            (Cell::Reals(numbers), _) => {
+                let quote = (self == Syntax::Csv).then_some(b'"');
+                out.extend(quote);
+                _ = serde_json::to_writer(&mut *out, numbers);
+                out.extend(quote);
+            }
             (Cell::Date(date), _) => self.write(&date.to_string().into(), out),
             (Cell::Text(text), Syntax::Csv) => out.extend_from_slice(csv_text(text).as_bytes()),
             // Writing a string to memory cannot fail.

@@ -22,12 +22,16 @@ __all__ = [
     "Error",
     "Evaluations",
     "Games",
+    "Groups",
+    "Scan",
     "TrainingSet",
     "UsageError",
     "count",
     "evaluate",
     "games",
+    "heatmap",
     "open",
+    "scan",
     "summary",
     "training_set",
     "write",
@@ -35,17 +39,21 @@ __all__ = [
 
 if TYPE_CHECKING:
     from ._boards import Boards, open, write
-    from ._counting import Counts, count, summary
+    from ._counting import Counts, count
     from ._evaluating import Evaluations, evaluate
     from ._games import Games, games
+    from ._scan import Scan, scan
+    from ._summaries import Groups, heatmap, summary
     from ._training_set import TrainingSet, training_set
 else:
     # Importing NumPy takes longer than the command needs for a gigabyte, so these load on first use.
     _HOMES = {
         "_boards": ("Boards", "open", "write"),
-        "_counting": ("Counts", "count", "summary"),
+        "_counting": ("Counts", "count"),
         "_evaluating": ("Evaluations", "evaluate"),
         "_games": ("Games", "games"),
+        "_scan": ("Scan", "scan"),
+        "_summaries": ("Groups", "heatmap", "summary"),
         "_training_set": ("TrainingSet", "training_set"),
     }
 

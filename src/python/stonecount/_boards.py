@@ -12,8 +12,18 @@ from numpy.typing import ArrayLike, DTypeLike, NDArray
 
 from . import _native
 from ._errors import UsageError
-from ._sources import MOVERS, NativeOptions, NativeSource, Options, is_single, native_options, native_sources
+from ._sources import (
+    MOVERS,
+    NativeOptions,
+    NativeSource,
+    Options,
+    conditions,
+    is_single,
+    native_options,
+    native_sources,
+)
 from ._storage import Remote
+from ._tables import Names, column_names
 
 if TYPE_CHECKING:
     from typing_extensions import Unpack
@@ -123,10 +133,14 @@ def write(
     path: str | os.PathLike[str],
     boards: Source | Iterable[Source],
     *,
-    where: str | Iterable[str] | None = None,
+    columns: Names | None = None,
+    exclude: Path | Iterable[Path] = (),
     unique: bool = False,
     symmetries: bool = False,
     sample: int | None = None,
+    shuffle: bool = False,
+    valid_share: float | None = None,
+    shard_rows: int | None = None,
     seed: int = 0,
     to_symbols: str | None = None,
     storage_options: dict[str, Any] | None = None,
@@ -135,18 +149,23 @@ def write(
     """Writes boards or games to a file, which appears whole or not at all. Returns their number.
 
     Args:
-        path: The file. It is `.stones` unless it ends in `.txt`, `.npy`, `.games` or `.sgf`; `.gz` or `.zst`
-            compresses it. To add to it, name it among `boards` too.
+        path: The file. It is `.stones` unless it ends in `.txt`, `.npy`, `.games`, `.sgf`, `.parquet`, `.arrow`,
+            `.npz`, `.csv` or `.jsonl`; `.gz` or `.zst` compresses it. To add to it, name it among `boards` too. A name
+            with `{part}` or `{shard}` stands for many files, which appear together.
         boards: An N x H x W array of 1, -1 and 0, anything else that `count` takes, or an iterable of
             boards or batches of any sizes. A generator is not held in memory.
-        where: Conditions as for `convert --where`, such as "year>=1990,black_rank>=5d".
+        columns: The columns of a table or an `.npz`.
+        exclude: Local files or folders whose boards or games are dropped.
         unique: Keeps only the first of equal boards, or of duplicate games.
-        symmetries: With `unique`, takes the rotations and reflections of a board as equal.
+        symmetries: With `unique` or `exclude`, takes the rotations and reflections of a board as equal.
         sample: Keeps this many boards or games, drawn at random.
-        seed: The same seed draws the same sample.
+        shuffle: Writes them in a random order, by way of the disk.
+        valid_share: Each game's chance to be in the part "valid", and not in "train". `path` needs `{part}`.
+        shard_rows: The boards or games in each file. `path` needs `{shard}`.
+        seed: The same seed gives the same sample, parts and order.
         to_symbols: The symbols of text, such as "X,O,.", or the values of an array, such as "1,2,0".
         storage_options: For fsspec, if a source is a URL.
-        **options: As for `count`. Pass `sides="movers"` if 1 is the player to move.
+        **options: As for `count`, such as `where`. Pass `sides="movers"` if 1 is the player to move.
     """
     remote = Remote(storage_options)
 
@@ -165,11 +184,15 @@ def write(
                 yield [{"hidden": path} for path in item.paths], []
                 yield from sources(iter(item), {"sides": "movers" if item.sides == MOVERS else None, **reading})
 
-    if min(sample or 0, seed) < 0:
-        raise UsageError("sample and seed must not be negative")
-    conditions = [where] if isinstance(where, str) else list(where or [])
+    if min(sample or 0, shard_rows or 0, seed) < 0:
+        raise UsageError("sample, shard_rows and seed must not be negative")
+    options["where"] = conditions(options.get("where"))
     selection = {
-        "conditions": conditions,
+        "columns": column_names(columns),
+        "exclude": [exclude] if isinstance(exclude, str | os.PathLike) else list(exclude),
+        "shuffle": bool(shuffle),
+        "valid_share": valid_share,
+        "shard_rows": shard_rows,
         "unique": bool(unique),
         "symmetries": bool(symmetries),
         "sample": sample,

@@ -12,12 +12,12 @@ import numpy as np
 import pyarrow as pa
 
 from . import _native
-from ._counting import leader_codes, positions
 from ._errors import DataError, UsageError
 from ._evaluating import EvaluationOptions, EvaluationRequest
 from ._filesystems import FileRef
 from ._sources import NativeOptions, NativeSource, native_options
 from ._storage import Remote
+from ._tables import Names, column_names
 
 Paths = str | os.PathLike[str] | Iterable[str | os.PathLike[str]]
 #: Calls a function with each tuple of arguments, on the cluster, and returns the results in order.
@@ -41,7 +41,6 @@ class Request:
     scan: bool
     options: NativeOptions
     remote: Remote
-    meta: bool
 
     @classmethod
     def of(
@@ -51,14 +50,11 @@ class Request:
         scan: bool,
         storage_options: dict[str, Any] | None,
         options: Mapping[str, Any],
-        meta: bool = False,
     ) -> "Request":
         if split_bytes < 1:
             raise UsageError("split_bytes must be at least 1")
         # The engine runs a task on each core already.
-        return cls(
-            split_bytes, numbered, scan, native_options({"threads": 1, **options}), Remote(storage_options), bool(meta)
-        )
+        return cls(split_bytes, numbered, scan, native_options({"threads": 1, **options}), Remote(storage_options))
 
 
 def _plan_files(files: list[FileRef], request: Request, ends_run: bool) -> str:
@@ -82,21 +78,26 @@ def plan(paths: Paths, request: Request, run: Map) -> list[str]:
     return _native.assemble(run(_plan_files, tasks) if len(tasks) > 1 else [_plan_files(*tasks[0])], request)
 
 
-def _summarize(split: str, request: Request) -> str:
-    return _native.summary([{"split": split}], request.remote, request.options)
+def _summarize(split: str, request: Request, by: list[str], heatmap: bool) -> str:
+    return str(_native.summary([{"split": split}], request.remote, request.options, by, heatmap))
 
 
-def summary(paths: Paths, request: Request, run: Map) -> dict[str, Any]:
-    splits = plan(paths, request, run)
+def summary(paths: Paths, request: Request, run: Map, by: Names | None = None, heatmap: bool = False) -> Any:
+    """What `_native.summary` gives for the whole run."""
+    names = column_names(by) or []
+    # Summing nothing checks the columns and the options before any task starts.
+    _native.summary([], request.remote, request.options, names, heatmap)
+    # Numbering the cases takes a pass over some files, so it is done only where they may be asked for.
+    texts = [*names, *(value.lower() for name, value in request.options if name == "where")]
+    splits = plan(paths, replace(request, numbered=any("case" in text for text in texts)), run)
     try:
-        summaries = run(_summarize, [(split, request) for split in splits])
+        summaries = run(_summarize, [(split, request, names, heatmap) for split in splits])
     except DataError:
         if not any(_parts_have(split, "assumed") for split in splits):
             raise
         # Reading the text through either finds it merely untidy, or finds the first fault.
-        return summary(paths, replace(request, scan=True), run)
-    result: dict[str, Any] = json.loads(_native.merge(summaries, request.remote))
-    return result
+        return summary(paths, replace(request, scan=True), run, names or None, heatmap)
+    return _native.merge(summaries, request.remote)
 
 
 def _parts_have(split: str, field: str, value: object = True) -> bool:
@@ -113,10 +114,22 @@ class Tables:
     rows: Callable[[str], pa.Table]
 
 
-def counts(paths: Paths, request: Request, run: Map) -> Tables:
-    splits = plan(paths, request, run)
-    schema = _count_schema(splits, request)
-    return Tables(splits, schema, partial(_count_table, request=request, columns=schema))
+def counts(paths: Paths, request: Request, run: Map, columns: Names | None, meta: bool) -> Tables:
+    rows = partial(_count_table, request=request, columns=column_names(columns), meta=bool(meta))
+    # Reading nothing checks the columns and the options before any task starts.
+    empty, splits = rows([]), plan(paths, request, run)
+    movers = any(_parts_have(split, "sides", "movers") for split in splits)
+    names = [{"black": "mover", "white": "opponent"}.get(name, name) if movers else name for name in empty.column_names]
+    return Tables(splits, empty.rename_columns(names).schema, partial(_count_split, rows=rows, names=names))
+
+
+def _count_table(sources: list[NativeSource], request: Request, columns: list[str] | None, meta: bool) -> pa.Table:
+    return pa.table(_native.rows(sources, request.remote, request.options, columns, meta))
+
+
+def _count_split(split: str, rows: Callable[[list[NativeSource]], pa.Table], names: list[str]) -> pa.Table:
+    """A split without boards does not know what the sides are called, so all get the same names."""
+    return rows([{"split": split}]).rename_columns(names).replace_schema_metadata()
 
 
 def evaluations(
@@ -139,45 +152,9 @@ def _evaluate_split(split: str, request: Request, evaluation: EvaluationRequest)
 
 
 def _evaluation_table(sources: list[NativeSource], request: Request, evaluation: EvaluationRequest) -> pa.Table:
-    columns, arrays = evaluation.run(sources, request.remote, request.options)
-    table = {name: pa.array(values, "string" if dtype == "object" else dtype) for name, dtype, values in columns}
+    native, arrays = evaluation.run(sources, request.remote, request.options)
+    table = pa.table(native)
     for name, array in arrays.items():
         offsets = np.arange(len(array) + 1) * math.prod(array.shape[1:])
-        table[name] = pa.LargeListArray.from_arrays(offsets, array.reshape(-1))
-    return pa.table(table)
-
-
-def _count_schema(splits: list[str], request: Request) -> pa.Schema:
-    """The columns of the command's tables."""
-    movers = any(_parts_have(split, "sides", "movers") for split in splits)
-    counts = [(name, pa.int32()) for name in (("mover", "opponent") if movers else ("black", "white"))]
-    meta = _native.count([], request.remote, request.options, True, request.meta)["meta"]
-    return pa.schema(
-        [
-            ("case", pa.int64()),
-            *counts,
-            ("leader", pa.string()),
-            ("file", pa.string()),
-            ("game", pa.int64()),
-            ("move", pa.int64()),
-        ]
-        + [(name, pa.float64() if name == "komi" else pa.string()) for name in meta]
-    )
-
-
-def _count_table(split: str, request: Request, columns: pa.Schema) -> pa.Table:
-    """A row for each board of a split."""
-    raw = _native.count([{"split": split}], request.remote, request.options, True, request.meta)
-    stretch, numbers = positions(raw)
-    arrays = [
-        pa.array(numbers["case"]),
-        *(pa.array(side.astype(np.int32)) for side in raw["counts"]),
-        pa.array(raw["leaders"]).take(leader_codes(raw)),
-        pa.array(raw["files"], pa.string()).take(stretch),
-        *(pa.array(numbers[name], mask=numbers[name] < 0) for name in ("game", "move")),
-        *(
-            pa.array(values, pa.string()).cast(columns.field(name).type).take(stretch)
-            for name, values in raw["meta"].items()
-        ),
-    ]
-    return pa.Table.from_arrays(arrays, schema=columns)
+        table = table.append_column(name, pa.LargeListArray.from_arrays(offsets, array.reshape(-1)))
+    return table.select(evaluation.names(table.column_names))

@@ -1,8 +1,7 @@
-"""`count` and `summary`."""
+"""`count`."""
 
 from __future__ import annotations
 
-import json
 from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any
 
@@ -12,6 +11,7 @@ from numpy.typing import NDArray
 from . import _native
 from ._sources import Options, native_options, native_sources
 from ._storage import Remote
+from ._tables import Columns, Names, column_names, missing_sides
 
 if TYPE_CHECKING:
     from typing_extensions import Unpack
@@ -19,23 +19,10 @@ if TYPE_CHECKING:
     from ._sources import Source
 
 
-class Columns(dict[str, NDArray[Any]]):
-    """A table whose columns are both keys and attributes."""
-
-    def __getattr__(self, name: str) -> NDArray[Any]:
-        try:
-            return self[name]
-        except KeyError:
-            raise AttributeError(f"there is no column {name!r}; the columns are {', '.join(self)}") from None
-
-    def __dir__(self) -> list[str]:
-        return [*super().__dir__(), *self]
-
-
 class Counts(Columns):
     """Columns with an element for each board, as keys and as attributes.
 
-    It is a dict, so `pandas.DataFrame(counts)` and `polars.DataFrame(counts)` take it, and the number of
+    `pandas.DataFrame(counts)`, `polars.DataFrame(counts)` and DuckDB take it. It is a mapping, so the number of
     boards is `len(counts.leader)`. Data without colours has `mover` and `opponent` for `black` and `white`.
     """
 
@@ -46,14 +33,7 @@ class Counts(Columns):
     leader: NDArray[np.str_]
 
 
-def leader_codes(raw: dict[str, Any]) -> NDArray[np.int8]:
-    """For each board, the index of its leader in `raw["leaders"]`."""
-    first, second = raw["counts"]
-    codes: NDArray[np.int8] = (first > second).view(np.int8) + 2 * (first < second).view(np.int8)
-    return codes
-
-
-def positions(raw: dict[str, Any]) -> tuple[NDArray[np.int64], dict[str, NDArray[np.int64]]]:
+def _positions(raw: dict[str, Any]) -> tuple[NDArray[np.int64], dict[str, NDArray[np.int64]]]:
     """Each board's stretch, and its case, game and move. The last two are -1 outside games."""
     boards, first_case, game, first_move = raw["stretches"].reshape(-1, 4).T
     stretch = np.repeat(np.arange(len(boards)), boards)
@@ -69,6 +49,7 @@ def positions(raw: dict[str, Any]) -> tuple[NDArray[np.int64], dict[str, NDArray
 def count(
     source: Source | Iterable[Source],
     *,
+    columns: Names | None = None,
     details: bool = False,
     meta: bool = False,
     storage_options: dict[str, Any] | None = None,
@@ -79,12 +60,13 @@ def count(
     Args:
         source: A path, a URL, the bytes of a file, a NumPy array, or a list of those, in any format that
             the command reads. Arrays in C or Fortran order are not copied.
+        columns: The columns to give, as for `--columns`. `board` is N x H x W, or for mixed sizes an array of boards.
         details: Adds the columns `case`, `file`, `game` and `move`. The last two are -1 outside games.
         meta: Adds those, and players, ranks, date, komi and result.
         storage_options: For fsspec, if a source is a URL.
-        **options: `positions`, `size`, `symbols`, `column`, `array`, `layout`, `planes`, `sides`, `plane_axis`,
-            `color_plane`, `threads`, `kernel` and `mmap`, as the command's flags. With `keep_going=True`, bad boards
-            and games are left out with a `DataWarning` each.
+        **options: `where`, `positions`, `size`, `symbols`, `column`, `array`, `layout`, `planes`, `sides`,
+            `plane_axis`, `color_plane`, `threads`, `kernel` and `mmap`, as the command's flags. With
+            `keep_going=True`, bad boards and games are left out with a `DataWarning` each.
 
     Returns:
         The int16 arrays `black` and `white`, and `leader` with "Black", "White" or "Equal".
@@ -95,26 +77,20 @@ def count(
     """
     remote = Remote(storage_options)
     settings = native_options(options)
+    if names := column_names(columns):
+        names += [name for name in ("case", "file", "game", "move") if details and name not in names]
+        hidden = missing_sides(names)
+        table = _native.rows(list(native_sources(source, remote)), remote, settings, names + hidden, bool(meta))
+        return Counts._of(table, hidden)
     raw = _native.count(list(native_sources(source, remote)), remote, settings, bool(details or meta), bool(meta))
     counts = Counts(zip(raw["names"], raw["counts"], strict=True))
     words = np.array(raw["leaders"])
     counts["leader"] = np.empty(len(raw["counts"][0]), words.dtype)
     _native.fill_leaders(raw["counts"], words.view(np.uint32), counts["leader"].view(np.uint32), settings)
     if details or meta:
-        stretch, numbers = positions(raw)
+        stretch, numbers = _positions(raw)
         counts.update(case=numbers["case"], file=np.array(raw["files"], object)[stretch])
         counts.update(game=numbers["game"], move=numbers["move"])
         for name, values in raw["meta"].items():
             counts[name] = np.array(values, float if name == "komi" else object)[stretch]
     return counts
-
-
-def summary(
-    source: Source | Iterable[Source], *, storage_options: dict[str, Any] | None = None, **options: Unpack[Options]
-) -> dict[str, Any]:
-    """What `stonecount --summary --format json` prints, in constant memory. The arguments are those of `count`."""
-    remote = Remote(storage_options)
-    result: dict[str, Any] = json.loads(
-        _native.summary(list(native_sources(source, remote)), remote, native_options(options))
-    )
-    return result

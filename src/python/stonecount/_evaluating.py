@@ -5,17 +5,17 @@ from __future__ import annotations
 import functools
 import os
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any, Literal
 
 import numpy as np
 from numpy.typing import NDArray
 
 from . import _native
-from ._counting import Columns
 from ._errors import UsageError
 from ._sources import NativeOptions, NativeSource, Options, native_options, native_sources
 from ._storage import Remote
+from ._tables import Columns, Names, column_names, missing_sides
 
 if TYPE_CHECKING:
     from typing_extensions import Unpack
@@ -23,10 +23,13 @@ if TYPE_CHECKING:
     from ._sources import Source
 
 
+_MAPS = ("policy", "ownership")
+
+
 class Evaluations(Columns):
     """Columns with an element for each board, as keys and as attributes.
 
-    It is a dict, so without `policy` and `ownership`, `pandas.DataFrame` and `polars.DataFrame` take it.
+    `pandas.DataFrame`, `polars.DataFrame` and DuckDB take it.
     """
 
     __module__ = "stonecount"
@@ -36,6 +39,7 @@ class EvaluationOptions(Options, total=False):
     """The keywords of `evaluate` that its cluster forms take too."""
 
     network: str | os.PathLike[str] | None
+    columns: Names | None
     visits: int
     meta: bool
     policy: bool
@@ -52,6 +56,9 @@ class EvaluationRequest:
     """What to evaluate with, and what to return. It travels with each task of a cluster."""
 
     network: str | None
+    columns: list[str] | None = None
+    #: Further columns, which are not among the results.
+    hidden: tuple[str, ...] = ()
     visits: int = 1
     meta: bool = False
     policy: bool = False
@@ -67,7 +74,9 @@ class EvaluationRequest:
         """Returns the request that `options` make, and the options that are about reading."""
         reading: dict[str, Any] = dict(options)
         network = reading.pop("network", None) or os.environ.get("STONECOUNT_NETWORK")
-        own = {name: reading.pop(name) for name in cls.__dataclass_fields__ if name in reading}
+        own = {name: reading.pop(name) for name in cls.__dataclass_fields__ if name in reading and name != "hidden"}
+        own["columns"] = column_names(own.get("columns"))
+        own |= {name: True for name in _MAPS if name in (own["columns"] or ())}
         request = cls(os.path.abspath(network) if network else None, **own)
         if not 1 <= request.visits <= 10**9 or request.seed < 0:
             raise UsageError("visits must be from 1 to 1000000000, and seed must not be negative")
@@ -77,16 +86,32 @@ class EvaluationRequest:
     def frame(self) -> tuple[int, int] | None:
         return (self.pad_to, self.pad_to) if isinstance(self.pad_to, int) else self.pad_to
 
+    @property
+    def native_columns(self) -> list[str] | None:
+        """The columns without the policy and the ownership, which come as padded arrays."""
+        if self.columns is None:
+            return None
+        return [name for name in self.columns if name not in _MAPS] + list(self.hidden) or ["case"]
+
+    def names(self, found: Iterable[str]) -> list[str]:
+        """Those of the columns that a run has `found` which were asked for, in their order."""
+        asked, found = self.columns or [], list(found)
+        only_needed = set(self.native_columns or ()) - set(asked)
+        kept = [name for name in found if name not in only_needed and name not in _MAPS]
+        for name in sorted(set(found) & set(_MAPS), key=[*asked, *_MAPS].index):
+            kept.insert(asked.index(name) if name in asked else len(kept), name)
+        return kept
+
     def run(
         self, sources: list[NativeSource], remote: Remote, options: NativeOptions
-    ) -> tuple[list[tuple[str, str, list[Any]]], dict[str, NDArray[np.float32]]]:
-        """Returns each column's name, type and values, and the arrays that were asked for."""
+    ) -> tuple[_native.Table, dict[str, NDArray[np.float32]]]:
+        """Returns the table, and the arrays that were asked for."""
         status = os.stat(self.network) if self.network else None
         network = _load(self.network, (status.st_ino, status.st_size, status.st_mtime_ns) if status else ())
         raw = _native.evaluate(sources, remote, options, network, self)
         height, width = raw["frame"]
         shapes = {"policy": (-1, height * width + 1), "ownership": (-1, height, width)}
-        return raw["columns"], {name: raw[name].reshape(shape) for name, shape in shapes.items() if getattr(self, name)}
+        return raw["table"], {name: raw[name].reshape(shape) for name, shape in shapes.items() if getattr(self, name)}
 
 
 @functools.lru_cache(maxsize=1)
@@ -110,6 +135,7 @@ def evaluate(
 
     Keyword Args:
         network: A KataGo network file. The default is the one that `STONECOUNT_NETWORK` names, or the built-in one.
+        columns: The columns to give, as for `go evaluate --columns`. `policy` and `ownership` are the arrays below.
         visits: The visits of each board's search. The default of 1 is the network's own answer.
         meta: Adds players, ranks, date and result.
         policy: Adds the network's probability of each move, N x (H * W + 1), by rows and with the pass last.
@@ -125,9 +151,9 @@ def evaluate(
         The lead and the probability are Black's. `game` and `move` are -1 outside games.
     """
     (request, reading), remote = EvaluationRequest.split_off(options), Remote(storage_options)
-    columns, arrays = request.run(list(native_sources(source, remote)), remote, native_options(reading))
-    return Evaluations({name: _array(values, dtype) for name, dtype, values in columns} | arrays)
-
-
-def _array(values: list[Any], dtype: str) -> NDArray[Any]:
-    return np.array([-1 if value is None else value for value in values] if dtype == "int64" else values, dtype)
+    request = replace(request, hidden=tuple(missing_sides(request.columns)))
+    table, arrays = request.run(list(native_sources(source, remote)), remote, native_options(reading))
+    result = Evaluations._of(table)
+    result._arrays |= arrays
+    result._arrays = {name: result[name] for name in request.names(result)}
+    return result

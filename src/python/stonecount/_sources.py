@@ -24,7 +24,9 @@ MOVERS = ("mover", "opponent")
 class Options(TypedDict, total=False):
     """The keywords that say how to read. Each means what the command's flag of that name does."""
 
-    positions: Literal["final", "all"] | int
+    where: str | Iterable[str] | None
+    #: Also a range of moves, as in "30..150", `(30, 150)` or `range(30, 151)`.
+    positions: str | int | tuple[int, int] | range
     size: int
     symbols: str | tuple[str | int, str | int, str | int]
     column: str
@@ -44,11 +46,20 @@ def native_options(options: Mapping[str, Any]) -> NativeOptions:
     def text(name: str, value: Any) -> str:
         if name not in Options.__annotations__:
             raise TypeError(f"unexpected keyword argument {name!r}")
+        if isinstance(value, range) and value.step == 1:
+            value = (value.start, value.stop - 1)
         if isinstance(value, tuple | list):
-            return (":" if name == "color_plane" else ",").join(map(str, value))
+            return {"color_plane": ":", "positions": ".."}.get(name, ",").join(map(str, value))
         return str(bool(value) if name in ("keep_going", "mmap") else value)
 
-    return [(name, text(name, value)) for name, value in options.items() if value is not None]
+    given = {name: value for name, value in options.items() if value is not None}
+    return [("where", each) for each in conditions(given.pop("where", None))] + [
+        (name, text(name, value)) for name, value in given.items()
+    ]
+
+
+def conditions(where: str | Iterable[str] | None) -> list[str]:
+    return [where] if isinstance(where, str) else list(where or [])
 
 
 def is_single(source: object) -> bool:

@@ -11,6 +11,7 @@ from numpy.typing import ArrayLike, NDArray
 from . import _native
 from ._boards import Path, absolute_paths, indices_of
 from ._errors import DataError, UsageError
+from ._sources import conditions
 
 Batch = dict[str, NDArray[Any]]
 
@@ -42,8 +43,7 @@ class TrainingSet:
         self.epoch = 0
         self._seed = seed if symmetries else None
         self._stored = _native.StoredGames(self.paths)
-        conditions = [where] if isinstance(where, str) else list(where or [])
-        stretches = self._stored.choose(conditions, _PARTS[part], valid_share, seed).astype(np.int64)
+        stretches = self._stored.choose(conditions(where), _PARTS[part], valid_share, seed).astype(np.int64)
         self._games, first_moves, lengths = stretches.reshape(-1, 3).T.copy()
         self._ends = np.cumsum(lengths)
         self._moves_left_out = first_moves - (self._ends - lengths)
@@ -102,7 +102,7 @@ def training_set(
 
     Args:
         paths: One `.games` file, or a list of them.
-        part: "train" and "valid" split the games, and keep duplicates on one side.
+        part: "train" and "valid" split the games, and keep those with one position after move 60 on one side.
         valid_share: The chance of each game to be in "valid".
         where: Conditions as for `convert --where`. Those on a board, `move` too, apply to the one before the move.
         symmetries: Draws one of the eight rotations and reflections for each item, and turns its planes and move.

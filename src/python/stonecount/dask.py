@@ -13,17 +13,21 @@ from typing import TYPE_CHECKING, Any
 import dask
 import dask.dataframe as dd
 import pandas as pd
+import numpy as np
 import pyarrow as pa
+from numpy.typing import NDArray
 
 from . import _cluster
 from ._cluster import EVALUATE_SPLIT_BYTES, READ_SPLIT_BYTES, SUMMARY_SPLIT_BYTES, Paths, Request, Tables
 from ._evaluating import EvaluationOptions
 from ._sources import Options
+from ._summaries import Groups, result_of
+from ._tables import Names
 
 if TYPE_CHECKING:
     from typing_extensions import Unpack
 
-__all__ = ["evaluate", "read", "summary"]
+__all__ = ["evaluate", "heatmap", "read", "summary"]
 
 
 def _run(function: Callable[..., str], tasks: list[tuple[Any, ...]]) -> list[str]:
@@ -32,17 +36,22 @@ def _run(function: Callable[..., str], tasks: list[tuple[Any, ...]]) -> list[str
 
 
 def _to_pandas(table: pa.Table) -> pd.DataFrame:
-    # Dask would turn a column of Python objects into text, so lists keep their Arrow type.
-    lists = pa.large_list(pa.float32())
-    types = {pa.int64(): pd.Int64Dtype(), pa.string(): pd.StringDtype("pyarrow"), lists: pd.ArrowDtype(lists)}
-    frame = table.to_pandas(types_mapper=types.get)
-    return frame.astype({"case": "int64"})
+    def pandas_type(kind: pa.DataType) -> Any:
+        # Dask would turn a column of Python objects into text, so lists and dates keep their Arrow type.
+        if pa.types.is_nested(kind) or pa.types.is_date(kind):
+            return pd.ArrowDtype(kind)
+        return {pa.int64(): pd.Int64Dtype(), pa.string(): pd.StringDtype("pyarrow")}.get(kind)
+
+    frame = table.to_pandas(types_mapper=pandas_type)
+    return frame.astype({"case": "int64"}) if "case" in frame else frame
 
 
 def _partition(split: str, rows: Callable[[str], pa.Table]) -> pd.DataFrame:
     frame = _to_pandas(rows(split))
-    if len(frame):
-        frame.index += int(frame["case"].iloc[0]) - 1
+    if "case" in frame and len(frame):
+        first, last = frame["case"].iloc[[0, -1]]
+        # Without gaps the index stays a range, which takes no memory.
+        frame.index = frame.index + first - 1 if last - first < len(frame) else frame["case"].to_numpy() - 1
     return frame
 
 
@@ -58,6 +67,7 @@ def read(
     *,
     split_bytes: int = READ_SPLIT_BYTES,
     scan: bool = False,
+    columns: Names | None = None,
     meta: bool = False,
     storage_options: dict[str, Any] | None = None,
     **options: Unpack[Options],
@@ -70,12 +80,13 @@ def read(
         paths: Files, folders, globs or fsspec URLs.
         split_bytes: The input that one partition should come from.
         scan: Reads judge text through now, instead of taking it to be regular.
+        columns: The columns to give, as for `--columns`.
         meta: Adds players, ranks, date, komi and result.
         storage_options: For fsspec.
         **options: As for `stonecount.count`. Here `keep_going=True` passes bad games, and nothing else.
     """
-    request = Request.of(split_bytes, True, scan, storage_options, options, meta)
-    return _to_frame(_cluster.counts(paths, request, _run))
+    request = Request.of(split_bytes, True, scan, storage_options, options)
+    return _to_frame(_cluster.counts(paths, request, _run, columns, meta))
 
 
 def evaluate(
@@ -97,9 +108,22 @@ def evaluate(
 def summary(
     paths: Paths,
     *,
+    by: Names | None = None,
     split_bytes: int = SUMMARY_SPLIT_BYTES,
     storage_options: dict[str, Any] | None = None,
     **options: Unpack[Options],
-) -> dict[str, Any]:
-    """What `stonecount.summary` gives, computed on the cluster. The arguments are those of `read`."""
-    return _cluster.summary(paths, Request.of(split_bytes, False, False, storage_options, options), _run)
+) -> dict[str, Any] | Groups:
+    """What `stonecount.summary` gives, computed on the cluster. The other arguments are those of `read`."""
+    return result_of(_cluster.summary(paths, Request.of(split_bytes, False, False, storage_options, options), _run, by))
+
+
+def heatmap(
+    paths: Paths,
+    *,
+    split_bytes: int = SUMMARY_SPLIT_BYTES,
+    storage_options: dict[str, Any] | None = None,
+    **options: Unpack[Options],
+) -> NDArray[np.float64]:
+    """What `stonecount.heatmap` gives, computed on the cluster. The arguments are those of `read`."""
+    request = Request.of(split_bytes, False, False, storage_options, options)
+    return np.asarray(_cluster.summary(paths, request, _run, heatmap=True))

@@ -9,7 +9,9 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
+import numpy as np
 import pyarrow as pa
+from numpy.typing import NDArray
 import ray
 import ray.data
 
@@ -17,11 +19,13 @@ from . import _cluster
 from ._cluster import EVALUATE_SPLIT_BYTES, READ_SPLIT_BYTES, SUMMARY_SPLIT_BYTES, Paths, Request, Tables
 from ._evaluating import EvaluationOptions
 from ._sources import Options
+from ._summaries import Groups, result_of
+from ._tables import Names
 
 if TYPE_CHECKING:
     from typing_extensions import Unpack
 
-__all__ = ["evaluate", "read", "summary"]
+__all__ = ["evaluate", "heatmap", "read", "summary"]
 
 
 def _call(function: Callable[..., str], task: tuple[Any, ...]) -> str:
@@ -54,6 +58,7 @@ def read(
     *,
     split_bytes: int = READ_SPLIT_BYTES,
     scan: bool = False,
+    columns: Names | None = None,
     meta: bool = False,
     storage_options: dict[str, Any] | None = None,
     **options: Unpack[Options],
@@ -63,8 +68,8 @@ def read(
     The arguments are those of `stonecount.dask.read`: `paths` are files, folders, globs or fsspec URLs, and
     one block comes from about `split_bytes` of them.
     """
-    request = Request.of(split_bytes, True, scan, storage_options, options, meta)
-    return _to_dataset(_cluster.counts(paths, request, _run))
+    request = Request.of(split_bytes, True, scan, storage_options, options)
+    return _to_dataset(_cluster.counts(paths, request, _run, columns, meta))
 
 
 def evaluate(
@@ -86,9 +91,22 @@ def evaluate(
 def summary(
     paths: Paths,
     *,
+    by: Names | None = None,
     split_bytes: int = SUMMARY_SPLIT_BYTES,
     storage_options: dict[str, Any] | None = None,
     **options: Unpack[Options],
-) -> dict[str, Any]:
-    """What `stonecount.summary` gives, computed on the cluster. The arguments are those of `read`."""
-    return _cluster.summary(paths, Request.of(split_bytes, False, False, storage_options, options), _run)
+) -> dict[str, Any] | Groups:
+    """What `stonecount.summary` gives, computed on the cluster. The other arguments are those of `read`."""
+    return result_of(_cluster.summary(paths, Request.of(split_bytes, False, False, storage_options, options), _run, by))
+
+
+def heatmap(
+    paths: Paths,
+    *,
+    split_bytes: int = SUMMARY_SPLIT_BYTES,
+    storage_options: dict[str, Any] | None = None,
+    **options: Unpack[Options],
+) -> NDArray[np.float64]:
+    """What `stonecount.heatmap` gives, computed on the cluster. The arguments are those of `read`."""
+    request = Request.of(split_bytes, False, False, storage_options, options)
+    return np.asarray(_cluster.summary(paths, request, _run, heatmap=True))

@@ -9,7 +9,7 @@ use crate::error::Result;
 use crate::go::engine::Standing;
 use crate::go::review::mistakes::TurningPoint;
 use crate::go::rules::{color_name, rounded};
-use crate::output::tables::{ColumnType, TableFormat, TableWriter};
+use crate::output::tables::{ColumnType, Schema, TableFormat, TableWriter};
 
 const COLUMNS: [(&str, ColumnType); 9] = [
     ("move", ColumnType::Integer),
@@ -57,7 +57,7 @@ impl Report<'_> {
     }
 
     pub fn write_csv(&self, out: &mut (dyn Write + Send)) -> Result<()> {
-        let (mut table, grid) = (TableWriter::new(TableFormat::Csv, &COLUMNS, out)?, self.grid());
+        let (mut table, grid) = (TableWriter::new(TableFormat::Csv, Schema::new(COLUMNS), out)?, self.grid());
         for (number, moment) in self.review.course.iter().enumerate() {
             let Some((color, point)) = moment.played else { continue };
             let line = self.review.turning_point(number).map(|turn| &turn.line);
@@ -73,6 +73,6 @@ impl Report<'_> {
                 line.map(|line| grid.names(line.iter().copied())).into(),
             ])?;
         }
-        table.finish()
+        table.finish().map(drop)
     }
 }

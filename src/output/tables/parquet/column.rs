@@ -7,6 +7,7 @@ use parquet::file::statistics::Statistics;
 
 use super::dictionary::{Dictionary, write_plain};
 use super::encodings::{Runs, bit_width, write_bit_packed, write_deltas};
+use super::lists::Lists;
 use crate::output::tables::cell::{Cell, ColumnType};
 
 /// Longer texts are left out of the statistics, which every reader loads.
@@ -37,6 +38,8 @@ enum Values {
         page: Vec<u16>,
         range: Option<(u16, u16)>,
     },
+    /// These have levels of their own.
+    Lists(Lists),
 }
 
 /// What a column has gathered over a row group.
@@ -50,6 +53,10 @@ impl ColumnEncoder {
     pub fn new(kind: ColumnType) -> ColumnEncoder {
         ColumnEncoder::of(match kind {
             ColumnType::Integer => Values::Integers { page: Vec::new(), range: None },
+            ColumnType::Stones => return ColumnEncoder::coded(&[]),
+            ColumnType::Board | ColumnType::Reals => {
+                return ColumnEncoder::of(Values::Lists(Lists::new(kind == ColumnType::Board))).required();
+            }
             _ => Values::Dictionary { kind, dictionary: Box::default(), page: Runs::default() },
         })
     }
@@ -71,6 +78,7 @@ impl ColumnEncoder {
     /// The column's line in the schema.
     pub(super) fn declaration(&self, name: &str) -> String {
         let (physical, logical) = match &self.values {
+            Values::Lists(lists) => return lists.declaration(name),
             Values::Integers { .. } => ("int64", ""),
             Values::Codes { labels, .. } if labels.is_empty() => ("int32", ""),
             Values::Dictionary { kind: ColumnType::Real, .. } => ("double", ""),
@@ -81,11 +89,16 @@ impl ColumnEncoder {
     }
 
     pub(super) fn encoding(&self) -> Encoding {
-        if matches!(self.values, Values::Integers { .. }) {
-            Encoding::DELTA_BINARY_PACKED
-        } else {
-            Encoding::RLE_DICTIONARY
+        match &self.values {
+            Values::Integers { .. } => Encoding::DELTA_BINARY_PACKED,
+            Values::Lists(lists) if !lists.are_boards => Encoding::PLAIN,
+            _ => Encoding::RLE_DICTIONARY,
         }
+    }
+
+    /// For a column of lists, the values of the open page. Any other has one a row.
+    pub(super) fn list_values(&self) -> Option<usize> {
+        if let Values::Lists(lists) = &self.values { Some(lists.len) } else { None }
     }
 
     pub(super) fn dictionary_bytes(&self) -> usize {
@@ -101,10 +114,15 @@ impl ColumnEncoder {
 
     /// Adds `rows` rows with the same cell.
     pub fn repeat(&mut self, cell: &Cell, rows: usize) {
-        let has_value = cell.column_type().is_some();
+        let has_value = !cell.is_null();
         self.push_levels(has_value, rows);
         match (&mut self.values, cell) {
+            (Values::Lists(lists), _) => (0..rows).for_each(|_| lists.push(cell)),
             _ if !has_value => {}
+            (Values::Codes { page, .. }, &Cell::Integer(number)) => page.resize(page.len() + rows, number as u16),
+            (Values::Codes { labels, page, .. }, Cell::Text(text)) => {
+                page.resize(page.len() + rows, labels.partition_point(|label| *label < &**text) as u16)
+            }
             (Values::Integers { page, .. }, &Cell::Integer(number)) => page.resize(page.len() + rows, number),
             (Values::Dictionary { dictionary, page, .. }, _) => page.push(dictionary.index_of(cell), rows),
             _ => unreachable!("{cell:?} is not of its column's type"),
@@ -128,12 +146,10 @@ impl ColumnEncoder {
     /// Appends the content of a data page with the rows since the last one.
     pub(super) fn end_page(&mut self, out: &mut Vec<u8>) {
         if let Some(levels) = &mut self.levels {
-            let mut encoded = Vec::new();
-            levels.drain_into(1, &mut encoded);
-            out.extend((encoded.len() as u32).to_le_bytes());
-            out.extend(encoded);
+            levels.drain_levels_into(1, out);
         }
         match &mut self.values {
+            Values::Lists(lists) => lists.end_page(out),
             Values::Integers { page, range } => {
                 widen(range, page);
                 write_deltas(page, out);
@@ -158,6 +174,7 @@ impl ColumnEncoder {
     pub(super) fn end_chunk(&mut self) -> ChunkEnd {
         let nulls = Some(std::mem::take(&mut self.nulls));
         match &mut self.values {
+            Values::Lists(lists) => lists.end_chunk(),
             Values::Integers { range, .. } => {
                 let (least, greatest) = range.take().unzip();
                 ChunkEnd { dictionary: None, statistics: Statistics::int64(least, greatest, None, nulls, false) }

@@ -44,29 +44,19 @@ impl Dictionary {
         let index = self.len() as u32;
         self.indices.insert(self.scratch[..].into(), index);
         self.page.extend_from_slice(&self.scratch);
-        let [least, greatest] = self.range.get_or_insert_with(|| [owned(cell), owned(cell)]);
-        if *cell < *least {
-            *least = owned(cell);
-        } else if *cell > *greatest {
-            *greatest = owned(cell);
+        let [least, greatest] = self.range.get_or_insert_with(|| [cell.to_static(), cell.to_static()]);
+        if cell.compare(least).is_some_and(|order| order.is_lt()) {
+            *least = cell.to_static();
+        } else if cell.compare(greatest).is_some_and(|order| order.is_gt()) {
+            *greatest = cell.to_static();
         }
         index
     }
 }
 
-fn owned(cell: &Cell) -> Cell<'static> {
-    match *cell {
-        Cell::Null => Cell::Null,
-        Cell::Integer(number) => Cell::Integer(number),
-        Cell::Real(number) => Cell::Real(number),
-        Cell::Text(ref text) => text.to_string().into(),
-        Cell::Date(date) => Cell::Date(date),
-    }
-}
-
 pub(super) fn write_plain(cell: &Cell, out: &mut Vec<u8>) {
     match cell {
-        Cell::Null => {}
+        Cell::Null | Cell::Board(_) | Cell::Reals(_) => {}
         Cell::Integer(number) => out.extend(number.to_le_bytes()),
         Cell::Real(number) => out.extend(number.to_le_bytes()),
         Cell::Date(date) => out.extend(date.to_epoch_days().to_le_bytes()),

@@ -70,6 +70,14 @@ impl Runs {
         }
     }
 
+    /// As [`drain_into`](Self::drain_into), after the length that levels start with.
+    pub fn drain_levels_into(&mut self, width: u8, out: &mut Vec<u8>) {
+        let mut encoded = Vec::new();
+        self.drain_into(width, &mut encoded);
+        out.extend((encoded.len() as u32).to_le_bytes());
+        out.extend(encoded);
+    }
+
     /// Appends the values in the RLE and bit-packing hybrid, and forgets them.
     pub fn drain_into(&mut self, width: u8, out: &mut Vec<u8>) {
         /// Runs that are shorter than this on average take more room than their bit-packed values.

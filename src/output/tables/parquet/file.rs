@@ -8,7 +8,7 @@ use parquet::basic::{Compression, Encoding};
 use parquet::column::page::{CompressedPage, Page, PageWriter};
 use parquet::column::writer::ColumnCloseResult;
 use parquet::errors::ParquetError;
-use parquet::file::metadata::ColumnChunkMetaData;
+use parquet::file::metadata::{ColumnChunkMetaData, KeyValue};
 use parquet::file::properties::{EnabledStatistics, WriterProperties};
 use parquet::file::writer::{SerializedFileWriter, SerializedPageWriter, TrackedWrite};
 use parquet::schema::parser::parse_message_type;
@@ -16,15 +16,21 @@ use parquet::schema::types::ColumnDescPtr;
 
 use super::column::{ChunkEnd, ColumnEncoder};
 use crate::error::{Error, Result};
+use crate::formats::table::MOVERS_METADATA;
+use crate::output::tables::Schema;
 
 const PAGE_ROWS: usize = 1 << 15;
+/// A page ends early once a column of lists has this many values.
+const PAGE_VALUES: usize = 1 << 20;
 const GROUP_ROWS: usize = 1 << 20;
 /// A row group ends early once its pages and dictionaries take this much memory.
 const GROUP_BYTES: usize = 8 << 20;
 const ZSTD_LEVEL: i32 = 1;
 
-pub(in crate::output::tables) struct ParquetWriter<'a> {
-    file: SerializedFileWriter<&'a mut (dyn Write + Send)>,
+pub(in crate::output::tables) struct ParquetWriter<W> {
+    /// It writes to memory, because the crate would turn some errors of `out` into mere text.
+    file: SerializedFileWriter<Vec<u8>>,
+    out: W,
     columns: Vec<ColumnEncoder>,
     /// The finished data pages of the row group, by column.
     pages: Vec<Vec<CompressedPage>>,
@@ -34,17 +40,22 @@ pub(in crate::output::tables) struct ParquetWriter<'a> {
     compressor: zstd::bulk::Compressor<'static>,
 }
 
-impl<'a> ParquetWriter<'a> {
-    pub fn new(columns: Vec<(&str, ColumnEncoder)>, out: &'a mut (dyn Write + Send)) -> Result<Self> {
-        let fields: String = columns.iter().map(|(name, column)| column.declaration(name)).collect();
+impl<W: Write> ParquetWriter<W> {
+    pub fn new(schema: &Schema, columns: Vec<ColumnEncoder>, out: W) -> Result<Self> {
+        let fields: String = schema.names().zip(&columns).map(|(name, column)| column.declaration(name)).collect();
+        let [key, value] = MOVERS_METADATA.map(String::from);
+        let metadata = schema.has_boards_of_movers().then(|| vec![KeyValue::new(key, value)]);
         let schema = parse_message_type(&format!("message boards {{ {fields} }}")).map_err(convert)?;
         let properties = WriterProperties::builder()
             .set_statistics_enabled(EnabledStatistics::Chunk)
+            .set_key_value_metadata(metadata)
             .set_offset_index_disabled(true);
         Ok(ParquetWriter {
-            file: SerializedFileWriter::new(out, Arc::new(schema), Arc::new(properties.build())).map_err(convert)?,
+            file: SerializedFileWriter::new(Vec::new(), Arc::new(schema), Arc::new(properties.build()))
+                .map_err(convert)?,
+            out,
             pages: columns.iter().map(|_| Vec::new()).collect(),
-            columns: columns.into_iter().map(|(_, column)| column).collect(),
+            columns,
             page_bytes: 0,
             group_rows: 0,
             page_rows: 0,
@@ -62,31 +73,32 @@ impl<'a> ParquetWriter<'a> {
         fill(&mut self.columns);
         self.page_rows += rows;
         self.group_rows += rows;
-        if self.page_rows == PAGE_ROWS {
+        if self.page_rows == PAGE_ROWS || self.columns.iter().any(|column| column.list_values() >= Some(PAGE_VALUES)) {
             self.end_page()?;
         }
         let bytes = self.page_bytes + self.columns.iter().map(ColumnEncoder::dictionary_bytes).sum::<usize>();
         if self.group_rows == GROUP_ROWS || bytes >= GROUP_BYTES { self.end_group() } else { Ok(()) }
     }
 
-    pub fn finish(mut self) -> Result<()> {
+    pub fn finish(mut self) -> Result<W> {
         if self.group_rows > 0 {
             self.end_group()?;
         }
-        self.file.close().map_err(convert)?;
-        Ok(())
+        self.out.write_all(&self.file.into_inner().map_err(convert)?)?;
+        Ok(self.out)
     }
 
     fn end_page(&mut self) -> Result<()> {
         let (rows, mut content) = (std::mem::take(&mut self.page_rows), Vec::new());
         for (column, pages) in self.columns.iter_mut().zip(&mut self.pages) {
+            let values = column.list_values().unwrap_or(rows);
             content.clear();
             column.end_page(&mut content);
             let buf = compress(&mut self.compressor, &content)?;
             self.page_bytes += buf.len();
             let page = Page::DataPage {
                 buf,
-                num_values: rows as u32,
+                num_values: values as u32,
                 encoding: column.encoding(),
                 def_level_encoding: Encoding::RLE,
                 rep_level_encoding: Encoding::RLE,
@@ -109,6 +121,9 @@ impl<'a> ParquetWriter<'a> {
             group.append_column(&bytes, chunk).map_err(convert)?;
         }
         group.close().map_err(convert)?;
+        self.file.flush()?;
+        self.out.write_all(self.file.inner())?;
+        self.file.inner_mut().clear();
         Ok(())
     }
 }
@@ -139,6 +154,7 @@ fn column_chunk(
         encodings.push(Encoding::PLAIN);
         metadata = metadata.set_dictionary_page_offset(Some(0)).set_data_page_offset(written.bytes_written as i64);
     }
+    let values: i64 = pages.iter().map(|page| i64::from(page.num_values())).sum();
     for page in pages {
         uncompressed += writer.write_page(page).map_err(convert)?.uncompressed_size;
     }
@@ -146,7 +162,7 @@ fn column_chunk(
     let metadata = metadata
         .set_compression(Compression::ZSTD(Default::default()))
         .set_encodings(encodings)
-        .set_num_values(rows as i64)
+        .set_num_values(values)
         .set_total_compressed_size(bytes.len() as i64)
         .set_total_uncompressed_size(uncompressed as i64)
         .set_statistics(statistics)
@@ -163,10 +179,6 @@ fn column_chunk(
     Ok((bytes, chunk))
 }
 
-/// Unwraps an I/O error, so that a closed pipe or a full disk is recognised.
 fn convert(error: ParquetError) -> Error {
-    match error {
-        ParquetError::External(cause) => cause.downcast().map_or_else(io::Error::other, |error| *error).into(),
-        error => io::Error::other(error).into(),
-    }
+    io::Error::other(error).into()
 }

@@ -12,9 +12,10 @@ mod column;
 mod dictionary;
 mod encodings;
 mod file;
+mod lists;
 #[cfg(test)]
 mod tests;
 
-pub(super) use boards::{begin_boards, push_boards};
+pub(super) use boards::{encoder_of, push_boards};
 pub(super) use column::ColumnEncoder;
 pub(super) use file::ParquetWriter;

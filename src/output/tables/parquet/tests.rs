@@ -10,9 +10,9 @@ use rand_xoshiro::rand_core::{Rng, SeedableRng};
 
 use crate::batch::{Boards, Collector, GameTag, Origin, Run};
 use crate::board::{Color, Counts, Sides, Size};
-use crate::output::tables::columns::{Column, Rows};
 use crate::output::tables::table::Table;
-use crate::output::tables::{Cell, ColumnType, TableFormat, TableWriter};
+use crate::output::tables::values::RunValues;
+use crate::output::tables::{Cell, Column, ColumnType, Schema, TableFormat, TableWriter};
 
 fn read(bytes: Vec<u8>) -> (SerializedFileReader<Bytes>, Vec<Vec<Cell<'static>>>) {
     let reader = SerializedFileReader::new(Bytes::from(bytes)).unwrap();
@@ -33,11 +33,10 @@ fn read(bytes: Vec<u8>) -> (SerializedFileReader<Bytes>, Vec<Vec<Cell<'static>>>
 
 fn write(rows: &[Vec<Cell>]) -> Vec<u8> {
     use ColumnType::*;
-    let (columns, mut bytes) = ([("n", Integer), ("x", Real), ("s", Text), ("d", Date)], Vec::new());
-    let mut table = TableWriter::new(TableFormat::Parquet, &columns, &mut bytes).unwrap();
+    let schema = Schema::new([("n", Integer), ("x", Real), ("s", Text), ("d", Date)]);
+    let mut table = TableWriter::new(TableFormat::Parquet, schema, Vec::new()).unwrap();
     rows.iter().for_each(|row| table.push(row).unwrap());
-    table.finish().unwrap();
-    bytes
+    table.finish().unwrap()
 }
 
 #[test]
@@ -103,9 +102,9 @@ fn boards_read_back_and_their_bytes_do_not_depend_on_the_batches() {
             (origin, Boards { counts, to_move, ..Boards::default() })
         })
         .collect();
-    let (columns, mut expected) = (Column::list(true, false), Vec::new());
+    let (columns, mut expected) = (Column::OF_INDEX, Vec::new());
     let written = [usize::MAX, 1000, 2].map(|batch_len| {
-        let (table, mut bytes) = (Table::new(TableFormat::Parquet, columns.clone()), Vec::new());
+        let (table, mut bytes) = (Table::new(TableFormat::Parquet, &columns), Vec::new());
         let mut writer = table.writer(&mut bytes);
         expected.clear();
         for (origin, boards) in &files {
@@ -114,14 +113,14 @@ fn boards_read_back_and_their_bytes_do_not_depend_on_the_batches() {
                 let leader = Sides::Movers.leaders()[counts.leader_index()];
                 let mut row =
                     vec![(expected.len() + 1).into(), counts.black.into(), counts.white.into(), leader.into()];
-                row.extend(columns.iter().map(|column| column.value(&run, index)));
+                row.extend(columns[4..].iter().map(|&column| RunValues::new(run).get(column, index)));
                 expected.push(row);
             }
             for start in (0..run.len()).step_by(batch_len) {
                 let mut collector = Collector::default();
                 collector.push(run.slice(start..run.len().min(start.saturating_add(batch_len))));
                 for batch in collector.take() {
-                    writer.write(table.render(Rows { batch, renumbered_from: None })).unwrap();
+                    writer.write(table.render(batch, None)).unwrap();
                 }
             }
         }

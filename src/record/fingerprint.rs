@@ -1,12 +1,9 @@
 //! Recognises games that have the same setup and moves under some rotation or reflection.
 
-use std::collections::HashMap;
-
 use xxhash_rust::xxh3::xxh3_128;
 
+use super::{Coordinates, GameRecord, Step};
 use crate::board::{Color, Goban, Size, planes};
-use crate::error::{Error, Result};
-use crate::record::{Coordinates, GameRecord, Step};
 
 /// The first byte of a token, which is followed by a point. White's tokens are one higher.
 const MOVE: u8 = 0;
@@ -15,7 +12,7 @@ const PASS: u8 = 2;
 const SET_UP: u8 = 4;
 
 /// Returns a hash that duplicates share. A game without moves has none.
-pub(crate) fn fingerprint(record: &GameRecord) -> Option<u128> {
+pub(super) fn fingerprint(record: &GameRecord) -> Option<u128> {
     record.steps.iter().find(|step| step.is_move())?;
     let (tokens, mut turned) = (tokens(record), Vec::new());
     let [width, height] = [record.size.width(), record.size.height()].map(|side| side as u8);
@@ -74,25 +71,4 @@ fn move_token(step: &Step) -> Option<(u8, Option<Coordinates>)> {
 
 fn coordinates(size: Size, point: usize) -> Coordinates {
     [point % size.width(), point / size.width()].map(|at| at as u8)
-}
-
-/// Numbers the games of a run, and remembers the first row of each fingerprint.
-#[derive(Default)]
-pub(crate) struct Duplicates {
-    rows: u64,
-    /// A `u128` would be padded to 32 bytes beside its row.
-    first_rows: HashMap<[u8; 16], u64>,
-}
-
-impl Duplicates {
-    /// Takes the next game. Returns the row, from 1, of the first game that it duplicates.
-    pub(super) fn add(&mut self, fingerprint: Option<u128>) -> Result<Option<u64>> {
-        self.rows += 1;
-        let Some(fingerprint) = fingerprint else { return Ok(None) };
-        self.first_rows.try_reserve(1).map_err(|_| {
-            Error::usage("out of memory: finding duplicates takes up to 90 bytes for each distinct game")
-        })?;
-        let first = *self.first_rows.entry(fingerprint.to_le_bytes()).or_insert(self.rows);
-        Ok((first != self.rows).then_some(first))
-    }
 }

@@ -1,7 +1,7 @@
 //! Finds what is wrong with a game.
 
+use super::{Coordinates, GameRecord, Step};
 use crate::board::{Color, Goban};
-use crate::record::{Coordinates, GameRecord, Step};
 
 const OCCUPIED_POINT: &str = "occupied point";
 const KO: &str = "ko";
@@ -11,7 +11,9 @@ const SKIPPED: &str = "skipped";
 const DOUBTFUL_RECORD: &str = "doubtful record";
 const UNREADABLE_KOMI: &str = "unreadable komi";
 const UNKNOWN_RULES: &str = "unknown rules";
-pub(super) const ALL: [&str; 8] =
+/// What stands between the names of a game's problems.
+pub(crate) const SEPARATOR: &str = ", ";
+pub(crate) const ALL: [&str; 8] =
     [OCCUPIED_POINT, KO, SUICIDE, TWO_MOVES_IN_A_ROW, SKIPPED, DOUBTFUL_RECORD, UNREADABLE_KOMI, UNKNOWN_RULES];
 
 /// Returns the names of the game's problems, each once: those of its moves in order, then those of its information.

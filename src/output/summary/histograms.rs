@@ -1,13 +1,10 @@
 //! Totals and distributions over a whole run.
 
-use std::sync::Mutex;
-
 use serde::Deserialize;
 use serde_json::{Map, Value, json};
 
 use crate::batch::{Alternation, Batch};
 use crate::board::{Color, Sides, Size, Totals};
-use crate::pipeline::lock;
 
 const MAX_LEAD: usize = Size::MAX_POINTS;
 /// A power of two above every bin, so that a mask stands in for the bounds check.
@@ -33,7 +30,7 @@ impl Summary {
     /// With more, the sum of the stones could wrap.
     pub(crate) const MAX_BOARDS: u64 = 1 << 50;
 
-    fn add(&mut self, batch: &Batch) {
+    pub(super) fn add(&mut self, batch: &Batch) {
         let (by_lead, by_stones) = (&mut *self.by_lead, &mut *self.by_stones);
         for run in batch.runs() {
             self.sides = run.origin.sides;
@@ -150,25 +147,5 @@ impl Summary {
     /// The totals, a line each.
     pub fn to_text(&self) -> String {
         self.fields().map(|(name, value)| format!("{:<16}{value:>16}\n", name.replace('_', " "))).concat()
-    }
-}
-
-/// A summary that many threads add to, each in a copy of its own.
-#[derive(Default)]
-pub(crate) struct Tally(Mutex<Vec<Summary>>);
-
-impl Tally {
-    pub fn add(&self, batch: &Batch) {
-        let unused = lock(&self.0).pop();
-        let mut summary = unused.unwrap_or_default();
-        summary.add(batch);
-        lock(&self.0).push(summary);
-    }
-
-    pub fn finish(&self) -> Summary {
-        let mut parts = lock(&self.0);
-        let mut summary = parts.pop().unwrap_or_default();
-        parts.drain(..).for_each(|part| summary.merge(&part));
-        summary
     }
 }
