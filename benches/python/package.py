@@ -13,7 +13,7 @@ from types import ModuleType
 
 import numpy as np
 import stonecount
-from timing import BOARDS, clean_dump, command, made, main, race
+from timing import BOARDS, SHARED, clean_dump, command, made, main, race
 
 
 def numpy_summary(path: Path) -> list[int]:
@@ -86,6 +86,39 @@ def batches() -> None:
     )
 
 
+def frequent() -> None:
+    """The 100 most frequent positions of the training games. It needs DuckDB and the test data."""
+    import duckdb
+
+    games = made("train.games", lambda path: command("convert", "-q", SHARED / "games/train.tar.zst", "-o", path))
+    stones = made("train.stones", lambda path: command("convert", "-q", games, "--positions", "all", "-o", path))
+    options = {"positions": "all", "where": "size=19"}
+
+    def by_duckdb() -> list[int]:
+        query = "SELECT count(*) AS times, hash FROM boards GROUP BY hash ORDER BY times DESC LIMIT 100"
+        boards = duckdb.from_arrow(stonecount.scan(games, columns="hash", **options))
+        return [times for times, _ in boards.query("boards", query).fetchall()]
+
+    def most_frequent(keys: np.ndarray) -> list[int]:
+        return np.sort(np.unique(keys, return_counts=True)[1])[:-101:-1].tolist()
+
+    def by_numpy() -> list[int]:
+        """Hashes the boards as a user would: a random number for each point, under each of the symmetries."""
+        boards, cases = stonecount.open(stones), stonecount.count(games, columns="case", **options).case - 1
+        keys = np.random.default_rng(0).integers(-(2**44), 2**44, (19, 19)).astype(np.float64)
+        turned = np.stack([np.rot90(side, turns).reshape(-1) for side in (keys, keys.T) for turns in range(4)], 1)
+        parts = np.array_split(cases, len(cases) // 4096)
+        return most_frequent(np.concatenate([(boards[part].reshape(-1, 361) @ turned).max(1) for part in parts]))
+
+    def by_numpy_on_hashes() -> list[int]:
+        return most_frequent(stonecount.count(games, columns="hash", **options).hash)
+
+    assert by_duckdb() == by_numpy() == by_numpy_on_hashes()
+    positions = stonecount.summary(games, **options)["boards"]
+    contenders = {"DuckDB on `scan`": by_duckdb, "NumPy on the boards": by_numpy, "NumPy on `hash`": by_numpy_on_hashes}
+    race({name: (positions, run) for name, run in contenders.items()}, "positions", rounds=3)
+
+
 def overhead(engine: ModuleType) -> None:
     """Times one input as few splits and as many. The difference, on two workers, is the splits' cost."""
     paths = [clean_dump()] * 8
@@ -146,4 +179,4 @@ def ray_without_a_network() -> None:
 
 
 if __name__ == "__main__":
-    main(summary, batches, dask, ray)
+    main(summary, batches, frequent, dask, ray)

@@ -6,6 +6,8 @@ use crate::board::{Color, Counts};
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Alternation {
     pub first: Counts,
+    /// The moves played before the first position.
+    pub first_move: u16,
     /// The side that adds a stone to the first position.
     pub next_mover: Color,
     /// The number of positions, at least one.

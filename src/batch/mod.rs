@@ -53,9 +53,10 @@ pub(crate) enum Entry {
         first_case: u64,
         first_move: u64,
     },
-    /// `len` boards of black and white stones. Only a run that needs `totals_only` has these.
+    /// `len` boards of black and white stones. Only a run that needs `totals_only` has these. Unless it needs
+    /// `totals_by_game`, they are of many games, and the origin only names their file.
     Alternations {
-        file: Arc<str>,
+        origin: Origin,
         len: usize,
         alternations: Box<[Alternation]>,
     },
@@ -93,9 +94,9 @@ impl Batch {
         })
     }
 
-    pub fn alternations(&self) -> impl Iterator<Item = &[Alternation]> {
+    pub fn alternations(&self) -> impl Iterator<Item = (&Origin, &[Alternation])> {
         self.entries.iter().filter_map(|entry| match entry {
-            Entry::Alternations { alternations, .. } => Some(&**alternations),
+            Entry::Alternations { origin, alternations, .. } => Some((origin, &**alternations)),
             _ => None,
         })
     }
@@ -208,12 +209,12 @@ impl Collector {
         }
     }
 
-    pub fn push_alternations(&mut self, file: &Arc<str>, alternations: &[Alternation]) {
+    pub fn push_alternations(&mut self, origin: Origin, alternations: &[Alternation]) {
         let (len, batch) =
             (alternations.iter().map(|alternation| usize::from(alternation.len)).sum(), self.open_batch());
-        batch.output_bytes += size_of_val(alternations);
-        batch.text_bytes += size_of_val(alternations);
-        batch.entries.push(Entry::Alternations { file: file.clone(), len, alternations: alternations.into() });
+        batch.output_bytes += size_of_val(alternations) + size_of::<Entry>() + origin.text_bytes();
+        batch.text_bytes += size_of_val(alternations) + origin.text_bytes();
+        batch.entries.push(Entry::Alternations { origin, len, alternations: alternations.into() });
     }
 
     /// Passes the boards of a game that is not wanted.

@@ -2,7 +2,7 @@
 
 mod counts;
 mod goban;
-mod hash;
+pub(crate) mod hash;
 pub(crate) mod planes;
 mod position;
 mod size;
@@ -10,7 +10,6 @@ pub(crate) mod symmetry;
 
 pub use counts::{Counts, Leader, Sides, Totals};
 pub(crate) use goban::Goban;
-pub(crate) use hash::hash_boards;
 pub use position::{Board, Color};
 pub use size::Size;
 pub(crate) use size::column_label;

@@ -74,9 +74,7 @@ impl Board {
 
     /// 64 bits of the size and the stones. They are equal under the 8 symmetries, and the same in every release.
     pub fn symmetric_hash(&self) -> i64 {
-        let mut hash = 0;
-        super::hash_boards(self.size, &self.planes, |own| hash = own);
-        hash
+        super::hash::of_board(self.size, &self.planes)
     }
 
     /// The stone on a point.

@@ -41,31 +41,31 @@ impl Size {
 
     /// The number of columns.
     #[inline]
-    pub fn width(self) -> usize {
-        self.width.into()
+    pub const fn width(self) -> usize {
+        self.width as usize
     }
 
     /// The number of rows.
     #[inline]
-    pub fn height(self) -> usize {
-        self.height.into()
+    pub const fn height(self) -> usize {
+        self.height as usize
     }
 
     /// The number of points.
     #[inline]
-    pub fn points(self) -> usize {
+    pub const fn points(self) -> usize {
         self.width() * self.height()
     }
 
     /// The bytes of one bit plane.
     #[inline]
-    pub(crate) fn plane_bytes(self) -> usize {
+    pub(crate) const fn plane_bytes(self) -> usize {
         self.points().div_ceil(8)
     }
 
     /// The bytes of a board's two planes.
     #[inline]
-    pub(crate) fn board_bytes(self) -> usize {
+    pub(crate) const fn board_bytes(self) -> usize {
         2 * self.plane_bytes()
     }
 }

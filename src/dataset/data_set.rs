@@ -125,12 +125,7 @@ impl DataSet {
                 }
             }
         };
-        let (values, mut item) = (RunValues::new(run), vec![part as u8]);
-        (0..run.len()).try_for_each(|index| {
-            item.truncate(1);
-            self.shards.layout.store(&values, index, &mut item)?;
-            shuffle.push(&item)
-        })
+        self.shards.layout.store(run, part as u8, |item| shuffle.push(item))
     }
 
     pub fn take_warnings(&mut self) -> impl Iterator<Item = Error> + use<> {

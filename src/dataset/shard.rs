@@ -49,16 +49,20 @@ impl Layout {
         Column::needs(&self.all_columns().collect::<Vec<_>>()).and(Needs::games(games))
     }
 
-    /// Appends all that a shard needs of one board.
-    pub(super) fn store(&self, values: &RunValues, index: usize, item: &mut Vec<u8>) -> Result<()> {
-        let origin = values.run.origin;
+    /// Hands `take` an item for each board, which starts with `tag` and then has all that a shard needs of it.
+    pub(super) fn store(&self, run: Run, tag: u8, mut take: impl FnMut(&[u8]) -> Result<()>) -> Result<()> {
+        let (origin, mut item) = (run.origin, vec![tag]);
         if self.target.holds_games() {
             let (game, record) =
                 origin.game.as_ref().zip(origin.record()).ok_or_else(|| refuse_bare_boards(&origin.file))?;
-            append_framed(&encode_game(&origin.file, game.number, record)?, item);
+            append_framed(&encode_game(&origin.file, game.number, record)?, &mut item);
         }
-        self.all_columns().for_each(|column| values.get(column, index).encode(item));
-        Ok(())
+        let start = item.len();
+        RunValues::new(run).try_for_each_row(&self.all_columns().collect::<Vec<_>>(), |cells| {
+            item.truncate(start);
+            cells.iter().for_each(|cell| cell.encode(&mut item));
+            take(&item)
+        })
     }
 }
 
@@ -90,7 +94,8 @@ impl Shard {
         let damaged = || Error::from(std::io::Error::other("a temporary file has changed while it was in use"));
         let game =
             layout.target.holds_games().then(|| take_framed(&mut item).and_then(decode_game).ok_or_else(damaged));
-        let mut cells: Vec<_> = Cell::decode_all(item).collect();
+        let mut cells = Vec::with_capacity(16);
+        cells.extend(Cell::decode_all(item));
         let (own, of_index) = cells.split_at_mut_checked(layout.own_columns().len()).ok_or_else(damaged)?;
         let run = |origin: &Origin, planes: &[u8], to_move: &[Option<Color>], sink: &mut Sink| {
             sink.push(
@@ -107,7 +112,7 @@ impl Shard {
                 let to_move =
                     [Color::Black, Color::White].into_iter().find(|color| terms.first() == Some(&color.name().into()));
                 let stated =
-                    if let [_, Cell::Real(komi)] = *terms { Some(Arc::new(GameInfo::with_komi(komi))) } else { None };
+                    if let [_, Cell::Real(komi)] = *terms { Some(Arc::new(GameInfo::of_komi(komi))) } else { None };
                 run(
                     &Origin { stated, ..Origin::new(&Arc::default(), board.size(), sides) },
                     board.planes(),

@@ -2,6 +2,7 @@
 #![allow(unsafe_code)]
 
 mod fused;
+mod hashes;
 mod lanes;
 mod layout;
 #[cfg(all(target_arch = "aarch64", target_feature = "neon", target_endian = "little"))]
@@ -13,6 +14,7 @@ mod scalar;
 mod signed;
 #[cfg(test)]
 mod tests;
+mod words;
 #[cfg(target_arch = "x86_64")]
 mod x86;
 #[cfg(target_arch = "x86_64")]

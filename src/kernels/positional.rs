@@ -1,17 +1,17 @@
 //! The positional popcount: for each bit of a board's planes, the number of boards that have it set.
 //!
 //! Carry-save adders sum 16 boards bit by bit in a few logical operations each, and only their carry is spread into
-//! counters. The loops are plain, and the compiler gives them each kernel's vectors.
+//! counters.
 
 use super::Kernel;
+use super::words::{VECTOR_BYTES, Words, with_words};
 use crate::batch::PointTotals;
 use crate::board::{Size, planes};
 
-const VECTOR_BYTES: usize = 64;
 const GROUP_BOARDS: usize = 16;
 type Vector = [u64; VECTOR_BYTES / 8];
 
-/// The sums of 64 bytes of each board.
+/// The sums of 32 bytes of each board.
 #[derive(Clone, Copy, Default)]
 struct Column {
     /// The bits of the sums that are worth 1, 2, 4 and 8.
@@ -22,32 +22,51 @@ struct Column {
 
 /// Adds two bits to `sum` in each place, and returns the carries.
 #[inline(always)]
-fn add_two(sum: &mut Vector, one: Vector, other: Vector) -> Vector {
-    let carries = std::array::from_fn(|at| one[at] & other[at] | sum[at] & (one[at] ^ other[at]));
-    *sum = std::array::from_fn(|at| sum[at] ^ one[at] ^ other[at]);
+fn add_two<W: Words>(words: W, sum: &mut W::Vector, one: W::Vector, other: W::Vector) -> W::Vector {
+    let odd = words.xor(one, other);
+    let carries = words.xor(words.and(one, other), words.and(*sum, odd));
+    *sum = words.xor(*sum, odd);
     carries
 }
 
+/// Adds the start of four boards to the ones and the twos, and returns the carries of those.
+#[inline(always)]
+fn add_four<W: Words>(words: W, [ones, twos, ..]: &mut [W::Vector; 4], boards: &[u8], stride: usize) -> W::Vector {
+    let low = add_two(words, ones, load(words, boards, 0), load(words, boards, stride));
+    let high = add_two(words, ones, load(words, boards, 2 * stride), load(words, boards, 3 * stride));
+    add_two(words, twos, low, high)
+}
+
+#[inline(always)]
+fn load<W: Words>(words: W, bytes: &[u8], start: usize) -> W::Vector {
+    words.load_words(&bytes[start..start + VECTOR_BYTES].as_chunks().0[0])
+}
+
 impl Column {
-    /// Adds the first 64 bytes of 16 boards.
+    /// Adds the start of each board of so many groups.
     #[inline(always)]
-    fn add_group(&mut self, boards: &[u8], stride: usize) {
-        let load = |board: usize| -> Vector {
-            let words = boards[board * stride..][..VECTOR_BYTES].as_chunks().0;
-            std::array::from_fn(|at| u64::from_le_bytes(words[at]))
-        };
-        let [ones, twos, fours, eights] = &mut self.low;
-        let mut eight_carries = [Vector::default(); 2];
-        for (half, carries) in eight_carries.iter_mut().enumerate() {
-            let first = 8 * half;
-            let pairs = [0, 2, 4, 6].map(|at| add_two(ones, load(first + at), load(first + at + 1)));
-            let (low, high) = (add_two(twos, pairs[0], pairs[1]), add_two(twos, pairs[2], pairs[3]));
-            *carries = add_two(fours, low, high);
+    fn add_groups<W: Words>(&mut self, words: W, boards: &[u8], stride: usize, groups: usize) {
+        let [ones, twos, fours, eights] = self.low;
+        let mut low = [words.pack(ones), words.pack(twos), words.pack(fours), words.pack(eights)];
+        for group in 0..groups {
+            let boards = &boards[group * GROUP_BOARDS * stride..];
+            let (first, second) =
+                (add_four(words, &mut low, boards, stride), add_four(words, &mut low, &boards[4 * stride..], stride));
+            let early = add_two(words, &mut low[2], first, second);
+            let (third, fourth) = (
+                add_four(words, &mut low, &boards[8 * stride..], stride),
+                add_four(words, &mut low, &boards[12 * stride..], stride),
+            );
+            let late = add_two(words, &mut low[2], third, fourth);
+            let mut carries = add_two(words, &mut low[3], early, late);
+            for sums in &mut self.sixteens {
+                *sums = words.unpack(
+                    words.add(words.pack(*sums), words.and(carries, words.pack([u64::from_le_bytes([1; 8]); 4]))),
+                );
+                carries = words.shift_right(carries, 1);
+            }
         }
-        let carries = add_two(eights, eight_carries[0], eight_carries[1]);
-        for (bit, sums) in self.sixteens.iter_mut().enumerate() {
-            *sums = std::array::from_fn(|at| sums[at] + (carries[at] >> bit & u64::from_le_bytes([1; 8])));
-        }
+        self.low = [words.unpack(low[0]), words.unpack(low[1]), words.unpack(low[2]), words.unpack(low[3])];
     }
 
     fn sum(&self, bit: usize) -> u64 {
@@ -83,7 +102,7 @@ impl PointCounter {
         &mut counters[place]
     }
 
-    /// Adds the boards in the first `len` bytes. It is quicker if 64 more bytes follow them, whatever they are.
+    /// Adds the boards in the first `len` bytes. It is quicker if 32 more bytes follow them, whatever they are.
     pub fn add(&mut self, kernel: Kernel, bytes: &[u8], len: usize) {
         let (size, stride) = (self.totals.size, self.totals.size.board_bytes());
         self.totals.boards += (len / stride) as u64;
@@ -123,18 +142,14 @@ impl PointCounter {
                 self.empty_columns();
             }
             let end = groups.min(first + usize::from(u8::MAX));
-            kernel.vectorize(
-                #[inline(always)]
-                || {
-                    for (index, stored) in self.columns.iter_mut().enumerate() {
-                        let mut column = *stored;
-                        for group in first..end {
-                            column.add_group(&bytes[group * GROUP_BOARDS * stride + index * VECTOR_BYTES..], stride);
-                        }
-                        *stored = column;
-                    }
-                },
-            );
+            with_words!(kernel, |words| for (index, column) in self.columns.iter_mut().enumerate() {
+                column.add_groups(
+                    words,
+                    &bytes[first * GROUP_BOARDS * stride + index * VECTOR_BYTES..],
+                    stride,
+                    end - first,
+                );
+            });
             self.groups += (end - first) as u8;
         }
         groups * GROUP_BOARDS * stride
@@ -155,5 +170,39 @@ impl PointCounter {
         self.add_waiting(kernel, self.waiting.len().next_multiple_of(GROUP_BOARDS * self.totals.size.board_bytes()));
         self.empty_columns();
         self.totals
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::random::Random;
+
+    #[test]
+    fn kernels_sum_each_point_as_a_plain_loop_does() {
+        let mut random = Random::new(1);
+        for (width, height) in [(1, 1), (5, 5), (16, 16), (19, 19), (52, 7)] {
+            let size = Size::new(width, height).unwrap();
+            // The first point is always black, so its sum passes what a byte of sixteens holds.
+            let (mut boards, mut expected) = (vec![0; 9000 * size.board_bytes()], vec![0; 2 * size.points()]);
+            for (board, point) in (0..9000).flat_map(|board| (0..size.points()).map(move |point| (board, point))) {
+                if let side @ ..2 = if point == 0 { 0 } else { random.below(3) } {
+                    planes::set_bit(&mut boards[board * size.board_bytes() + side * size.plane_bytes()..], point);
+                    expected[side * size.points() + point] += 1;
+                }
+            }
+            for (kernel, step) in
+                Kernel::available().into_iter().flat_map(|kernel| [1, 17, 176, 9000].map(|step| (kernel, step)))
+            {
+                let (mut counter, step) = (PointCounter::new(size), step * size.board_bytes());
+                for start in (0..boards.len()).step_by(step) {
+                    counter.add(kernel, &boards[start..], step.min(boards.len() - start));
+                }
+                assert!(
+                    counter.finish(kernel) == PointTotals { size, boards: 9000, stones: expected.clone() },
+                    "{kernel} {size}"
+                );
+            }
+        }
     }
 }

@@ -1,7 +1,7 @@
 //! Gives boards their case numbers, and finds the fault that ends the run.
 
 use super::duplicates::Duplicates;
-use crate::batch::{Batch, Entry, Fault, Severity};
+use crate::batch::{Batch, Entry, Fault, Origin, Severity};
 use crate::board::Sides;
 use crate::error::{Error, Result};
 use crate::settings::{OnError, ReadSettings};
@@ -36,7 +36,7 @@ impl Numbering {
         match batch.entries.pop()? {
             Entry::Fault(fault) => Some(fault.error),
             Entry::Boards { origin, .. } => Some(origin.sides.refuse_after(self.sides?).in_file(&origin.file)),
-            Entry::Alternations { file, .. } | Entry::Unwanted { file, .. } => {
+            Entry::Alternations { origin: Origin { file, .. }, .. } | Entry::Unwanted { file, .. } => {
                 Some(Sides::Colors.refuse_after(self.sides?).in_file(file))
             }
             Entry::PointTotals(_) => None,

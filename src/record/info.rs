@@ -55,6 +55,26 @@ impl Field {
     }
 }
 
+/// A set of fields.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Fields(u16);
+
+impl Fields {
+    pub const ALL: Fields = Fields(u16::MAX);
+
+    pub fn only(field: Field) -> Fields {
+        Fields(1 << field as u16)
+    }
+
+    pub fn has(self, field: Field) -> bool {
+        self.0 >> field as u16 & 1 != 0
+    }
+
+    pub fn and(self, other: Fields) -> Fields {
+        Fields(self.0 | other.0)
+    }
+}
+
 /// The information of one game. Readers of other formats write their text as SGF would, such as `B+R`.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct GameInfo {
@@ -66,11 +86,6 @@ pub struct GameInfo {
 }
 
 impl GameInfo {
-    /// What is known of a board that has nothing but a komi.
-    pub(crate) fn with_komi(komi: f64) -> GameInfo {
-        GameInfo { komi: Some(komi), ..GameInfo::default() }
-    }
-
     /// Longer values are cut, since no name or date needs more.
     pub(crate) const MAX_TEXT_CHARS: usize = 500;
 
@@ -87,7 +102,8 @@ impl GameInfo {
     /// Sets a field's text. Blank text counts as none. Use [`read_komi`](Self::read_komi) for the komi.
     pub(crate) fn set_text(&mut self, field: Field, text: &str) {
         let text = text.trim();
-        let end = text.char_indices().nth(Self::MAX_TEXT_CHARS).map_or(text.len(), |(end, _)| end);
+        let cut = if text.len() > Self::MAX_TEXT_CHARS { text.char_indices().nth(Self::MAX_TEXT_CHARS) } else { None };
+        let end = cut.map_or(text.len(), |(end, _)| end);
         self.written[field as usize] = Some(text[..end].trim_end()).filter(|text| !text.is_empty()).map(Box::from);
     }
 

@@ -16,6 +16,7 @@ mod step;
 mod warning;
 
 pub use game::GameRecord;
+pub(crate) use info::Fields;
 pub use info::{Field, GameInfo};
 pub(crate) use note::Note;
 pub(crate) use outcome::{Outcome, WonBy};

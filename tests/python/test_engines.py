@@ -7,6 +7,7 @@ import signal
 import threading
 
 import numpy as np
+import pyarrow as pa
 import pytest
 import stonecount
 from conftest import command_table, judge_text, random_boards, run
@@ -45,6 +46,13 @@ def assert_like_command(engine, folder):
     )
     assert engine.summary(folder, split_bytes=SPLIT) == json.loads(run(folder, "--summary", "--format", "json"))
     assert engine.summary(f"{folder}/*.txt") == stonecount.summary([folder / "a.txt", folder / "c.txt"])
+    choice = {"positions": "all", "where": "lead>3 or next_move~B or case=9"}
+    columns = {"columns": "hash,next_move,black_captures,case"}
+    assert rows(engine, folder, **choice, **columns) == pa.table(stonecount.scan(folder, **choice, **columns)).to_pydict()
+    groups = engine.summary(folder, split_bytes=SPLIT, by="width,leader", **choice)
+    assert pa.table(groups).equals(pa.table(stonecount.summary(folder, by="width,leader", **choice)))
+    shares = engine.heatmap(folder, split_bytes=SPLIT, where="size=19")
+    assert np.array_equal(shares, stonecount.heatmap(folder, where="size=19"))
 
 
 def assert_finds_damage(engine, folder):

@@ -24,8 +24,8 @@ impl Goban {
     pub fn play_many<T>(&mut self, steps: &[T], as_move: impl Fn(&T) -> Option<Move>) -> usize {
         // Setup may have left groups without liberties, which no move captures.
         let can_defer = self.planes.is_none()
-            && self.size.width().max(self.size.height()) < HALF
-            && (self.counts == [0; 2] || steps.len() >= FEWEST_FOR_A_FILL && self.without_liberties().is_none());
+            && self.can_fill()
+            && (self.counts == [0; 2] || steps.len() >= FEWEST_FOR_A_FILL && self.all_have_liberties());
         let mut played = 0;
         while can_defer && let len @ 1.. = self.put_down(&steps[played..], &as_move) {
             self.capture_late(steps[played..][..len].iter().filter_map(&as_move), len);
@@ -38,6 +38,18 @@ impl Goban {
             played += 1;
         }
         played
+    }
+
+    /// Whether the board is small enough for a flood fill of both sides at once.
+    #[inline(always)]
+    pub fn can_fill(&self) -> bool {
+        self.size.width().max(self.size.height()) < HALF
+    }
+
+    /// Whether every group has a liberty, on a board that [can be filled](Self::can_fill).
+    #[inline(always)]
+    pub fn all_have_liberties(&self) -> bool {
+        self.without_liberties().is_none()
     }
 
     /// Adds stones without capturing, as long as their points are empty. Returns how many.

@@ -81,10 +81,14 @@ impl Goban {
     }
 
     /// Puts a stone on an empty point, for a move that is known to capture nothing.
-    #[cfg(feature = "python")]
-    #[inline]
+    #[inline(always)]
     pub fn place(&mut self, column: usize, row: usize, color: Color) {
-        self.toggle(color as usize, row + 1, 1 << column);
+        self.stones[color as usize][word(row + 1)] |= 1 << column;
+        self.empty[word(row + 1)] ^= 1 << column;
+        if let Some(planes) = &mut self.planes {
+            let point = 8 * color as usize * self.size.plane_bytes() + row * self.size.width() + column;
+            planes[point / 8] |= 1 << (point % 8);
+        }
         self.counts[color as usize] += 1;
     }
 

@@ -5,7 +5,7 @@ use super::header::{HEADER_BYTES, Header};
 use super::moves::{StoredMoves, point_bytes};
 use crate::board::Size;
 use crate::formats::draft::Draft;
-use crate::record::{Field, GameInfo, Note};
+use crate::record::{Field, Fields, GameInfo, Note};
 
 /// The cause given for a game whose block has the right checksum, and which still cannot be read.
 pub(super) const CONTRADICTION: &str = "a game's stored moves, captures or texts contradict each other";
@@ -94,8 +94,8 @@ impl<'a> StoredGame<'a> {
         Some([self.text_bytes(FOLDER_TEXT)?, self.text_bytes(NAME_TEXT)?])
     }
 
-    /// Makes `draft` what the reader of the source made of the game.
-    pub fn fill(&self, draft: &mut Draft, with_steps: bool, with_info: bool) -> Option<()> {
+    /// Makes `draft` what the reader of the source made of the game. Without `fields`, it gets no information.
+    pub fn fill(&self, draft: &mut Draft, with_steps: bool, fields: Option<Fields>) -> Option<()> {
         draft.clear();
         (draft.size, draft.moves) = (Some(self.line.size), self.line.moves as u64);
         let note = || {
@@ -107,10 +107,10 @@ impl<'a> StoredGame<'a> {
         } else if self.entry.texts[NOTE_TEXT] != 0 {
             draft.warning = Some(note()?);
         }
-        if with_info {
+        if let Some(fields) = fields {
             let (mut info, mut copy) = (GameInfo::default(), Vec::with_capacity(USUAL_TEXT_BYTES));
             (info.komi, info.handicap) = (self.entry.komi, self.entry.handicap);
-            for (index, field) in (FIRST_FIELD_TEXT..).zip(Field::ALL) {
+            for (index, field) in (FIRST_FIELD_TEXT..).zip(Field::ALL).filter(|&(_, field)| fields.has(field)) {
                 info.set_text(field, self.text(index, &mut copy)?);
             }
             draft.info = Some(info.into());

@@ -9,6 +9,7 @@ mod playing;
 #[cfg(feature = "python")]
 mod position;
 mod reader;
+mod replay;
 mod single;
 mod writer;
 

@@ -145,7 +145,12 @@ impl StoredMoves<'_> {
                 stones[mover] += 1;
                 let first = Counts { black: stones[0].try_into().ok()?, white: stones[1].try_into().ok()? };
                 (stones[0] + stones[1] + len - 1 <= points).then_some(())?;
-                out.push(Alternation { first, next_mover: to_move.opposite(), len: len as u16 });
+                out.push(Alternation {
+                    first,
+                    first_move: played as u16 + 1,
+                    next_mover: to_move.opposite(),
+                    len: len as u16,
+                });
                 stones[mover] += (len - 1) / 2;
                 stones[1 - mover] += len / 2;
                 (played, to_move) = (at, [to_move, to_move.opposite()][len as usize % 2]);

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::block::{Block, StoredGame};
 use super::entry::{Kind, NOTE_TEXT};
 use crate::batch::{Alternation, Boards, Collector, Origin, Run, Severity};
-use crate::board::{Counts, Sides};
+use crate::board::{Counts, Sides, Size};
 use crate::formats::draft::{Draft, Playback, Replay};
 use crate::settings::{GameDetail, Positions, ReadSettings};
 
@@ -41,7 +41,7 @@ impl BlockPlayer {
     ) -> Option<bool> {
         if self.playback.is_none() {
             let mut index = std::mem::take(&mut self.next_game);
-            if sums_positions(settings) {
+            if sums_positions(settings) && !settings.needs.totals_by_game {
                 index = self.sum_games(block, index, file, out)?;
             }
             if index < block.header.entries {
@@ -69,7 +69,7 @@ impl BlockPlayer {
             index += 1;
         }
         if !self.alternations.is_empty() {
-            out.push_alternations(file, &self.alternations);
+            out.push_alternations(Origin::new(file, Size::STANDARD, Sides::Colors), &self.alternations);
         }
         Some(index)
     }
@@ -82,7 +82,7 @@ impl BlockPlayer {
         }
         let (detail, is_regular) = (settings.needs.games, game.entry.kind == Kind::Regular);
         let replays = !is_regular || settings.needs.planes || settings.kernel.is_scalar();
-        game.fill(&mut self.draft, !is_regular || detail >= GameDetail::Record, detail >= GameDetail::Info)?;
+        game.fill(&mut self.draft, !is_regular || detail >= GameDetail::Record, settings.needs.fields())?;
         if is_regular {
             return self.count_regular(game, replays, settings, out);
         }
@@ -108,21 +108,48 @@ impl BlockPlayer {
             out.pass(&self.file, self.draft.boards(settings));
             return Some(());
         }
+        if sums_positions(settings) && settings.needs.totals_by_game {
+            self.alternations.clear();
+            game.line.alternations(&mut self.alternations)?;
+            out.push_alternations(origin, &self.alternations);
+        } else {
+            self.push_positions(game, &origin, replays, settings, out)?;
+        }
+        for note in self.draft.take_warnings(settings) {
+            out.fault(note.to_error(&self.file, number), Severity::Warning, 0);
+        }
+        Some(())
+    }
+
+    fn push_positions(
+        &mut self,
+        game: &StoredGame,
+        origin: &Origin,
+        replays: bool,
+        settings: &ReadSettings,
+        out: &mut Collector,
+    ) -> Option<()> {
         game.line.count(&mut self.changes, &mut self.counts)?;
         let wanted = settings.positions.of_game(self.draft.moves);
         let (first_move, counts) = (wanted.start, &self.counts[wanted.start as usize..wanted.end as usize]);
         self.replayed.clear();
-        if replays {
-            if detail < GameDetail::Record {
+        // The quick replay goes to the end of the game, which one early position is not worth.
+        let is_quick = replays && !settings.kernel.is_scalar() && !matches!(settings.positions, Positions::After(_));
+        let mut replay_quickly = || {
+            settings.kernel.vectorize(
+                #[inline(always)]
+                || game.line.append_boards(wanted.clone(), &mut self.replayed),
+            )
+        };
+        if replays && !(is_quick && replay_quickly().is_some()) {
+            self.replayed.clear();
+            if settings.needs.games < GameDetail::Record {
                 game.line.decode(&mut self.draft.steps)?;
             }
             Replay::new(&self.draft, settings).advance(&mut self.draft, usize::MAX, &mut self.replayed);
             (self.replayed.counts == counts).then_some(())?;
         }
-        out.push(Run { first_move, counts, ..Run::new(&origin, &self.replayed) });
-        for note in self.draft.take_warnings(settings) {
-            out.fault(note.to_error(&self.file, number), Severity::Warning, 0);
-        }
+        out.push(Run { first_move, counts, ..Run::new(origin, &self.replayed) });
         Some(())
     }
 }

@@ -2,13 +2,11 @@
 
 use super::block::{Block, CONTRADICTION, StoredGame};
 use super::entry::Kind;
-use super::moves::{Event, StoredMoves};
 use crate::batch::Boards;
-use crate::board::{Color, Goban, Size};
+use crate::board::Size;
 use crate::formats::draft::{Draft, Replay};
 #[cfg(feature = "go")]
 use crate::record::GameRecord;
-use crate::record::Step;
 use crate::settings::{Needs, Positions, ReadSettings};
 
 impl<'a> Block<'a> {
@@ -24,7 +22,7 @@ impl<'a> Block<'a> {
     #[cfg(feature = "go")]
     pub fn record(&self, index: usize) -> Result<(GameRecord, usize), String> {
         let ((game, moves), mut draft) = (self.find_move(index)?, Draft::default());
-        game.fill(&mut draft, true, true).ok_or(CONTRADICTION)?;
+        game.fill(&mut draft, true, Some(crate::record::Fields::ALL)).ok_or(CONTRADICTION)?;
         Ok((draft.to_record(), moves - 1))
     }
 
@@ -36,48 +34,10 @@ impl<'a> Block<'a> {
             return Ok(take(size, game.line.board_after(moves).ok_or(CONTRADICTION)?.planes()));
         }
         let (mut draft, mut boards) = (Draft::default(), Boards::default());
-        game.fill(&mut draft, true, false).ok_or(CONTRADICTION)?;
+        game.fill(&mut draft, true, None).ok_or(CONTRADICTION)?;
         let (positions, needs) = (Positions::After(moves as u64), Needs { planes: true, ..Needs::default() });
         let settings = ReadSettings { positions, needs, ..ReadSettings::default() };
         Replay::new(&draft, &settings).advance(&mut draft, 1, &mut boards);
         Ok(take(size, &boards.planes))
-    }
-}
-
-impl StoredMoves<'_> {
-    /// For a regular game, returns the board after `moves` moves. Only moves that capture need a search for liberties.
-    fn board_after(&self, moves: usize) -> Option<Goban> {
-        let (point, mut goban) = (self.point_reader(), Goban::new(self.size, true));
-        let (mut played, mut to_move) = (0, Color::Black);
-        let mut visit = |at: usize, event| {
-            while played < at {
-                let [column, row] = point(played).map(usize::from);
-                goban.is_empty(column, row).then(|| goban.place(column, row, to_move))?;
-                (played, to_move) = (played + 1, to_move.opposite());
-            }
-            match event {
-                _ if at == moves => return Some(()),
-                _ if played > at => return None,
-                Event::Captures(0) | Event::Before(Step::Turn(_)) => return Some(()),
-                Event::Captures(stones) => {
-                    let [column, row] = point(at).map(usize::from);
-                    let found = goban.is_empty(column, row).then(|| goban.play_and_count(column, row, to_move))?;
-                    (found.is_ordinary() && found.captured == u16::from(stones)).then_some(())?;
-                    played += 1;
-                }
-                Event::Pass => played += 1,
-                Event::Switch => {}
-                Event::Before(Step::Setup(stone, first, last)) if at == 0 => {
-                    goban.set_rectangle(first, last, stone);
-                    return Some(());
-                }
-                Event::Before(_) => return None,
-            }
-            to_move = to_move.opposite();
-            Some(())
-        };
-        self.for_each_event(moves, &mut visit)?;
-        visit(moves, Event::Captures(0))?;
-        Some(goban)
     }
 }

@@ -173,7 +173,9 @@ fn keeps_all_planes(settings: &ReadSettings) -> bool {
 fn chunk_budget(settings: &ReadSettings) -> ChunkBudget {
     match settings.needs.games {
         _ if keeps_all_planes(settings) => ChunkBudget { chunk_bytes: UNIT_BYTES, weight: 5 << 19 },
-        _ if sums_positions(settings) => ChunkBudget { chunk_bytes: 32 * UNIT_BYTES, weight: 1 << 20 },
+        _ if sums_positions(settings) && !settings.needs.totals_by_game => {
+            ChunkBudget { chunk_bytes: 32 * UNIT_BYTES, weight: 1 << 20 }
+        }
         GameDetail::Number => ChunkBudget { chunk_bytes: 8 * UNIT_BYTES, weight: 1 << 20 },
         _ => ChunkBudget { chunk_bytes: 4 * UNIT_BYTES, weight: 3 << 19 },
     }

@@ -8,7 +8,7 @@ use crate::batch::Origin;
 use crate::board::Sides;
 use crate::error::Result;
 use crate::formats::draft::Draft;
-use crate::record::GameRecord;
+use crate::record::{Fields, GameRecord};
 use crate::settings::{GameDetail, Needs};
 
 pub(crate) fn encode_game(file: &str, number: u64, record: &GameRecord) -> Result<Vec<u8>> {
@@ -19,7 +19,7 @@ pub(crate) fn encode_game(file: &str, number: u64, record: &GameRecord) -> Resul
 
 pub(crate) fn decode_game(bytes: &[u8]) -> Option<Origin> {
     let (game, mut draft) = (Block::parse(bytes).ok()?.game(0)?, Draft::default());
-    game.fill(&mut draft, true, true)?;
+    game.fill(&mut draft, true, Some(Fields::ALL))?;
     let file: Arc<str> = String::from_utf8(game.path()?.concat()).ok()?.into();
     let tag = draft.tag(game.entry.number, Needs::games(GameDetail::Record));
     Some(Origin { game: Some(tag), ..Origin::new(&file, draft.size(), Sides::Colors) })

@@ -40,14 +40,14 @@ impl Summary {
                 by_stones[(black + white) % BINS] += 1;
             }
         }
-        batch.alternations().for_each(|alternations| self.add_alternations(alternations));
+        batch.alternations().for_each(|(_, alternations)| self.add_alternations(alternations));
     }
 
     /// Within an alternation the lead takes two values in turn, and the stones take each value of a range once.
     fn add_alternations(&mut self, alternations: &[Alternation]) {
         // For each number of stones: the ranges that start there, minus those that have ended just before.
         let (mut range_changes, mut end) = ([0i32; MAX_LEAD + 2], 0);
-        for &Alternation { first, next_mover, len } in alternations {
+        for &Alternation { first, next_mover, len, .. } in alternations {
             let (lead, stones) =
                 (MAX_LEAD + usize::from(first.black) - usize::from(first.white), first.stones() as usize);
             let next_lead = if next_mover == Color::Black { lead + 1 } else { lead.wrapping_sub(1) };

@@ -1,6 +1,7 @@
 //! The leads of a group of boards, as exact sums.
 
-use crate::board::{Counts, Size};
+use crate::batch::Alternation;
+use crate::board::Size;
 
 /// Who leads on some boards, and by how much.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -33,25 +34,20 @@ impl Leads {
         (spread.max(0) as f64).sqrt() / self.boards as f64
     }
 
+    /// Some boards with one lead.
     #[inline(always)]
-    pub(super) fn of(counts: &[Counts]) -> Leads {
-        let mut leads = Leads::default();
-        for counts in counts.chunks(NARROW_BOARDS) {
-            let narrow = counts.iter().fold([0; 4], |sums: [i32; 4], &counts| {
-                let terms = terms(counts);
-                std::array::from_fn(|at| sums[at] + terms[at])
-            });
-            leads.add_narrow(counts.len() as i32, narrow);
+    pub(super) fn of(lead: i32, boards: u64) -> Leads {
+        let [black_leads, white_leads] = [u64::from(lead > 0) * boards, u64::from(lead < 0) * boards];
+        Leads {
+            boards,
+            black_leads,
+            white_leads,
+            sum: i64::from(lead) * boards as i64,
+            squares: (lead * lead) as u64 * boards,
         }
-        leads
     }
 
-    fn add_narrow(&mut self, boards: i32, [black_leads, white_leads, sum, squares]: [i32; 4]) {
-        let [boards, black_leads, white_leads, squares] =
-            [boards, black_leads, white_leads, squares].map(|it| it as u64);
-        self.merge(&Leads { boards, black_leads, white_leads, sum: sum.into(), squares });
-    }
-
+    #[inline(always)]
     pub(crate) fn merge(&mut self, other: &Leads) {
         self.boards += other.boards;
         self.black_leads += other.black_leads;
@@ -76,62 +72,41 @@ impl Leads {
 /// The boards, those that each side leads on, the sum of the leads, and that of their squares.
 pub(super) type Sums = (u64, u64, u64, i64, u64);
 
-/// The squares of so many leads fit in 32 bits, of which a vector holds twice as many as of 64.
-const NARROW_BOARDS: usize = 256;
-
+/// The lead takes two values in turn. Returns each with its first move and its number of boards.
 #[inline(always)]
-fn terms(counts: Counts) -> [i32; 4] {
-    let lead = counts.lead();
-    [(lead > 0).into(), (lead < 0).into(), lead, lead * lead]
+pub(super) fn of_alternation(
+    &Alternation { first, first_move, next_mover, len }: &Alternation,
+) -> [(i32, usize, usize); 2] {
+    let (first_move, len) = (usize::from(first_move), usize::from(len));
+    [(first.lead(), first_move, len.div_ceil(2)), (first.lead() + 1 - 2 * next_mover as i32, first_move + 1, len / 2)]
 }
 
-/// The leads after each move. A game adds to consecutive elements, so nothing is looked up and the loop is vectorised.
+/// The leads after each move, as their differences from those two moves before. An alternation then takes four steps.
 #[derive(Default)]
-pub(super) struct LeadsByMove {
-    wide: Vec<Leads>,
-    /// The boards and the [`terms`] of the last `runs` runs.
-    narrow: [Vec<i32>; 5],
-    runs: usize,
-}
+pub(super) struct LeadsByMove(Vec<[i64; 5]>);
 
 impl LeadsByMove {
-    /// Later moves are rare, and would only take memory here.
-    pub const MOVES: usize = 512;
-
+    /// Adds a board with this lead at `first_move`, and at every second move after it, `boards` in all.
     #[inline(always)]
-    pub fn add(&mut self, first_move: usize, counts: &[Counts]) {
-        if self.runs == NARROW_BOARDS {
-            self.widen();
+    pub fn add(&mut self, (lead, first_move, boards): (i32, usize, usize)) {
+        let (lead, end) = (i64::from(lead), first_move + 2 * boards);
+        if end >= self.0.len() {
+            self.0.resize(end + 1, [0; 5]);
         }
-        self.runs += 1;
-        let end = first_move + counts.len();
-        let [boards, black_leads, white_leads, sum, squares] = self.narrow.each_mut().map(|sums| {
-            sums.resize(sums.len().max(end), 0);
-            &mut sums[first_move..end]
-        });
-        boards.iter_mut().for_each(|boards| *boards += 1);
-        #[inline(always)]
-        fn add_term<const TERM: usize>(sums: &mut [i32], counts: &[Counts]) {
-            sums.iter_mut().zip(counts).for_each(|(sum, &counts)| *sum += terms(counts)[TERM]);
+        let terms = [1, (lead > 0).into(), (lead < 0).into(), lead, lead * lead];
+        for (place, sign) in [(first_move, 1), (end, -1)] {
+            self.0[place].iter_mut().zip(&terms).for_each(|(sum, term)| *sum += sign * term);
         }
-        add_term::<0>(black_leads, counts);
-        add_term::<1>(white_leads, counts);
-        add_term::<2>(sum, counts);
-        add_term::<3>(squares, counts);
-    }
-
-    fn widen(&mut self) {
-        self.wide.resize(self.narrow[0].len(), Leads::default());
-        for (at, leads) in self.wide.iter_mut().enumerate() {
-            let [boards, terms @ ..] = self.narrow.each_mut().map(|sums| std::mem::take(&mut sums[at]));
-            leads.add_narrow(boards, terms);
-        }
-        self.runs = 0;
     }
 
     /// Each move that occurs.
-    pub fn finish(mut self) -> impl Iterator<Item = (usize, Leads)> {
-        self.widen();
-        self.wide.into_iter().enumerate().filter(|(_, leads)| leads.boards > 0)
+    pub fn finish(self) -> impl Iterator<Item = (usize, Leads)> {
+        let mut sums = [[0; 5]; 2];
+        self.0.into_iter().enumerate().filter_map(move |(played, differences)| {
+            sums[played % 2].iter_mut().zip(differences).for_each(|(sum, difference)| *sum += difference);
+            let (sum, [boards, black_leads, white_leads, _, squares]) =
+                (sums[played % 2][3], sums[played % 2].map(|it| it as u64));
+            (boards > 0).then_some((played, Leads { boards, black_leads, white_leads, sum, squares }))
+        })
     }
 }

@@ -3,15 +3,18 @@
 use std::collections::HashMap;
 use std::sync::Mutex;
 
-use super::leads::{Leads, LeadsByMove};
+use super::leads::{Leads, LeadsByMove, of_alternation};
 use super::{Groups, Heatmap, Query, Statistics};
-use crate::batch::{Batch, Run};
+use crate::batch::{Alternation, Batch, Origin, Run};
 use crate::error::{Error, Result};
 use crate::kernels::{Kernel, PointCounter};
 use crate::output::tables::values::RunValues;
 use crate::output::tables::{Cell, Column, Schema};
 use crate::pipeline::lock;
 use crate::settings::Needs;
+
+/// A table by moves has room for all earlier ones, which later runs are not worth.
+const MAX_FIRST_MOVE: u64 = 1000;
 
 pub(crate) struct Tally<'a> {
     query: &'a Query,
@@ -44,7 +47,11 @@ impl<'a> Tally<'a> {
         let Query { by, heatmap } = self.query;
         match by.is_empty() {
             true => Needs { planes: *heatmap, point_totals_only: *heatmap, totals_only: !heatmap, ..Needs::default() },
-            false => Column::needs(by).and(Needs { planes: *heatmap, ..Needs::default() }),
+            false => {
+                let totals_only = !heatmap && by.iter().all(|&column| column.is_of_game() || column == Column::Move);
+                let needs = Column::needs(by).and(Needs { planes: *heatmap, ..Needs::default() });
+                Needs { totals_only, totals_by_game: by != &[Column::Move], ..needs }
+            }
         }
     }
 
@@ -73,10 +80,10 @@ impl<'a> Tally<'a> {
             }
         }
         if !self.query.by.is_empty() {
+            batch.runs().filter(|run| run.len() > 0).for_each(|run| part.add_run(&self.query.by, run));
             batch
-                .runs()
-                .filter(|run| run.len() > 0)
-                .for_each(|run| part.add_to_groups(&self.query.by, run, self.kernel));
+                .alternations()
+                .for_each(|(origin, alternations)| part.add_alternations(&self.query.by, origin, alternations));
         }
         lock(&self.unused).push(part);
     }
@@ -91,46 +98,60 @@ impl<'a> Tally<'a> {
     }
 }
 
+fn set_key<'a>(key: &mut Vec<u8>, by: &[Column], value: impl Fn(Column) -> Cell<'a>) {
+    key.clear();
+    by.iter().for_each(|&column| value(column).encode(key));
+}
+
+#[inline(always)]
+fn sum(leads: impl IntoIterator<Item = Leads>) -> Leads {
+    let mut all = Leads::default();
+    leads.into_iter().for_each(|leads| all.merge(&leads));
+    all
+}
+
 impl Part {
-    fn add_to_groups(&mut self, by: &[Column], run: Run, kernel: Kernel) {
-        let Part { statistics: Statistics { groups: Some(groups), .. }, by_move, key, .. } = self else { return };
+    fn add_run(&mut self, by: &[Column], run: Run) {
+        let Part { statistics: Statistics { groups: Some(groups), .. }, key, .. } = self else { return };
         let (values, mut varying) = (RunValues::new(run), by.iter().filter(|column| column.varies(&run)));
-        let set_key = |key: &mut Vec<u8>, index: usize, left_out: Option<Column>| {
-            key.clear();
-            for &column in by {
-                if Some(column) == left_out { Cell::Null } else { values.get(column, index) }.encode(key);
-            }
-        };
         groups.sides = run.origin.sides;
+        let leads = run.counts.iter().map(|counts| counts.lead());
         match (varying.next(), varying.next()) {
             (None, _) => {
-                set_key(key, 0, None);
-                groups.add(
-                    key,
-                    &kernel.vectorize(
-                        #[inline(always)]
-                        || Leads::of(run.counts),
-                    ),
-                );
+                set_key(key, by, |column| values.get(column, 0));
+                groups.add(key, &sum(leads.map(|lead| Leads::of(lead, 1))));
             }
-            (Some(Column::Move), None)
-                if run.len() > 1 && run.first_move as usize + run.len() <= LeadsByMove::MOVES =>
-            {
-                set_key(key, 0, Some(Column::Move));
-                let leads = match by_move.get_mut(&key[..]) {
-                    Some(leads) => leads,
-                    None => by_move.entry(key[..].into()).or_default(),
-                };
-                kernel.vectorize(
-                    #[inline(always)]
-                    || leads.add(run.first_move as usize, run.counts),
-                );
+            (Some(Column::Move), None) if run.len() > 1 && run.first_move <= MAX_FIRST_MOVE => {
+                set_key(key, by, |column| if column == Column::Move { Cell::Null } else { values.get(column, 0) });
+                let by_move = self.leads_by_move();
+                (run.first_move as usize..).zip(leads).for_each(|(played, lead)| by_move.add((lead, played, 1)));
             }
-            _ => (0..run.len()).for_each(|index| {
-                set_key(key, index, None);
-                groups.add(key, &Leads::of(&run.counts[index..=index]));
+            _ => leads.enumerate().for_each(|(index, lead)| {
+                set_key(key, by, |column| values.get(column, index));
+                groups.add(key, &Leads::of(lead, 1));
             }),
         }
+    }
+
+    fn add_alternations(&mut self, by: &[Column], origin: &Origin, alternations: &[Alternation]) {
+        set_key(&mut self.key, by, |column| column.of_origin(origin));
+        if by.contains(&Column::Move) {
+            let by_move = self.leads_by_move();
+            for [first, second] in alternations.iter().map(of_alternation) {
+                by_move.add(first);
+                by_move.add(second);
+            }
+        } else if let Some(groups) = self.statistics.groups.as_mut().filter(|_| !alternations.is_empty()) {
+            let both = |[first, second]: [(i32, usize, usize); 2]| {
+                sum([Leads::of(first.0, first.2 as u64), Leads::of(second.0, second.2 as u64)])
+            };
+            groups.add(&self.key, &sum(alternations.iter().map(of_alternation).map(both)));
+        }
+    }
+
+    /// Those of the current key.
+    fn leads_by_move(&mut self) -> &mut LeadsByMove {
+        self.by_move.entry(self.key[..].into()).or_default()
     }
 
     fn finish(self, kernel: Kernel) -> Statistics {

@@ -9,13 +9,18 @@ impl<'a> Cell<'a> {
     /// Appends bytes that are the same exactly for equal cells. A list of numbers is taken as null.
     #[inline]
     pub(crate) fn encode(&self, out: &mut Vec<u8>) {
+        let mut tagged = |tag: u8, bytes: &[u8]| {
+            out.push(tag);
+            out.extend_from_slice(bytes);
+        };
         match self {
             Cell::Null | Cell::Reals(_) => out.push(0),
-            Cell::Integer(number) => out.extend([1].into_iter().chain(number.to_le_bytes())),
-            Cell::Real(number) => out.extend([2].into_iter().chain((number + 0.0).to_le_bytes())),
-            Cell::Date(day) => out.extend([3].into_iter().chain(day.to_epoch_days().to_le_bytes())),
+            Cell::Integer(number) => tagged(1, &number.to_le_bytes()),
+            // The sum turns a negative zero into the other.
+            Cell::Real(number) => tagged(2, &(number + 0.0).to_le_bytes()),
+            Cell::Date(day) => tagged(3, &day.to_epoch_days().to_le_bytes()),
             Cell::Text(text) => {
-                out.extend([4].into_iter().chain((text.len() as u32).to_le_bytes()));
+                tagged(4, &(text.len() as u32).to_le_bytes());
                 out.extend_from_slice(text.as_bytes());
             }
             Cell::Board(board) => {

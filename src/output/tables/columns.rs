@@ -249,9 +249,12 @@ impl Column {
                 Needs::default()
             }
             ToMove | Hash | Board => Needs { planes: true, ..Needs::default() },
-            Meta(Field::Komi) => Needs { terms: Terms::Komi, ..Needs::games(GameDetail::Info) },
+            Meta(Field::Komi) => Needs { terms: Terms::Komi, ..Needs::field(Field::Komi) },
             Rules => Needs { terms: Terms::KomiAndRules, ..Needs::games(GameDetail::Info) },
-            Meta(_) | Rank(_) | Date | Year | Winner | WonBy | Margin => Needs::games(GameDetail::Info),
+            &Meta(field) => Needs::field(field),
+            Rank(color) => Needs::field([Field::BlackRank, Field::WhiteRank][*color as usize]),
+            Date | Year => Needs::field(Field::Date),
+            Winner | WonBy | Margin => Needs::field(Field::Result),
             NextMove | Captures(_) | Moves | Handicap | Problems => Needs::games(GameDetail::Record),
             DuplicateOf => Needs { duplicates: true, ..Needs::games(GameDetail::EveryRecord) },
         };

@@ -9,10 +9,12 @@ use std::sync::LazyLock;
 use super::cell::Cell;
 use super::columns::Column;
 use crate::batch::{Batch, Origin, Run};
-use crate::board::{Board, Color, Size, column_label, hash_boards};
+use crate::board::{Board, Color, Size, column_label};
 use crate::kernels::Kernel;
 use crate::pipeline::Piece;
 use crate::record::{Field, Outcome, Rules, Step, WonBy};
+
+static KERNEL: LazyLock<Kernel> = LazyLock::new(Kernel::default);
 
 /// The name of each point, by its column and its row from the bottom.
 static POINT_NAMES: LazyLock<Vec<String>> = LazyLock::new(|| {
@@ -77,13 +79,9 @@ impl<'a> RunValues<'a> {
     }
 
     pub fn hashes(&self) -> &[i64] {
-        static KERNEL: LazyLock<Kernel> = LazyLock::new(Kernel::default);
         self.hashes.get_or_init(|| {
-            let mut hashes = Vec::with_capacity(self.run.len());
-            KERNEL.vectorize(
-                #[inline(always)]
-                || hash_boards(self.run.origin.size, self.run.planes, |hash| hashes.push(hash)),
-            );
+            let mut hashes = Vec::new();
+            KERNEL.hash_boards(self.run.origin.size, self.run.planes, &mut hashes);
             hashes.into()
         })
     }
@@ -166,7 +164,10 @@ impl Rows {
         for column in columns {
             let runs = batch.runs().filter(|run| run.len() > 0).map(RunValues::new);
             match column {
-                Column::Hash => runs.for_each(|values| hashes.extend_from_slice(values.hashes())),
+                Column::Hash => {
+                    hashes.reserve(batch.len() as usize);
+                    runs.for_each(|RunValues { run, .. }| KERNEL.hash_boards(run.origin.size, run.planes, &mut hashes))
+                }
                 // A record keeps what follows from its steps.
                 Column::NextMove | Column::Captures(_) | Column::Problems => {
                     runs.for_each(|values| _ = values.get(*column, 0))
