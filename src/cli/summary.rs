@@ -36,13 +36,13 @@ fn is_earlier_heatmap(path: &Path) -> bool {
 
 impl SummaryWriter {
     pub fn open(guard: &Guard, format: TableFormat, output: Option<&Path>, drawings: &DrawingArgs) -> Result<Self> {
-        let open_heatmap =
-            |path: &Path| match path.extension().map(|ending| ending.to_string_lossy().to_lowercase()).as_deref() {
-                ending @ (None | Some("svg" | "npy")) => {
-                    Ok((guard.open_over(Some(path), is_earlier_heatmap)?, ending == Some("npy")))
-                }
+        let open_heatmap = |path: &Path| {
+            let destination = guard.open_over(Some(path), is_earlier_heatmap)?;
+            match path.extension().map(|ending| ending.to_string_lossy().to_lowercase()).as_deref() {
+                ending @ (None | Some("svg" | "npy")) => Ok((destination, ending == Some("npy"))),
                 _ => Err(Error::usage("a heat map is written as .svg or .npy").in_file(path.display())),
-            };
+            }
+        };
         let (output, plot) = (guard.open(output)?, guard.open_optional(drawings.plot.as_deref())?);
         Ok(SummaryWriter { format, output, plot, heatmap: drawings.heatmap.as_deref().map(open_heatmap).transpose()? })
     }

@@ -57,7 +57,8 @@ pub(super) fn holds_boards(path: &Path, settings: &ReadSettings) -> bool {
 /// Whether the file is a table with a column of boards.
 pub(super) fn is_table_of_boards(path: &Path, settings: &ReadSettings) -> bool {
     [&ReadSettings::default(), settings].into_iter().any(|settings| {
-        let (inventory, _) = read_start(Input::path(path).into_part(true, None), settings);
-        matches!(inventory.files.keys().next(), Some(Format::Table(_))) && inventory.layers.len() == 1
+        let (in_folder, _) = read_start(Input::path(path).into_part(true, None), settings);
+        in_folder.files.keys().any(|format| matches!(format, Format::Table(_)))
+            && matches!(read_start(Input::path(path), settings).0.layers[..], [Format::Table(_)])
     })
 }

@@ -120,9 +120,12 @@ fn where_keeps_the_boards_that_meet_all_conditions() {
         cases(&|case, b, w| case > 2000 && b - w < -2 && w > 30)
     );
     assert_eq!(kept(&scratch, "--where leader=equal,case\\<=900"), cases(&|case, b, w| b == w && case <= 900));
-    for (wrong, message) in
-        [("laed>1", "fields lead"), ("lead", "one of ="), ("lead>x", "whole number"), ("mover>1", "black and white")]
-    {
+    for (wrong, message) in [
+        ("laed>1", "one of the fields"),
+        ("lead", "one of ="),
+        ("lead>x", "whole number"),
+        ("mover>1", "black and white"),
+    ] {
         scratch.says(&format!("stonecount convert a -o out.stones --where '{wrong}'"), 2, &[message]);
     }
 }

@@ -133,7 +133,7 @@ fn no_table_or_plot_replaces_games_that_are_no_input() {
 #[test]
 fn each_format_that_the_help_lists_is_written() {
     let scratch = Scratch::with("other.sgf", GAME);
-    scratch.ok(r#"stonecount --split "$(stonecount splits other.sgf)" --summary > s.jsonl"#);
+    scratch.ok(r#"stonecount --split "$(stonecount splits other.sgf)" --by move > s.jsonl"#);
     for leaf in Leaf::all().into_iter().filter(|leaf| !leaf.name.contains("ewn")) {
         let formats = leaf.definition.get_arguments().filter(|arg| arg.get_id() == "format");
         for (arg, format) in formats.flat_map(|arg| arg.get_possible_values().into_iter().map(move |it| (arg, it))) {
@@ -242,5 +242,5 @@ fn errors_name_the_output_and_not_its_temporary_file() {
 fn merge_refuses_an_endless_line() {
     let script =
         r#"(printf '{"split":"'; cat /dev/zero | tr '\0' x) | timeout 60 stonecount merge; exit ${PIPESTATUS[1]}"#;
-    Scratch::new().says(script, 1, &["<stdin>: found a line of over 4 MiB"]);
+    Scratch::new().says(script, 1, &["<stdin>: found a line of over 64 MiB"]);
 }

@@ -48,7 +48,9 @@ def assert_like_command(engine, folder):
     assert engine.summary(f"{folder}/*.txt") == stonecount.summary([folder / "a.txt", folder / "c.txt"])
     choice = {"positions": "all", "where": "lead>3 or next_move~B or case=9"}
     columns = {"columns": "hash,next_move,black_captures,case"}
-    assert rows(engine, folder, **choice, **columns) == pa.table(stonecount.scan(folder, **choice, **columns)).to_pydict()
+    assert (
+        rows(engine, folder, **choice, **columns) == pa.table(stonecount.scan(folder, **choice, **columns)).to_pydict()
+    )
     groups = engine.summary(folder, split_bytes=SPLIT, by="width,leader", **choice)
     assert pa.table(groups).equals(pa.table(stonecount.summary(folder, by="width,leader", **choice)))
     shares = engine.heatmap(folder, split_bytes=SPLIT, where="size=19")

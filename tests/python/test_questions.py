@@ -21,7 +21,7 @@ GAMES = b"(;SZ[3]KM[7.5]DT[1990-02-03]PB[Ann]RE[B+R];B[ab];W[aa];B[ba])(;SZ[3];W
 READERS = {
     "polars": lambda table: pl.DataFrame(table).to_dicts(),
     "pyarrow": lambda table: pa.table(table).to_pylist(),
-    "duckdb": lambda table: pa.table(duckdb.sql("SELECT * FROM \"table\"")).to_pylist(),
+    "duckdb": lambda table: pa.table(duckdb.sql('SELECT * FROM "table"')).to_pylist(),
 }
 
 
@@ -83,7 +83,11 @@ def test_every_way_gives_the_same_table(games):
     assert table.equals(pa.table(stonecount.scan(games, **options)))
     assert table.equals(pa.table(stonecount.count(games, **options)))
     games.with_name("t.parquet").write_bytes(parquet := run(*flags, "--format", "parquet"))
-    for read in (pq.read_table(io.BytesIO(parquet)), pl.read_parquet(parquet), duckdb.read_parquet(str(games.with_name("t.parquet")))):
+    for read in (
+        pq.read_table(io.BytesIO(parquet)),
+        pl.read_parquet(parquet),
+        duckdb.read_parquet(str(games.with_name("t.parquet"))),
+    ):
         assert pa.table(read).cast(table.schema).equals(table)
 
 
@@ -119,7 +123,9 @@ def test_groups_and_heat_maps_are_those_of_numpy(games, tmp_path):
     counts = stonecount.count(games, positions="all", columns="move,winner,lead,board")
     leads = pd.DataFrame(counts).groupby(["winner", "move"]).lead
     groups = stonecount.summary(games, positions="all", by=["winner", "move"])
-    assert np.array_equal(groups.boards, leads.size()) and list(zip(groups.winner, groups.move, strict=True)) == list(leads.size().index)
+    assert np.array_equal(groups.boards, leads.size()) and list(zip(groups.winner, groups.move, strict=True)) == list(
+        leads.size().index
+    )
     assert np.allclose([groups.mean_lead, groups.lead_sd], [leads.mean(), leads.std(ddof=0)])
     shares = np.stack([(counts.board == 1).mean(0), (counts.board == -1).mean(0)])
     run(games, "--positions", "all", "--heatmap", tmp_path / "h.npy")
