@@ -37,6 +37,8 @@ mod dataset;
 mod error;
 #[cfg(feature = "ewn")]
 pub mod ewn;
+#[cfg(feature = "explore")]
+mod explore;
 mod formats;
 #[cfg(feature = "go")]
 pub mod go;
@@ -46,6 +48,7 @@ pub mod guide {}
 mod input;
 mod kernels;
 mod output;
+mod patterns;
 mod pipeline;
 #[cfg(feature = "python")]
 mod python;
@@ -65,10 +68,14 @@ pub use dataset::Filter;
 pub use error::{Error, ErrorKind, Result};
 pub use input::{Cancel, Input};
 pub use kernels::Kernel;
-pub use output::summary::{Groups, Heatmap, Leads, Summary};
+pub use output::summary::{Continuations, Groups, Heatmap, Leads, Summary};
 pub use output::tables::{Cell, Column, TableFormat};
+pub use patterns::Pattern;
 pub use random_access::PackedFile;
 pub use record::{Field, GameInfo, GameRecord, Rules, Step};
-pub use scan::{Case, Counter, GameRow, Observer, Scan, WriteOptions, Written, count_path, count_reader, count_slice};
+pub use scan::{
+    Case, Counter, GameRow, MatchColumn, Matches, Observer, Scan, WriteOptions, Written, count_path, count_reader,
+    count_slice,
+};
 pub use settings::{ArrayLayout, OnError, PlaneAxis, Positions, Symbols};
 pub use splits::{Split, SplitSummary};

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use crate::board::{Sides, Size};
+use crate::patterns::Hit;
 use crate::record::{GameInfo, GameRecord};
 
 /// The game that boards were replayed from, in as much detail as the run asked for.
@@ -12,6 +13,8 @@ pub(crate) struct GameTag {
     pub number: u64,
     pub info: Option<Arc<GameInfo>>,
     pub record: Option<Arc<GameRecord>>,
+    /// Where a search has found its pattern.
+    pub hit: Option<Hit>,
 }
 
 /// What consecutive boards have in common.
@@ -36,6 +39,16 @@ impl Origin {
 
     pub fn record(&self) -> Option<&Arc<GameRecord>> {
         self.game.as_ref()?.record.as_ref()
+    }
+
+    pub fn hit(&self) -> Option<Hit> {
+        self.game.as_ref()?.hit
+    }
+
+    /// Returns whether there is one.
+    pub fn set_hit(&mut self, hit: Option<Hit>) -> bool {
+        self.game.iter_mut().for_each(|game| game.hit = hit);
+        hit.is_some()
     }
 
     /// Whether boards of this origin can share an entry with those of `earlier`.

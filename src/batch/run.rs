@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use super::origin::Origin;
 use crate::board::{Color, Counts, Size};
+use crate::record::Step;
 
 /// The counts of consecutive boards, and their planes if the run asked for them.
 #[derive(Debug, Default, PartialEq)]
@@ -96,6 +97,25 @@ impl<'a> Run<'a> {
             to_move: self.to_move.split_off(..len.min(self.to_move.len())).unwrap_or_default(),
             ..*self
         }
+    }
+
+    /// For the final board of a game that has a hit, returns the position of the hit instead, which `spare` then holds.
+    /// Without the game's record, only its move is right. It keeps the game's case number.
+    pub fn at_hit<'s>(&self, spare: &'s mut Boards) -> Run<'s>
+    where
+        'a: 's,
+    {
+        let Some(hit) = self.origin.hit().filter(|_| self.len() > 0) else { return *self };
+        let Some(record) = self.origin.record().filter(|_| hit.played != self.first_move) else {
+            return Run { first_move: hit.played, ..*self };
+        };
+        let board = record.board_after(hit.played);
+        *spare = Boards {
+            counts: vec![board.counts()],
+            planes: board.planes().into(),
+            to_move: vec![record.move_after(hit.played).and_then(Step::mover)],
+        };
+        Run { first_case: self.first_case, first_move: hit.played, ..Run::new(self.origin, spare) }
     }
 
     /// The board of that case number alone, if it is among these.

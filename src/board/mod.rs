@@ -9,7 +9,7 @@ mod size;
 pub(crate) mod symmetry;
 
 pub use counts::{Counts, Leader, Sides, Totals};
-pub(crate) use goban::Goban;
+pub(crate) use goban::{Goban, bits};
 pub use position::{Board, Color};
 pub use size::Size;
 pub(crate) use size::column_label;

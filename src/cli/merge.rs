@@ -44,7 +44,8 @@ pub(super) fn run(args: &Args, console: &Console) -> Result<Status> {
     // The merge also reads the files that the summaries are of, to see that they have not changed.
     let spares_its_files = |summary: SplitSummary| {
         let guard = Guard::new().reads_files(summary.split.paths());
-        writer.check(&summary.statistics.query())?;
+        let statistics = &summary.statistics;
+        if statistics.continuations.is_some() { writer.check_search() } else { writer.check(&statistics.query()) }?;
         writer.outputs().try_for_each(|output| guard.refuse_inputs(output)).map(|()| summary)
     };
     let summaries = paths.iter().flat_map(|path| read_summaries(path));

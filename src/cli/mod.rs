@@ -6,6 +6,9 @@ mod convert;
 mod count;
 #[cfg(feature = "ewn")]
 mod ewn;
+#[cfg(feature = "explore")]
+mod explore;
+mod find;
 mod generate;
 #[cfg(feature = "go")]
 mod go;
@@ -61,6 +64,11 @@ enum Command {
     Count(count::Args),
     /// Write boards or games in another format, all of them or some
     Convert(convert::Args),
+    /// Find the games in which a position or a pattern occurs, and what was played next
+    Find(find::Args),
+    /// Explore the positions of an archive on a board in the browser
+    #[cfg(feature = "explore")]
+    Explore(explore::Args),
     /// Draw one board
     Show(show::Args),
     /// Describe the content of a file, or list and audit its games
@@ -138,6 +146,9 @@ fn run(command: Command, console: &Console) -> Result<Status> {
     match command {
         Command::Count(args) => count::run(&args, console),
         Command::Convert(args) => convert::run(&args, console),
+        Command::Find(args) => find::run(&args, console),
+        #[cfg(feature = "explore")]
+        Command::Explore(args) => explore::run(&args, console),
         Command::Show(args) => show::run(&args, console),
         Command::Info(args) => info::run(&args, console),
         Command::Splits(args) => splits::run(&args),

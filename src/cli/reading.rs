@@ -25,9 +25,9 @@ pub(super) struct ReadArgs {
     /// The column of a table that holds its boards [default: board]
     #[arg(long, value_name = "NAME")]
     column: Option<String>,
-    /// Which positions of a game to take: final, all, the one after move N, or those after moves A to B
-    #[arg(long, value_name = "final|all|N|A..B", default_value = "final")]
-    positions: Positions,
+    /// Which positions of a game to take: final, all, the one after move N, or those after moves A to B [default: final, but all for find]
+    #[arg(long, value_name = "final|all|N|A..B")]
+    positions: Option<Positions>,
     /// Read only the array of this name from each .npz
     #[arg(long, value_name = "NAME")]
     array: Option<String>,
@@ -68,7 +68,8 @@ impl ReadArgs {
             no_mmap: self.no_mmap,
             on_error: if self.keep_going { OnError::KeepGoing } else { OnError::SkipGames },
             side: self.size,
-            positions: self.positions,
+            positions: self.positions.unwrap_or_default(),
+            has_named_positions: self.positions.is_some(),
             arrays: ArrayOptions {
                 layout: self.layout,
                 planes: self.planes,

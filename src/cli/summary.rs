@@ -9,7 +9,7 @@ use crate::output::summary::{Query, Statistics};
 use crate::output::{Destination, Guard};
 use crate::{Heatmap, SplitSummary, TableFormat};
 
-#[derive(clap::Args)]
+#[derive(clap::Args, Default)]
 pub(super) struct DrawingArgs {
     /// Draw the summary's histograms, or its groups, as SVG; implies a summary
     #[arg(long, value_name = "FILE.svg")]
@@ -47,6 +47,14 @@ impl SummaryWriter {
         Ok(SummaryWriter { format, output, plot, heatmap: drawings.heatmap.as_deref().map(open_heatmap).transpose()? })
     }
 
+    /// Fails unless the summary of a search can be written.
+    pub fn check_search(&self) -> Result<()> {
+        if self.plot.is_some() || self.heatmap.is_some() {
+            return Err(Error::usage("the summary of a search has no plot and no heat map"));
+        }
+        self.output.check_terminal(self.format.is_text())
+    }
+
     /// Fails unless the answer to `query` can be written.
     pub fn check(&self, query: &Query) -> Result<()> {
         if query.by.is_empty() && !self.format.is_text() {
@@ -60,6 +68,9 @@ impl SummaryWriter {
     }
 
     pub fn write(&mut self, statistics: &Statistics) -> Result<()> {
+        if let Some(continuations) = &statistics.continuations {
+            return continuations.write(self.format, &mut self.output);
+        }
         let summary = &statistics.summary;
         match (&statistics.groups, self.format) {
             (Some(groups), _) => groups.write(self.format, &mut self.output)?,

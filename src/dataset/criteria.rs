@@ -3,7 +3,7 @@
 use xxhash_rust::xxh3::xxh3_128_with_seed;
 
 use super::filter::{Filter, Kinds};
-use crate::batch::{Batch, Run};
+use crate::batch::{Batch, Boards, Run};
 use crate::board::symmetry;
 use crate::error::{Error, Result};
 use crate::pipeline::Piece;
@@ -20,6 +20,8 @@ pub(crate) struct Criteria {
     pub excludes: bool,
     /// Whether the rotations and reflections of a board are equal to it. For games they always are.
     pub symmetries: bool,
+    /// Whether the readers give only the games with a pattern. Conditions on a board then apply where it was found.
+    pub is_search: bool,
     pub sample: Option<u64>,
     pub seed: u64,
     /// Whether whole games are chosen. Each is then read as its final position.
@@ -42,7 +44,7 @@ impl Piece for Assessed {
 
 impl Criteria {
     pub fn keeps_all(&self) -> bool {
-        self.filter.is_empty() && !self.unique && !self.excludes && self.sample.is_none()
+        self.filter.is_empty() && !self.is_search && !self.unique && !self.excludes && self.sample.is_none()
     }
 
     /// What is chosen, for messages.
@@ -81,7 +83,7 @@ impl Criteria {
     fn verdicts(&self, batch: &Batch) -> Result<Vec<Option<u128>>> {
         let (mut verdicts, mut canonical) = (Vec::new(), Vec::new());
         for run in batch.runs() {
-            let verdict = self.filter.test(run)?;
+            let verdict = self.filter.test(run.at_hit(&mut Boards::default()))?;
             verdicts.extend(
                 (0..run.len())
                     .map(|index| verdict.passes(index).then(|| self.fingerprint(&run, index, &mut canonical))),

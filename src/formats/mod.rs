@@ -13,6 +13,7 @@ pub(crate) mod leela;
 mod lines;
 pub(crate) mod npy;
 pub(crate) mod packed;
+mod pattern;
 pub(crate) mod records;
 pub(crate) mod servers;
 pub(crate) mod sgf;
@@ -20,6 +21,8 @@ pub(crate) mod table;
 pub(crate) mod text;
 
 use std::ops::Range;
+
+pub(crate) use pattern::parse_diagram;
 
 use crate::batch::{Collector, Origin, Run};
 use crate::board::Size;

@@ -113,7 +113,8 @@ pub(super) fn evaluate<'py>(
     let engine = builder.visits(request.visits).seed(request.seed).left_to_classic(LeftToClassic::Nothing).build()?;
     let columns = request.native_columns.as_deref().map_or(Ok(EvaluationColumn::DEFAULT.into()), parse_all)?;
     let columns = EvaluationColumn::with_meta(&columns, request.meta);
-    let mut table = TableBuilder::new(&EvaluationColumn::schema(&columns))?;
+    EvaluationColumn::schema(&columns).check()?;
+    let mut table = TableBuilder::new(&EvaluationColumn::schema(&columns));
     let mut maps = Maps { frame: parse_frame(request.frame)?, ..Maps::default() };
     let keep = |row: Evaluated| {
         table.push(&row.cells);

@@ -7,6 +7,7 @@ mod boards;
 mod counting;
 #[cfg(feature = "go")]
 mod evaluating;
+mod finding;
 mod leaders;
 mod remote;
 mod rows;
@@ -38,6 +39,8 @@ mod _native {
     #[cfg(feature = "go")]
     #[pymodule_export]
     use super::evaluating::{Network, evaluate};
+    #[pymodule_export]
+    use super::finding::{diagram, find};
     #[pymodule_export]
     use super::leaders::fill_leaders;
     #[pymodule_export]

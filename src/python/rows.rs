@@ -47,7 +47,7 @@ pub(super) fn games(
     columns: Option<Vec<String>>,
 ) -> PyResult<Table> {
     let columns = columns_or(columns, &Column::OF_GAMES)?;
-    let mut table = TableBuilder::new(&Schema::of(&columns, Sides::Colors))?;
+    let mut table = TableBuilder::new(&Schema::of(&columns, Sides::Colors));
     let keep = |row: &[Cell]| {
         table.push(row);
         Ok(())

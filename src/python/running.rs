@@ -125,7 +125,17 @@ impl Remarks {
         scan: Scan<'a>,
         job: impl FnOnce(&Scan<'a>) -> Result<T> + Send,
     ) -> PyResult<T> {
-        let result = interruptible(py, |cancel| job(&scan.observer(self).cancelled_by(cancel)));
+        self.run_with(py, scan, |scan| job(&scan))
+    }
+
+    /// The same for a job that uses the scan up.
+    pub fn run_with<'a, T: Send>(
+        &'a self,
+        py: Python<'_>,
+        scan: Scan<'a>,
+        job: impl FnOnce(Scan<'a>) -> Result<T> + Send,
+    ) -> PyResult<T> {
+        let result = interruptible(py, |cancel| job(scan.observer(self).cancelled_by(cancel)));
         let Said { warnings, notes } = std::mem::take(&mut *lock(&self.0));
         let warnings: Vec<_> = warnings.into_iter().map(Warning::text).collect();
         // The warnings may explain an error, which still comes first if they are raised too.

@@ -117,7 +117,7 @@ pub(super) fn counter(pairs: Keywords) -> Result<Counter> {
             "kernel" => options.kernel = value.parse()?,
             "mmap" => options.no_mmap = value != "True",
             "keep_going" => options.on_error = if value == "True" { OnError::KeepGoing } else { OnError::Stop },
-            "positions" => options.positions = value.parse()?,
+            "positions" => options.set_positions(value.parse()?),
             "symbols" => options.symbols = Some(value.parse()?),
             "column" => options.column = Some(value),
             "array" => options.array_name = Some(value),

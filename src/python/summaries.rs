@@ -11,9 +11,14 @@ use crate::output::summary::{Query, Statistics};
 use crate::{Heatmap, Scan, Severity, splits};
 
 /// Returns the groups as a table, or else the heat map as an array, or else the summary as JSON.
-fn to_python(py: Python<'_>, Statistics { summary, groups, heatmap }: Statistics) -> PyResult<Bound<'_, PyAny>> {
-    if let Some(groups) = groups {
-        let mut table = TableBuilder::new(&groups.schema())?;
+fn to_python(
+    py: Python<'_>,
+    Statistics { summary, groups, heatmap, continuations }: Statistics,
+) -> PyResult<Bound<'_, PyAny>> {
+    if let Some(continuations) = continuations {
+        Ok(to_json(&continuations.to_json())?.into_pyobject(py)?.into_any())
+    } else if let Some(groups) = groups {
+        let mut table = TableBuilder::new(&groups.schema());
         py.detach(|| groups.cells().for_each(|row| table.push(&row)));
         Ok(Bound::new(py, table.finish())?.into_any())
     } else if let Some(heatmap) = heatmap {

@@ -84,9 +84,8 @@ impl Drop for Tables {
 pub(super) struct TableBuilder(Batcher, Vec<RecordBatch>);
 
 impl TableBuilder {
-    pub fn new(schema: &Schema) -> PyResult<TableBuilder> {
-        schema.check()?;
-        Ok(TableBuilder(Batcher::new(schema), Vec::new()))
+    pub fn new(schema: &Schema) -> TableBuilder {
+        TableBuilder(Batcher::new(schema), Vec::new())
     }
 
     pub fn push(&mut self, row: &[Cell]) {

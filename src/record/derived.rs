@@ -75,18 +75,21 @@ impl GameRecord {
 
     /// The hash of the position after move 60, or of the last one, which copies share even if their ends differ.
     pub(crate) fn opening_hash(&self) -> i64 {
-        *self.derived.opening_hash.get_or_init(|| {
-            let (mut goban, mut played) = (Goban::new(self.size, true), 0);
-            for &step in &self.steps {
-                match step {
-                    _ if played == IDENTIFYING_MOVES => break,
-                    Step::Move(color, [column, row]) => _ = goban.play(column.into(), row.into(), color),
-                    Step::Setup(stone, first, last) => goban.set_rectangle(first, last, stone),
-                    Step::Pass(_) | Step::Turn(_) => {}
-                }
-                played += usize::from(step.is_move());
+        *self.derived.opening_hash.get_or_init(|| self.board_after(IDENTIFYING_MOVES as u64).symmetric_hash())
+    }
+
+    /// The position after so many moves, or the last one. That before the first move has the setup.
+    pub(crate) fn board_after(&self, moves: u64) -> Board {
+        let (mut goban, mut played) = (Goban::new(self.size, true), 0);
+        for &step in &self.steps {
+            match step {
+                _ if played == moves && (moves > 0 || step.is_move()) => break,
+                Step::Move(color, [column, row]) => _ = goban.play(column.into(), row.into(), color),
+                Step::Setup(stone, first, last) => goban.set_rectangle(first, last, stone),
+                Step::Pass(_) | Step::Turn(_) => {}
             }
-            Board::from_planes(self.size, goban.planes()).symmetric_hash()
-        })
+            played += u64::from(step.is_move());
+        }
+        Board::from_planes(self.size, goban.planes())
     }
 }

@@ -84,7 +84,7 @@ impl Counter {
 
     /// Sets which positions of a game become boards.
     pub fn positions(mut self, positions: Positions) -> Counter {
-        self.settings.positions = positions;
+        self.settings.set_positions(positions);
         self
     }
 

@@ -43,6 +43,18 @@ impl Scan<'_> {
         Ok(table.finish()?.flush()?)
     }
 
+    /// Returns the paths of the inputs, if all are plain `.games` files and no condition leaves a game out.
+    #[cfg(feature = "explore")]
+    pub(crate) fn whole_files_of_games(&self) -> Option<Vec<std::path::PathBuf>> {
+        use std::io::Read;
+        let path_of = |input: &crate::Input| {
+            let (path, mut head) = (input.local_path().filter(|path| path.is_file())?, Vec::new());
+            std::fs::File::open(path).ok()?.take(64).read_to_end(&mut head).ok()?;
+            crate::formats::games::has_magic(&head).then(|| path.into())
+        };
+        self.filter.is_empty().then(|| crate::pipeline::lock(&self.inputs).iter().map(path_of).collect())?
+    }
+
     /// Visits the final position of each game, with what `columns` need. A skipped game comes as a run of no boards.
     pub(crate) fn for_each_game(
         &self,

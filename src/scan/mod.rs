@@ -4,7 +4,10 @@ mod counter;
 mod description;
 mod game_row;
 mod games;
+mod match_columns;
+mod matches;
 mod observer;
+mod pattern;
 mod rows;
 mod summaries;
 mod write;
@@ -15,6 +18,8 @@ use std::sync::Mutex;
 
 pub use counter::{Case, Counter, count_path, count_reader, count_slice};
 pub use game_row::GameRow;
+pub use match_columns::MatchColumn;
+pub use matches::Matches;
 pub use observer::Observer;
 #[cfg(feature = "python")]
 pub(crate) use write::Writer;
@@ -82,7 +87,7 @@ impl<'a> Scan<'a> {
 
     /// Sets which positions of a game become boards.
     pub fn positions(mut self, positions: Positions) -> Self {
-        self.settings.positions = positions;
+        self.settings.set_positions(positions);
         self
     }
 

@@ -86,7 +86,7 @@ impl Scan<'_> {
             let board = packed.board(index.ok_or_else(|| Error::no_such_case(case, Some(packed.len())))?)?;
             return Ok((board, packed.sides(), input.name.to_string()));
         }
-        self.find(case, Needs { planes: true, mixed_sides: true, ..Needs::default() }, |run| {
+        self.find_case(case, Needs { planes: true, mixed_sides: true, ..Needs::default() }, |run| {
             let place = run.origin.game.as_ref().map(|game| format!(", game {}, move {}", game.number, run.first_move));
             let source = format!("{}{}", run.origin.file, place.unwrap_or_default());
             Ok((Board::from_planes(run.origin.size, run.planes), run.origin.sides, source))
@@ -94,7 +94,12 @@ impl Scan<'_> {
     }
 
     /// Reads as far as one case, and returns what `take` makes of its board.
-    pub(crate) fn find<T: Send>(&self, case: u64, needs: Needs, take: impl Fn(Run) -> Result<T> + Sync) -> Result<T> {
+    pub(crate) fn find_case<T: Send>(
+        &self,
+        case: u64,
+        needs: Needs,
+        take: impl Fn(Run) -> Result<T> + Sync,
+    ) -> Result<T> {
         let (mut found, mut last) = (None, 0);
         let findings = self.for_each_run(needs, &mut |run| {
             last = run.first_case + run.len() as u64 - 1;

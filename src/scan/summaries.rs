@@ -31,7 +31,7 @@ impl Scan<'_> {
         let (split, _) = self.split.as_ref().ok_or_else(|| Error::usage("the scan is of no split"))?;
         let (statistics, Findings { skipped_games, boards, inventory, .. }) =
             self.tally(&Query { by: by.into(), heatmap })?;
-        let choice = (!self.filter.is_empty()).then(|| (self.filter.text(), boards));
+        let choice = (!self.filter.is_empty()).then(|| (self.filter.text(), Some(boards)));
         Ok(SplitSummary { split: split.clone(), statistics, choice, skipped_games, has_data: inventory.has_data() })
     }
 

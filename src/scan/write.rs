@@ -71,7 +71,11 @@ impl Writer {
     /// Opens the output. The conditions, threads and observer are those of `scan`, whose inputs are not read yet.
     pub fn create(scan: &Scan, path: &Path, options: &WriteOptions) -> Result<Writer> {
         let (layout, arrangement) = (options.layout(path, scan.settings.threads)?, options.arrangement);
-        let criteria = options.criteria(scan.filter.clone(), layout.target.holds_games())?;
+        let criteria =
+            options.criteria(scan.filter.clone(), scan.settings.search.is_some(), layout.target.holds_games())?;
+        if criteria.is_search && !criteria.whole_games {
+            return Err(Error::usage("the matching games are saved as .sgf or .games").in_file(path.display()));
+        }
         let (names, guard) = (options.name_patterns(path)?, scan.guard().reads_files(&options.excluded));
         let mut chooser = Chooser::new(&criteria, layout.needs().and(arrangement.needs()).games >= GameDetail::Record);
         chooser.keeps_skipped &= names.is_empty() && !arrangement.shuffle;
@@ -152,6 +156,7 @@ impl Writer {
         let others = [
             ("its comments and variations", target.layers().contains(&Format::SGF)),
             ("its other columns", target.has_columns()),
+            ("the games that do not match", self.criteria.is_search),
             ("its order", self.arrangement.shuffle),
         ];
         by_choice.or(others.into_iter().find(|&(_, is_lost)| is_lost).map(|(what, _)| what.into()))
@@ -160,7 +165,7 @@ impl Writer {
     fn read_excluded(&mut self, scan: &Scan) -> Result<()> {
         let criteria = Criteria { filter: Filter::default(), ..self.criteria.clone() };
         let needs = Needs { mixed_sides: true, ..Needs::default() };
-        let settings = criteria.adapt(ReadSettings { needs, ..scan.settings.clone() })?;
+        let settings = criteria.adapt(ReadSettings { needs, search: None, ..scan.settings.clone() })?;
         let other = Scan::new(&self.excluded).observer(scan.observer).cancelled_by(&scan.cancel);
         let findings = other.read(settings, &|batch| criteria.assess(batch), &mut |assessed, faults| {
             faults.retain(|fault| fault.severity != Severity::Warning);

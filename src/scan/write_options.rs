@@ -112,7 +112,7 @@ impl WriteOptions {
         Ok(Layout { target, columns, index, threads })
     }
 
-    pub(super) fn criteria(&self, filter: Filter, whole_games: bool) -> Result<Criteria> {
+    pub(super) fn criteria(&self, filter: Filter, is_search: bool, whole_games: bool) -> Result<Criteria> {
         let (&WriteOptions { unique, symmetries, sample, .. }, excludes) = (self, !self.excluded.is_empty());
         if symmetries && !unique && !excludes {
             return Err(Error::usage(message![
@@ -123,7 +123,16 @@ impl WriteOptions {
                 setting("exclude")
             ]));
         }
-        Ok(Criteria { filter, unique, excludes, symmetries, sample, seed: self.arrangement.seed, whole_games })
+        Ok(Criteria {
+            filter,
+            is_search,
+            unique,
+            excludes,
+            symmetries,
+            sample,
+            seed: self.arrangement.seed,
+            whole_games,
+        })
     }
 
     /// The names of many files and of their indices, or none if `path` names one file.

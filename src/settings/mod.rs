@@ -17,6 +17,8 @@ use crate::batch::Origin;
 use crate::board::Size;
 use crate::error::Result;
 use crate::kernels::Kernel;
+use crate::patterns::Search;
+use crate::record::Step;
 use crate::system::FileId;
 
 /// What a run does at bad data. Each variant goes further than those before it.
@@ -42,6 +44,8 @@ pub(crate) trait GameTest: std::fmt::Debug + Send + Sync + std::panic::RefUnwind
 #[derive(Clone, Debug, Default)]
 pub(crate) struct ReadSettings {
     pub positions: Positions,
+    /// Whether the user has named them. If not, a search takes all.
+    pub has_named_positions: bool,
     pub arrays: ArrayOptions,
     /// The one array to read of each `.npz`.
     pub array_name: Option<String>,
@@ -60,6 +64,8 @@ pub(crate) struct ReadSettings {
     pub chunk_bytes: Option<usize>,
     pub needs: Needs,
     pub game_test: Option<Arc<dyn GameTest>>,
+    /// A game is wanted only if this finds its pattern in one of these positions. It is still read as its final one.
+    pub search: Option<(Arc<Search>, Positions)>,
     /// The cases of earlier splits or scans, after which the numbers go on.
     pub cases_before: u64,
     /// For a split: the boards that it was planned to hold.
@@ -89,6 +95,19 @@ impl ReadSettings {
 
     pub fn may_want(&self, game: &Origin) -> bool {
         self.game_test.as_ref().is_none_or(|test| test.may_want(game))
+    }
+
+    /// Whether a game of these steps may be wanted, and has the pattern of any search. It notes where.
+    pub fn chooses(&self, game: &mut Origin, steps: &[Step]) -> bool {
+        self.may_want(game)
+            && self.search.as_ref().is_none_or(|(search, positions)| {
+                let wanted = positions.of_game(steps.iter().filter(|step| step.is_move()).count() as u64);
+                game.set_hit(search.in_steps(game.size, steps, wanted, *positions == Positions::Final))
+            })
+    }
+
+    pub fn set_positions(&mut self, positions: Positions) {
+        (self.positions, self.has_named_positions) = (positions, true);
     }
 
     pub fn keeps_going(&self) -> bool {

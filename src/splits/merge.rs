@@ -10,7 +10,7 @@ use super::split::{Part, Split};
 use super::storage::{Disk, Storage};
 use crate::board::Totals;
 use crate::error::{Error, ErrorKind, Interface, Result, message, plural, setting};
-use crate::output::summary::{Groups, Heatmap, Statistics, Summary};
+use crate::output::summary::{Continuations, Groups, Heatmap, Statistics, Summary};
 
 /// The result of counting one [`Split`].
 ///
@@ -19,8 +19,9 @@ use crate::output::summary::{Groups, Heatmap, Statistics, Summary};
 pub struct SplitSummary {
     pub(crate) split: Split,
     pub(crate) statistics: Statistics,
-    /// The conditions that its boards have met, if there were any, and the number of boards that were tested.
-    pub(crate) choice: Option<(String, u64)>,
+    /// The conditions that its boards have met, if there were any, and the number of boards that were tested. A search
+    /// does not know that where it counts games and the plan positions.
+    pub(crate) choice: Option<(String, Option<u64>)>,
     /// The number of games that were reported and skipped.
     pub(crate) skipped_games: u64,
     /// Whether any of its files was in a known format.
@@ -42,6 +43,12 @@ impl SplitSummary {
         merge(summaries.into_iter().map(Ok), &Disk).map(|merged| (merged.statistics.groups, merged.statistics.heatmap))
     }
 
+    /// As [`merge`](Self::merge), for what [`Matches::summarize_split`](crate::Matches::summarize_split) has given.
+    pub fn merge_continuations(summaries: impl IntoIterator<Item = SplitSummary>) -> Result<Continuations> {
+        let merged = merge(summaries.into_iter().map(Ok), &Disk)?;
+        merged.statistics.continuations.ok_or_else(|| Error::usage("the summaries are of no search"))
+    }
+
     pub(crate) fn from_json(json: &Value) -> Result<SplitSummary> {
         let split = json.get("split").ok_or_else(|| {
             let source = message![", as ", setting("split"), " with ", setting("summary"), " prints it"]
@@ -54,7 +61,9 @@ impl SplitSummary {
         let read = || {
             let (skipped_games, has_data) = (json.get("skipped_games")?.as_u64()?, json.get("has_data")?.as_bool()?);
             let choice = match json.get("where") {
-                Some(conditions) => Some((conditions.as_str()?.into(), json.get("boards_read")?.as_u64()?)),
+                Some(conditions) => {
+                    Some((conditions.as_str()?.into(), Deserialize::deserialize(json.get("boards_read")?).ok()?))
+                }
                 None => None,
             };
             Some(SplitSummary { split, statistics: Statistics::from_json(json)?, choice, skipped_games, has_data })
@@ -97,17 +106,28 @@ pub fn merge(summaries: impl Iterator<Item = Result<SplitSummary>>, storage: &dy
     for next in summaries {
         let SplitSummary { split, statistics, choice, skipped_games, has_data: own_data } = next?;
         let (summary, (conditions, boards_read)) = (&statistics.summary, choice.unzip());
-        let question = (conditions, statistics.query());
+        let question =
+            (conditions, statistics.query(), statistics.continuations.as_ref().map(|it| it.pattern().clone()));
         if *first_question.get_or_insert_with(|| question.clone()) != question {
-            let settings = message![setting("where"), ", ", setting("by"), " or ", setting("heatmap")];
+            let settings = message![
+                "its pattern, ",
+                setting("positions"),
+                ", ",
+                setting("where"),
+                ", ",
+                setting("by"),
+                " or ",
+                setting("heatmap")
+            ];
             return Err(Error::data(message![
                 format!("split {} differs from the earlier ones in ", split.index),
                 settings
             ]));
         }
         let (boards, earlier) = (summary.totals().boards, merged.statistics.summary.totals().boards);
-        let boards_read = boards_read.unwrap_or(boards);
-        if let Some(planned) = split.boards().filter(|&planned| planned != boards_read) {
+        if let Some((planned, boards_read)) =
+            split.boards().zip(boards_read.unwrap_or(Some(boards))).filter(|(planned, read)| planned != read)
+        {
             return Err(split.explain(Error::data(format!(
                 "split {} has {}, expected {planned}",
                 split.index,

@@ -125,7 +125,11 @@ impl Split {
         let inputs =
             self.parts().map(|part| part.source.check(storage).map(|()| part.input(storage))).collect::<Result<_>>()?;
         let cases_before = self.first_case.map_or(0, |case| case - 1);
-        let expected_boards = self.boards();
+        // A search reads each game as one board, whichever positions it looks at.
+        let (positions, expected_boards) = match base.search {
+            Some(_) => (Positions::Final, self.boards().filter(|_| self.has_boards_of_a_search())),
+            None => (positions, self.boards()),
+        };
         Ok((
             inputs,
             ReadSettings {
@@ -140,6 +144,15 @@ impl Split {
                 ..base.clone()
             },
         ))
+    }
+
+    pub(crate) fn positions(&self) -> Positions {
+        self.options.positions
+    }
+
+    /// Whether a search meets as many boards as were planned. Only dumps are assumed to be regular, and have no games.
+    pub(crate) fn has_boards_of_a_search(&self) -> bool {
+        self.options.positions == Positions::Final || self.parts().all(|part| part.assumed)
     }
 
     /// Fails unless results can show case numbers.

@@ -9,7 +9,7 @@ use crate::Scratch;
 use crate::support::Dump;
 
 /// The path arguments that name outputs. Every other one is taken for an input.
-const OUTPUTS: [&str; 6] = ["output", "plot", "index", "svg", "dir", "records"];
+const OUTPUTS: [&str; 7] = ["output", "plot", "heatmap", "index", "svg", "dir", "records"];
 const GAME: &str = "(;KM[7]SZ[9];B[aa];W[bb])";
 
 /// A command without subcommands, as clap defines it.

@@ -58,6 +58,18 @@ impl Goban {
         self.planes.as_deref().unwrap_or_default()
     }
 
+    /// A word for each row of one side's stones.
+    #[inline(always)]
+    pub fn rows(&self, color: Color) -> &[u64] {
+        &self.stones[color as usize][1..=self.size.height()]
+    }
+
+    /// The same for both sides, after a word of zeros.
+    #[inline(always)]
+    pub fn copy_of_rows(&self) -> [Rows; 2] {
+        self.stones
+    }
+
     /// Overwrites the points of `row` that `columns` has a bit for. Nothing is captured.
     pub fn set(&mut self, row: usize, columns: u64, stone: Option<Color>) {
         for side in 0..2 {
@@ -192,8 +204,9 @@ fn spread(seeds: u64, stones: u64) -> u64 {
     }
 }
 
+/// The places of the bits that are set.
 #[inline(always)]
-fn bits(mut word: u64) -> impl Iterator<Item = usize> {
+pub(crate) fn bits(mut word: u64) -> impl Iterator<Item = usize> {
     std::iter::from_fn(move || {
         let bit = (word != 0).then(|| word.trailing_zeros() as usize);
         word &= word.wrapping_sub(1);

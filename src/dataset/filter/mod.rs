@@ -153,6 +153,10 @@ impl Filter {
         ReadSettings { needs: settings.needs.and(self.needs()), game_test, ..settings }
     }
 
+    pub(crate) fn needs_position(&self) -> bool {
+        self.has(|condition| condition.column.needs_position())
+    }
+
     pub(crate) fn uses_cases(&self) -> bool {
         self.has(|condition| matches!(condition.column, Column::Case | Column::InputCase))
     }

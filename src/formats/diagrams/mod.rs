@@ -1,7 +1,7 @@
 //! Boards drawn for people: with coordinates around them, or in the form of Sensei's Library.
 
 mod coordinates;
-mod senseis;
+pub(super) mod senseis;
 
 use std::io::BufRead;
 use std::sync::Arc;

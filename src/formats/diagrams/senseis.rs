@@ -5,7 +5,7 @@ use crate::board::{Color, Sides, Size};
 use crate::error::{character, excerpt, plural};
 use crate::formats::text::alphabet::Stone;
 
-pub(super) const PREFIX: &[u8] = b"$$";
+pub(crate) const PREFIX: &[u8] = b"$$";
 const ONLY_A_PART: &str = "only whole boards are read, with an edge on all four sides";
 
 #[derive(Default)]
@@ -50,20 +50,25 @@ pub(super) fn starts(line: &[u8], next: &[u8]) -> bool {
     kind(line).is_some() && matches!(kind(next), Some(Kind::Row))
 }
 
-impl Senseis {
-    /// Numbers are moves, which are taken as drawn: they capture nothing.
-    fn stone(&self, symbol: &[u8]) -> Option<Stone> {
-        match symbol {
-            [b'X' | b'B' | b'#' | b'Y' | b'Z'] => Some(Some(Color::Black)),
-            [b'O' | b'W' | b'@' | b'Q' | b'P'] => Some(Some(Color::White)),
-            [b'.' | b',' | b'+' | b'*' | b'a'..=b'z' | b'A'..=b'Z'] => Some(None),
-            [.., last] if symbol.iter().all(u8::is_ascii_digit) => {
-                Some(Some(if (last % 2 == 1) == self.white_is_first { Color::White } else { Color::Black }))
-            }
-            _ => None,
+/// Numbers are moves, which are taken as drawn: they capture nothing.
+pub(crate) fn stone(symbol: &[u8], white_is_first: bool) -> Option<Stone> {
+    match symbol {
+        [b'X' | b'B' | b'#' | b'Y' | b'Z'] => Some(Some(Color::Black)),
+        [b'O' | b'W' | b'@' | b'Q' | b'P'] => Some(Some(Color::White)),
+        [b'.' | b',' | b'+' | b'*' | b'a'..=b'z' | b'A'..=b'Z'] => Some(None),
+        [.., last] if symbol.iter().all(u8::is_ascii_digit) => {
+            Some(Some(if (last % 2 == 1) == white_is_first { Color::White } else { Color::Black }))
         }
+        _ => None,
     }
+}
 
+/// Whether a line with the prefix is neither an edge nor clearly a row.
+pub(crate) fn may_be_title(line: &[u8]) -> bool {
+    matches!(kind(line), Some(Kind::Title))
+}
+
+impl Senseis {
     /// Appends the cells of a row. A `width` of 0 allows any.
     fn read_row(&self, line: &[u8], width: usize, cells: &mut Vec<Stone>) -> Result<usize, Flaw> {
         let start = line.len() - line[PREFIX.len()..].trim_ascii_start().len();
@@ -77,7 +82,7 @@ impl Senseis {
             let symbol = &inner[at..at + digits.max(1)];
             if !symbol[0].is_ascii_whitespace() {
                 let cause = || format!("found {}, expected a stone, a mark or '.'", character(&inner[at..]));
-                cells.push(self.stone(symbol).ok_or_else(|| (start + 1 + at, cause()))?);
+                cells.push(stone(symbol, self.white_is_first).ok_or_else(|| (start + 1 + at, cause()))?);
             }
             at += symbol.len();
         }

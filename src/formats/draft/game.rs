@@ -77,7 +77,7 @@ impl Draft {
         let record = (needs.games >= GameDetail::Record).then(|| Arc::new(self.to_record()));
         // Duplicates are found in order, so their costly part is done here, on any thread.
         record.iter().filter(|_| needs.duplicates).for_each(|record| _ = record.fingerprint());
-        GameTag { number, info: self.info.clone(), record }
+        GameTag { number, info: self.info.clone(), record, hit: None }
     }
 
     /// The number of boards that a run takes from this game.

@@ -153,12 +153,12 @@ impl Playback {
         settings: &ReadSettings,
         out: &mut Collector,
     ) -> Option<Playback> {
-        let origin =
+        let mut origin =
             Origin { game: Some(draft.tag(number, settings.needs)), ..Origin::new(file, draft.size(), Sides::Colors) };
         if settings.needs.games == GameDetail::EveryRecord {
             out.announce(&origin);
         }
-        if draft.fault.is_none() && !settings.may_want(&origin) {
+        if draft.fault.is_none() && !settings.chooses(&mut origin, &draft.steps) {
             out.pass(file, draft.boards(settings));
             return None;
         }

@@ -40,6 +40,19 @@ pub(super) enum Event {
     Before(Step),
 }
 
+impl Event {
+    /// The event of a code, unless that stands for something before the move.
+    #[inline(always)]
+    pub fn of_move(code: u8) -> Option<Event> {
+        match code {
+            ..=MAX_CAPTURES => Some(Event::Captures(code)),
+            PASS => Some(Event::Pass),
+            SWITCH => Some(Event::Switch),
+            _ => None,
+        }
+    }
+}
+
 /// The bits that a column and a row take.
 pub(super) fn coordinate_bits(size: Size) -> [usize; 2] {
     [size.width(), size.height()].map(|side| side.next_power_of_two().max(2).ilog2() as usize)
@@ -48,6 +61,11 @@ pub(super) fn coordinate_bits(size: Size) -> [usize; 2] {
 /// The bytes that the points of this many moves take.
 pub(super) fn point_bytes(size: Size, moves: usize) -> usize {
     (moves * coordinate_bits(size).iter().sum::<usize>()).div_ceil(8)
+}
+
+#[cold]
+fn last_word(bytes: &[u8], start: usize) -> u32 {
+    bytes.iter().skip(start).rev().fold(0, |word, &byte| word << 8 | u32::from(byte))
 }
 
 /// A stored main line. Its methods return `None` where it contradicts itself.
@@ -71,9 +89,6 @@ impl StoredMoves<'_> {
                 return (limit < self.moves).then_some(());
             }
             let event = match code {
-                ..=MAX_CAPTURES => Event::Captures(code),
-                PASS => Event::Pass,
-                SWITCH => Event::Switch,
                 ADD_BLACK | ADD_WHITE | CLEAR => {
                     let stone = [Some(Color::Black), Some(Color::White), None][usize::from(code - ADD_BLACK)];
                     let (first, last) = (*events.next()?, *events.next()?);
@@ -82,7 +97,7 @@ impl StoredMoves<'_> {
                 }
                 BLACK_TO_MOVE => Event::Before(Step::Turn(Color::Black)),
                 WHITE_TO_MOVE => Event::Before(Step::Turn(Color::White)),
-                _ => return None,
+                _ => Event::of_move(code)?,
             };
             visit(at, event)?;
         }
@@ -93,17 +108,30 @@ impl StoredMoves<'_> {
         usize::from(column) < self.size.width() && usize::from(row) < self.size.height()
     }
 
+    /// Returns a function that gives the bits of a move's point: those of its row above those of its column.
+    #[inline(always)]
+    pub fn point_index_reader(&self) -> impl Fn(usize) -> usize {
+        let [column_bits, row_bits] = coordinate_bits(self.size);
+        let (points, bits) = (self.points, column_bits + row_bits);
+        #[inline(always)]
+        move |index| {
+            let (start, shift) = (index * bits / 8, index * bits % 8);
+            let word = match points.get(start..start + 4) {
+                Some(&[first, second, third, fourth]) => u32::from_le_bytes([first, second, third, fourth]),
+                _ => last_word(points, start),
+            };
+            (word >> shift) as usize & ((1 << bits) - 1)
+        }
+    }
+
     /// Returns a function that gives the point of a move. Both coordinates are below 64.
     #[inline(always)]
     pub fn point_reader(&self) -> impl Fn(usize) -> Coordinates {
-        let [column_bits, row_bits] = coordinate_bits(self.size);
+        let ([column_bits, _], index_of) = (coordinate_bits(self.size), self.point_index_reader());
+        #[inline(always)]
         move |index| {
-            let first_bit = index * (column_bits + row_bits);
-            let bytes = &self.points[first_bit / 8..];
-            let word =
-                bytes.first_chunk().copied().unwrap_or_else(|| std::array::from_fn(|at| *bytes.get(at).unwrap_or(&0)));
-            let bits = u32::from_le_bytes(word) >> (first_bit % 8);
-            [bits & ((1 << column_bits) - 1), bits >> column_bits & ((1 << row_bits) - 1)].map(|at| at as u8)
+            let bits = index_of(index);
+            [(bits & ((1 << column_bits) - 1)) as u8, (bits >> column_bits) as u8]
         }
     }
 

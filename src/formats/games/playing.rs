@@ -7,6 +7,7 @@ use super::entry::{Kind, NOTE_TEXT};
 use crate::batch::{Alternation, Boards, Collector, Origin, Run, Severity};
 use crate::board::{Counts, Sides, Size};
 use crate::formats::draft::{Draft, Playback, Replay};
+use crate::patterns::Hit;
 use crate::settings::{GameDetail, Positions, ReadSettings};
 
 /// The progress through one block, and memory that is used again for each game.
@@ -27,6 +28,19 @@ pub(super) struct BlockPlayer {
 /// Whether the run can take the positions of regular games as alternations.
 pub(super) fn sums_positions(settings: &ReadSettings) -> bool {
     settings.needs.totals_only && settings.positions == Positions::All && !settings.kernel.is_scalar()
+}
+
+fn searches_stored(game: &StoredGame, settings: &ReadSettings) -> bool {
+    game.entry.kind == Kind::Regular && settings.search.as_ref().is_some_and(|(search, _)| !search.is_plain())
+}
+
+/// Returns `None` if the game is unsound.
+fn search_stored(game: &StoredGame, settings: &ReadSettings) -> Option<Option<Hit>> {
+    let (search, positions) = settings.search.as_ref()?;
+    settings.kernel.vectorize(
+        #[inline(always)]
+        || game.line.search(search, positions.of_game(game.line.moves as u64)),
+    )
 }
 
 impl BlockPlayer {
@@ -75,6 +89,18 @@ impl BlockPlayer {
     }
 
     fn start(&mut self, game: &StoredGame, settings: &ReadSettings, out: &mut Collector) -> Option<()> {
+        // Without conditions, a game that does not match needs none of its texts.
+        let mut hit = None;
+        if settings.game_test.is_none()
+            && settings.needs.games < GameDetail::EveryRecord
+            && searches_stored(game, settings)
+        {
+            hit = search_stored(game, settings)?;
+            if hit.is_none() {
+                out.pass(&self.file, 1);
+                return Some(());
+            }
+        }
         self.path.clear();
         game.path()?.iter().for_each(|part| self.path.extend_from_slice(part));
         if self.file.as_bytes() != self.path {
@@ -84,7 +110,7 @@ impl BlockPlayer {
         let replays = !is_regular || settings.needs.planes || settings.kernel.is_scalar();
         game.fill(&mut self.draft, !is_regular || detail >= GameDetail::Record, settings.needs.fields())?;
         if is_regular {
-            return self.count_regular(game, replays, settings, out);
+            return self.count_regular(game, hit, replays, settings, out);
         }
         // A skipped game was reported when the file was written, so it is no fault here.
         self.playback = Playback::start(&self.draft, &self.file, game.entry.number, settings, out);
@@ -94,17 +120,28 @@ impl BlockPlayer {
     fn count_regular(
         &mut self,
         game: &StoredGame,
+        hit: Option<Hit>,
         replays: bool,
         settings: &ReadSettings,
         out: &mut Collector,
     ) -> Option<()> {
         let (number, detail) = (game.entry.number, settings.needs.games);
         let tag = self.draft.tag(number, settings.needs);
-        let origin = Origin { game: Some(tag), ..Origin::new(&self.file, game.line.size, Sides::Colors) };
+        let mut origin = Origin { game: Some(tag), ..Origin::new(&self.file, game.line.size, Sides::Colors) };
         if detail == GameDetail::EveryRecord {
             out.announce(&origin);
         }
-        if !settings.may_want(&origin) {
+        let is_wanted = match hit {
+            _ if !searches_stored(game, settings) => {
+                if settings.search.is_some() && detail < GameDetail::Record {
+                    game.line.decode(&mut self.draft.steps)?;
+                }
+                settings.chooses(&mut origin, &self.draft.steps)
+            }
+            None => settings.may_want(&origin) && origin.set_hit(search_stored(game, settings)?),
+            hit => origin.set_hit(hit),
+        };
+        if !is_wanted {
             out.pass(&self.file, self.draft.boards(settings));
             return Some(());
         }
@@ -112,6 +149,12 @@ impl BlockPlayer {
             self.alternations.clear();
             game.line.alternations(&mut self.alternations)?;
             out.push_alternations(origin, &self.alternations);
+        } else if settings.search.is_some() && detail < GameDetail::Record {
+            // A search that wants no record wants no board of the game either, so an empty one stands in.
+            self.replayed.clear();
+            self.replayed.counts.push(Counts::default());
+            self.replayed.planes.resize(if settings.needs.planes { game.line.size.board_bytes() } else { 0 }, 0);
+            out.push(Run::new(&origin, &self.replayed));
         } else {
             self.push_positions(game, &origin, replays, settings, out)?;
         }

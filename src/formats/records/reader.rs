@@ -205,9 +205,12 @@ impl<'a> Decoder for RecordReader<'a> {
                         && draft.book.is_none()
                         && heap_bytes + draft.moves as usize * draft.size().board_bytes() < MAX_BYTES_AHEAD =>
                 {
-                    let (size, tag) = (draft.size(), draft.tag(0, settings.needs));
-                    let game = || Origin { game: Some(tag.clone()), ..Origin::new(file, size, Sides::Colors) };
-                    let is_wanted = settings.game_test.is_none() || settings.may_want(&game());
+                    let (size, mut tag, mut is_wanted) = (draft.size(), draft.tag(0, settings.needs), true);
+                    if settings.game_test.is_some() || settings.search.is_some() {
+                        let mut game = Origin { game: Some(tag), ..Origin::new(file, size, Sides::Colors) };
+                        is_wanted = settings.chooses(&mut game, &draft.steps);
+                        tag = game.game.unwrap_or_default();
+                    }
                     let (first_move, positions) =
                         (settings.positions.of_game(draft.moves).start, draft.boards(settings));
                     if is_wanted {

@@ -125,7 +125,7 @@ pub fn analyze(
         let judge = |engine: &mut dyn Engine, boards: &[_]| boards.iter().map(|board| assess(engine, board)).collect();
         return judge_all(scan, engine, (maker, number), judge, visit);
     };
-    let board = scan.find(case, Needs::whole_boards(), |run| one_board(run, number, &maker))?;
+    let board = scan.find_case(case, Needs::whole_boards(), |run| one_board(run, number, &maker))?;
     let assessment = assess(&mut *engine.fork(), &board)?;
     visit(board, assessment)
 }

@@ -30,7 +30,12 @@ fn warn_of(game: &LoadedGame, observer: &dyn Observer) {
 /// Reads as far as one case. Only faults in that case itself are fatal, and no others are reported.
 fn find<T: Send>(input: Input, case: u64, needs: Needs, take: impl Fn(Run) -> Result<T> + Sync) -> Result<T> {
     let (name, on_error) = (input.name.clone(), if case > 1 { OnError::SkipGames } else { OnError::Stop });
-    Counter::new().threads(1).scan([input]).on_error(on_error).find(case, needs, take).map_err(|it| it.in_file(name))
+    Counter::new()
+        .threads(1)
+        .scan([input])
+        .on_error(on_error)
+        .find_case(case, needs, take)
+        .map_err(|it| it.in_file(name))
 }
 
 /// Returns the game that is case number `case`, with its SGF text if it has one.

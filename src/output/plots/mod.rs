@@ -5,4 +5,6 @@ pub mod diagram;
 pub mod groups;
 pub mod heatmap;
 pub mod histogram;
+#[cfg(any(feature = "go", feature = "explore"))]
+pub mod page;
 pub mod svg;

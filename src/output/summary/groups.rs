@@ -92,11 +92,9 @@ impl Groups {
 
     pub(super) fn to_sums(&self) -> Value {
         let value = |cell: Cell| match cell {
-            Cell::Integer(number) => json!(number),
+            // As text, a fraction is read back exactly.
             Cell::Real(number) => json!(number.to_string()),
-            Cell::Text(text) => json!(text),
-            Cell::Date(day) => json!(day.to_string()),
-            _ => Value::Null,
+            _ => cell.to_json(),
         };
         self.rows()
             .map(|(cells, leads)| json!([cells.into_iter().map(value).collect::<Value>(), leads.to_sums()]))

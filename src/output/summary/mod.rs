@@ -1,11 +1,13 @@
-//! What is summed over a whole run: histograms, groups, and the stones of each point.
+//! What is summed over a whole run: histograms, groups, the stones of each point, and the moves after a pattern.
 
+mod continuations;
 mod groups;
 mod heatmap;
 mod histograms;
 mod leads;
 mod tally;
 
+pub use continuations::Continuations;
 pub use groups::Groups;
 pub use heatmap::Heatmap;
 pub use histograms::Summary;
@@ -30,6 +32,8 @@ pub(crate) struct Statistics {
     pub summary: Summary,
     pub groups: Option<Groups>,
     pub heatmap: Option<Heatmap>,
+    /// The summary of a search, which has none of the others.
+    pub continuations: Option<Continuations>,
 }
 
 impl Statistics {
@@ -42,6 +46,7 @@ impl Statistics {
 
     /// Adds the answer to the same query.
     pub fn merge(&mut self, other: Statistics) {
+        self.continuations.iter_mut().zip(other.continuations).for_each(|(own, other)| own.merge(other));
         self.summary.merge(&other.summary);
         self.groups.iter_mut().zip(other.groups).for_each(|(own, other)| own.merge(other));
         self.heatmap.iter_mut().zip(other.heatmap).for_each(|(own, other)| own.merge(other));
@@ -49,6 +54,9 @@ impl Statistics {
 
     /// The form in which the statistics of splits travel. All its numbers are exact sums.
     pub fn to_json(&self) -> Map<String, Value> {
+        if let Some(continuations) = &self.continuations {
+            return continuations.to_json().into_iter().chain([("search".into(), continuations.to_sums())]).collect();
+        }
         let mut json = self.summary.to_json();
         if let Some(groups) = &self.groups {
             json.insert("by".into(), groups.columns().iter().map(|column| json!(column.name())).collect());
@@ -60,6 +68,10 @@ impl Statistics {
 
     /// The inverse of [`to_json`](Self::to_json). All parts must have the same number of boards.
     pub fn from_json(json: &Value) -> Option<Statistics> {
+        if let Some(sums) = json.get("search") {
+            let continuations = Some(Continuations::from_sums(sums, json.get("games")?.as_u64()?)?);
+            return Some(Statistics { continuations, ..Statistics::default() });
+        }
         let summary = Summary::from_json(json)?;
         let (mut statistics, boards) = (Statistics::default(), summary.totals().boards);
         if let Some(by) = json.get("by") {

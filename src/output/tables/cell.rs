@@ -59,6 +59,17 @@ impl Cell<'_> {
         }
     }
 
+    /// The value as JSON. A board or a list gives null.
+    pub(crate) fn to_json(&self) -> serde_json::Value {
+        match self {
+            Cell::Integer(number) => (*number).into(),
+            Cell::Real(number) => (*number).into(),
+            Cell::Text(text) => (**text).into(),
+            Cell::Date(day) => day.to_string().into(),
+            Cell::Null | Cell::Board(_) | Cell::Reals(_) => serde_json::Value::Null,
+        }
+    }
+
     /// Returns a copy that borrows nothing.
     pub fn to_static(&self) -> Cell<'static> {
         match self {

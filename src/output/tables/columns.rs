@@ -241,6 +241,11 @@ impl Column {
         )
     }
 
+    /// Whether the value takes more than the game's information and the number of a move.
+    pub(crate) fn needs_position(self) -> bool {
+        !self.is_of_game() && !matches!(self, Column::Case | Column::InputCase | Column::Move)
+    }
+
     /// What these columns need from the readers. The side to move comes with the planes.
     pub(crate) fn needs(columns: &[Column]) -> Needs {
         use Column::*;

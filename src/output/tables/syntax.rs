@@ -81,12 +81,21 @@ impl Syntax {
                 out.extend(quote);
             }
             (Cell::Date(date), _) => self.write(&date.to_string().into(), out),
+            (Cell::Text(text), Syntax::Csv) if is_plain(text) => out.extend_from_slice(text.as_bytes()),
             (Cell::Text(text), Syntax::Csv) => out.extend_from_slice(csv_text(text).as_bytes()),
             // Writing a string to memory cannot fail.
             (Cell::Text(text), _) if text.bytes().all(|byte| byte < 0x7F) => _ = serde_json::to_writer(out, text),
             (Cell::Text(text), _) => out.extend_from_slice(printable_json(serde_json::json!(text)).as_bytes()),
         }
     }
+}
+
+/// Whether text is a CSV field as it is. Most is, and this is far quicker to find than what to change.
+#[inline]
+fn is_plain(text: &str) -> bool {
+    let is_harmless = |byte: u8| (b' '..0x7F).contains(&byte) & (byte != b',') & (byte != b'"') & (byte != b';');
+    text.starts_with(|first: char| first.is_ascii_alphanumeric() || first == '/')
+        && text.bytes().fold(true, |all, byte| all & is_harmless(byte))
 }
 
 /// A CSV field that a spreadsheet or a terminal shows as text.

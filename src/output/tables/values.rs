@@ -12,7 +12,7 @@ use crate::batch::{Batch, Origin, Run};
 use crate::board::{Board, Color, Size, column_label};
 use crate::kernels::Kernel;
 use crate::pipeline::Piece;
-use crate::record::{Field, Outcome, Rules, Step, WonBy};
+use crate::record::{Coordinates, Field, Outcome, Rules, Step, WonBy};
 
 static KERNEL: LazyLock<Kernel> = LazyLock::new(Kernel::default);
 
@@ -23,7 +23,10 @@ static POINT_NAMES: LazyLock<Vec<String>> = LazyLock::new(|| {
 });
 
 fn move_name(step: Step, size: Size) -> &'static str {
-    let Step::Move(_, [column, row]) = step else { return "pass" };
+    if let Step::Move(_, point) = step { point_name(point, size) } else { "pass" }
+}
+
+pub(crate) fn point_name([column, row]: Coordinates, size: Size) -> &'static str {
     &POINT_NAMES[usize::from(column) * Size::MAX_SIDE + size.height() - 1 - usize::from(row)]
 }
 

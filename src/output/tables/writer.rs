@@ -115,23 +115,25 @@ struct TextWriter<W> {
     keys: Vec<String>,
     out: W,
     has_rows: bool,
+    row: Vec<u8>,
 }
 
 impl<W: Write> TextWriter<W> {
     fn new(syntax: Syntax, schema: &Schema, mut out: W) -> Result<Self> {
         out.write_all(syntax.header(&schema.names().collect::<Vec<_>>()).as_bytes())?;
         let keys = schema.names().enumerate().map(|(index, name)| syntax.key(index, name)).collect();
-        Ok(TextWriter { syntax, keys, out, has_rows: false })
+        Ok(TextWriter { syntax, keys, out, has_rows: false, row: Vec::new() })
     }
 
     fn push(&mut self, row: &[Cell]) -> Result<()> {
-        let mut text = Vec::with_capacity(512);
+        let mut text = std::mem::take(&mut self.row);
+        text.clear();
         for (key, cell) in self.keys.iter().zip(row) {
             text.extend_from_slice(key.as_bytes());
             self.syntax.write(cell, &mut text);
         }
         self.syntax.end_row(&mut text);
-        self.push_formatted(&text)
+        self.push_formatted(&text).map(|()| self.row = text)
     }
 
     fn push_formatted(&mut self, rows: &[u8]) -> Result<()> {

@@ -23,11 +23,13 @@ __all__ = [
     "Evaluations",
     "Games",
     "Groups",
+    "Matches",
     "Scan",
     "TrainingSet",
     "UsageError",
     "count",
     "evaluate",
+    "find",
     "games",
     "heatmap",
     "open",
@@ -41,6 +43,7 @@ if TYPE_CHECKING:
     from ._boards import Boards, open, write
     from ._counting import Counts, count
     from ._evaluating import Evaluations, evaluate
+    from ._finding import Matches, find
     from ._games import Games, games
     from ._scan import Scan, scan
     from ._summaries import Groups, heatmap, summary
@@ -51,6 +54,7 @@ else:
         "_boards": ("Boards", "open", "write"),
         "_counting": ("Counts", "count"),
         "_evaluating": ("Evaluations", "evaluate"),
+        "_finding": ("Matches", "find"),
         "_games": ("Games", "games"),
         "_scan": ("Scan", "scan"),
         "_summaries": ("Groups", "heatmap", "summary"),

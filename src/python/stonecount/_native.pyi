@@ -6,6 +6,7 @@ from numpy.typing import NDArray
 
 from ._cluster import Request
 from ._evaluating import EvaluationRequest
+from ._finding import SearchRequest
 from ._sources import NativeOptions, NativeSource
 from ._storage import Remote
 
@@ -42,6 +43,8 @@ class StoredGames:
 def evaluate(
     sources: list[NativeSource], storage: Remote, options: NativeOptions, network: Network, request: EvaluationRequest
 ) -> dict[str, Any]: ...
+def diagram(path: str | None, text: str) -> str: ...
+def find(sources: list[NativeSource], storage: Remote, options: NativeOptions, request: SearchRequest) -> Table | str | int: ...
 def run_command(args: list[str]) -> int: ...
 def count(
     sources: list[NativeSource], storage: Remote, options: NativeOptions, details: bool, with_meta: bool

@@ -1,52 +1,19 @@
-"use strict";
-const byId = (id) => document.getElementById(id);
 const review = JSON.parse(byId("review").textContent);
-const { positions, turning_points: mistakes, columns, rows } = review;
+const { positions, turning_points: mistakes, grid } = review;
 const lastMove = positions.length - 1;
-const STONE = { Black: "#111", White: "#fff" };
-const INK = { Black: "#fff", White: "#111" };
 const CHART = { width: 520, height: 190, left: 36, right: 508, top: 10, bottom: 166 };
 
 // A depth above 0 shows so many moves of the variation that replaces `move`.
 const view = { move: 0, depth: 0 };
 
-function add(parent, name, attributes = {}, text = "") {
-  const element = document.createElementNS(parent.namespaceURI, name);
-  for (const [key, value] of Object.entries(attributes)) element.setAttribute(key, value);
-  element.textContent = text;
-  return parent.appendChild(element);
-}
-
 const mistakeAt = (move) => mistakes.find((mistake) => mistake.move === move);
 const variation = () => (view.depth ? mistakeAt(view.move).variation.slice(0, view.depth) : []);
 
-/** The colour of each point's stone, and the move that put it there. */
-function stones() {
-  const board = new Map();
-  const steps = [...positions.slice(0, view.move + (view.depth ? 0 : 1)), ...variation()];
-  for (const { changes, move } of steps) {
-    for (const [x, y, color] of changes) board.set(`${x},${y}`, { x, y, color, move });
-  }
-  return board;
-}
-
-function drawGrid(svg) {
-  const [right, bottom] = [columns.length - 1, rows - 1];
-  svg.setAttribute("viewBox", `-1.3 -1.3 ${right + 2} ${bottom + 2}`);
-  add(svg, "rect", { x: -1.3, y: -1.3, width: right + 2, height: bottom + 2, fill: "#e3be78" });
-  const lines = columns.map((_, x) => `M${x} 0V${bottom}`);
-  columns.forEach((letter, x) => add(svg, "text", { x, y: -0.88 }, letter));
-  for (let y = 0; y < rows; y++) {
-    lines.push(`M0 ${y}H${right}`);
-    add(svg, "text", { x: -0.88, y }, rows - y);
-  }
-  add(svg, "path", { d: lines.join(""), stroke: "#543", "stroke-width": 0.03 });
-  for (const [cx, cy] of review.stars) add(svg, "circle", { cx, cy, r: 0.09, fill: "#543" });
-}
+const stones = () => stonesAfter([...positions.slice(0, view.move + (view.depth ? 0 : 1)), ...variation()]);
 
 function drawOwnership(svg, board) {
   [...positions[view.move].ownership].forEach((step, point) => {
-    const [x, y, share] = [point % columns.length, Math.floor(point / columns.length), step / 4 - 1];
+    const [x, y, share] = [point % grid.columns.length, Math.floor(point / grid.columns.length), step / 4 - 1];
     const [owner, side] = [share > 0 ? "Black" : "White", 0.42 * Math.abs(share)];
     if (!share || board.get(`${x},${y}`)?.color === owner) return;
     const square = { x: x - side / 2, y: y - side / 2, width: side, height: side };
@@ -54,16 +21,9 @@ function drawOwnership(svg, board) {
   });
 }
 
-function drawBoard() {
+function drawPosition() {
   const [svg, board] = [byId("board"), stones()];
-  const ring = ([cx, cy], r, stroke, kind) =>
-    add(svg, "circle", { cx, cy, r, stroke, class: kind, fill: "none", "stroke-width": 0.09 });
-  svg.replaceChildren();
-  drawGrid(svg);
-  for (const { x, y, color } of board.values()) {
-    const outline = { stroke: "#222", "stroke-width": 0.03 };
-    if (color) add(svg, "circle", { cx: x, cy: y, r: 0.47, class: `stone ${color}`, fill: STONE[color], ...outline });
-  }
+  drawBoard(svg, grid, board.values());
   if (view.depth) {
     const numbered = new Map(variation().map(({ at }, index) => [`${at}`, index + 1]));
     for (const [place, number] of numbered) {
@@ -74,8 +34,8 @@ function drawBoard() {
   }
   if (byId("ownership").checked) drawOwnership(svg, board);
   const [{ at, color }, mistake] = [positions[view.move], mistakeAt(view.move)];
-  if (at) ring(at, 0.25, mistake ? "#e53935" : INK[color], "played");
-  if (mistake?.variation[0].at) ring(mistake.variation[0].at, 0.4, "#0a8f3c", "suggested");
+  if (at) drawRing(svg, at, 0.25, mistake ? "#e53935" : INK[color], "played");
+  if (mistake?.variation[0].at) drawRing(svg, mistake.variation[0].at, 0.4, "#0a8f3c", "suggested");
 }
 
 function drawChart() {
@@ -113,7 +73,7 @@ function status() {
 function show(move, depth = 0) {
   view.move = Math.max(0, Math.min(lastMove, move));
   view.depth = Math.max(0, Math.min(mistakeAt(view.move)?.variation.length ?? 0, depth));
-  drawBoard();
+  drawPosition();
   drawChart();
   byId("status").textContent = status();
   byId("comment").textContent = view.depth ? "" : positions[view.move].comment;
@@ -146,11 +106,6 @@ function listLosses() {
       add(row, "td", {}, moves ? `${points.toFixed(1)} (${(points / moves).toFixed(1)})` : "-");
     }
   }
-}
-
-/** Where an event is, in the units of its picture. */
-function pointOf(event) {
-  return new DOMPoint(event.clientX, event.clientY).matrixTransform(event.currentTarget.getScreenCTM().inverse());
 }
 
 const KEYS = {

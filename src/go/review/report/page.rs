@@ -3,22 +3,13 @@
 use serde_json::{Value, json};
 
 use super::{PHASES, Report};
-use crate::board::column_label;
 use crate::board::{Board, Color};
 use crate::formats::sgf::GameTree;
 use crate::go::review::headline::summary;
 use crate::go::review::mistakes::TurningPoint;
 use crate::go::rules::{Point, color_name, coordinates};
-use crate::output::plots::diagram::is_star_point;
+use crate::output::plots::page::{BOARD_SCRIPT, changes, embedded, grid};
 use crate::record::Field;
-
-/// The column, row and new stone of each point that differs.
-fn changes(before: &Board, after: &Board) -> Value {
-    let size = after.size();
-    let places = (0..size.points()).map(|point| (point % size.width(), point / size.width()));
-    let changed = places.filter(|&(column, row)| before.get(column, row) != after.get(column, row));
-    changed.map(|(column, row)| json!([column, row, after.get(column, row).map(color_name)])).collect()
-}
 
 impl Report<'_> {
     fn place_of(&self, point: Point) -> Value {
@@ -56,25 +47,21 @@ impl Report<'_> {
             let losses = losses.map(|loss| json!({ "moves": loss.moves, "points": loss.points }));
             json!({ "color": color_name(color), "name": name, "losses": losses })
         };
-        let places = (0..size.points()).map(|point| [point % size.width(), point / size.width()]);
         data["players"] = self.losses().into_iter().flatten().map(player).collect();
         data["phases"] = json!(PHASES);
         data["title"] = self.title().into();
         data["place"] = self.place.as_str().into();
-        data["columns"] = (0..size.width()).map(|column| column_label(column).to_string()).collect();
-        data["rows"] = size.height().into();
-        data["stars"] = places.filter(|&[column, row]| is_star_point(size, column, row)).collect();
+        data["grid"] = grid(size);
         data["widest_lead"] = self.widest_lead().into();
         data
     }
 
     pub fn to_html(&self, tree: &GameTree) -> String {
-        // Without `<`, no text can end the element that holds the data.
-        let data = self.page_data(tree).to_string().replace('<', "\\u003c");
         format!(
             include_str!("page.html"),
             style = include_str!("page.css"),
-            data = data,
+            data = embedded(&self.page_data(tree)),
+            board = BOARD_SCRIPT,
             script = include_str!("page.js")
         )
     }
