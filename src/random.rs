@@ -31,6 +31,7 @@ impl Random {
     }
 
     /// Returns a uniform number that is at least 0 and below 1.
+    #[cfg(any(feature = "go", feature = "ewn"))]
     #[inline]
     pub fn unit(&mut self) -> f64 {
         (self.word() >> 11) as f64 / (1u64 << 53) as f64
@@ -38,6 +39,7 @@ impl Random {
 
     /// Returns a roughly standard normal number, as a sum of twelve uniform ones (Irwin-Hall). That needs no logarithm
     /// or cosine, whose rounding differs between systems.
+    #[cfg(any(feature = "go", feature = "ewn"))]
     pub fn normal(&mut self) -> f64 {
         (0..12).map(|_| self.unit()).sum::<f64>() - 6.0
     }

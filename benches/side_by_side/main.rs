@@ -7,6 +7,7 @@ mod compressed;
 mod floors;
 mod games;
 mod packed;
+mod patterns;
 mod questions;
 mod race;
 mod splits;
@@ -27,6 +28,7 @@ fn main() {
         ("scale", text::scale),
         ("packed", packed::packed),
         ("games", games::games),
+        ("patterns", patterns::patterns),
         ("questions", questions::questions),
         #[cfg(feature = "parquet")]
         ("data-set", questions::data_set),

@@ -20,6 +20,9 @@ libfuzzer_sys::fuzz_target!(|data: &[u8]| {
     let positions = [Positions::Final, Positions::All, Positions::After(2)][usize::from(*choice) % 3];
     let counter = Counter::new().threads(1).positions(positions);
     stonecount_fuzz::assert_same_as_scalar(&counter, *choice, &file);
+    // A search trusts the stored captures, and must still not panic at wrong ones.
+    let pattern = ["X O", "--\n| X ."][usize::from(*choice >> 7)].parse().unwrap();
+    _ = counter.scan([Input::bytes(&file)]).find(&pattern).summary();
     // Counting from the stored captures must agree with the replay wherever that succeeds.
     let (counted, (replayed, error)) =
         (counter.counts([Input::bytes(&file)]), stonecount_fuzz::outcome(&counter, &file));

@@ -1,5 +1,7 @@
 //! For a pattern with few placements: a counter for each, of the points that do not fit.
 //!
+//! A missing stone counts for more than one that is in the way, since no capture can make up for it.
+//!
 //! A stone changes all counters by one vector from a table, whatever else is on the board.
 
 use super::hit::Fit;
@@ -9,20 +11,40 @@ use crate::board::{Color, Size};
 /// The counters in one vector.
 pub(crate) const LANES: usize = 32;
 pub(super) const MAX_VECTORS: usize = 8;
-pub(super) type Lanes = [i8; LANES];
+pub(crate) type Lanes = [i8; LANES];
+
+/// Taking copies, which nothing else can change, is what lets the compiler make this one instruction.
+#[inline(always)]
+pub(crate) fn each_lane(mut one: Lanes, other: Lanes, operation: impl Fn(i8, i8) -> i8) -> Lanes {
+    for lane in 0..LANES {
+        one[lane] = operation(one[lane], other[lane]);
+    }
+    one
+}
+
+#[inline(always)]
+pub(crate) fn any_lane(lanes: Lanes, is_sought: impl Fn(i8) -> bool) -> bool {
+    let mut any = false;
+    for lane in lanes {
+        any |= is_sought(lane);
+    }
+    any
+}
 
 #[derive(Debug)]
 pub(crate) struct Counters {
-    pub(super) placements: Vec<Fit>,
-    /// A power of two.
+    pub placements: Vec<Fit>,
+    /// 1, 4, 7 or 8. Most patterns along a side of 19x19 take 7.
     pub vectors: usize,
-    /// The stones that the pattern requires, and so each counter on an empty board.
-    pub stones: usize,
+    /// Each counter on an empty board.
+    pub on_empty_board: usize,
     /// For each point, whose index is its row times `row_step` plus its column, what a black and a white stone add.
     pub changes: Vec<Lanes>,
     /// For each point, the steps from it to each placement, and at least 1.
     pub distances: Vec<Lanes>,
-    pub row_step: usize,
+    row_step: usize,
+    /// 1 for each lane that has no placement.
+    unused: [Lanes; MAX_VECTORS],
 }
 
 impl Counters {
@@ -33,10 +55,12 @@ impl Counters {
             let [columns, rows] = variant.places(size);
             placements.extend(rows.flat_map(|top| columns.clone().map(move |left| Fit::new(index, [left, top]))));
         }
-        let vectors =
-            Some(placements.len().div_ceil(LANES).next_power_of_two()).filter(|&vectors| vectors <= MAX_VECTORS)?;
+        let vectors = [1, 4, 7, MAX_VECTORS].into_iter().find(|vectors| vectors * LANES >= placements.len())?;
         // These are the steps of the points in a `.games` file, which so index the tables as they are stored.
         let [row_step, rows] = [size.width(), size.height()].map(|side| side.next_power_of_two().max(2));
+        let stones = variants[0].points().filter(|(_, allowed)| !allowed.has(None)).count();
+        // A large pattern is soon out of reach anyway, which heavy stones would hide.
+        let weight = if variants[0].points().count() > 100 { 1 } else { (96 / stones.max(1)).clamp(1, 16) };
         let mut changes = vec![[0; LANES]; 2 * row_step * rows * vectors];
         let mut distances = vec![[i8::MAX; LANES]; row_step * rows * vectors];
         for (lane, fit) in placements.iter().enumerate() {
@@ -44,8 +68,11 @@ impl Counters {
             for ([column, row], allowed) in variant.points() {
                 for color in [Color::Black, Color::White] {
                     let index = (2 * ((top + row) * row_step + left + column) + color as usize) * vectors;
-                    changes[index + lane / LANES][lane % LANES] =
-                        i8::from(allowed.has(None)) - i8::from(allowed.has(Some(color)));
+                    changes[index + lane / LANES][lane % LANES] = if allowed.has(None) {
+                        i8::from(!allowed.has(Some(color)))
+                    } else {
+                        -(weight as i8) * i8::from(allowed.has(Some(color)))
+                    };
                 }
             }
             let steps =
@@ -55,14 +82,18 @@ impl Counters {
                 distances[(row * row_step + column) * vectors + lane / LANES][lane % LANES] = distance.max(1) as i8;
             }
         }
-        let stones = variants[0].points().filter(|(_, allowed)| !allowed.has(None)).count();
-        Some(Counters { placements, vectors, stones, changes, distances, row_step })
+        let mut unused = [[1; LANES]; MAX_VECTORS];
+        unused.as_flattened_mut()[..placements.len()].fill(0);
+        Some(Counters { unused, placements, vectors, on_empty_board: stones * weight, changes, distances, row_step })
     }
 
     /// The counters of an empty board, where each placement has `start`. Unused ones are never 0.
+    #[inline(always)]
     pub fn start<const VECTORS: usize>(&self, start: i8) -> [Lanes; VECTORS] {
-        let mut counters = [[i8::MAX; LANES]; VECTORS];
-        counters.as_flattened_mut()[..self.placements.len()].fill(start);
+        let mut counters = [[0; LANES]; VECTORS];
+        for (counters, &unused) in counters.iter_mut().zip(&self.unused) {
+            *counters = each_lane([start; LANES], unused, |start, unused| if unused != 0 { i8::MAX } else { start });
+        }
         counters
     }
 

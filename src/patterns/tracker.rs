@@ -1,11 +1,11 @@
 //! Follows a game stone by stone, and notices when a pattern comes to fit.
 
-use super::counters::{Counters, LANES, Lanes, MAX_VECTORS};
+use super::counters::{Counters, Lanes, MAX_VECTORS, any_lane, each_lane};
 use super::hit::Fit;
 use super::search::Search;
 use super::variant::Stones;
 use super::windows::{Coded, Windows};
-use crate::board::{Color, Goban, Size};
+use crate::board::{Color, Goban, Size, bits};
 use crate::record::Coordinates;
 
 /// How the placements are found that a change can have completed.
@@ -28,6 +28,8 @@ pub(crate) struct Tracker<'a> {
     follows_test: bool,
     /// The least fit that the last move has completed.
     completed: Option<Fit>,
+    /// The stones that the last move has removed.
+    removed: Vec<([usize; 2], Color)>,
 }
 
 fn stones(goban: &Goban) -> Stones<'_> {
@@ -38,7 +40,7 @@ impl<'a> Tracker<'a> {
     #[inline(always)]
     pub fn new(search: &'a Search, size: Size) -> Self {
         let method = match search.counters(size) {
-            Some(counters) => Method::Counters(counters, counters.start(counters.stones as i8)),
+            Some(counters) => Method::Counters(counters, counters.start(counters.on_empty_board as i8)),
             None if search.is_plain() || !Coded::can_hold(size) => Method::Plain,
             None => Method::Windows(search.windows(), Coded::new(size)),
         };
@@ -50,6 +52,7 @@ impl<'a> Tracker<'a> {
             method,
             follows_test: search.has_stones(),
             completed: None,
+            removed: Vec::new(),
         }
     }
 
@@ -70,65 +73,54 @@ impl<'a> Tracker<'a> {
 
     /// Plays any move.
     #[inline(always)]
-    pub fn play(&mut self, [column, row]: Coordinates, color: Color) {
-        let (point, before) = ([column.into(), row.into()], self.goban.copy_of_rows());
-        let played = self.goban.play_and_count(point[0], point[1], color);
-        if !played.is_ordinary() {
-            return self.catch_up(&before);
+    pub fn play(&mut self, point @ [column, row]: Coordinates, color: Color) {
+        if !self.is_empty(point) {
+            self.set_up(None, point, point);
         }
+        let (point, mut removed) = ([column.into(), row.into()], std::mem::take(&mut self.removed));
+        removed.clear();
+        let mut report = |color, row, columns| removed.extend(bits(columns).map(|column| ([column, row], color)));
+        self.goban.play_and_report(point[0], point[1], color, &mut report);
         self.toggle(point, color, true);
-        if played.captured > 0 {
-            // All stones must be gone before any window is looked at.
-            let enemy = color.opposite();
-            let (mut taken, mut len) = ([(0, 0); Size::MAX_SIDE], 0);
-            for (row, (old, new)) in before[enemy as usize][1..].iter().zip(self.goban.rows(enemy)).enumerate() {
-                taken[len % Size::MAX_SIDE] = (row, old ^ new);
-                len += usize::from(old != new);
-            }
-            let points = || {
-                taken[..len]
-                    .iter()
-                    .flat_map(|&(row, columns)| crate::board::bits(columns).map(move |column| [column, row]))
-            };
-            for point in points() {
-                self.toggle(point, enemy, false);
-            }
-            if matches!(self.method, Method::Windows(..)) {
-                for point in points() {
-                    self.test_around(point, false);
-                }
+        // All stones must be gone before any window is looked at.
+        for &(point, color) in &removed {
+            self.toggle(point, color, false);
+        }
+        if matches!(self.method, Method::Windows(..)) {
+            for &(point, _) in &removed {
+                self.test_around(point, false);
             }
         }
+        self.removed = removed;
         self.test_around(point, true);
     }
 
-    pub fn set_up(&mut self, stone: Option<Color>, first: Coordinates, last: Coordinates) {
-        let before = self.goban.copy_of_rows();
-        self.goban.set_rectangle(first, last, stone);
-        self.catch_up(&before);
-    }
-
-    /// Takes in an unusual change, after which the whole board is tested.
+    /// The next position is then tested whole.
     #[cold]
-    fn catch_up(&mut self, before: &[[u64; 64]; 2]) {
-        for (color, row) in
-            [Color::Black, Color::White].into_iter().flat_map(|color| (0..Size::MAX_SIDE).map(move |row| (color, row)))
-        {
-            let (old, new) = (before[color as usize][row + 1], self.goban.rows(color).get(row).copied().unwrap_or(0));
-            crate::board::bits(old ^ new).for_each(|column| self.toggle([column, row], color, new >> column & 1 != 0));
+    pub fn set_up(&mut self, stone: Option<Color>, first: Coordinates, last: Coordinates) {
+        for row in usize::from(first[1])..=last[1].into() {
+            let before = [Color::Black, Color::White].map(|color| (color, self.goban.rows(color)[row]));
+            self.goban.set_rectangle([first[0], row as u8], [last[0], row as u8], stone);
+            for (color, old) in before {
+                let new = self.goban.rows(color)[row];
+                bits(old ^ new).for_each(|column| self.toggle([column, row], color, new >> column & 1 != 0));
+            }
         }
         self.follows_test = false;
+    }
+
+    /// The counter of each placement, if it keeps those.
+    pub fn counters(&self) -> &[Lanes] {
+        if let Method::Counters(_, counters) = &self.method { counters } else { &[] }
     }
 
     #[inline(always)]
     fn toggle(&mut self, point: [usize; 2], color: Color, is_added: bool) {
         match &mut self.method {
             Method::Counters(table, counters) => {
-                for (counters, change) in counters.iter_mut().zip(table.change(point, color)) {
-                    for lane in 0..LANES {
-                        counters[lane] =
-                            counters[lane].wrapping_add(if is_added { change[lane] } else { -change[lane] });
-                    }
+                for (counters, &change) in counters.iter_mut().zip(table.change(point, color)) {
+                    *counters =
+                        each_lane(*counters, change, if is_added { i8::wrapping_add } else { i8::wrapping_sub });
                 }
             }
             Method::Windows(_, coded) => coded.toggle(point, color),
@@ -138,7 +130,7 @@ impl<'a> Tracker<'a> {
 
     #[inline(always)]
     fn test_around(&mut self, point: [usize; 2], is_added: bool) {
-        let Tracker { search, size, goban, method, completed, follows_test } = self;
+        let Tracker { search, size, goban, method, completed, follows_test, .. } = self;
         let mut test = |variant: usize, place: [usize; 2]| {
             if search.fits(variant, *size, stones(goban), place) {
                 *completed =
@@ -147,13 +139,11 @@ impl<'a> Tracker<'a> {
         };
         match method {
             Method::Counters(table, counters) => {
-                let mut least = [u8::MAX; LANES];
-                for counters in &counters[..table.vectors] {
-                    for lane in 0..LANES {
-                        least[lane] = least[lane].min(counters[lane] as u8);
-                    }
+                let mut has_zero = false;
+                for &counters in &counters[..table.vectors] {
+                    has_zero |= any_lane(counters, |counter| counter == 0);
                 }
-                if least.iter().fold(false, |any, &counter| any | (counter == 0)) {
+                if has_zero {
                     let candidates =
                         table.placements.iter().zip(counters.as_flattened()).filter(|&(_, &counter)| counter == 0);
                     candidates.for_each(|(fit, _)| test(fit.variant.into(), fit.place()));

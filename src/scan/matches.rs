@@ -109,6 +109,7 @@ impl Matches<'_> {
         self.scan.write(path, options)
     }
 
+    #[cfg(feature = "explore")]
     pub(crate) fn search(&self) -> &Search {
         &self.search
     }
@@ -165,7 +166,7 @@ impl Matches<'_> {
             kept.sift(faults);
             CONTINUE
         })?;
-        kinds.check(&scan.filter)?.inspect(|warning| scan.observer.report(Severity::Warning, warning));
+        kinds.check(&scan.filter, scan.is_split())?.inspect(|warning| scan.observer.report(Severity::Warning, warning));
         Ok(findings)
     }
 

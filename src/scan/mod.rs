@@ -170,7 +170,7 @@ impl<'a> Scan<'a> {
                 let flow = write(piece)?;
                 if flow.is_break() { Ok(flow) } else { Result::<()>::and(tested, CONTINUE) }
             })?;
-        kinds.check(&self.filter)?.inspect(|warning| self.observer.report(Severity::Warning, warning));
+        kinds.check(&self.filter, self.is_split())?.inspect(|warning| self.observer.report(Severity::Warning, warning));
         Ok(findings)
     }
 

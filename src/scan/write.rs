@@ -190,8 +190,11 @@ impl Writer {
     /// Completes the files, and gives them their names.
     pub fn finish(mut self, scan: &Scan) -> Result<Written> {
         let warn = |warning: Error| scan.observer.report(Severity::Warning, &warning);
-        let lacking =
-            self.chooser.kinds.check(&self.criteria.filter).map_err(|error| error.with_note("nothing was written"))?;
+        let lacking = self
+            .chooser
+            .kinds
+            .check(&self.criteria.filter, scan.is_split())
+            .map_err(|error| error.with_note("nothing was written"))?;
         lacking.into_iter().chain(self.chooser.sample_warnings()).for_each(warn);
         self.chooser.finish(|run| self.data_set.push(run))?;
         self.data_set.take_warnings().for_each(warn);

@@ -14,6 +14,9 @@ mod count;
 mod data_sets;
 #[cfg(feature = "ewn")]
 mod ewn;
+#[cfg(feature = "explore")]
+mod explore;
+mod find;
 mod frames;
 mod games;
 mod go;

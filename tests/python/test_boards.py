@@ -80,14 +80,14 @@ def test_workers_can_use_it(packed, boards, method):
 
 def test_the_reader_in_the_docs_reads_packed_files(tmp_path):
     boards = [*random_boards(400), *random_boards(300, 9)[:, :5]]
-    game = b"(;SZ[9]KM[-2.25];B[aa];W[bb];B[cc])(;SZ[9];W[aa])"
+    game = b"(;SZ[9]KM[-2.5];B[aa];W[bb];B[cc])(;SZ[9];W[aa])"
     stonecount.write(tmp_path / "a.stones", [*boards, game], positions="all")
     page = (Path(__file__).parents[2] / "docs/stones.md").read_text()
     exec(re.search(r"```python\n(.*?)```", page, re.S)[1], names := {})
     found = list(names["read_stones"](tmp_path / "a.stones"))
     assert len(found) == 704 and all(map(np.array_equal, found, boards))
     turns = [turn for _, *turn in names["read_stones"](tmp_path / "a.stones", turns=True)]
-    assert turns == [[None, None]] * 700 + [["White", -2.25], ["Black", -2.25], ["White", -2.25], ["Black", None]]
+    assert turns == [[None, None]] * 700 + [["White", -2.5], ["Black", -2.5], ["White", -2.5], ["Black", None]]
 
 
 def test_parquet_of_many_row_groups_is_read_by_each_library(tmp_path):

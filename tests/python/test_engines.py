@@ -83,6 +83,7 @@ def test_dask_evaluates(folder, network):
     assert_evaluates_like_command(stonecount.dask, folder, network)
 
 
+@pytest.mark.filterwarnings("ignore:.*from no game")
 def test_dask_on_its_default_scheduler(folder):
     assert_like_command(stonecount.dask, folder)
     assert_finds_damage(stonecount.dask, folder)

@@ -62,7 +62,7 @@ def test_results_stay_mappings_of_arrays_that_pandas_takes():
         assert all(isinstance(values, np.ndarray) for values in table.values())
         pd.testing.assert_frame_equal(pd.DataFrame(table), pd.DataFrame(dict(table)))
     assert np.isnan(games.year[1]) and pl.DataFrame(games)["mine"].to_list() == [1, 2]
-    assert pd.DataFrame(stonecount.count(GAMES, columns="board")).board[1].shape == (3, 3)
+    assert "komi" in games and games.get("none") is None and {**games}.keys() == games.keys()
 
 
 def test_boards_keep_their_shapes(games):
@@ -94,7 +94,8 @@ def test_every_way_gives_the_same_table(games):
 def test_a_scan_is_read_anew_and_passes_errors_on(tmp_path):
     text = judge_text(random_boards(100_000, 5))
     boards = stonecount.scan(text)
-    assert [duckdb.sql("SELECT count(*) FROM boards").fetchone() for _ in "12"] == [(100_000,)] * 2
+    for _ in range(2):
+        assert duckdb.sql("SELECT count(*) FROM boards").fetchone() == (100_000,)
     assert pl.DataFrame(boards).height == 100_000
     assert pa.table(stonecount.scan(random_boards(3), sides="movers")).column_names[1] == "mover"
     for read in READERS.values():
@@ -114,20 +115,22 @@ def test_a_scan_that_is_left_unread_ends(games):
     for thread in threads:
         thread.join(60)
     assert threads and not any(thread.is_alive() for thread in threads)
-    left_open = f"import stonecount; open_stream = stonecount.scan([{str(games)!r}] * 200, positions='all').__arrow_c_stream__()"
+    scan = f"stonecount.scan([{str(games)!r}] * 200, positions='all')"
+    left_open = f"import stonecount; stream = {scan}.__arrow_c_stream__()"
     ended = subprocess.run([sys.executable, "-c", left_open], capture_output=True, timeout=60)
     assert (ended.returncode, ended.stderr) == (0, b"")
 
 
 def test_groups_and_heat_maps_are_those_of_numpy(games, tmp_path):
     counts = stonecount.count(games, positions="all", columns="move,winner,lead,board")
+    boards = counts.pop("board")
     leads = pd.DataFrame(counts).groupby(["winner", "move"]).lead
     groups = stonecount.summary(games, positions="all", by=["winner", "move"])
     assert np.array_equal(groups.boards, leads.size()) and list(zip(groups.winner, groups.move, strict=True)) == list(
         leads.size().index
     )
     assert np.allclose([groups.mean_lead, groups.lead_sd], [leads.mean(), leads.std(ddof=0)])
-    shares = np.stack([(counts.board == 1).mean(0), (counts.board == -1).mean(0)])
+    shares = np.stack([(boards == 1).mean(0), (boards == -1).mean(0)])
     run(games, "--positions", "all", "--heatmap", tmp_path / "h.npy")
     assert np.array_equal(stonecount.heatmap(games, positions="all"), shares)
     assert np.array_equal(np.load(tmp_path / "h.npy"), shares)
@@ -155,3 +158,22 @@ def test_evaluate_takes_conditions_and_columns(games):
     flags = ["--positions", "10..11", "--where", "game=2", "--columns", "policy,ownership", "--format", "parquet"]
     table = pq.read_table(io.BytesIO(run("go", "evaluate", games, *flags)))
     assert table.equals(pa.table(stonecount.evaluate(games, columns="policy,ownership", **options)))
+
+
+def test_find_gives_rows_a_summary_or_the_games(tmp_path):
+    games = b"(;RE[B+R];B[pd];W[qf];B[nc])(;W[dd];B[cf])(;B[jj])"
+    corner = "-----\n" + ". . . . . . |\n" * 3 + ". . X . . . |\n. . . . . . |\n. . . O . . |"
+    (path := tmp_path / "corner.txt").write_text(corner)
+    for pattern in (corner, path, str(path)):
+        found = stonecount.find(pattern, games)
+        assert [found[name].tolist() for name in ("game", "move", "continuation")] == [[1, 2], [2, 2], ["O17", None]]
+    assert pl.DataFrame(found)["continuation_move"].to_list() == [3, None]
+    assert stonecount.find("(;B[dp];W[fq])", games, fixed_colors=True, columns="game,board").board.shape == (1, 19, 19)
+    summary = stonecount.find(path, games, summary=True)
+    assert summary["games"] == 2 and [(row["point"], row["wins"]) for row in summary["continuations"]] == [("A4", 1)]
+    assert stonecount.find(path, games, output=tmp_path / "a.sgf", where="winner=Black") == 1
+    with pytest.raises(stonecount.DataError) as caught:
+        stonecount.find("X O\nX !", games)
+    assert (caught.value.line, caught.value.column) == (2, 3)
+    with pytest.raises(FileNotFoundError):
+        stonecount.find("missing.txt", games)

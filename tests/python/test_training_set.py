@@ -128,9 +128,13 @@ def test_labels_are_the_teachers_and_the_moves_are_the_players(tmp_path, network
     targets, numbers = rows["globalTargetsNC"], rows["globalTargetsNC"][:, 51].astype(int)
     assert np.array_equal(rows["policyTargetsNCMove"][:, 0].argmax(1), items["move"][numbers])
     assert (rows["scoreDistrN"].sum(1) == 100).all()
-    # The other rows were given another komi or other rules.
     same = (rows["globalInputNC"] == items["globals"][numbers]).all(1) & (numbers > 0)
-    assert 60 < same.sum() < 140
+    assert np.array_equal(same, numbers > 0)
+    # With any other share, half of the rows get another komi or other rules.
+    run("go", "label", path, "--rows", 200, "--continued", 0.001, "-o", tmp_path / "varied.npz")
+    varied = np.load(tmp_path / "varied.npz")
+    moves = varied["globalTargetsNC"][:, 51].astype(int)
+    assert 60 < (varied["globalInputNC"] == items["globals"][moves]).all(1).sum() < 140
     planes = np.unpackbits(rows["binaryInputNCHWPacked"], axis=2, count=361).reshape(-1, 22, 19, 19)
     assert np.array_equal(planes[same], items["planes"][numbers[same]])
     black, boards = np.where(numbers[same] % 2, -1, 1), numbers[same] - 1

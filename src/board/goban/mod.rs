@@ -64,12 +64,6 @@ impl Goban {
         &self.stones[color as usize][1..=self.size.height()]
     }
 
-    /// The same for both sides, after a word of zeros.
-    #[inline(always)]
-    pub fn copy_of_rows(&self) -> [Rows; 2] {
-        self.stones
-    }
-
     /// Overwrites the points of `row` that `columns` has a bit for. Nothing is captured.
     pub fn set(&mut self, row: usize, columns: u64, stone: Option<Color>) {
         for side in 0..2 {
@@ -108,6 +102,18 @@ impl Goban {
     /// group if that has none. Returns whether the point was empty.
     #[inline(always)]
     pub fn play(&mut self, column: usize, row: usize, color: Color) -> bool {
+        self.play_and_report(column, row, color, &mut |_, _, _| {})
+    }
+
+    /// As [`play`](Self::play). `removed` gets the colour, the row and the columns of the stones that it takes off.
+    #[inline(always)]
+    pub fn play_and_report(
+        &mut self,
+        column: usize,
+        row: usize,
+        color: Color,
+        removed: &mut impl FnMut(Color, usize, u64),
+    ) -> bool {
         let (own, enemy, point, at) = (color as usize, 1 - color as usize, 1 << column, row + 1);
         let was_empty = self.empty[word(at)] & point != 0;
         if was_empty {
@@ -124,11 +130,11 @@ impl Goban {
         }
         while pending != 0 {
             let (at, point) = neighbours[pending.trailing_zeros() as usize % 4];
-            self.remove_if_dead(enemy, at, point & self.stones[enemy][word(at)]);
+            self.remove_if_dead(enemy, at, point & self.stones[enemy][word(at)], removed);
             pending &= pending - 1;
         }
         if point & self.beside_empty(at) == 0 {
-            self.remove_if_dead(own, at, point);
+            self.remove_if_dead(own, at, point, removed);
         }
         was_empty
     }
@@ -150,7 +156,7 @@ impl Goban {
     }
 
     /// Finds the group of `seed` by flood fill, and removes it unless it has a liberty.
-    fn remove_if_dead(&mut self, side: usize, start: usize, seed: u64) {
+    fn remove_if_dead(&mut self, side: usize, start: usize, seed: u64, removed: &mut impl FnMut(Color, usize, u64)) {
         self.group[word(start)] = seed;
         // A bit for each row that has yet to be looked at, and for each that has been.
         let (mut pending, mut touched) = (1u64 << start, 0u64);
@@ -173,6 +179,7 @@ impl Goban {
             if dead {
                 self.toggle(side, at, row);
                 self.counts[side] -= row.count_ones() as u16;
+                removed([Color::Black, Color::White][side], at.wrapping_sub(1), row);
             }
         }
     }

@@ -200,11 +200,13 @@ impl Kinds {
     }
 
     /// Fails if the conditions need games and no input had any. Returns a warning if only some had none.
-    pub fn check(&self, filter: &Filter) -> Result<Option<Error>> {
+    ///
+    /// Of a split that has none, the others may.
+    pub fn check(&self, filter: &Filter, is_split: bool) -> Result<Option<Error>> {
         let lacking = self.bare_boards.as_ref().filter(|_| filter.has(Condition::needs_game)).map(|file| {
             Error::usage("its boards are from no game, so none of them meets a condition on a game or move")
                 .in_file(file)
         });
-        if self.has_games { Ok(lacking) } else { lacking.map_or(Ok(None), Err) }
+        if self.has_games || is_split { Ok(lacking) } else { lacking.map_or(Ok(None), Err) }
     }
 }

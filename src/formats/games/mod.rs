@@ -10,6 +10,7 @@ mod playing;
 mod position;
 mod reader;
 mod replay;
+mod screen;
 mod search;
 mod single;
 mod writer;

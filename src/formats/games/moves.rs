@@ -40,19 +40,6 @@ pub(super) enum Event {
     Before(Step),
 }
 
-impl Event {
-    /// The event of a code, unless that stands for something before the move.
-    #[inline(always)]
-    pub fn of_move(code: u8) -> Option<Event> {
-        match code {
-            ..=MAX_CAPTURES => Some(Event::Captures(code)),
-            PASS => Some(Event::Pass),
-            SWITCH => Some(Event::Switch),
-            _ => None,
-        }
-    }
-}
-
 /// The bits that a column and a row take.
 pub(super) fn coordinate_bits(size: Size) -> [usize; 2] {
     [size.width(), size.height()].map(|side| side.next_power_of_two().max(2).ilog2() as usize)
@@ -88,20 +75,28 @@ impl StoredMoves<'_> {
             if at > limit {
                 return (limit < self.moves).then_some(());
             }
-            let event = match code {
-                ADD_BLACK | ADD_WHITE | CLEAR => {
-                    let stone = [Some(Color::Black), Some(Color::White), None][usize::from(code - ADD_BLACK)];
-                    let (first, last) = (*events.next()?, *events.next()?);
-                    let is_sound = self.is_on_board(last) && first.iter().all(|&at| usize::from(at) < Size::MAX_SIDE);
-                    Event::Before(is_sound.then_some(Step::Setup(stone, first, last))?)
-                }
-                BLACK_TO_MOVE => Event::Before(Step::Turn(Color::Black)),
-                WHITE_TO_MOVE => Event::Before(Step::Turn(Color::White)),
-                _ => Event::of_move(code)?,
-            };
-            visit(at, event)?;
+            visit(at, self.read_event(code, &mut events)?)?;
         }
         Some(())
+    }
+
+    /// Returns the event of a code. It takes the corners of setup from the `later` events.
+    #[inline(always)]
+    pub fn read_event(&self, code: u8, later: &mut std::slice::Iter<[u8; 2]>) -> Option<Event> {
+        Some(match code {
+            ..=MAX_CAPTURES => Event::Captures(code),
+            PASS => Event::Pass,
+            SWITCH => Event::Switch,
+            ADD_BLACK | ADD_WHITE | CLEAR => {
+                let stone = [Some(Color::Black), Some(Color::White), None][usize::from(code - ADD_BLACK)];
+                let (first, last) = (*later.next()?, *later.next()?);
+                let is_sound = self.is_on_board(last) && first.iter().all(|&at| usize::from(at) < Size::MAX_SIDE);
+                Event::Before(is_sound.then_some(Step::Setup(stone, first, last))?)
+            }
+            BLACK_TO_MOVE => Event::Before(Step::Turn(Color::Black)),
+            WHITE_TO_MOVE => Event::Before(Step::Turn(Color::White)),
+            _ => return None,
+        })
     }
 
     fn is_on_board(&self, [column, row]: Coordinates) -> bool {

@@ -2,109 +2,57 @@
 
 use std::ops::Range;
 
-use super::moves::{Event, MAX_CAPTURES, StoredMoves};
+use super::moves::{Event, PASS, StoredMoves};
+use super::screen::{Finding, Screen};
 use crate::board::Color;
-use crate::patterns::{Continuation, Counters, Fit, Hit, LANES, Search, Tracker};
+use crate::patterns::{Continuation, Fit, Hit, Search, Tracker};
 use crate::record::{Coordinates, Step};
 
 impl StoredMoves<'_> {
     /// Returns the first of the `wanted` positions that matches, or `None` if the game contradicts itself.
     #[inline(always)]
     pub fn search(&self, search: &Search, wanted: Range<u64>) -> Option<Option<Hit>> {
-        let may_match = match search.counters(self.size) {
-            Some(counters) => match counters.vectors {
-                1 => self.may_match::<1>(counters),
-                2 => self.may_match::<2>(counters),
-                4 => self.may_match::<4>(counters),
-                _ => self.may_match::<8>(counters),
-            },
-            None => true,
+        let Some(last) = wanted.clone().next_back().map(|last| last as usize) else { return Some(None) };
+        let (counters, mut walk) = (search.counters(self.size), None);
+        let mut screen = Screen::new(self, wanted.start as usize, last);
+        let hit = |played: usize, fit| {
+            Some(Some(Hit { played: played as u64, fit, continuation: self.continuation(search, fit, played) }))
         };
-        if !may_match || wanted.is_empty() || !search.has_room_on(self.size) {
-            return Some(None);
-        }
-        let mut walk = Walk {
-            point: self.point_reader(),
-            tracker: Tracker::new(search, self.size),
-            played: 0,
-            to_move: Color::Black,
-            wanted,
-            fit: None,
-        };
-        let last = (walk.wanted.end - 1) as usize;
-        let ended = self.for_each_event(
-            last,
-            #[inline(always)]
-            |at, event| {
-                walk.play_to(at)?;
-                walk.apply(event, last)
-            },
-        );
-        let is_sound = ended.is_some() && walk.play_to(last).is_some() && walk.test().is_some();
-        match walk.fit {
-            Some(fit) => Some(Some(Hit {
-                played: walk.played as u64,
-                fit,
-                continuation: self.continuation(search, fit, walk.played),
-            })),
-            None => is_sound.then_some(None),
-        }
-    }
-
-    /// Follows a lower bound of each counter, which needs no board: a capture of `k` stones is taken to help each
-    /// placement within `k` steps by `k` points. Most games so are ruled out at a few instructions a move.
-    #[inline(always)]
-    fn may_match<const VECTORS: usize>(&self, counters: &Counters) -> bool {
-        let (changes, distances) =
-            (counters.changes.as_chunks::<VECTORS>().0, counters.distances.as_chunks::<VECTORS>().0);
-        // Each is one less than its counter, so that a sign bit shows a candidate.
-        let mut bounds = counters.start::<VECTORS>(counters.stones.min(100) as i8 - 1);
-        let (index, mut signs) = (self.point_index_reader(), bounds[0]);
-        let mut captures_left: usize =
-            self.events.iter().map(|&[_, code]| if code <= MAX_CAPTURES { code.into() } else { 0 }).sum();
-        let (mut played, mut side, mut events, mut at) = (0, 0, self.events.iter(), 0);
+        // The board is played only as far as the screen cannot rule a match out. It then goes on from exact counters.
         loop {
-            let event = events.next();
-            at = event.map_or(self.moves, |&[distance, _]| at + usize::from(distance));
-            if at > self.moves {
-                return true;
-            }
-            while played < at {
-                let change = &changes[2 * index(played) + side];
-                for vector in 0..VECTORS {
-                    for lane in 0..LANES {
-                        bounds[vector][lane] = bounds[vector][lane].saturating_add(change[vector][lane]);
-                        signs[lane] |= bounds[vector][lane];
-                    }
-                }
-                (played, side) = (played + 1, side ^ 1);
-            }
-            // More stones are in the way than the rest of the game captures.
-            let hopeless = (counters.stones + captures_left).min(i8::MAX as usize) as i8;
-            let (mut any_sign, mut any_hope) = (0, false);
-            for lane in 0..LANES {
-                any_sign |= signs[lane];
-                any_hope |= bounds.iter().fold(false, |any, bounds| any | (bounds[lane] < hopeless));
-            }
-            match event.map(|&[_, code]| Event::of_move(code)) {
-                _ if any_sign < 0 => return true,
-                None => return false,
-                Some(None) => return true,
-                _ if !any_hope && hopeless < i8::MAX => return false,
-                Some(Some(Event::Captures(0))) => {}
-                _ if at == self.moves => return true,
-                Some(Some(Event::Captures(stones))) => {
-                    captures_left -= usize::from(stones);
-                    let (stones, distances) = (stones.min(i8::MAX as u8 - 1) as i8, &distances[index(at)]);
-                    for vector in 0..VECTORS {
-                        for lane in 0..LANES {
-                            let help = if distances[vector][lane] <= stones { stones } else { 0 };
-                            bounds[vector][lane] = bounds[vector][lane].saturating_sub(help);
-                        }
-                    }
-                }
-                Some(Some(Event::Pass)) => (played, side) = (played + 1, side ^ 1),
-                Some(Some(_)) => side ^= 1,
+            let exact = walk.as_ref().map(|walk: &Walk<_>| (walk.tracker.counters(), walk.to_move));
+            let finding = match counters {
+                Some(counters) if counters.vectors == 1 => screen.advance::<1>(counters, exact),
+                Some(counters) if counters.vectors == 4 => screen.advance::<4>(counters, exact),
+                Some(counters) if counters.vectors == 7 => screen.advance::<7>(counters, exact),
+                Some(counters) => screen.advance::<8>(counters, exact),
+                None if search.has_room_on(self.size) => Finding::DoubtUpTo(last),
+                None => Finding::NoMatch,
+            };
+            let limit = match finding {
+                Finding::NoMatch => return Some(None),
+                Finding::Match(played, fit) => return hit(played, fit),
+                Finding::DoubtUpTo(limit) => limit.min(last),
+            };
+            let walk = match &mut walk {
+                Some(walk) => walk,
+                None => walk.insert(Walk {
+                    line: self,
+                    point: self.point_reader(),
+                    events: self.events.iter(),
+                    last_event: 0,
+                    tracker: Tracker::new(search, self.size),
+                    played: 0,
+                    to_move: Color::Black,
+                    first_wanted: wanted.start as usize,
+                    fit: None,
+                }),
+            };
+            let is_sound = walk.run_to(limit).is_some();
+            if let Some(fit) = walk.fit {
+                return hit(walk.played, fit);
+            } else if !is_sound || limit == last {
+                return is_sound.then_some(None);
             }
         }
     }
@@ -128,59 +76,67 @@ impl StoredMoves<'_> {
     }
 }
 
-/// Its steps return `None` once there is a fit, or at a contradiction.
+/// Plays the game on a board. Its steps return `None` once there is a fit, or at a contradiction.
 struct Walk<'a, P> {
+    line: &'a StoredMoves<'a>,
     point: P,
+    events: std::slice::Iter<'a, [u8; 2]>,
+    /// The moves before the last event that was taken from those.
+    last_event: usize,
     tracker: Tracker<'a>,
     played: usize,
     to_move: Color,
-    wanted: Range<u64>,
+    first_wanted: usize,
     fit: Option<Fit>,
 }
 
 impl<P: Fn(usize) -> Coordinates> Walk<'_, P> {
+    /// Tests each position up to that after `limit` moves.
+    #[inline(always)]
+    fn run_to(&mut self, limit: usize) -> Option<()> {
+        loop {
+            let next =
+                self.events.as_slice().first().map(|&[distance, code]| (self.last_event + usize::from(distance), code));
+            // Of the events at the limit, those of its move must wait.
+            let next = next.filter(|&(at, code)| at < limit || at == limit && code > PASS);
+            let at = next.map_or(limit, |(at, _)| at);
+            while self.played < at {
+                self.test()?;
+                self.tracker.place((self.point)(self.played), self.to_move)?;
+                self.end_move();
+            }
+            let Some((_, code)) = next else { return self.test() };
+            (self.last_event, _) = (at, self.events.next());
+            match self.line.read_event(code, &mut self.events).filter(|_| self.played == at)? {
+                Event::Before(Step::Setup(stone, first, last)) => {
+                    (at == 0).then(|| self.tracker.set_up(stone, first, last))?
+                }
+                Event::Before(_) | Event::Captures(0) => {}
+                Event::Switch => self.to_move = self.to_move.opposite(),
+                Event::Pass => {
+                    self.test()?;
+                    self.end_move();
+                }
+                Event::Captures(_) => {
+                    let point = (self.point)(at);
+                    self.test()?;
+                    self.tracker.is_empty(point).then_some(())?;
+                    self.tracker.play(point, self.to_move);
+                    self.end_move();
+                }
+            }
+        }
+    }
+
     /// Tests the position before the next move. A regular game has all its setup by then.
     #[inline(always)]
     fn test(&mut self) -> Option<()> {
-        self.fit = self.tracker.fit(self.played as u64 >= self.wanted.start);
+        self.fit = self.tracker.fit(self.played >= self.first_wanted);
         self.fit.is_none().then_some(())
     }
 
     #[inline(always)]
     fn end_move(&mut self) {
         (self.played, self.to_move) = (self.played + 1, self.to_move.opposite());
-    }
-
-    #[inline(always)]
-    fn play_to(&mut self, at: usize) -> Option<()> {
-        while self.played < at {
-            self.test()?;
-            self.tracker.place((self.point)(self.played), self.to_move)?;
-            self.end_move();
-        }
-        (self.played == at).then_some(())
-    }
-
-    #[inline(always)]
-    fn apply(&mut self, event: Event, last: usize) -> Option<()> {
-        match event {
-            Event::Before(Step::Setup(stone, first, corner)) => {
-                (self.played == 0).then(|| self.tracker.set_up(stone, first, corner))?
-            }
-            Event::Before(_) | Event::Captures(0) => {}
-            _ if self.played == last => {}
-            Event::Switch => self.to_move = self.to_move.opposite(),
-            Event::Pass => {
-                self.test()?;
-                self.end_move();
-            }
-            Event::Captures(_) => {
-                let point = (self.point)(self.played);
-                self.test()?;
-                self.tracker.is_empty(point).then(|| self.tracker.play(point, self.to_move))?;
-                self.end_move();
-            }
-        }
-        Some(())
     }
 }

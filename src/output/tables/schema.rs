@@ -9,6 +9,7 @@ use crate::error::{Error, Result};
 pub struct Schema {
     pub(crate) fields: Vec<(&'static str, ColumnType)>,
     /// What the stones of a column of boards are.
+    #[cfg_attr(not(feature = "parquet"), expect(dead_code))]
     pub(crate) sides: Sides,
 }
 
@@ -27,6 +28,7 @@ impl Schema {
     }
 
     /// Whether a reader must be told that the table's boards hold mover and opponent stones.
+    #[cfg(feature = "parquet")]
     pub(crate) fn has_boards_of_movers(&self) -> bool {
         self.sides == Sides::Movers && self.fields.iter().any(|&(_, kind)| kind == ColumnType::Board)
     }

@@ -29,7 +29,7 @@ _MAPS = ("policy", "ownership")
 class Evaluations(Columns):
     """Columns with an element for each board, as keys and as attributes.
 
-    `pandas.DataFrame`, `polars.DataFrame` and DuckDB take it.
+    `polars.DataFrame` and DuckDB take it, and without `policy`, `ownership` and `board` so does `pandas.DataFrame`.
     """
 
     __module__ = "stonecount"

@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterable, Iterator, Mapping, MutableMapping
+import sys
+from collections.abc import ItemsView, Iterable, Iterator, KeysView, Mapping, ValuesView
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
-from numpy.typing import DTypeLike, NDArray
+from numpy.typing import NDArray
 
 from . import _native
 from ._errors import UsageError
@@ -35,10 +36,11 @@ def missing_sides(names: list[str] | None) -> list[str]:
     return [side for side in ("height", "width") if names and "board" in names and side not in names]
 
 
-class Columns(MutableMapping[str, NDArray[Any]]):
+class Columns:
     """A table whose columns are both keys and attributes.
 
-    It is no dict, because Polars would then read the NaN and -1 of its arrays, and not the nulls of its Arrow stream.
+    It has a dict's methods, but is neither a dict nor a `Mapping`. Polars would read the NaN and -1 of their arrays, and
+    not the nulls of the Arrow stream.
     """
 
     def __init__(self, columns: Mapping[str, NDArray[Any]] | Iterable[tuple[str, NDArray[Any]]] = ()) -> None:
@@ -62,6 +64,30 @@ class Columns(MutableMapping[str, NDArray[Any]]):
         for name in hidden:
             del result[name]
         return result
+
+    @property  # type: ignore[misc]
+    def __class__(self) -> type:
+        """`pandas.DataFrame` takes named columns only from types that Polars would take too, so to pandas this is a dict."""
+        return dict if sys._getframe(1).f_globals.get("__name__", "").startswith("pandas.") else type(self)
+
+    def keys(self) -> KeysView[str]:
+        return self._arrays.keys()
+
+    def values(self) -> ValuesView[NDArray[Any]]:
+        return self._arrays.values()
+
+    def items(self) -> ItemsView[str, NDArray[Any]]:
+        return self._arrays.items()
+
+    def get(self, name: str, default: Any = None) -> Any:
+        return self._arrays.get(name, default)
+
+    def pop(self, name: str, *default: Any) -> Any:
+        return self._arrays.pop(name, *default)
+
+    def update(self, columns: Mapping[str, NDArray[Any]] | None = None, /, **more: NDArray[Any]) -> None:
+        for name, values in dict(columns or {}, **more).items():
+            self[name] = values
 
     def __getitem__(self, name: str) -> NDArray[Any]:
         return self._arrays[name]
@@ -91,15 +117,6 @@ class Columns(MutableMapping[str, NDArray[Any]]):
     def __repr__(self) -> str:
         return f"{type(self).__name__}({self._arrays!r})"
 
-    def __array__(self, dtype: DTypeLike | None = None, copy: bool | None = None) -> NDArray[Any]:
-        """A structured array with a field for each column, which is what `pandas.DataFrame` reads."""
-        arrays = {name: np.asarray(values) for name, values in self.items()}
-        fields = {name: values if values.ndim == 1 else _objects(values) for name, values in arrays.items()}
-        rows = np.empty(len(next(iter(fields.values()), ())), [(name, it.dtype) for name, it in fields.items()])
-        for name, values in fields.items():
-            rows[name] = values
-        return rows if dtype is None else rows.astype(dtype)
-
     def __arrow_c_stream__(self, requested_schema: object = None) -> object:
         """The columns with nulls for unknown values, for Polars, DuckDB and PyArrow."""
         columns = [(name, *self._with_nulls(name, np.asarray(values))) for name, values in self.items()]
@@ -128,10 +145,6 @@ class Columns(MutableMapping[str, NDArray[Any]]):
         return values.tolist(), nulls
 
 
-def _objects(rows: Any) -> NDArray[np.object_]:
-    return np.fromiter(rows, object, len(rows))
-
-
 def _shaped(cells: NDArray[np.int8], heights: NDArray[Any], widths: NDArray[Any]) -> NDArray[Any]:
     """Boards of one size as N x H x W, and others as an array of objects. A skipped game has None."""
     if not len(heights):
@@ -140,4 +153,5 @@ def _shaped(cells: NDArray[np.int8], heights: NDArray[Any], widths: NDArray[Any]
         return cells.reshape(len(heights), heights[0], widths[0])
     sides = np.nan_to_num([heights, widths]).astype(np.int64).T
     flat = np.split(cells, np.cumsum(sides.prod(1))[:-1])
-    return _objects([board.reshape(shape) if board.size else None for board, shape in zip(flat, sides, strict=True)])
+    boards = (board.reshape(shape) if board.size else None for board, shape in zip(flat, sides, strict=True))
+    return np.fromiter(boards, object, len(flat))

@@ -12,8 +12,8 @@ from typing import TYPE_CHECKING, Any
 
 import dask
 import dask.dataframe as dd
-import pandas as pd
 import numpy as np
+import pandas as pd
 import pyarrow as pa
 from numpy.typing import NDArray
 
