@@ -73,10 +73,10 @@ pub(crate) fn stones(plane: &[u8]) -> impl Iterator<Item = usize> {
     })
 }
 
-/// The bits of one row. `plane` must go on for eight bytes from the row's first.
+/// The bits of one row.
 pub(crate) fn row(plane: &[u8], width: usize, row: usize) -> u64 {
     let start = row * width;
-    let word = u64::from_le_bytes(std::array::from_fn(|index| plane[start / 8 + index]));
+    let word = u64::from_le_bytes(std::array::from_fn(|index| plane.get(start / 8 + index).copied().unwrap_or(0)));
     word >> (start % 8) & ((1 << width) - 1)
 }
 

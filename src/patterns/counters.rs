@@ -9,15 +9,26 @@ use super::variant::Variant;
 use crate::board::{Color, Size};
 
 /// The counters in one vector.
-pub(crate) const LANES: usize = 32;
+const LANES: usize = 32;
 pub(super) const MAX_VECTORS: usize = 8;
-pub(crate) type Lanes = [i8; LANES];
+
+/// The alignment keeps each load within one cache line.
+#[derive(Clone, Copy, Debug)]
+#[repr(align(32))]
+pub(crate) struct Lanes([i8; LANES]);
+
+impl Lanes {
+    #[inline(always)]
+    pub const fn all(value: i8) -> Lanes {
+        Lanes([value; LANES])
+    }
+}
 
 /// Taking copies, which nothing else can change, is what lets the compiler make this one instruction.
 #[inline(always)]
 pub(crate) fn each_lane(mut one: Lanes, other: Lanes, operation: impl Fn(i8, i8) -> i8) -> Lanes {
     for lane in 0..LANES {
-        one[lane] = operation(one[lane], other[lane]);
+        one.0[lane] = operation(one.0[lane], other.0[lane]);
     }
     one
 }
@@ -25,7 +36,7 @@ pub(crate) fn each_lane(mut one: Lanes, other: Lanes, operation: impl Fn(i8, i8)
 #[inline(always)]
 pub(crate) fn any_lane(lanes: Lanes, is_sought: impl Fn(i8) -> bool) -> bool {
     let mut any = false;
-    for lane in lanes {
+    for lane in lanes.0 {
         any |= is_sought(lane);
     }
     any
@@ -33,7 +44,7 @@ pub(crate) fn any_lane(lanes: Lanes, is_sought: impl Fn(i8) -> bool) -> bool {
 
 #[derive(Debug)]
 pub(crate) struct Counters {
-    pub placements: Vec<Fit>,
+    placements: Vec<Fit>,
     /// 1, 4, 7 or 8. Most patterns along a side of 19x19 take 7.
     pub vectors: usize,
     /// Each counter on an empty board.
@@ -59,16 +70,16 @@ impl Counters {
         // These are the steps of the points in a `.games` file, which so index the tables as they are stored.
         let [row_step, rows] = [size.width(), size.height()].map(|side| side.next_power_of_two().max(2));
         let stones = variants[0].points().filter(|(_, allowed)| !allowed.has(None)).count();
-        // A large pattern is soon out of reach anyway, which heavy stones would hide.
-        let weight = if variants[0].points().count() > 100 { 1 } else { (96 / stones.max(1)).clamp(1, 16) };
-        let mut changes = vec![[0; LANES]; 2 * row_step * rows * vectors];
-        let mut distances = vec![[i8::MAX; LANES]; row_step * rows * vectors];
+        // Heavier stones leave fewer doubts, but hide that a placement is out of reach, as a large one soon is.
+        let weight = if variants[0].points().count() > 100 { 1 } else { (96 / stones.max(1)).clamp(1, 3) };
+        let mut changes = vec![Lanes::all(0); 2 * row_step * rows * vectors];
+        let mut distances = vec![Lanes::all(i8::MAX); row_step * rows * vectors];
         for (lane, fit) in placements.iter().enumerate() {
             let (variant, [left, top]) = (&variants[usize::from(fit.variant)], fit.place());
             for ([column, row], allowed) in variant.points() {
                 for color in [Color::Black, Color::White] {
                     let index = (2 * ((top + row) * row_step + left + column) + color as usize) * vectors;
-                    changes[index + lane / LANES][lane % LANES] = if allowed.has(None) {
+                    changes[index + lane / LANES].0[lane % LANES] = if allowed.has(None) {
                         i8::from(!allowed.has(Some(color)))
                     } else {
                         -(weight as i8) * i8::from(allowed.has(Some(color)))
@@ -79,22 +90,33 @@ impl Counters {
                 |at: usize, first: usize, len: usize| first.saturating_sub(at) + at.saturating_sub(first + len - 1);
             for (column, row) in (0..size.height()).flat_map(|row| (0..size.width()).map(move |column| (column, row))) {
                 let distance = steps(column, left, variant.sides[0]) + steps(row, top, variant.sides[1]);
-                distances[(row * row_step + column) * vectors + lane / LANES][lane % LANES] = distance.max(1) as i8;
+                distances[(row * row_step + column) * vectors + lane / LANES].0[lane % LANES] = distance.max(1) as i8;
             }
         }
-        let mut unused = [[1; LANES]; MAX_VECTORS];
-        unused.as_flattened_mut()[..placements.len()].fill(0);
+        let unused = std::array::from_fn(|vector| {
+            Lanes(std::array::from_fn(|lane| i8::from(vector * LANES + lane >= placements.len())))
+        });
         Some(Counters { unused, placements, vectors, on_empty_board: stones * weight, changes, distances, row_step })
     }
 
     /// The counters of an empty board, where each placement has `start`. Unused ones are never 0.
     #[inline(always)]
     pub fn start<const VECTORS: usize>(&self, start: i8) -> [Lanes; VECTORS] {
-        let mut counters = [[0; LANES]; VECTORS];
+        let mut counters = [Lanes::all(0); VECTORS];
         for (counters, &unused) in counters.iter_mut().zip(&self.unused) {
-            *counters = each_lane([start; LANES], unused, |start, unused| if unused != 0 { i8::MAX } else { start });
+            *counters = each_lane(Lanes::all(start), unused, |start, unused| if unused != 0 { i8::MAX } else { start });
         }
         counters
+    }
+
+    /// The placements whose counters are sought, the least first.
+    pub fn placements_where<'a>(
+        &'a self,
+        counters: &'a [Lanes],
+        is_sought: impl Fn(i8) -> bool + 'a,
+    ) -> impl Iterator<Item = Fit> + 'a {
+        let counters = counters.iter().flat_map(|lanes| &lanes.0);
+        self.placements.iter().zip(counters).filter(move |&(_, &counter)| is_sought(counter)).map(|(&fit, _)| fit)
     }
 
     #[inline(always)]

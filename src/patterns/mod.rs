@@ -13,7 +13,7 @@ mod tracker;
 mod variant;
 mod windows;
 
-pub(crate) use counters::{Counters, LANES, Lanes, any_lane, each_lane};
+pub(crate) use counters::{Counters, Lanes, any_lane, each_lane};
 pub(crate) use hit::{Continuation, Fit, Hit};
 pub use pattern::Pattern;
 pub(crate) use pattern::{Allowed, Edges};

@@ -131,24 +131,14 @@ impl<'a> Tracker<'a> {
     #[inline(always)]
     fn test_around(&mut self, point: [usize; 2], is_added: bool) {
         let Tracker { search, size, goban, method, completed, follows_test, .. } = self;
-        let mut test = |variant: usize, place: [usize; 2]| {
+        let test = |variant: usize, place: [usize; 2]| {
             if search.fits(variant, *size, stones(goban), place) {
                 *completed =
                     Some(completed.map_or(Fit::new(variant, place), |other| other.min(Fit::new(variant, place))));
             }
         };
         match method {
-            Method::Counters(table, counters) => {
-                let mut has_zero = false;
-                for &counters in &counters[..table.vectors] {
-                    has_zero |= any_lane(counters, |counter| counter == 0);
-                }
-                if has_zero {
-                    let candidates =
-                        table.placements.iter().zip(counters.as_flattened()).filter(|&(_, &counter)| counter == 0);
-                    candidates.for_each(|(fit, _)| test(fit.variant.into(), fit.place()));
-                }
-            }
+            Method::Counters(..) => {}
             Method::Windows(windows, coded) => windows[usize::from(!is_added)].candidates(coded, point, test),
             Method::Plain => *follows_test = false,
         }
@@ -157,7 +147,16 @@ impl<'a> Tracker<'a> {
     /// Returns how the pattern fits the position, if that `is_wanted`. It must be called after each move, passes too.
     #[inline(always)]
     pub fn fit(&mut self, is_wanted: bool) -> Option<Fit> {
-        if self.follows_test && self.completed.is_none() {
+        if let Method::Counters(table, counters) = &self.method {
+            let counters = &counters[..table.vectors];
+            let least = |least, &lanes| each_lane(least, lanes, |one, other| (one as u8).min(other as u8) as i8);
+            if !is_wanted || !any_lane(counters.iter().fold(Lanes::all(1), least), |counter| counter == 0) {
+                return None;
+            }
+            // A counter may have wrapped around.
+            let fits = |fit: &Fit| self.search.fits(fit.variant.into(), self.size, stones(&self.goban), fit.place());
+            return table.placements_where(counters, |counter| counter == 0).find(fits);
+        } else if self.follows_test && self.completed.is_none() {
             return None;
         }
         let (completed, follows_test) = (self.completed.take(), std::mem::replace(&mut self.follows_test, is_wanted));

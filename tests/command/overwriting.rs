@@ -120,7 +120,9 @@ fn no_table_or_plot_replaces_games_that_are_no_input() {
             !is_folder(output) && (&*leaf.name, output.get_id().as_str()) != ("stonecount convert", "output")
         };
         for output in leaf.paths().0.into_iter().filter(is_table) {
-            for name in ["a.sgf", ".hidden", "b.games"] {
+            // By these endings, `find` saves games as a conversion does.
+            let names = [".hidden", "a.sgf", "b.games"];
+            for name in names.into_iter().take(if leaf.name == "stonecount find" { 1 } else { 3 }) {
                 refusal(&scratch, &(leaf.line(&[(output, name)]) + " < other.sgf"), "overwrite").unwrap();
                 lines += 1;
             }

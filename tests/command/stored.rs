@@ -48,6 +48,18 @@ fn split_summaries_of_version_1_merge() {
 }
 
 #[test]
+fn split_summaries_of_questions_and_searches_merge() {
+    let (scratch, games) = (Scratch::with("pattern", "X .\n. ."), fixture("v1.games"));
+    let count = format!("stonecount {games:?} --positions all --where 'move>1' --summary --by move --heatmap a.npy");
+    let merge = format!("stonecount merge {:?} --heatmap b.npy", fixture("v1-groups.jsonl"));
+    assert_eq!(scratch.ok(&format!("{merge} -q --format csv")), scratch.ok(&format!("{count} -q --format csv")));
+    scratch.ok("cmp a.npy b.npy");
+    let found = scratch.json(&format!("stonecount merge {:?}", fixture("v1-continuations.jsonl")));
+    assert_eq!(found, scratch.json(&format!("stonecount find -q pattern {games:?} --summary --format json")));
+    assert!(found["games"].as_u64() > Some(1));
+}
+
+#[test]
 fn games_version_1_opens_whole() {
     let (scratch, games) = (Scratch::new(), fixture("v1.games"));
     for (command, expected) in [("--positions all --format csv", "v1-positions.csv"), ("info --games", "v1-games.csv")]

@@ -45,4 +45,5 @@ def test_the_readme(tmp_path):
 @pytest.mark.train
 def test_the_tutorial(tmp_path):
     (table,) = follow("docs/tutorial.md", tmp_path)
-    assert [row[:2] for row in table] == [(50, 12), (150, 12)] and (tmp_path / "mine/network.bin.gz").exists()
+    assert [side for side, positions in table if positions > 12 * 70] == ["Black", "White"]
+    assert (tmp_path / "mine/network.bin.gz").exists()

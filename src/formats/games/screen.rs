@@ -5,7 +5,7 @@
 
 use super::moves::{MAX_CAPTURES, PASS, StoredMoves, coordinate_bits};
 use crate::board::Color;
-use crate::patterns::{Counters, Fit, LANES, Lanes, any_lane, each_lane};
+use crate::patterns::{Counters, Fit, Lanes, any_lane, each_lane};
 
 /// Moves are screened in rounds without a branch. The captures of a round are taken off at its start.
 const ROUND_MOVES: usize = 16;
@@ -38,6 +38,11 @@ impl<'a> Screen<'a> {
         Screen { line, first_wanted, last_wanted, played: 0, events: line.events.iter(), last_event: 0 }
     }
 
+    /// No wanted position before so many moves matches.
+    pub fn cleared(&self) -> usize {
+        self.played.saturating_sub(ROUND_MOVES)
+    }
+
     /// Screens the further moves. After a doubt it goes on from the `exact` counters and side to move.
     #[inline(always)]
     pub fn advance<const VECTORS: usize>(&mut self, counters: &Counters, exact: Option<(&[Lanes], Color)>) -> Finding {
@@ -51,7 +56,7 @@ impl<'a> Screen<'a> {
         // Each bound is one less than its counter, so that a sign shows a doubt.
         let mut bounds = counters.start::<VECTORS>(counters.on_empty_board.min(MAX_STEP) as i8 - 1);
         for (bounds, &exact) in bounds.iter_mut().zip(exact.map_or(&[][..], |(counters, _)| counters)) {
-            *bounds = each_lane(exact, [0; _], |counter, _| (counter as u8).min(i8::MAX as u8) as i8 - 1);
+            *bounds = each_lane(exact, exact, |counter, _| (counter as u8).min(i8::MAX as u8) as i8 - 1);
         }
         // Beyond this, more stones are in the way than the whole game captures.
         let captures: usize =
@@ -60,7 +65,7 @@ impl<'a> Screen<'a> {
         let (bits, side) =
             (coordinate_bits(line.size).iter().sum::<usize>(), exact.map_or(0, |(_, to_move)| to_move as usize));
         // A bound is exact until a capture comes near its placement.
-        let mut loosened = [[i8::from(exact.is_some() || counters.on_empty_board > MAX_STEP); LANES]; VECTORS];
+        let mut loosened = [Lanes::all(i8::from(exact.is_some() || counters.on_empty_board > MAX_STEP)); VECTORS];
         while self.played < self.last_wanted {
             let (first, end) = (self.played, self.played + ROUND_MOVES);
             while let Some(&[distance, code]) = self.events.as_slice().first()
@@ -82,7 +87,7 @@ impl<'a> Screen<'a> {
                 };
                 let distances = &distances[index(self.last_event)];
                 for vector in 0..VECTORS {
-                    let help = each_lane([stones + 1; _], distances[vector], |reach, distance| {
+                    let help = each_lane(Lanes::all(stones + 1), distances[vector], |reach, distance| {
                         (reach as u8).saturating_sub(distance as u8) as i8
                     });
                     bounds[vector] = each_lane(bounds[vector], help, i8::saturating_sub);
@@ -95,14 +100,14 @@ impl<'a> Screen<'a> {
                 padded[..rest.len()].copy_from_slice(rest);
                 &padded
             });
-            let (at_start, mut signs) = (bounds, [0; LANES]);
+            let (at_start, mut signs) = (bounds, Lanes::all(0));
             for four in 0..ROUND_MOVES / 4 {
                 let word = bytes[(four * bits / 2).min(ROUND_BYTES - 8)..]
                     .first_chunk()
                     .map_or(0, |&word| u64::from_le_bytes(word));
                 for one in 0..4 {
-                    let change =
-                        &changes[(2 * (word >> (one * bits)) as usize + (side ^ one & 1)) & (changes.len() - 1)];
+                    let index = ((word >> (one * bits)) as usize) << 1 | (side ^ one & 1);
+                    let change = &changes[index & (changes.len() - 1)];
                     for vector in 0..VECTORS {
                         bounds[vector] = each_lane(bounds[vector], change[vector], i8::saturating_add);
                         signs = each_lane(signs, bounds[vector], |signs, bound| signs | bound);
@@ -131,7 +136,7 @@ impl<'a> Screen<'a> {
         let (changes, index) = (counters.changes.as_chunks::<VECTORS>().0, self.line.point_index_reader());
         for played in self.played - ROUND_MOVES..self.played.min(self.last_wanted) {
             let (change, mut signs, mut loose_signs) =
-                (&changes[2 * index(played) + (side ^ played & 1)], [0; LANES], [0; LANES]);
+                (&changes[2 * index(played) + (side ^ played & 1)], Lanes::all(0), Lanes::all(0));
             for vector in 0..VECTORS {
                 bounds[vector] = each_lane(bounds[vector], change[vector], i8::saturating_add);
                 signs = each_lane(signs, bounds[vector], |signs, bound| signs | bound);
@@ -144,13 +149,10 @@ impl<'a> Screen<'a> {
             }
             if any_lane(signs, |signs| signs < 0) {
                 let is_match = played + 1 >= self.first_wanted && !any_lane(loose_signs, |signs| signs < 0);
-                let fit = counters
-                    .placements
-                    .iter()
-                    .zip(bounds.as_flattened())
-                    .find(|&(_, &bound)| bound < 0)
-                    .filter(|_| is_match);
-                return fit.map_or(Finding::DoubtUpTo(self.played), |(&fit, _)| Finding::Match(played + 1, fit));
+                let fit = is_match
+                    .then_some(bounds)
+                    .and_then(|bounds| counters.placements_where(&bounds, |bound| bound < 0).next());
+                return fit.map_or(Finding::DoubtUpTo(self.played), |fit| Finding::Match(played + 1, fit));
             }
         }
         Finding::NoMatch

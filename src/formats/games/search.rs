@@ -48,6 +48,7 @@ impl StoredMoves<'_> {
                     fit: None,
                 }),
             };
+            walk.first_wanted = walk.first_wanted.max(screen.cleared());
             let is_sound = walk.run_to(limit).is_some();
             if let Some(fit) = walk.fit {
                 return hit(walk.played, fit);

@@ -8,7 +8,7 @@ pub(super) enum Token<'a> {
     Close,
     Node,
     /// The name of a property as it is written, and whether a value follows it.
-    Name(&'a [u8], bool),
+    Name(&'a [u8], #[cfg_attr(not(feature = "go"), expect(dead_code, reason = "only a review reads trees"))] bool),
     /// A value of the last name, or of none if a bracket or node has come since.
     Value(Property, &'a [u8]),
 }

@@ -39,8 +39,8 @@ def missing_sides(names: list[str] | None) -> list[str]:
 class Columns:
     """A table whose columns are both keys and attributes.
 
-    It has a dict's methods, but is neither a dict nor a `Mapping`. Polars would read the NaN and -1 of their arrays, and
-    not the nulls of the Arrow stream.
+    It has a dict's methods, but is neither a dict nor a `Mapping`. Polars would read the NaN and -1 of their arrays,
+    and not the nulls of the Arrow stream.
     """
 
     def __init__(self, columns: Mapping[str, NDArray[Any]] | Iterable[tuple[str, NDArray[Any]]] = ()) -> None:
@@ -67,7 +67,7 @@ class Columns:
 
     @property  # type: ignore[misc]
     def __class__(self) -> type:
-        """`pandas.DataFrame` takes named columns only from types that Polars would take too, so to pandas this is a dict."""
+        """To pandas this is a dict, since it takes named columns only from types that Polars would take too."""
         return dict if sys._getframe(1).f_globals.get("__name__", "").startswith("pandas.") else type(self)
 
     def keys(self) -> KeysView[str]:
