@@ -100,7 +100,7 @@ impl Matches<'_> {
     }
 
     /// The columns of `stonecount find`. A split that numbers positions cannot give `case`.
-    pub(crate) fn default_columns(&self) -> &'static [MatchColumn] {
+    pub fn default_columns(&self) -> &'static [MatchColumn] {
         &MatchColumn::DEFAULT[usize::from(self.require_numbers().is_err())..]
     }
 

@@ -16,7 +16,7 @@ pub use crate::{
 
 #[cfg(feature = "go")]
 pub mod go {
-    pub use crate::go::bulk::{analyze, guess_warning, load_board};
+    pub use crate::go::bulk::{GamePlace, analyze, guess_warning, load_board};
     pub use crate::go::classic::assess::{Calibration, leads};
     pub use crate::go::classic::fit::{fit_all, fit_level};
     pub use crate::go::classic::player::ValueTerm;

@@ -2,7 +2,6 @@
 
 use crate::Scratch;
 use crate::random_games::games;
-use crate::support::shared;
 
 const CORNER: &str = "+--------\n| . . . . .\n| . . . . .\n| . . . . .\n| . . . X .\n| . . . . .\n";
 /// The 3-3 invasion at once, in another corner with swapped colours and later, two mirrored approaches, and no reply.
@@ -123,7 +122,11 @@ fn rows_and_summaries_are_the_same_over_splits() {
 #[test]
 #[cfg(feature = "archives")]
 fn the_shared_patterns_are_found_in_their_games() {
-    let (Some(folder), Some(archive)) = (shared("patterns"), shared("games/valid.tar.zst")) else { return };
+    let (Some(folder), Some(archive)) =
+        (crate::support::shared("patterns"), crate::support::shared("games/valid.tar.zst"))
+    else {
+        return;
+    };
     let (scratch, table) = (Scratch::new(), std::fs::read_to_string(folder.join("valid.tsv")).unwrap());
     scratch.ok(&format!("stonecount convert -q {archive:?} -o a.games"));
     for name in ["opening", "corner", "corner-wild", "side", "anywhere-3x3", "anywhere-3x5"] {

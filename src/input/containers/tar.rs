@@ -217,7 +217,7 @@ impl<'a> Archive<'a> {
     fn pass_end_mark(&mut self, zeros: u64) -> Result<()> {
         let records = std::mem::take(&mut self.records).saturating_add(zeros);
         self.names.clear();
-        if BLOCKING_FACTORS.iter().any(|&factor| records % factor == 0 && (2..factor + 2).contains(&zeros)) {
+        if BLOCKING_FACTORS.iter().any(|&factor| records.is_multiple_of(factor) && (2..factor + 2).contains(&zeros)) {
             return Ok(());
         }
         let (bytes, position) = (zeros * RECORD, self.position());
