@@ -6,9 +6,13 @@ const TEN: char = '十';
 const UNITS: [char; 4] = ['目', '집', '子', '点'];
 const HALVES: [char; 2] = ['半', '반'];
 
-/// Returns `text` in lower case, with full-width characters and Chinese numerals below 100 in ASCII.
+/// Returns `text` in lower case, with spaces, full-width characters and Chinese numerals below 100 in ASCII.
 pub(super) fn normalize(text: &str) -> String {
-    let narrow = |c: char| if let '！'..='～' = c { char::from((u32::from(c) - 0xFEE0) as u8) } else { c };
+    let narrow = |c: char| match c {
+        '！'..='～' => char::from((u32::from(c) - 0xFEE0) as u8),
+        _ if c.is_whitespace() => ' ',
+        _ => c,
+    };
     let digit = |c: &char| CHINESE_DIGITS.iter().position(|digit| digit == c).map(|index| index + 1);
     let (mut chars, mut normal) = (text.chars().map(narrow).peekable(), String::new());
     while let Some(c) = chars.next() {

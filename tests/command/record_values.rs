@@ -60,6 +60,7 @@ fn a_result_is_read_beside_its_komi() {
         ("KM[6.25]RE[B+2.75]", json!(["Black", 2.75, 6.25])),
         ("KM[7]RE[W+0]", json!(["Draw", null, 7.0])),
         ("KM[6.5]RE[W+0]", json!(["White", null, 6.5])),
+        ("RE[Draw\u{a0}(jigo)]", json!(["Draw", null, null])),
         ("RE[W]", json!(["White", null, null])),
         ("KM[0]RE[B+2.5]", json!(["Black", 2.5, null])),
         ("KM[0]RE[B+2]", json!(["Black", 2.0, 0.0])),
@@ -88,6 +89,7 @@ fn the_results_of_ngf_are_understood() {
         ("黒5.5目勝！ >> 白(64):黒(76)", json!(["Black", 5.5])),
         ("197手完、黒中押し勝ち", json!(["Black", null])),
         ("흑 1.5집 승", json!(["Black", 1.5])),
+        ("White\u{a0}loses\u{a0}on\u{a0}time!", json!(["Black", null])),
         ("Progressing!", json!([null, null])),
     ] {
         let record = format!("\n9\na 1D\nb 2D\nx\n0\n0\n6\n20200102\n5\n{sentence}\n1\nPMABBEFFE\n");

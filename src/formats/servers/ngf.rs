@@ -180,7 +180,8 @@ fn read_header<'a>(layout: &HeaderLayout, value: impl Fn(usize) -> &'a str, info
 
 /// Turns a sentence such as `White loses on time!` into SGF's `B+T`.
 fn short_result(sentence: &str) -> Option<String> {
-    let sentence = sentence.to_lowercase().replace("white loses", "black wins").replace("black loses", "white wins");
+    let sentence = sentence.to_lowercase().replace(char::is_whitespace, " ");
+    let sentence = sentence.replace("white loses", "black wins").replace("black loses", "white wins");
     let Some((words, _scores)) = sentence.split_once(">>") else { return Some(Outcome::parse(&sentence)?.to_sgf()) };
     // Before the scores of both sides stand the winner and the margin, in points whatever the words say.
     let winner = if ["white", "白", "백", "ขาว"].iter().any(|name| words.contains(name)) {
