@@ -182,3 +182,9 @@ mod archives {
         }
     }
 }
+
+#[test]
+fn a_stray_move_does_not_hide_a_record_before_it() {
+    let scratch = Scratch::with("a.sgf", "(;SZ[9];B[ee])\n[Data]\nCC,B1,0,0\n;W[gc]");
+    scratch.says("stonecount a.sgf", 1, &["a part of a record in PandaNet UGF"]);
+}

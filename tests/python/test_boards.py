@@ -101,7 +101,7 @@ def test_parquet_of_many_row_groups_is_read_by_each_library(tmp_path):
     # A filter uses the statistics to skip row groups.
     query = "select count(*) from read_parquet(?) where leader = 'Equal' and black > 9 and game is null"
     expected = np.sum((counts.leader == "Equal") & (counts.black > 9))
-    assert duckdb.execute(query, [str(table)]).fetchone() == (expected,)
+    assert duckdb.execute(query, [str(table)]).fetchall() == [(expected,)]
 
 
 def test_parquet_reads_back_as_the_csv(tmp_path, dump):

@@ -52,7 +52,7 @@ def test_results_arrive_with_nulls_and_types(read):
 def test_an_unknown_komi_is_not_over_seven():
     games = stonecount.games(GAMES)
     assert pl.DataFrame(games).filter(pl.col("komi") > 7).height == 1
-    assert duckdb.sql("SELECT count(*) FROM games WHERE komi > 7").fetchone() == (1,)
+    assert duckdb.sql("SELECT count(*) FROM games WHERE komi > 7").fetchall() == [(1,)]
 
 
 def test_results_stay_mappings_of_arrays_that_pandas_takes():
@@ -95,7 +95,7 @@ def test_a_scan_is_read_anew_and_passes_errors_on(tmp_path):
     text = judge_text(random_boards(100_000, 5))
     boards = stonecount.scan(text)
     for _ in range(2):
-        assert duckdb.sql("SELECT count(*) FROM boards").fetchone() == (100_000,)
+        assert duckdb.sql("SELECT count(*) FROM boards").fetchall() == [(100_000,)]
     assert pl.DataFrame(boards).height == 100_000
     assert pa.table(stonecount.scan(random_boards(3), sides="movers")).column_names[1] == "mover"
     for read in READERS.values():

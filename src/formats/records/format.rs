@@ -83,6 +83,11 @@ impl RecordFormat {
             Scanned::Other(len) if !is_in_book && !bytes[..len].trim_ascii().is_empty() => {
                 strays::pass_text(bytes, len, complete, draft)
             }
+            // The move shows that any mark before it is whole.
+            moves @ Scanned::StrayMoves(len) => match strays::pass_text(bytes, len, true, draft)? {
+                Scanned::Other(_) => Ok(moves),
+                record => Ok(record),
+            },
             scanned => Ok(scanned),
         }
     }
