@@ -59,9 +59,9 @@ impl<'a> Tracker<'a> {
     /// Plays a move that is known to capture nothing. Returns `None` if its point is not empty.
     #[inline(always)]
     pub fn place(&mut self, point @ [column, row]: Coordinates, color: Color) -> Option<()> {
-        self.goban.is_empty(column.into(), row.into()).then_some(())?;
-        self.goban.place(column.into(), row.into(), color);
-        let point = [point[0].into(), point[1].into()];
+        self.is_empty(point).then_some(())?;
+        let point = [column.into(), row.into()];
+        self.goban.place(point[0], point[1], color);
         self.toggle(point, color, true);
         self.test_around(point, true);
         Some(())
@@ -86,10 +86,8 @@ impl<'a> Tracker<'a> {
         for &(point, color) in &removed {
             self.toggle(point, color, false);
         }
-        if matches!(self.method, Method::Windows(..)) {
-            for &(point, _) in &removed {
-                self.test_around(point, false);
-            }
+        for &(point, _) in &removed {
+            self.test_around(point, false);
         }
         self.removed = removed;
         self.test_around(point, true);

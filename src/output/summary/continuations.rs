@@ -9,8 +9,9 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value, json};
 
 use crate::batch::Origin;
-use crate::board::{Color, column_label};
+use crate::board::Color;
 use crate::error::{Result, plural};
+use crate::output::tables::values::point_name;
 use crate::output::tables::{Cell, ColumnType, Schema, TableFormat, TableWriter};
 use crate::patterns::{Hit, Pattern, Search};
 use crate::record::Outcome;
@@ -129,8 +130,8 @@ impl Continuations {
         moves.filter_map(|(label, next)| Some((label, next, self.by_move.get(&next)?)))
     }
 
-    fn point_name(&self, [column, row]: [usize; 2]) -> String {
-        format!("{}{}", column_label(column), self.pattern.size.height() - row)
+    fn point_name(&self, point: [usize; 2]) -> &'static str {
+        point_name(point.map(|at| at as u8), self.pattern.size)
     }
 
     pub(crate) fn schema() -> Schema {
@@ -216,7 +217,7 @@ impl Continuations {
             );
             line([
                 label,
-                &self.point_name(point),
+                self.point_name(point),
                 side,
                 &all,
                 &at_once,
