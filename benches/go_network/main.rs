@@ -1,10 +1,12 @@
 //! Inference against KataGo, ONNX Runtime and matrix libraries. Arguments choose sections by name.
 //!
 //! `STONECOUNT_TEST_KATAGO` names the prefix of conda-forge's KataGo package, which has the networks.
+//! `STONECOUNT_TEST_TRANSFORMER` names the file of b10c384h6nbttflrs.
 
 mod katago;
 #[cfg(feature = "bench-peers")]
 mod products;
+mod transformer;
 
 use std::hint::black_box;
 use std::process::Command;
@@ -64,8 +66,27 @@ fn onnx_runtime_rate(name: &str, cores: usize) -> Option<f64> {
     String::from_utf8_lossy(&output.stdout).trim().parse().ok()
 }
 
+fn cores() -> usize {
+    std::thread::available_parallelism().map_or(1, usize::from)
+}
+
+/// The best of three runs on all cores, as each peer gets.
+fn best_rate(network: &Arc<Network>, games: &[Game]) -> f64 {
+    let one_core = || {
+        let mut evaluator = Evaluator::new(network.clone());
+        let batch = evaluator.best_batch(games[0].board().size());
+        our_rate(&mut evaluator, games, batch, 2.0)
+    };
+    let all_cores = |_| {
+        std::thread::scope(|scope| {
+            let threads: Vec<_> = (0..cores()).map(|_| scope.spawn(one_core)).collect();
+            threads.into_iter().map(|thread| thread.join().unwrap()).sum()
+        })
+    };
+    (0..3).map(all_cores).fold(0.0, f64::max)
+}
+
 fn side_by_side(katago: &KataGo, name: &str, smallest: &Arc<Network>) {
-    let cores = std::thread::available_parallelism().map_or(1, usize::from);
     let network = Arc::new(Network::load(&katago.model(name)).unwrap());
     let (games, moves) = self_play(smallest, 19);
     // Black is to move, and KataGo answers for White.
@@ -73,19 +94,7 @@ fn side_by_side(katago: &KataGo, name: &str, smallest: &Arc<Network>) {
     let (win, lead) = katago.white_win_and_lead(name, &moves[..100]);
     assert!((ours.loss - win).abs() < 0.002 && (ours.lead + lead).abs() < 0.05, "{name}: the answers differ");
 
-    let one_core = || {
-        let mut evaluator = Evaluator::new(network.clone());
-        let batch = evaluator.best_batch(Size::STANDARD);
-        our_rate(&mut evaluator, &games, batch, 2.0)
-    };
-    let all_cores = |_| {
-        std::thread::scope(|scope| {
-            let threads: Vec<_> = (0..cores).map(|_| scope.spawn(one_core)).collect();
-            threads.into_iter().map(|thread| thread.join().unwrap()).sum()
-        })
-    };
-    // Each peer also gets the best of three runs.
-    let ours = (0..3).map(all_cores).fold(0.0, f64::max);
+    let (cores, ours) = (cores(), best_rate(&network, &games));
     // About three seconds for each of KataGo's settings.
     let theirs = katago.best_rate(name, cores, (ours as usize).max(10 * cores));
     println!("\n| {name}, 19x19, {cores} cores | evaluations a second | rate / KataGo's |\n|---|---|---|");
@@ -122,6 +131,9 @@ fn main() {
     let smallest = Arc::new(Network::load(&katago.model("b6c96")).unwrap());
     if is_chosen("batches") {
         small_batches(&smallest);
+    }
+    if is_chosen("transformer") {
+        transformer::compare(&katago, &smallest);
     }
     for (name, _) in katago::MODELS.into_iter().filter(|(name, _)| is_chosen(name)) {
         side_by_side(&katago, name, &smallest);

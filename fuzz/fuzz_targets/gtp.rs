@@ -1,7 +1,7 @@
 //! Loads any SGF record and sends any GTP commands. Bytes above 127 stand for whole words, so that games get going.
 #![no_main]
 
-const WORDS: [&str; 21] = [
+const WORDS: [&str; 22] = [
     "\nplay b ",
     "\nplay w ",
     "\ngenmove b",
@@ -20,6 +20,7 @@ const WORDS: [&str; 21] = [
     "\nkgs-genmove_cleanup b",
     "\nset_position b ",
     "\nprintsgf",
+    "\nkata-time_settings fischer 1 ",
     "a",
     "b",
     "2",

@@ -9,7 +9,7 @@ use stonecount::unstable::network::{Evaluator, Features, FinalPass, Network, Ran
 
 libfuzzer_sys::fuzz_target!(|data: &[u8]| {
     let [form, low, high, removed, bytes @ ..] = data else { return };
-    let mut file = RandomNetwork { version: 8 + usize::from(form % 9), channels: 2, binary: *form >= 128 }.to_bytes();
+    let mut file = RandomNetwork { version: 8 + usize::from(form % 10), channels: 2, binary: *form >= 128 }.to_bytes();
     let start = usize::from(u16::from_le_bytes([*low, *high])) % file.len();
     file.splice(start..file.len().min(start + usize::from(*removed)), bytes.iter().copied());
     for network in [file.as_slice(), bytes].map(Network::read).into_iter().flatten() {

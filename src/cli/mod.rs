@@ -81,6 +81,15 @@ enum Command {
     #[cfg(feature = "go")]
     #[command(subcommand)]
     Go(go::Command),
+    /// Stand in for `katago gtp`, with its arguments
+    #[cfg(feature = "go")]
+    Gtp(go::stand_in::GtpArgs),
+    /// Stand in for `katago analysis`, with its arguments
+    #[cfg(feature = "go")]
+    Analysis(go::stand_in::AnalysisArgs),
+    /// Print the release of KataGo that those two stand in for, and the version
+    #[cfg(feature = "go")]
+    Version,
     /// Write random boards as text
     Gen(generate::Args),
     /// Time each kernel and thread count against only reading the file
@@ -119,6 +128,8 @@ pub fn definition() -> clap::Command {
 /// Runs the command with these arguments, its own name first, and returns the exit status.
 pub fn main(args: impl IntoIterator<Item = OsString>) -> u8 {
     crate::system::os::limits::adapt_process();
+    #[cfg(feature = "go")]
+    let args = go::stand_in::with_two_dashes(args.into_iter().collect());
     let cli = match Cli::try_parse_from(args) {
         Ok(cli) => cli,
         Err(error) => {
@@ -155,6 +166,12 @@ fn run(command: Command, console: &Console) -> Result<Status> {
         Command::Merge(args) => merge::run(&args, console),
         #[cfg(feature = "go")]
         Command::Go(command) => go::run(&command, console),
+        #[cfg(feature = "go")]
+        Command::Gtp(args) => go::stand_in::gtp(&args, console),
+        #[cfg(feature = "go")]
+        Command::Analysis(args) => go::stand_in::analysis(&args),
+        #[cfg(feature = "go")]
+        Command::Version => go::stand_in::version(),
         Command::Gen(args) => generate::run(&args),
         Command::Bench(args) => bench::run(&args),
         #[cfg(feature = "ewn")]

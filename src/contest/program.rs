@@ -177,7 +177,10 @@ fn to_text(line: &[u8]) -> String {
 /// Copies a program's messages to our stderr. A shell that is short of resources can tell us so in no other way.
 fn copy_messages(stderr: ChildStderr, shortages: &SyncSender<String>) {
     for line in lines(stderr) {
-        let _ = io::stderr().write_all(&line);
+        // An engine says this at the start of every game, which would bury the messages that matter.
+        if !line.trim_ascii_end().ends_with(b"GTP ready") {
+            let _ = io::stderr().write_all(&line);
+        }
         let lower_case = to_text(&line).to_lowercase();
         if SHORTAGE_MESSAGES.iter().any(|message| lower_case.contains(message)) {
             let _ = shortages.try_send(to_text(&line));

@@ -9,9 +9,9 @@ use std::time::Duration;
 use super::classic::player::ValueTerm;
 use super::classic::{Analyst, Level, Library, Params, Player};
 use super::combined::{Combined, LeftToClassic};
-use super::engine::Engine;
-use super::network::Network;
-use super::search::{Budget, NetworkEngine, Search};
+use super::engine::{Budget, Engine};
+use super::network::{Network, Precision};
+use super::search::{NetworkEngine, Search};
 use crate::error::{Error, Result, message, setting, setting_with};
 use crate::system::threads::thread_count;
 
@@ -38,6 +38,7 @@ pub struct EngineBuilder {
     pub(crate) network: Option<PathBuf>,
     /// A network that is loaded already, and stands in for the file.
     pub(crate) loaded: Option<Arc<Network>>,
+    pub(crate) precision: Option<Precision>,
     pub(crate) budget: Budget,
     pub(crate) left_to_classic: Option<LeftToClassic>,
     pub(crate) level: Option<Level>,
@@ -65,6 +66,11 @@ impl EngineBuilder {
     /// Names a KataGo network, `.bin.gz` or `.txt.gz`.
     pub fn network(self, path: impl Into<PathBuf>) -> Self {
         Self { network: Some(path.into()), ..self }
+    }
+
+    /// Sets the numbers in which a transformer multiplies. [`EngineBuilder::build`] fails if the CPU lacks them.
+    pub fn precision(self, precision: Precision) -> Self {
+        Self { precision: Some(precision), ..self }
     }
 
     /// Sets the visits of each search. The default is 200 for a move, 20 in a review, and 1 for an estimate.
@@ -119,7 +125,11 @@ impl EngineBuilder {
         // The classic engine's settings choose it, even where the variable names a network.
         let files = self.params.is_some() || self.library.is_some();
         if files || self.level.is_some() || self.without.is_some() || self.kind == Some(EngineKind::Classic) {
-            return if has_limits || names_network { Err(two_kinds()) } else { Ok(Box::new(self.classic()?)) };
+            return if has_limits || names_network || self.precision.is_some() {
+                Err(two_kinds())
+            } else {
+                Ok(Box::new(self.classic()?))
+            };
         }
         let network =
             NetworkEngine { search: self.search(&self.load_network()?, self.search_threads()), budget: self.budget };
@@ -154,7 +164,11 @@ impl EngineBuilder {
     }
 
     pub(crate) fn load_network(&self) -> Result<Arc<Network>> {
-        self.loaded.clone().map_or_else(|| Network::load_or_built_in(self.network_path().as_deref()).map(Arc::new), Ok)
+        let load = || {
+            Network::load_or_built_in(self.network_path().as_deref())?
+                .with_precision(self.precision.unwrap_or_default())
+        };
+        self.loaded.clone().map_or_else(|| load().map(Arc::new), Ok)
     }
 
     pub(crate) fn load_params(&self) -> Result<Params> {
@@ -175,7 +189,8 @@ impl EngineBuilder {
 fn two_kinds() -> Error {
     let classic =
         message![setting("level"), ", ", setting("params"), ", ", setting("library"), " and ", setting("without")];
-    let network = message![setting("network"), ", ", setting("visits"), " and ", setting("time")];
+    let network =
+        message![setting("network"), ", ", setting("precision"), ", ", setting("visits"), " and ", setting("time")];
     let [for_classic, for_network] = ["classic", "network"].map(|kind| setting_with("engine", kind));
     Error::usage(message![
         classic,

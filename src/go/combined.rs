@@ -3,7 +3,7 @@
 use std::sync::atomic::AtomicBool;
 
 use super::classic::Player;
-use super::engine::{Advice, Analyzer, Assessment, Engine, Evaluation, FinalCount, MoveRequest, Precision, Purpose};
+use super::engine::{Accuracy, Advice, Analyzer, Assessment, Engine, Evaluation, FinalCount, MoveRequest, Purpose};
 use super::rules::Game;
 use super::search::NetworkEngine;
 use crate::board::Size;
@@ -50,8 +50,8 @@ impl Engine for Combined {
         Box::new(Combined { network, classic: self.classic.copy_for_thread(), ..*self })
     }
 
-    fn precision(&self, size: Size) -> Precision {
-        if self.uses_network(size) { Precision::Fine } else { Precision::Rough }
+    fn accuracy(&self, size: Size) -> Accuracy {
+        if self.uses_network(size) { Accuracy::Fine } else { Accuracy::Rough }
     }
 
     fn assess(&mut self, game: &Game, purpose: Purpose) -> Result<Assessment> {

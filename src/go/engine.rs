@@ -1,11 +1,16 @@
 //! The interface of a Go engine. Protocols, play and review see nothing else of one.
 
 mod analysis;
+mod restrictions;
 
 use std::sync::atomic::AtomicBool;
 use std::time::Instant;
 
-pub use analysis::{AnalysisOptions, Analyzer, Limits, MoveInfo, Outlook, RawOutputs, Reports, Snapshot, Standing};
+pub use analysis::{
+    AnalysisOptions, Analyzer, Budget, FirstImpression, Limits, MoveInfo, Outlook, RawOutputs, Reports, Snapshot,
+    Stance, Standing,
+};
+pub use restrictions::Restrictions;
 
 use super::rules::{Game, PASS, Point};
 use crate::board::Size;
@@ -19,7 +24,7 @@ pub trait Engine: Send + Sync {
     fn fork(&self) -> Box<dyn Engine>;
 
     #[doc(hidden)]
-    fn precision(&self, size: Size) -> Precision;
+    fn accuracy(&self, size: Size) -> Accuracy;
 
     /// Judges the present position. The result does not depend on earlier questions.
     fn assess(&mut self, game: &Game, purpose: Purpose) -> Result<Assessment>;
@@ -61,7 +66,7 @@ pub trait Engine: Send + Sync {
 
 /// How far an engine's judgment of a single position can be trusted.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Precision {
+pub enum Accuracy {
     /// The lead varies by several points from one move to the next, so only lasting changes mean anything.
     Rough,
     /// The change in the lead over one move measures that move.
@@ -131,6 +136,9 @@ pub struct MoveRequest<'a> {
     /// For an engine with an analyzer. Its last report is of the finished search.
     #[doc(hidden)]
     pub options: AnalysisOptions<'a>,
+    /// For such an engine, limits in the place of its own.
+    #[doc(hidden)]
+    pub budget: Option<Budget>,
 }
 
 /// The moves worth playing, best first. Without any, the engine passes.

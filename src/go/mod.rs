@@ -28,6 +28,7 @@ pub use engine::{
     Advice, Assessment, Engine, Evaluation, FinalCount, MoveRequest, MoveValues, Purpose, SearchFigures, Standing,
     Suggestion,
 };
+pub use network::Precision;
 pub use rules::{Game, Move, Point};
 
 pub use crate::record::Rules;

@@ -14,7 +14,7 @@ impl Teacher for Arc<Network> {
     }
 
     fn judge(&self, games: &[Game]) -> Result<Vec<Verdict>> {
-        let encode = |game| Features::encode(game, Symmetry::ALL[0], FinalPass::Hidden);
+        let encode = |game| self.encode(game, Symmetry::ALL[0], FinalPass::Hidden);
         let batch = games.iter().map(encode).collect::<Result<Vec<_>>>()?;
         Ok(Evaluator::new(Arc::clone(self)).evaluate(&batch, 0.0)?.iter().zip(games).map(verdict).collect())
     }

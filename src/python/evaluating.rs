@@ -26,9 +26,11 @@ pub(super) struct Network(Arc<network::Network>);
 #[pymethods]
 impl Network {
     #[new]
-    #[pyo3(signature = (path))]
-    fn new(py: Python<'_>, path: Option<PathBuf>) -> PyResult<Network> {
-        Ok(Network(Arc::new(py.detach(|| network::Network::load_or_built_in(path.as_deref()))?)))
+    #[pyo3(signature = (path, precision))]
+    fn new(py: Python<'_>, path: Option<PathBuf>, precision: &str) -> PyResult<Network> {
+        let precision = precision.parse()?;
+        let load = || network::Network::load_or_built_in(path.as_deref())?.with_precision(precision);
+        Ok(Network(Arc::new(py.detach(load)?)))
     }
 }
 

@@ -179,7 +179,7 @@ impl Rules {
     }
 
     /// As in KataGo, settings that are left out are Tromp-Taylor's, and territory scoring implies the tax on seki.
-    fn with_default_tax(self, tax_is_given: bool) -> Rules {
+    pub(crate) fn with_default_tax(self, tax_is_given: bool) -> Rules {
         if self.scoring == Scoring::Territory && !tax_is_given { Rules { tax: Tax::Seki, ..self } } else { self }
     }
 

@@ -25,7 +25,8 @@ pub mod go {
     pub use crate::go::classic::player::training::learn_library;
     pub use crate::go::play::dialogue::Dialogue;
     pub use crate::go::play::referee::Referee;
-    pub use crate::go::protocols::gtp::MAX_SIDE;
+    pub use crate::go::protocols::config::Config;
+    pub use crate::go::protocols::gtp::{MAX_SIDE, READY};
     pub use crate::go::review::report::{Report, holds_one_review};
     pub use crate::go::review::{advice, assessment};
     pub use crate::go::rules::USUAL_KOMI;

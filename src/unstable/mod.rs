@@ -36,13 +36,15 @@ pub mod network {
 
     pub use crate::go::network::*;
     use crate::go::protocols::queries::Server;
+    use crate::go::protocols::settings::{Protocol, Settings};
     use crate::go::search::Search;
 
     /// The responses of `go serve` to `queries`, with two visits where a query names none.
     pub fn serve(network: &Arc<Network>, mut queries: &[u8]) -> crate::Result<Vec<u8>> {
         let (new_analyzer, mut responses) = (|threads| Box::new(Search::new(network, threads, 1)) as _, Vec::new());
-        let server =
-            Server { new_analyzer: &new_analyzer, threads: 1, visits: 2, model: (network.name(), network.version()) };
+        let mut settings = Settings::new(Protocol::Queries);
+        settings.budget.visits = Some(2);
+        let server = Server { new_analyzer: &new_analyzer, threads: 1, settings, network, finishes_queries: true };
         server.serve(&mut queries, &mut responses).map(|()| responses)
     }
 }
@@ -55,13 +57,15 @@ pub mod go {
     pub use crate::go::classic::reading::Method;
     use crate::go::classic::reading::{Reader, ReadingLimits};
     use crate::go::protocols::gtp;
+    use crate::go::protocols::settings::{Protocol, Settings};
     use crate::go::rules::{Assumed, game_after};
     use crate::go::{Analyst, Level, Library, Params, Player};
     use crate::input::Input;
     use crate::record::GameRecord;
     use crate::{Error, Result, Scan};
 
-    pub(super) fn records(input: Input) -> Result<Vec<GameRecord>> {
+    /// All games of an input.
+    pub fn records(input: Input) -> Result<Vec<GameRecord>> {
         crate::go::bulk::read_records(&Scan::new([input])).map(|(records, _)| records)
     }
 
@@ -101,8 +105,13 @@ pub mod go {
         let player =
             Player::new(Analyst::new(Params::default(), Level::new(1).unwrap_or_default()), Library::default(), 1);
         let (files, mut replies) = (OneRecord(record), Vec::new());
-        let mut session =
-            gtp::Session::new(Box::new(player), Box::new(Reader::new()), None, Assumed::default(), &files);
+        let mut session = gtp::Session::new(
+            Box::new(player),
+            Box::new(Reader::new()),
+            Settings::new(Protocol::Gtp),
+            Assumed::default(),
+            &files,
+        );
         gtp::serve(&mut session, &mut commands, &mut replies)?;
         Ok(replies)
     }

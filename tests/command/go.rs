@@ -9,6 +9,7 @@ mod nothing_lost;
 mod play;
 mod review;
 mod serve;
+mod stand_in;
 mod training;
 
 use super::Scratch;

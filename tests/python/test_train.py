@@ -136,6 +136,16 @@ def test_katagos_own_rows_are_trained_on(tmp_path):
     assert last["policy_loss"] < first["policy_loss"] and "lead_error" in last
 
 
+def test_rows_with_80_targets_train_the_same_network(tmp_path, games, network):
+    run("go", "label", games, "--network", network, "--rows", 64, "-o", tmp_path / "64.npz")
+    arrays = dict(np.load(tmp_path / "64.npz"))
+    wider = np.pad(arrays["globalTargetsNC"], [(0, 0), (0, 16)], constant_values=7)
+    np.savez(tmp_path / "80.npz", **arrays | {"globalTargetsNC": wider})
+    flags = ["--shape", "b1c16", "--positions", 128, "--reports", 1, "--valid-share", 0.2]
+    old, new = (train("learn", tmp_path / f"{name}.npz", *flags, "-o", tmp_path / name)[0] for name in ("64", "80"))
+    assert (old["policy_loss"], old["lead_error"]) == (new["policy_loss"], new["lead_error"])
+
+
 def test_bad_data_is_named(tmp_path, games, network):
     run("go", "label", games, "--network", network, "--rows", 10, "-o", good := tmp_path / "good.npz")
     arrays = dict(np.load(good))

@@ -8,23 +8,26 @@ use crate::cli::one_of;
 use crate::cli::threads::ThreadArgs;
 use crate::error::{Error, Result};
 use crate::go::classic::player::ValueTerm;
-use crate::go::search::Budget;
-use crate::go::{EngineBuilder, EngineKind, Level};
+use crate::go::engine::Budget;
+use crate::go::{EngineBuilder, EngineKind, Level, Precision};
 
 pub(super) const SEARCH_THREADS: &str =
     "The number of threads, at most 256 [default: all cores; with --seed, one for each search, so that it repeats]";
 
-/// The flag that names a network.
+/// The flags that name a network.
 #[derive(clap::Args)]
 pub(super) struct NetworkArgs {
     /// A KataGo network, .bin.gz or .txt.gz [default: the file that STONECOUNT_NETWORK names, or the built-in network]
     #[arg(long, value_name = "FILE")]
     network: Option<PathBuf>,
+    /// The numbers in which a transformer multiplies; the narrower are faster and less exact [default: f32]
+    #[arg(long, value_parser = one_of(&Precision::WORDS))]
+    precision: Option<Precision>,
 }
 
 impl NetworkArgs {
     pub fn builder(&self) -> EngineBuilder {
-        EngineBuilder { network: self.network.clone(), ..EngineBuilder::new() }
+        EngineBuilder { network: self.network.clone(), precision: self.precision, ..EngineBuilder::new() }
     }
 }
 
@@ -46,8 +49,9 @@ struct SearchArgs {
 impl SearchArgs {
     /// Adds these flags to those of the classic engine.
     fn add_to(&self, classic: EngineBuilder) -> EngineBuilder {
-        let budget = Budget { visits: self.visits, time: self.time };
-        EngineBuilder { kind: self.engine, network: self.network.network.clone(), budget, ..classic }
+        let budget = Budget { visits: self.visits, time: self.time, ..Budget::default() };
+        let EngineBuilder { network, precision, .. } = self.network.builder();
+        EngineBuilder { kind: self.engine, network, precision, budget, ..classic }
     }
 }
 

@@ -10,11 +10,13 @@ use super::engines::EngineArgs;
 use super::settings::{ResignArgs, SeedArgs, TermsArgs};
 use crate::cli::console::Console;
 use crate::cli::reading::is_stdin;
-use crate::cli::{Status, deliver};
+use crate::cli::{Status, deliver, remark};
 use crate::error::{Error, Result, printable};
+use crate::go::EngineBuilder;
 use crate::go::bulk::{guess_warning, load_game};
 use crate::go::classic::reading::Reader;
-use crate::go::protocols::gtp::{self, Files, Session};
+use crate::go::protocols::gtp::{self, Files, READY, Session};
+use crate::go::protocols::settings::{Protocol, Settings};
 use crate::go::rules::Assumed;
 use crate::input::detect::Format;
 use crate::input::{Input, decode_text};
@@ -24,7 +26,7 @@ use crate::{Observer, Severity};
 
 #[derive(clap::Args)]
 pub(in crate::cli) struct Args {
-    /// The answer to `name`; Lizzie shows scores and ownership only if it starts with KataGo
+    /// The answer to `name`
     #[arg(long, default_value = "stonecount")]
     name: String,
     #[command(flatten)]
@@ -77,17 +79,29 @@ impl Files for SessionFiles<'_> {
 }
 
 pub(super) fn run(args: &Args, console: &Console) -> Result<Status> {
-    let builder = args.engine.builder(args.seed.seed);
-    let files = SessionFiles {
-        console,
-        assumed: args.terms.assumed(),
-        has_warned: Once::new(),
-        inputs: RefCell::new(builder.files().into_iter().collect()),
-    };
+    let (builder, mut settings) = (args.engine.builder(args.seed.seed), Settings::new(Protocol::Gtp));
+    (settings.budget, settings.threads) = (builder.budget, Some(builder.search_threads()));
+    settings.resignation.threshold = args.resign.resign;
+    converse(&builder, settings, args.terms.assumed(), &[], console, |session| {
+        session.name = printable(&args.name).to_string();
+    })
+}
+
+/// Runs a session on stdin and stdout, after `adjust` has seen it. `printsgf` replaces none of `other_inputs`.
+pub(super) fn converse(
+    builder: &EngineBuilder,
+    settings: Settings,
+    assumed: Assumed,
+    other_inputs: &[PathBuf],
+    console: &Console,
+    adjust: impl FnOnce(&mut Session),
+) -> Result<Status> {
+    let inputs = RefCell::new(builder.files().into_iter().chain(other_inputs.iter().cloned()).collect());
+    let files = SessionFiles { console, assumed, has_warned: Once::new(), inputs };
     let mut replies = files.guard().stdout()?;
-    let (engine, reader) = (builder.build()?, Box::new(Reader::new()));
-    let mut session = Session::new(engine, reader, args.resign.resign, args.terms.assumed(), &files);
-    session.name = printable(&args.name).to_string();
+    let mut session = Session::new(builder.build()?, Box::new(Reader::new()), settings, assumed, &files);
+    adjust(&mut session);
+    remark(READY);
     gtp::serve(&mut session, &mut decode_text(std::io::stdin().lock()), &mut replies)?;
     Ok(Status::Done)
 }

@@ -20,6 +20,7 @@ mod rows_file;
 mod self_play;
 mod serve;
 mod settings;
+pub(super) mod stand_in;
 mod suggest;
 
 use super::Status;

@@ -141,7 +141,8 @@ pub(super) fn run(args: &Args, console: &Console) -> Result<Status> {
     writeln!(out, "The seed is {seed}.")?;
     let mut terminal = Terminal { args, person, out, prompter: Prompter::new(), saver, saved: Vec::new() };
     let (resignation, random) = (Resignation::new(args.resign.resign), Random::new(seed));
-    let mut dialogue = Dialogue { game, person, engine, resignation, random, out: &mut terminal };
+    let handicap_play = Default::default();
+    let mut dialogue = Dialogue { game, person, engine, resignation, handicap_play, random, out: &mut terminal };
     let result = dialogue.run()?.unwrap_or_default();
     let sgf = to_sgf(&dialogue.game, person, &result);
     terminal.saver.update(sgf);

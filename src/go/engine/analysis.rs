@@ -3,6 +3,7 @@
 use std::sync::atomic::AtomicBool;
 use std::time::{Duration, Instant};
 
+use super::Restrictions;
 use crate::board::Color;
 use crate::error::Result;
 use crate::go::rules::{Game, PASS, Point};
@@ -12,7 +13,16 @@ pub trait Analyzer: Send {
     fn analyze(&mut self, game: &Game, limits: Limits, options: AnalysisOptions) -> Result<Snapshot>;
 
     /// Returns the network's outputs under the names of `kata-raw-nn`, for a symmetry from 0 to 7.
-    fn raw_outputs(&mut self, game: &Game, symmetry: usize, optimism: Option<f32>) -> Result<RawOutputs>;
+    fn raw_outputs(
+        &mut self,
+        game: &Game,
+        symmetry: usize,
+        optimism: Option<f32>,
+        stance: Stance,
+    ) -> Result<RawOutputs>;
+
+    /// Sets the threads that share a search.
+    fn set_threads(&mut self, threads: usize);
 
     /// Forgets the tree and all evaluations, so that the next search does not depend on earlier ones.
     fn clear(&mut self);
@@ -21,11 +31,37 @@ pub trait Analyzer: Send {
 /// Each output is one number, or one for each point row by row.
 pub type RawOutputs = Vec<(&'static str, Vec<f32>)>;
 
+/// The user's limits for each search.
+#[derive(Clone, Copy, Default)]
+pub struct Budget {
+    pub visits: Option<u32>,
+    pub playouts: Option<u32>,
+    pub time: Option<Duration>,
+}
+
+impl Budget {
+    pub fn times(self, factor: u32) -> Budget {
+        let [visits, playouts] = [self.visits, self.playouts].map(|count| count.map(|it| it.saturating_mul(factor)));
+        Budget { visits, playouts, time: self.time.map(|it| it * factor) }
+    }
+
+    /// The `usual_visits` hold only if nothing else limits the search.
+    pub fn limits(self, usual_visits: u32, deadline: Option<Instant>) -> Limits<'static> {
+        let deadline = deadline.into_iter().chain(self.time.and_then(|time| Instant::now().checked_add(time))).min();
+        match (self.visits, self.playouts, deadline) {
+            (None, None, None) => Limits::visits(usual_visits),
+            (visits, playouts, deadline) => Limits { visits, playouts, deadline, stop: None },
+        }
+    }
+}
+
 /// When a search ends. It always evaluates the position itself, which is its first visit.
 #[derive(Clone, Copy, Default)]
 pub struct Limits<'a> {
     /// The visits of the root, with those that are kept from the last search.
     pub visits: Option<u32>,
+    /// The visits that this search adds.
+    pub playouts: Option<u32>,
     pub deadline: Option<Instant>,
     /// Another thread may set this to end the search.
     pub stop: Option<&'a AtomicBool>,
@@ -37,11 +73,22 @@ impl Limits<'_> {
     }
 }
 
+/// What the network is told throughout a search. A tree serves only the stance that it was grown with.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Stance {
+    /// How many times Black's playouts are taken to be doubled against White's, from -3 to 3.
+    pub black_advantage: f32,
+    /// Whether the moves before the root are hidden, so that a position is judged alike however it arose.
+    pub ignores_history: bool,
+}
+
 /// What a search looks at and reports.
 #[derive(Clone, Copy, Default)]
 pub struct AnalysisOptions<'a> {
     /// First moves that are not searched. If that leaves none, the search passes.
     pub avoid: &'a [Point],
+    pub restrictions: Option<&'a Restrictions>,
+    pub stance: Stance,
     /// Flattens the policy at the root, so that more moves get visits. Analysis usually takes 0.04.
     pub wide_root: f32,
     /// The seed of Dirichlet noise on the policy at the root, which makes self-play try unlikely moves.
@@ -57,6 +104,7 @@ pub struct AnalysisOptions<'a> {
 /// Asks for snapshots while a search runs.
 #[derive(Clone, Copy)]
 pub struct Reports<'a> {
+    pub first_after: Duration,
     pub interval: Duration,
     pub send: &'a (dyn Fn(&Snapshot) + Sync),
 }
@@ -91,11 +139,23 @@ pub struct Outlook {
     pub utility: f32,
 }
 
+/// The network's own judgment of the root, for Black.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct FirstImpression {
+    pub standing: Standing,
+    pub score_mean: f32,
+    pub score_stdev: f32,
+    pub no_result: f32,
+    /// KataGo's `varTimeLeft`, and the expected errors of the value and the score. Old networks give -1 for each.
+    pub uncertainty: [f32; 3],
+}
+
 /// The state of a search.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Snapshot {
     pub to_move: Color,
     pub root: Outlook,
+    pub first_impression: FirstImpression,
     /// Best first, and never empty.
     pub moves: Vec<MoveInfo>,
     /// The network's policy for each point row by row, and then for a pass. Illegal moves have none.

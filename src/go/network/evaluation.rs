@@ -80,8 +80,13 @@ impl Evaluation {
         self.win + self.no_result / 2.0
     }
 
+    /// The three numbers of [`Uncertainty`] as KataGo reports them, which is -1 where the network has none.
+    pub fn reported_uncertainty(&self) -> [f32; 3] {
+        self.uncertainty.map_or([-1.0; 3], |it| [it.variance_time, it.value_error, it.score_error])
+    }
+
     pub(super) fn is_finite(&self) -> bool {
-        let errors = self.uncertainty.map_or([0.0; 3], |it| [it.variance_time, it.value_error, it.score_error]);
+        let errors = self.reported_uncertainty();
         let values = [self.win, self.loss, self.no_result, self.lead, self.score_mean, self.score_stdev];
         self.policy.iter().flatten().chain(&self.ownership).chain(&values).chain(&errors).all(|value| value.is_finite())
     }

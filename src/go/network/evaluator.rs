@@ -12,6 +12,8 @@ use crate::error::{Error, Result};
 /// A larger batch spreads the cost of fetching the weights, until its own values no longer fit in the cache. Networks
 /// of 96 to 512 channels were all fastest with two 19x19 boards.
 const BEST_BATCH_POINTS: usize = 730;
+/// A transformer uses each weight for every point, so only small boards gain from a batch.
+const BEST_TRANSFORMER_POINTS: usize = 96;
 const MAX_BATCH: usize = 16;
 
 /// A network with the working memory of one thread.
@@ -27,12 +29,13 @@ impl Evaluator {
     /// The optimism that KataGo uses at the root of a search and for `kata-raw-nn`. Below the root it uses 1.
     pub const ROOT_OPTIMISM: f32 = 0.2;
 
-    /// An evaluator with the fastest kernel of this CPU. Its memory is allocated on first use.
+    /// An evaluator with the fastest kernel of this CPU, in the network's precision. Its memory is allocated on first use.
     pub fn new(network: Arc<Network>) -> Evaluator {
-        Evaluator::with_kernel(network, Kernel::fastest())
+        let kernel = Kernel::fastest().with_precision(network.precision).unwrap_or_else(Kernel::fastest);
+        Evaluator::with_kernel(network, kernel)
     }
 
-    /// An evaluator with the given kernel.
+    /// An evaluator with the given kernel, in the precision of that.
     pub fn with_kernel(network: Arc<Network>, kernel: Kernel) -> Evaluator {
         Evaluator { network, kernel, workspace: Workspace::default() }
     }
@@ -44,7 +47,8 @@ impl Evaluator {
 
     /// The number of boards that go through the network together. Larger batches are split, and gain no more speed.
     pub fn best_batch(&self, size: Size) -> usize {
-        (BEST_BATCH_POINTS / size.points()).clamp(1, MAX_BATCH)
+        let points = if self.network.is_transformer { BEST_TRANSFORMER_POINTS } else { BEST_BATCH_POINTS };
+        (points / size.points()).clamp(1, MAX_BATCH)
     }
 
     /// Evaluates positions of any sizes, and returns the results in the same order.

@@ -2,8 +2,8 @@
 
 use super::features::{Features, PLANES};
 use super::kernels::{
-    Activated, Activation, Buffer, Convolution, Filter, Kernel, Line, Pool, Scratch, Stamp, Write, floats, floats_mut,
-    lines_for,
+    Activated, Activation, Buffer, Convolution, Filter, Kernel, Line, Matrix, Pool, RmsNormalise, Scratch, Stamp,
+    Write, floats, floats_mut, lines_for,
 };
 use crate::board::Size;
 
@@ -19,12 +19,17 @@ impl Pass<'_> {
     /// Convolves into `buffer`, and returns the part of it that holds the result.
     pub fn convolve<'b>(&mut self, input: Activated, filter: &Filter, buffer: &'b mut Buffer) -> &'b mut [Line] {
         let output = buffer.take(self.boards * self.size.points() * filter.output_lines());
-        self.kernel.convolve(Convolution { input, filter, output, write: Write::Replace, scratch: self.scratch });
+        Convolution { input, filter, output, write: Write::Replace, scratch: self.scratch }.apply(self.kernel);
         output
     }
 
-    fn convolve_onto(&mut self, input: Activated, filter: &Filter, output: &mut [Line]) {
-        self.kernel.convolve(Convolution { input, filter, output, write: Write::Add, scratch: self.scratch });
+    pub fn convolve_onto(&mut self, input: Activated, filter: &Filter, output: &mut [Line]) {
+        Convolution { input, filter, output, write: Write::Add, scratch: self.scratch }.apply(self.kernel);
+    }
+
+    /// Multiplies `rows` into `output`.
+    pub fn multiply(&mut self, rows: &[Line], matrix: &Matrix, output: &mut [Line], write: Write) {
+        matrix.multiply(self.kernel, rows, output, write, &mut self.scratch.narrow);
     }
 
     /// The channels of `values` from line `first` of each point, as `norm` activates them.
@@ -41,7 +46,7 @@ impl Pass<'_> {
         // KataGo's measure of a board's width, which is 0 at 14 points and 0.5 at 19.
         let width = (points.sqrt() - 14.0) * 0.1;
         let pool_board = |board| {
-            self.kernel.pool(Pool { input, board, sums: &mut sums, maxima: &mut maxima });
+            self.kernel.run(Pool { input, board, sums: &mut sums, maxima: &mut maxima });
             let means = |factor: f32| floats(&sums)[..channels].iter().map(move |sum| sum / points * factor);
             let first_two = means(1.0).chain(means(width));
             match pooling {
@@ -89,13 +94,31 @@ impl Norm {
     }
 }
 
+/// RMS normalisation, without the scale of each channel. That is part of the layer that follows.
+pub struct RmsNorm {
+    pub channels: usize,
+    pub epsilon: f32,
+    /// Whether the mean is over a whole board, and not over each point.
+    pub spans_board: bool,
+}
+
+impl RmsNorm {
+    /// Normalises whole points or boards into `buffer`, and returns the part of it that holds the result.
+    pub fn apply<'b>(&self, pass: &Pass, rows: &[Line], buffer: &'b mut Buffer) -> &'b mut [Line] {
+        let (points, output) = (if self.spans_board { pass.size.points() } else { 1 }, buffer.take(rows.len()));
+        let (row_lines, count) = (points * lines_for(self.channels), points * self.channels);
+        pass.kernel.run(RmsNormalise { rows, row_lines, count, epsilon: self.epsilon, output });
+        output
+    }
+}
+
 fn padded(channels: &[f32]) -> Vec<Line> {
     let mut lines = vec![Line::default(); lines_for(channels.len())];
     floats_mut(&mut lines)[..channels.len()].copy_from_slice(channels);
     lines
 }
 
-/// A fully connected layer. These run once for a board, so they need no kernel.
+/// A fully connected layer. One that runs once for a board needs no kernel.
 pub struct Dense {
     /// By input, then by output.
     pub weights: Vec<f32>,
@@ -106,6 +129,19 @@ pub struct Dense {
 impl Dense {
     pub fn outputs(&self) -> usize {
         self.bias.len()
+    }
+
+    /// Zero past the last input or output.
+    pub fn weight(&self, input: usize, output: usize) -> f32 {
+        let weight = self.weights.get(input * self.outputs() + output);
+        weight.filter(|_| output < self.outputs()).copied().unwrap_or_default()
+    }
+
+    /// The layer that has the effect of multiplying each input by its `scale` first.
+    pub fn with_scaled_inputs(mut self, scale: &[f32]) -> Dense {
+        let rows = self.weights.chunks_mut(self.bias.len()).zip(scale);
+        rows.for_each(|(weights, scale)| weights.iter_mut().for_each(|weight| *weight *= scale));
+        self
     }
 
     pub fn of(&self, inputs: &[f32]) -> Vec<f32> {
@@ -156,51 +192,9 @@ impl InputLayer {
                     let addend = floats(&self.patterns[plane * pattern.len()..]);
                     floats_mut(&mut pattern).iter_mut().zip(addend).for_each(|(sum, weight)| *sum += weight);
                 }
-                pass.kernel.stamp(Stamp { pattern: &pattern, side: self.side, centres, size, board });
+                pass.kernel.run(Stamp { pattern: &pattern, side: self.side, centres, size, board });
             }
         }
         trunk
-    }
-}
-
-/// A residual block. It adds `second` of `first` of the trunk to the trunk.
-pub struct Block {
-    pub first_norm: Norm,
-    pub first: Filter,
-    pub middle: Middle,
-    pub second_norm: Norm,
-    pub second: Filter,
-}
-
-/// What happens between the two convolutions of a block.
-pub enum Middle {
-    Nothing,
-    /// The last outputs of the first convolution are pooled into a bias for the others.
-    GlobalPooling {
-        norm: Norm,
-        to_bias: Dense,
-    },
-    /// A nested bottleneck, whose blocks take the first convolution's output as their trunk.
-    Blocks(Vec<Block>),
-}
-
-impl Block {
-    /// `buffers` has one buffer for each level of nesting.
-    pub fn apply(&self, pass: &mut Pass, trunk: &mut [Line], buffers: &mut [Buffer]) {
-        let (buffer, deeper) = buffers.split_at_mut(1);
-        let middle = pass.convolve(pass.activated(&self.first_norm, trunk, 0), &self.first, &mut buffer[0]);
-        let mut biased_shifts = None;
-        match &self.middle {
-            Middle::Nothing => {}
-            Middle::GlobalPooling { norm, to_bias } => {
-                let input = pass.activated(norm, middle, self.second_norm.lines());
-                let pooled = pass.pool(input, norm.channels, Pooling::WithMaximum);
-                biased_shifts = Some(self.second_norm.shifts_with_bias(to_bias, &pooled));
-            }
-            Middle::Blocks(blocks) => blocks.iter().for_each(|block| block.apply(pass, middle, deeper)),
-        }
-        let input = pass.activated(&self.second_norm, middle, 0);
-        let shifts = biased_shifts.as_deref().unwrap_or(input.shifts);
-        pass.convolve_onto(Activated { shifts, ..input }, &self.second, trunk);
     }
 }

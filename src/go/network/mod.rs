@@ -14,6 +14,6 @@ mod tests;
 
 pub use evaluation::{Evaluation, Uncertainty};
 pub use evaluator::Evaluator;
-pub use features::{Area, Features, FinalPass, GLOBALS, PLANES, Symmetry};
-pub use kernels::{Buffer, Kernel, LINE, Line, floats, floats_mut};
+pub use features::{Area, Briefing, Features, FinalPass, GLOBALS, PLANES, Symmetry};
+pub use kernels::{Buffer, Kernel, LINE, Line, Precision, floats, floats_mut};
 pub use model::{Network, RandomNetwork};

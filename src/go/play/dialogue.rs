@@ -2,10 +2,11 @@
 
 use std::io::Write;
 
+use super::handicap::HandicapPlay;
 use super::resign::Resignation;
 use crate::board::Color;
 use crate::error::{Result, excerpt};
-use crate::go::engine::{Advice, AnalysisOptions, Engine, MoveRequest, Purpose};
+use crate::go::engine::{Advice, AnalysisOptions, Engine, MoveRequest, Purpose, Stance};
 use crate::go::review::{advice, assessment};
 use crate::go::rules::{Game, PASS, Point, Tally, color_letter, color_name, result_text};
 use crate::output::plots::diagram;
@@ -34,6 +35,7 @@ pub struct Dialogue<'a> {
     pub person: Color,
     pub engine: Box<dyn Engine>,
     pub resignation: Resignation,
+    pub handicap_play: HandicapPlay,
     pub random: Random,
     pub out: &'a mut dyn Surroundings,
 }
@@ -80,15 +82,17 @@ impl Dialogue<'_> {
         format!("{board}Prisoners: Black has taken {by_black}, White has taken {by_white}\n")
     }
 
-    fn advise(&mut self) -> Result<Advice> {
+    fn advise(&mut self, stance: Stance) -> Result<Advice> {
         let cleanup = self.game.rules.scoring == Scoring::Area;
-        let options = AnalysisOptions { min_moves: MIN_CHOICES, ..AnalysisOptions::default() };
+        let options = AnalysisOptions { min_moves: MIN_CHOICES, stance, ..AnalysisOptions::default() };
         self.engine.advise(&self.game, MoveRequest { cleanup, options, ..MoveRequest::default() })
     }
 
     fn ask_engine(&mut self) -> Result<Turn> {
-        let (mut advice, size) = (self.advise()?, self.game.grid().size);
-        if self.resignation.is_due(&self.game, advice.practical_chance, self.engine.precision(size)) {
+        let stance = Stance { black_advantage: self.handicap_play.black_advantage(&self.game), ..Stance::default() };
+        let (mut advice, size) = (self.advise(stance)?, self.game.grid().size);
+        self.handicap_play.note(&self.game, advice.standing);
+        if self.resignation.is_due(&self.game, advice.practical_chance, self.engine.accuracy(size)) {
             return Ok(Turn::Resigns);
         }
         let is_opening = size.points() - self.game.position.empty_count() < size.width().min(size.height());
@@ -129,7 +133,7 @@ impl Dialogue<'_> {
                 ("resign", _) => return Ok(Turn::Resigns),
                 ("undo", _) if self.undo() => self.board(&[]),
                 ("undo", _) => "There is no move of yours to take back".into(),
-                ("hint", _) => self.advise().map(|advice| advice::reason(&self.game, &advice))?,
+                ("hint", _) => self.advise(Stance::default()).map(|advice| advice::reason(&self.game, &advice))?,
                 ("score", _) => {
                     assessment::to_text(&self.game, true, &self.engine.assess(&self.game, Purpose::Explain)?, "", false)
                 }

@@ -7,7 +7,7 @@ use rayon::prelude::*;
 use super::advice;
 use super::course::{Moment, after_move, drop_in_lead, judge};
 use crate::error::Result;
-use crate::go::engine::{Engine, MoveRequest, Precision, Purpose, Standing};
+use crate::go::engine::{Accuracy, Engine, MoveRequest, Purpose, Standing};
 use crate::go::rules::{Assumed, Game, Point, game_after, sign};
 use crate::record::GameRecord;
 
@@ -58,9 +58,9 @@ impl Review {
     ) -> Result<Review> {
         let mut course = judge(record, assumed, engine, tick)?;
         let before = |number: usize| game_after(record, number - 1, assumed);
-        let mut turning_points = match engine.precision(record.size) {
-            Precision::Fine => largest_losses(&mut course, count, engine, &before)?,
-            Precision::Rough => lasting_swings(&course, count, engine, &before)?,
+        let mut turning_points = match engine.accuracy(record.size) {
+            Accuracy::Fine => largest_losses(&mut course, count, engine, &before)?,
+            Accuracy::Rough => lasting_swings(&course, count, engine, &before)?,
         };
         turning_points.sort_by_key(|turn| turn.number);
         Ok(Review { course, turning_points })

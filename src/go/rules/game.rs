@@ -128,6 +128,14 @@ impl Game {
         self.check_by(point, color, KoRule::Simple, self.rules.suicide)
     }
 
+    /// Checks a move as KataGo checks those of its clients, who may show any record: ko and suicide pass.
+    pub(crate) fn check_tolerantly(&self, point: Point, color: Color) -> Result<(), Illegal> {
+        match self.check_by(point, color, KoRule::Simple, true) {
+            Err(Illegal::Ko) => Ok(()),
+            verdict => verdict,
+        }
+    }
+
     /// Returns why the strictest rules forbid a move. A move without objection is legal under every rule set.
     pub(crate) fn objection(&self, point: Point, color: Color) -> Option<Illegal> {
         self.check_by(point, color, KoRule::Positional, false).err()

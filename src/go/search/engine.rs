@@ -1,15 +1,14 @@
 //! Judges positions, chooses moves and counts games with a network's tree search.
 
 use std::sync::atomic::AtomicBool;
-use std::time::{Duration, Instant};
 
 use super::dead::dead_stones;
 use super::searcher::Search;
 use crate::board::{Color, Size};
 use crate::error::Result;
 use crate::go::engine::{
-    Advice, AnalysisOptions, Analyzer, Assessment, Engine, Evaluation, FinalCount, Limits, MoveInfo, MoveRequest,
-    Outlook, Precision, Purpose, SearchFigures, Snapshot, Standing, Suggestion,
+    Accuracy, Advice, AnalysisOptions, Analyzer, Assessment, Budget, Engine, Evaluation, FinalCount, Limits, MoveInfo,
+    MoveRequest, Outlook, Purpose, SearchFigures, Snapshot, Standing, Suggestion,
 };
 use crate::go::life;
 use crate::go::network::Features;
@@ -34,28 +33,6 @@ const FINISHED_UNDECIDED_SHARE: f32 = 0.35;
 
 /// At one visit, this many boards go through the network together.
 const BOARDS_A_BATCH: usize = 4;
-
-/// The user's limits for each search.
-#[derive(Clone, Copy, Default)]
-pub struct Budget {
-    pub visits: Option<u32>,
-    pub time: Option<Duration>,
-}
-
-impl Budget {
-    fn times(self, factor: u32) -> Budget {
-        Budget { visits: self.visits.map(|it| it.saturating_mul(factor)), time: self.time.map(|it| it * factor) }
-    }
-
-    /// The `usual_visits` hold only if nothing else limits the search.
-    fn limits(self, usual_visits: u32, deadline: Option<Instant>) -> Limits<'static> {
-        let deadline = deadline.into_iter().chain(self.time.map(|time| Instant::now() + time)).min();
-        match (self.visits, deadline) {
-            (None, None) => Limits::visits(usual_visits),
-            (visits, deadline) => Limits { visits, deadline, stop: None },
-        }
-    }
-}
 
 pub struct NetworkEngine {
     pub search: Search,
@@ -86,8 +63,8 @@ impl Engine for NetworkEngine {
         Box::new(self.copy_for_thread())
     }
 
-    fn precision(&self, _: Size) -> Precision {
-        Precision::Fine
+    fn accuracy(&self, _: Size) -> Accuracy {
+        Accuracy::Fine
     }
 
     fn check_size(&self, size: Size) -> Result<()> {
@@ -109,7 +86,7 @@ impl Engine for NetworkEngine {
     }
 
     fn advise(&mut self, game: &Game, request: MoveRequest) -> Result<Advice> {
-        let limits = self.budget.limits(MOVE_VISITS, request.deadline);
+        let limits = request.budget.unwrap_or(self.budget).limits(MOVE_VISITS, request.deadline);
         // A controller may enforce superko without saying so, and a game that never repeats a position has to end.
         let repeats =
             |&point: &Point| game.position.is_empty(point) && game.repeats(point, game.to_move, KoRule::Positional);

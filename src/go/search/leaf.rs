@@ -7,7 +7,8 @@ use std::sync::Arc;
 use super::parameters::*;
 use super::stats::{Utility, Values};
 use crate::board::Color;
-use crate::go::network::{Area, Evaluation, Features};
+use crate::go::engine::Stance;
+use crate::go::network::{Area, Briefing, Evaluation, Features, FinalPass};
 use crate::go::rules::{Game, Grid, PASS, Point, sign};
 use crate::record::Scoring;
 
@@ -74,6 +75,21 @@ impl Leaf {
     pub fn ownership(&self) -> impl Iterator<Item = f32> {
         self.ownership.iter().map(|&owner| f32::from(owner) / OWNERSHIP_UNIT)
     }
+}
+
+/// What the network is told of a position `depth` moves below the root.
+pub fn briefing(stance: Stance, mover: Color, depth: usize, final_pass: FinalPass) -> Briefing {
+    let moves_shown = if stance.ignores_history { depth } else { usize::MAX };
+    Briefing { final_pass, moves_shown, advantage: sign(mover) * stance.black_advantage }
+}
+
+/// Takes the forbidden moves out of a policy, and shares their probability among the others.
+pub fn restrict(evaluation: &mut Evaluation, grid: Grid, is_forbidden: impl Fn(Point) -> bool) {
+    for (point, prior) in grid.points().chain([PASS]).zip(&mut evaluation.policy) {
+        *prior = prior.filter(|_| !is_forbidden(point)).map(|prior| prior.max(LEAST_PRIOR));
+    }
+    let sum: f32 = evaluation.policy.iter().flatten().sum();
+    evaluation.policy.iter_mut().flatten().for_each(|prior| *prior /= sum);
 }
 
 /// Whether passes have ended the game. The pass that takes the button does not count.

@@ -16,7 +16,7 @@ mod tests;
 mod tree;
 mod worker;
 
-pub use engine::{Budget, NetworkEngine};
+pub use engine::NetworkEngine;
 #[cfg(any(feature = "archives", feature = "python"))]
 pub use leaf::has_ended;
 pub use searcher::Search;

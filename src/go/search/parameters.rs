@@ -13,6 +13,9 @@ pub const UTILITY_STDEV_SCALE: f32 = 0.85;
 pub const FPU_REDUCTION: f32 = 0.2;
 pub const ROOT_FPU_REDUCTION: f32 = 0.1;
 
+/// This keeps the sum of a policy above zero where only moves without a chance are allowed.
+pub const LEAST_PRIOR: f32 = 1e-20;
+
 /// In self-play, the share of the root's policy that is noise, and its concentration summed over all moves.
 pub const NOISE_SHARE: f32 = 0.25;
 pub const NOISE_CONCENTRATION: f64 = 10.83;

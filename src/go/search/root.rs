@@ -1,7 +1,7 @@
 //! Prepares the tree for a new position: its moves, their penalties, and what is kept of the last search.
 
 use super::leaf::{Leaf, ranked_moves};
-use super::parameters::{ENDING_PENALTY, NOISE_CONCENTRATION, NOISE_SHARE, SETTLED_OWNERSHIP};
+use super::parameters::{ENDING_PENALTY, LEAST_PRIOR, NOISE_CONCENTRATION, NOISE_SHARE, SETTLED_OWNERSHIP};
 use super::stats::Utility;
 use super::tree::{NodeId, ROOT, Tree};
 use crate::go::engine::AnalysisOptions;
@@ -13,13 +13,18 @@ use crate::record::Scoring;
 /// Returns the tree for `game`, with the matching subtree of the `last` search if there is one.
 pub fn plant(game: &Game, evaluation: &Evaluation, options: &AnalysisOptions, last: Option<(Game, Tree)>) -> Tree {
     let mut moves = ranked_moves(game.grid(), evaluation);
-    moves.retain(|(point, _)| !options.avoid.contains(point));
+    let (legal, restrictions) = (moves.len(), options.restrictions);
+    moves.retain(|&(point, _)| {
+        !options.avoid.contains(&point) && !restrictions.is_some_and(|it| it.forbid(game.to_move, point, 0))
+    });
+    let is_restricted = !options.avoid.is_empty() || moves.len() < legal;
     if moves.is_empty() {
         moves.push((PASS, 1.0));
     }
-    if options.wide_root > 0.0 || !options.avoid.is_empty() {
-        // The floor keeps the sum above zero where only moves without a chance are left.
-        moves.iter_mut().for_each(|(_, prior)| *prior = prior.max(1e-20).powf(1.0 / (1.0 + 4.0 * options.wide_root)));
+    if options.wide_root > 0.0 || is_restricted {
+        moves
+            .iter_mut()
+            .for_each(|(_, prior)| *prior = prior.max(LEAST_PRIOR).powf(1.0 / (1.0 + 4.0 * options.wide_root)));
         let sum: f32 = moves.iter().map(|(_, prior)| prior).sum();
         moves.iter_mut().for_each(|(_, prior)| *prior /= sum);
     }

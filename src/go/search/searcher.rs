@@ -4,15 +4,15 @@ use std::sync::{Arc, Mutex, PoisonError};
 use std::thread;
 use std::time::Instant;
 
-use super::leaf::Cache;
+use super::leaf::{Cache, briefing};
 use super::parameters::MAX_NODES;
 use super::root::plant;
 use super::snapshot::snapshot;
-use super::tree::Tree;
+use super::tree::{ROOT, Tree};
 use super::worker::{Shared, Worker};
 use crate::board::Color;
 use crate::error::Result;
-use crate::go::engine::{AnalysisOptions, Analyzer, Limits, RawOutputs, Snapshot};
+use crate::go::engine::{AnalysisOptions, Analyzer, Limits, RawOutputs, Snapshot, Stance};
 use crate::go::network::{Evaluation, Evaluator, Features, FinalPass, Network, Symmetry};
 use crate::go::rules::{Game, sign};
 use crate::pipeline::lock;
@@ -24,6 +24,8 @@ pub struct Search {
     seed: u64,
     cache: Mutex<Cache>,
     last: Option<(Game, Tree)>,
+    /// That of the last search, and so of the cache.
+    stance: Stance,
     pub(super) max_nodes: usize,
 }
 
@@ -31,12 +33,12 @@ impl Search {
     /// The `seed` chooses the symmetries under which the network sees the positions below the root.
     pub fn new(network: &Arc<Network>, threads: usize, seed: u64) -> Search {
         let workers = (0..threads.max(1)).map(|_| Worker::new(Evaluator::new(Arc::clone(network)))).collect();
-        Search { workers, seed, cache: Mutex::default(), last: None, max_nodes: MAX_NODES }
+        Search { workers, seed, cache: Mutex::default(), last: None, stance: Stance::default(), max_nodes: MAX_NODES }
     }
 
     /// Returns a search on the same network for another thread, which it does not leave.
     pub fn fork(&self) -> Search {
-        Search::new(self.workers[0].evaluator.network(), 1, self.seed)
+        Search::new(self.network(), 1, self.seed)
     }
 
     /// Searches each game from scratch. At one visit they go through the network together, with the same results.
@@ -48,12 +50,20 @@ impl Search {
             };
             return games.iter().map(from_scratch).collect();
         }
-        let features = games.iter().map(|game| root_features(game)).collect::<Result<Vec<_>>>()?;
+        let features = games.iter().map(|game| self.root_features(game, options.stance)).collect::<Result<Vec<_>>>()?;
         let evaluations = self.workers[0].evaluator.evaluate(&features, Evaluator::ROOT_OPTIMISM)?;
         let unsearched = |(game, evaluation): (&&Game, _)| {
             snapshot(&plant(game, &evaluation, &options, None), game, &evaluation, &options)
         };
         Ok(games.iter().zip(evaluations).map(unsearched).collect())
+    }
+
+    fn network(&self) -> &Arc<Network> {
+        self.workers[0].evaluator.network()
+    }
+
+    fn root_features(&self, game: &Game, stance: Stance) -> Result<Features> {
+        self.network().encode(game, Symmetry::ALL[0], briefing(stance, game.to_move, 0, FinalPass::Hidden))
     }
 
     fn evaluate(&mut self, features: Features, optimism: f32) -> Result<Evaluation> {
@@ -64,10 +74,6 @@ impl Search {
     pub(super) fn node_count(&self) -> usize {
         self.last.as_ref().map_or(0, |(_, tree)| tree.nodes.len())
     }
-}
-
-fn root_features(game: &Game) -> Result<Features> {
-    Features::encode(game, Symmetry::ALL[0], FinalPass::Hidden)
 }
 
 /// Runs all workers until a limit is reached or the tree is full.
@@ -86,12 +92,25 @@ fn run_workers(workers: &mut [Worker], shared: &Shared, after_batch: impl FnMut(
 
 impl Analyzer for Search {
     fn analyze(&mut self, game: &Game, limits: Limits, options: AnalysisOptions) -> Result<Snapshot> {
-        let mut last_report = Instant::now();
-        let evaluation = self.evaluate(root_features(game)?, Evaluator::ROOT_OPTIMISM)?;
+        let (mut last_report, mut wait) = (Instant::now(), options.reports.map(|reports| reports.first_after));
+        let AnalysisOptions { mut stance, restrictions, .. } = options;
+        if !self.network().knows_advantage() {
+            stance.black_advantage = 0.0;
+        }
+        if std::mem::replace(&mut self.stance, stance) != stance {
+            self.clear();
+        }
+        // A tree that is restricted below its root serves no other search.
+        let shares_trees = !restrictions.is_some_and(|it| it.reach_below_root());
+        let evaluation = self.evaluate(self.root_features(game, stance)?, Evaluator::ROOT_OPTIMISM)?;
+        let tree = plant(game, &evaluation, &options, self.last.take().filter(|_| shares_trees));
+        let with_playouts = limits.playouts.map(|playouts| playouts.saturating_add(tree.nodes[ROOT].stats.visits - 1));
         let shared = Shared {
             game,
-            limits,
-            tree: Mutex::new(plant(game, &evaluation, &options, self.last.take())),
+            limits: Limits { visits: limits.visits.into_iter().chain(with_playouts).min(), ..limits },
+            stance,
+            restrictions,
+            tree: Mutex::new(tree),
             cache: &self.cache,
             threads: self.workers.len(),
             seed: self.seed,
@@ -100,10 +119,10 @@ impl Analyzer for Search {
             failed: false.into(),
         };
         let mut report = || {
-            if let Some(reports) = options.reports.filter(|reports| last_report.elapsed() >= reports.interval) {
+            if let Some(reports) = options.reports.filter(|_| Some(last_report.elapsed()) >= wait) {
                 let snapshot = snapshot(&lock(&shared.tree), game, &evaluation, &options);
                 (reports.send)(&snapshot);
-                last_report = Instant::now();
+                (last_report, wait) = (Instant::now(), Some(reports.interval));
             }
         };
         while shared.may_go_on(&lock(&shared.tree)) {
@@ -114,19 +133,26 @@ impl Analyzer for Search {
         }
         let tree = shared.tree.into_inner().unwrap_or_else(PoisonError::into_inner);
         let snapshot = snapshot(&tree, game, &evaluation, &options);
-        self.last = Some((game.clone(), tree));
+        self.last = shares_trees.then(|| (game.clone(), tree));
         Ok(snapshot)
     }
 
-    fn raw_outputs(&mut self, game: &Game, symmetry: usize, optimism: Option<f32>) -> Result<RawOutputs> {
-        let features = Features::encode(game, Symmetry::ALL[symmetry], FinalPass::AsRuled)?;
-        let Evaluation { policy, win, loss, no_result, lead, score_mean, score_stdev, ownership, uncertainty } =
-            self.evaluate(features, optimism.unwrap_or(Evaluator::ROOT_OPTIMISM))?;
+    fn raw_outputs(
+        &mut self,
+        game: &Game,
+        symmetry: usize,
+        optimism: Option<f32>,
+        stance: Stance,
+    ) -> Result<RawOutputs> {
+        let briefing = briefing(stance, game.to_move, 0, FinalPass::AsRuled);
+        let features = self.network().encode(game, Symmetry::ALL[symmetry], briefing)?;
+        let evaluation = self.evaluate(features, optimism.unwrap_or(Evaluator::ROOT_OPTIMISM))?;
+        let errors = evaluation.reported_uncertainty();
+        let Evaluation { policy, win, loss, no_result, lead, score_mean, score_stdev, ownership, .. } = evaluation;
         let (for_white, (win, loss)) =
             (-sign(game.to_move), if game.to_move == Color::White { (win, loss) } else { (loss, win) });
         let mut policy: Vec<f32> = policy.iter().map(|prior| prior.unwrap_or(f32::NAN)).collect();
         let pass = policy.split_off(policy.len() - 1);
-        let errors = uncertainty.map_or([-1.0; 3], |it| [it.variance_time, it.value_error, it.score_error]);
         Ok(vec![
             ("whiteWin", vec![win]),
             ("whiteLoss", vec![loss]),
@@ -141,6 +167,11 @@ impl Analyzer for Search {
             ("policyPass", pass),
             ("whiteOwnership", ownership.iter().map(|owner| for_white * owner).collect()),
         ])
+    }
+
+    fn set_threads(&mut self, threads: usize) {
+        let network = Arc::clone(self.network());
+        self.workers.resize_with(threads.max(1), || Worker::new(Evaluator::new(Arc::clone(&network))));
     }
 
     fn clear(&mut self) {

@@ -3,7 +3,7 @@
 use super::parameters::{LCB_MIN_VISIT_SHARE, MAX_PV_MOVES};
 use super::stats::Stats;
 use super::tree::{NodeId, ROOT, Tree};
-use crate::go::engine::{AnalysisOptions, MoveInfo, Snapshot};
+use crate::go::engine::{AnalysisOptions, FirstImpression, MoveInfo, Snapshot, Standing};
 use crate::go::network::Evaluation;
 use crate::go::rules::{Game, Grid, PASS, Point, sign};
 
@@ -50,10 +50,18 @@ pub fn snapshot(tree: &Tree, game: &Game, evaluation: &Evaluation, options: &Ana
     Snapshot {
         to_move: game.to_move,
         root: root.stats.outlook(),
+        first_impression: first_impression(evaluation, sign),
         moves: order.into_iter().map(info).collect(),
         policy: evaluation.policy.clone(),
         ownership: ownership(ROOT, options.ownership),
     }
+}
+
+fn first_impression(evaluation: &Evaluation, sign: f32) -> FirstImpression {
+    let Evaluation { win, loss, no_result, lead, score_mean, score_stdev, .. } = *evaluation;
+    let standing = Standing { lead: sign * lead, black_wins: 0.5 + 0.5 * sign * (win - loss) };
+    let uncertainty = evaluation.reported_uncertainty();
+    FirstImpression { standing, score_mean: sign * score_mean, score_stdev, no_result, uncertainty }
 }
 
 /// Follows the most visited moves, from the `first` move, which leads to `node`.

@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 use super::Search;
 use super::dead::dead_stones;
 use crate::board::{Color, Size};
-use crate::go::engine::{AnalysisOptions, Analyzer, Limits, Reports, Snapshot};
+use crate::go::engine::{AnalysisOptions, Analyzer, Limits, Reports, Restrictions, Snapshot, Stance};
 use crate::go::network::{Network, RandomNetwork};
 use crate::go::rules::tests::{at, game};
 use crate::go::rules::{Game, PASS, Tally};
@@ -85,12 +85,38 @@ fn a_search_reports_stops_and_avoids_moves() {
     let (game, stop) = (empty(), AtomicBool::new(false));
     let send = |snapshot: &Snapshot| stop.store(snapshot.root.visits > 20, Ordering::Relaxed);
     let avoid: Vec<_> = game.grid().points().skip(1).chain([PASS]).collect();
-    let reports = Some(Reports { interval: Duration::ZERO, send: &send });
+    let reports = Some(Reports { first_after: Duration::ZERO, interval: Duration::ZERO, send: &send });
     let options = AnalysisOptions { avoid: &avoid, reports, ..Default::default() };
     let snapshot = search(1, 1).analyze(&game, Limits { stop: Some(&stop), ..Limits::default() }, options).unwrap();
     assert!(snapshot.root.visits > 20 && snapshot.moves.len() == 1 && snapshot.best() == at(&game.position, "A4"));
     let late = Limits { deadline: Some(Instant::now()), ..Limits::default() };
     assert_eq!(search(2, 1).analyze(&game, late, AnalysisOptions::default()).unwrap().root.visits, 1);
+}
+
+#[test]
+fn restrictions_hold_down_to_their_depth_and_leave_no_trace() {
+    let (game, mut used, mut restrictions) = (empty(), search(1, 1), Restrictions::default());
+    let [first, second] = ["A1", "D4"].map(|name| at(&game.position, name));
+    restrictions.allow_only(Color::Black, game.grid(), &[first], 1);
+    restrictions.allow_only(Color::White, game.grid(), &[second], 2);
+    run(&mut used, &game, 200);
+    let options = AnalysisOptions { restrictions: Some(&restrictions), ..Default::default() };
+    let line = used.analyze(&game, Limits::visits(60), options).unwrap().moves.remove(0).pv;
+    assert!(line[..2] == [(first, 59), (second, 58)] && line.len() > 3, "{line:?}");
+    let mut after = game.clone();
+    after.force(first, Color::Black);
+    assert_eq!(run(&mut used, &after, 1).root.visits, 1);
+}
+
+#[test]
+fn playouts_add_to_the_kept_visits_and_a_new_stance_keeps_none() {
+    let mut search = search(1, 1);
+    let mut visits = |stance| {
+        let limits = Limits { playouts: Some(10), ..Limits::default() };
+        search.analyze(&empty(), limits, AnalysisOptions { stance, ..Default::default() }).unwrap().root.visits
+    };
+    let (usual, ahead) = (Stance::default(), Stance { black_advantage: 1.0, ignores_history: false });
+    assert_eq!([usual, usual, ahead, ahead].map(&mut visits), [10, 19, 10, 19]);
 }
 
 #[test]

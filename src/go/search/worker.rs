@@ -4,13 +4,13 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Condvar, Mutex};
 use std::time::{Duration, Instant};
 
-use super::leaf::{Cache, Leaf, has_ended, local_pattern};
+use super::leaf::{Cache, Leaf, briefing, has_ended, local_pattern, restrict};
 use super::parameters::*;
 use super::tree::{Descent, End, ROOT, Tree};
 use crate::board::Color;
 use crate::error::Result;
-use crate::go::engine::Limits;
-use crate::go::network::{Evaluator, Features, FinalPass, Symmetry};
+use crate::go::engine::{Limits, Restrictions, Stance};
+use crate::go::network::{Evaluator, Features, FinalPass, Network, Symmetry};
 use crate::go::rules::{Game, scramble};
 use crate::pipeline::lock;
 
@@ -22,7 +22,10 @@ const IDLE_WAIT: Duration = Duration::from_millis(10);
 /// What the threads of one search share.
 pub struct Shared<'a> {
     pub game: &'a Game,
+    /// Its playouts are part of its visits already.
     pub limits: Limits<'a>,
+    pub stance: Stance,
+    pub restrictions: Option<&'a Restrictions>,
     pub tree: Mutex<Tree>,
     pub cache: &'a Mutex<Cache>,
     pub threads: usize,
@@ -35,11 +38,16 @@ pub struct Shared<'a> {
 impl Shared<'_> {
     /// Whether the limits allow one more visit.
     pub fn may_go_on(&self, tree: &Tree) -> bool {
-        let Limits { visits, deadline, stop } = self.limits;
+        let Limits { visits, deadline, stop, .. } = self.limits;
         tree.nodes[ROOT].stats.visits + tree.unfinished < visits.unwrap_or(MAX_VISITS).min(MAX_VISITS)
             && deadline.is_none_or(|deadline| Instant::now() < deadline)
             && !stop.is_some_and(|stop| stop.load(Ordering::Relaxed))
             && !self.failed.load(Ordering::Relaxed)
+    }
+
+    /// The restrictions on the side to move at the end of `descent`. A position that has any is never cached.
+    fn restrictions_after(&self, descent: &Descent, mover: Color) -> Option<&Restrictions> {
+        self.restrictions.filter(|restrictions| restrictions.hold_at(mover, descent.moves.len()))
     }
 
     fn next_descent(&self) -> Option<Descent> {
@@ -101,7 +109,7 @@ impl Worker {
                 break;
             };
             match descent.end {
-                End::New => prepare(shared, descent, &mut batch)?,
+                End::New => prepare(shared, self.evaluator.network(), descent, &mut batch)?,
                 End::Final => lock(&shared.tree).back_up(&descent),
                 End::Collision => batch.collisions.push(descent),
             }
@@ -132,10 +140,18 @@ impl Worker {
         let start = Instant::now();
         let evaluations = self.evaluator.evaluate(&batch.features, OPTIMISM)?;
         self.time_per_leaf = start.elapsed() / evaluations.len() as u32;
-        for (request, evaluation) in batch.requests.iter().zip(&evaluations) {
-            let leaf = Arc::new(Leaf::new(shared.game.grid(), request.mover, evaluation, request.is_final));
-            lock(shared.cache).insert(request.key, Arc::clone(&leaf));
-            shared.finish(&request.descent, leaf, request.pattern);
+        for (Request { descent, mover, is_final, key, pattern }, mut evaluation) in
+            batch.requests.iter().zip(evaluations)
+        {
+            let (grid, restrictions) = (shared.game.grid(), shared.restrictions_after(descent, *mover));
+            if let Some(restrictions) = restrictions {
+                restrict(&mut evaluation, grid, |point| restrictions.forbid(*mover, point, descent.moves.len()));
+            }
+            let leaf = Arc::new(Leaf::new(grid, *mover, &evaluation, *is_final));
+            if restrictions.is_none() {
+                lock(shared.cache).insert(*key, Arc::clone(&leaf));
+            }
+            shared.finish(descent, leaf, *pattern);
         }
         shared.tree_changed.notify_all();
         Ok(())
@@ -143,7 +159,7 @@ impl Worker {
 }
 
 /// Finishes a new node at once if its position is counted or cached, and else adds it to the batch.
-fn prepare(shared: &Shared, descent: Descent, batch: &mut Batch) -> Result<()> {
+fn prepare(shared: &Shared, network: &Network, descent: Descent, batch: &mut Batch) -> Result<()> {
     let mut game = shared.game.clone();
     descent.moves.iter().for_each(|&point| game.force(point, game.to_move));
     let has_ended = has_ended(&game);
@@ -154,10 +170,11 @@ fn prepare(shared: &Shared, descent: Descent, batch: &mut Batch) -> Result<()> {
     // Each position gets a random symmetry, so that the network's errors do not all lean one way.
     let symmetry = Symmetry::ALL[scramble((game.position.hash() ^ shared.seed) as u32 as usize) as usize % 8];
     let final_pass = if has_ended { FinalPass::Hidden } else { FinalPass::OnlyIfWinning };
-    let (features, is_final) =
-        (Features::encode(&game, symmetry, final_pass)?, has_ended || descent.moves.len() >= MAX_DEPTH);
+    let features =
+        network.encode(&game, symmetry, briefing(shared.stance, game.to_move, descent.moves.len(), final_pass))?;
+    let is_final = has_ended || descent.moves.len() >= MAX_DEPTH;
     let (key, pattern) = (Cache::key(&game, &features, is_final), local_pattern(&game));
-    let cached = lock(shared.cache).get(key);
+    let cached = lock(shared.cache).get(key).filter(|_| shared.restrictions_after(&descent, game.to_move).is_none());
     match cached {
         Some(leaf) => shared.finish(&descent, leaf, pattern),
         None => {

@@ -8,7 +8,7 @@ use super::point_number;
 use super::row::{Row, Value};
 use crate::dataset::parts::game_hash;
 use crate::error::{Error, Result};
-use crate::go::network::{Evaluation, Evaluator, Features, Network};
+use crate::go::network::{Evaluation, Evaluator, Features, FinalPass, Network, Symmetry};
 use crate::go::rules::{Assumed, Game, PASS, Point, Replay};
 use crate::go::work::Work;
 use crate::output::tables::{Cell, ColumnType, Schema};
@@ -191,7 +191,8 @@ impl Labelling {
 
 fn judge(evaluator: &mut Evaluator, game: &Game, game_hash: u128) -> Result<(Row, Evaluation)> {
     let unlabelled = Row::of(game, game_hash)?;
-    let evaluation = evaluator.evaluate(std::slice::from_ref(&unlabelled.features), 0.0)?.remove(0);
+    let features = evaluator.network().encode(game, Symmetry::default(), FinalPass::AsRuled)?;
+    let evaluation = evaluator.evaluate(&[features], 0.0)?.remove(0);
     let row = Row {
         policy: evaluation.policy.iter().map(|prior| (prior.unwrap_or(0.0) * POLICY_UNIT).round() as i16).collect(),
         values: [Value { win: evaluation.win_probability(), score: evaluation.score_mean }; 5],

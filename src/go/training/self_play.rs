@@ -5,10 +5,10 @@ use std::sync::Arc;
 use super::point_number;
 use super::row::{Row, Value};
 use crate::error::Result;
-use crate::go::engine::{AnalysisOptions, Analyzer, Limits, Snapshot};
+use crate::go::engine::{AnalysisOptions, Analyzer, Budget, Limits, Snapshot};
 use crate::go::network::{Area, Network};
 use crate::go::rules::{Game, Point, Tally, sign};
-use crate::go::search::{Budget, NetworkEngine, Search, has_ended};
+use crate::go::search::{NetworkEngine, Search, has_ended};
 use crate::random::Random;
 use crate::record::Scoring;
 

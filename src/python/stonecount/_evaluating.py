@@ -39,6 +39,7 @@ class EvaluationOptions(Options, total=False):
     """The keywords of `evaluate` that its cluster forms take too."""
 
     network: str | os.PathLike[str] | None
+    precision: Literal["f32", "bf16", "int8"]
     columns: Names | None
     visits: int
     meta: bool
@@ -56,6 +57,7 @@ class EvaluationRequest:
     """What to evaluate with, and what to return. It travels with each task of a cluster."""
 
     network: str | None
+    precision: str = "f32"
     columns: list[str] | None = None
     #: Further columns, which are not among the results.
     hidden: tuple[str, ...] = ()
@@ -107,7 +109,8 @@ class EvaluationRequest:
     ) -> tuple[_native.Table, dict[str, NDArray[np.float32]]]:
         """Returns the table, and the arrays that were asked for."""
         status = os.stat(self.network) if self.network else None
-        network = _load(self.network, (status.st_ino, status.st_size, status.st_mtime_ns) if status else ())
+        version = (status.st_ino, status.st_size, status.st_mtime_ns) if status else ()
+        network = _load(self.network, self.precision, version)
         raw = _native.evaluate(sources, remote, options, network, self)
         height, width = raw["frame"]
         shapes = {"policy": (-1, height * width + 1), "ownership": (-1, height, width)}
@@ -115,9 +118,9 @@ class EvaluationRequest:
 
 
 @functools.lru_cache(maxsize=1)
-def _load(path: str | None, _version: tuple[int, ...]) -> _native.Network:
+def _load(path: str | None, precision: str, _version: tuple[int, ...]) -> _native.Network:
     """Loading a large network takes seconds, so the last one is kept until its file changes."""
-    return _native.Network(path)
+    return _native.Network(path, precision)
 
 
 def evaluate(
@@ -135,6 +138,7 @@ def evaluate(
 
     Keyword Args:
         network: A KataGo network file. The default is the one that `STONECOUNT_NETWORK` names, or the built-in one.
+        precision: The numbers in which a transformer multiplies. `bf16` and `int8` are faster and less exact.
         columns: The columns to give, as for `go evaluate --columns`. `policy` and `ownership` are the arrays below.
         visits: The visits of each board's search. The default of 1 is the network's own answer.
         meta: Adds players, ranks, date and result.

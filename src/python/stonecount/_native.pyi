@@ -29,7 +29,7 @@ class Table:
 
 @final
 class Network:
-    def __new__(cls, path: str | None) -> Network: ...
+    def __new__(cls, path: str | None, precision: str) -> Network: ...
 
 @final
 class StoredGames:

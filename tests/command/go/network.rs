@@ -20,7 +20,7 @@ fn real_network() -> Option<String> {
 }
 
 /// The numbers that follow the first `key` in `text`.
-fn numbers_after(text: &str, key: &str) -> Vec<f64> {
+pub(super) fn numbers_after(text: &str, key: &str) -> Vec<f64> {
     text.split_whitespace().skip_while(|word| *word != key).skip(1).map_while(|word| word.parse().ok()).collect()
 }
 
@@ -64,6 +64,30 @@ fn the_built_in_network_is_the_default_and_classic_serves_the_other_boards() {
     let row = |command: &str| scratch.json(&format!("stonecount go {command} start.sgf --format jsonl"));
     assert_eq!(row("analyze")["lead"], row("evaluate")["lead"]);
     assert_eq!(row("analyze")["thickness_black"], row("analyze --engine classic")["thickness_black"]);
+}
+
+#[test]
+fn a_lower_precision_changes_only_transformers_and_only_a_little() {
+    let scratch = with_tiny_network();
+    scratch.write("transformer.bin", RandomNetwork { version: 17, channels: 32, binary: true }.to_bytes());
+    let command = |flags: &str| format!("stonecount go evaluate start.sgf --columns ownership --format jsonl {flags}");
+    let ownership = |flags: &str| -> Vec<f64> {
+        serde_json::from_value(scratch.json(&command(flags))["ownership"].take()).unwrap()
+    };
+    for precision in ["bf16", "int8"] {
+        let ran = scratch.run(&command(&format!("--precision {precision}")));
+        if ran.status == Some(2) && ran.stderr.contains("which this CPU lacks") {
+            crate::support::say_skipped(ran.stderr.trim());
+            continue;
+        }
+        for (network, errors) in [("tiny.bin", 0.0..1e-9), ("transformer.bin", 1e-9..0.1)] {
+            let [exact, rough] =
+                ["f32", precision].map(|it| ownership(&format!("--network {network} --precision {it}")));
+            let error = exact.iter().zip(rough).map(|(exact, rough)| (exact - rough).abs()).fold(0.0, f64::max);
+            assert!(errors.contains(&error), "{network} in {precision}: {error}");
+        }
+    }
+    scratch.says("stonecount go suggest start.sgf --engine classic --precision f32", 2, &["only one kind"]);
 }
 
 #[test]

@@ -33,7 +33,7 @@ fn each_turn_is_answered_as_evaluate_judges_it() {
     let scratch = with_tiny_network();
     scratch.write("g.sgf", "(;SZ[7:5]KM[7]RU[Chinese];B[cc];W[eb])");
     let rows = scratch.json("stonecount go evaluate g.sgf --network tiny.bin --positions all --visits 9 --format json");
-    let settings = json!({"analyzeTurns": [2, 1, 2], "maxVisits": 9, "overrideSettings": {"wideRootNoise": 0}});
+    let settings = json!({"analyzeTurns": [2, 1, 2], "maxVisits": 9, "overrideSettings": {"wideRootNoise": 0, "ignorePreRootHistory": false}});
     let mut found = responses(&scratch, &[query("a", settings)]);
     found.sort_by_key(|response| response["turnNumber"].as_u64());
     assert_eq!(found.len(), 2);

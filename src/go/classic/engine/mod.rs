@@ -10,7 +10,7 @@ use super::reading::{FightResult, Reader, ReadingLimits};
 use crate::board::{Color, Size};
 use crate::error::Result;
 use crate::go::engine::{
-    Advice, Assessment, CaptureReader, Engine, FinalCount, MoveRequest, MoveValues, Precision, Purpose, Standing,
+    Accuracy, Advice, Assessment, CaptureReader, Engine, FinalCount, MoveRequest, MoveValues, Purpose, Standing,
     Suggestion,
 };
 use crate::go::rules::{Game, Point};
@@ -25,8 +25,8 @@ impl Engine for Player {
         Box::new(self.copy_for_thread())
     }
 
-    fn precision(&self, _: Size) -> Precision {
-        Precision::Rough
+    fn accuracy(&self, _: Size) -> Accuracy {
+        Accuracy::Rough
     }
 
     fn assess(&mut self, game: &Game, purpose: Purpose) -> Result<Assessment> {

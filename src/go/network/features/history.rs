@@ -100,9 +100,10 @@ impl<'a> History<'a> {
         self.game.rules.button && self.button_holder.is_none()
     }
 
-    /// The last moves that the network may see.
-    pub fn shown_moves(&self) -> &'a [(Color, Point)] {
-        &self.moves[self.moves.len() - self.valid_moves.min(if self.has_ended { 1 } else { RECENT_MOVES })..]
+    /// The last moves that the network may see, up to `most`.
+    pub fn shown_moves(&self, most: usize) -> &'a [(Color, Point)] {
+        let count = self.valid_moves.min(if self.has_ended { 1 } else { RECENT_MOVES }).min(most);
+        &self.moves[self.moves.len() - count..]
     }
 
     /// The point of a ko in the position of `moves_ago`, whichever side took it.

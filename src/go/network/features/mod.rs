@@ -1,7 +1,7 @@
 //! The inputs of a network: KataGo's 22 planes and 19 global numbers, in its input version 7.
 //!
 //! Games never enter the cleanup phases of KataGo's territory rules, just as in its GTP engine. So the inputs that
-//! describe those phases are always zero, as are those for an advantage in playouts.
+//! describe those phases are always zero.
 
 mod area;
 mod history;
@@ -60,6 +60,8 @@ mod global {
     pub const SEKI_TAX: usize = 10;
     pub const GROUP_TAX: usize = 11;
     pub const PASS_ENDS_PLAY: usize = 14;
+    /// Whether there is an advantage in playouts, and then half of it.
+    pub const ADVANTAGE: usize = 15;
     pub const BUTTON: usize = 17;
     pub const KOMI_PARITY: usize = 18;
 }
@@ -75,6 +77,23 @@ pub enum FinalPass {
     OnlyIfWinning,
     /// It is never told, so it judges as if play went on. KataGo's search does this at the root.
     Hidden,
+}
+
+/// What a network is told beside the game itself.
+#[derive(Clone, Copy, Debug)]
+pub struct Briefing {
+    /// How a pass that would end the game is shown.
+    pub final_pass: FinalPass,
+    /// The most earlier moves that it sees.
+    pub moves_shown: usize,
+    /// How many times the mover's playouts are taken to be doubled against the opponent's, from -3 to 3.
+    pub advantage: f32,
+}
+
+impl From<FinalPass> for Briefing {
+    fn from(final_pass: FinalPass) -> Briefing {
+        Briefing { final_pass, moves_shown: usize::MAX, advantage: 0.0 }
+    }
 }
 
 /// A position as a network sees it, and what is needed to interpret the answer.
@@ -97,13 +116,24 @@ impl Features {
     }
 
     /// Encodes the present position of `game` for the side to move. Only the board's size can make it fail.
-    pub fn encode(game: &Game, symmetry: Symmetry, final_pass: FinalPass) -> Result<Features> {
+    pub fn encode(game: &Game, symmetry: Symmetry, briefing: impl Into<Briefing>) -> Result<Features> {
+        Features::encode_with(game, symmetry, briefing.into(), false)
+    }
+
+    /// With `supposes_suicide`, areas are found as if the rules allowed suicide.
+    pub(super) fn encode_with(
+        game: &Game,
+        symmetry: Symmetry,
+        Briefing { final_pass, moves_shown, advantage }: Briefing,
+        supposes_suicide: bool,
+    ) -> Result<Features> {
         let (position, mover, rules) = (&game.position, game.to_move, game.rules);
         let (grid, size) = (position.grid, position.grid.size);
         Features::check_size(size)?;
         let history = History::of(game);
         let komi = -sign(mover) * history.white_bonus();
-        let area = (rules.scoring == Scoring::Area).then(|| Area::of(position, rules));
+        let area_rules = Rules { suicide: rules.suicide || supposes_suicide, ..rules };
+        let area = (rules.scoring == Scoring::Area).then(|| Area::of(position, area_rules));
         let hides_final_pass = history.pass_ends_play()
             && area.as_ref().is_some_and(|area| match final_pass {
                 _ if rules.friendly_pass && history.pass_is_second_in_a_row() => true,
@@ -111,10 +141,13 @@ impl Features {
                 FinalPass::OnlyIfWinning => sign(mover) * area.black_lead() as f32 + komi <= 0.0,
                 FinalPass::Hidden => true,
             });
-        let recent = if hides_final_pass { &[] } else { history.shown_moves() };
+        let recent = history.shown_moves(if hides_final_pass { 0 } else { moves_shown });
 
         let mut globals = rule_inputs(rules, komi, size);
         globals[global::PASS_ENDS_PLAY] = f32::from(history.pass_ends_play() && !hides_final_pass);
+        if advantage != 0.0 {
+            [globals[global::ADVANTAGE], globals[global::ADVANTAGE + 1]] = [1.0, 0.5 * advantage];
+        }
         globals[global::BUTTON] = f32::from(history.button_is_available());
         let mut planes = Planes { bits: vec![0; grid.len()], mover };
         for (age, &(_, point)) in recent.iter().rev().enumerate() {

@@ -2,23 +2,20 @@
 
 use std::sync::OnceLock;
 
+use super::Kernel;
 use super::matmul::Product;
+use super::matrix::{Matrix, NarrowInputs, Write, even_rows};
 use super::memory::{Buffer, LINE, Line, lines_for};
 use super::pointwise::{Activate, Activated};
-use super::simd::{Job, Simd};
 use super::winograd::{FromTiles, IntoTiles, Tile};
 use crate::board::Size;
-
-/// The points that a 1x1 convolution activates and multiplies at a time, so that they stay in the cache.
-const POINTS_AT_ONCE: usize = 96;
 
 /// The weights of a convolution, packed for the matrix product.
 pub struct Filter {
     side: usize,
-    input_lines: usize,
     output_lines: usize,
-    /// One matrix for each place in the filter, row by row.
-    taps: Vec<Line>,
+    /// The panels of each place in the filter, row by row.
+    taps: Matrix,
     /// For tiles of 5, 6 and 7 inputs a side. Each is made when a board first needs it.
     transformed: [OnceLock<Buffer>; 3],
 }
@@ -42,7 +39,7 @@ impl Filter {
             }
             first_panel += lines_for(outputs(part));
         }
-        Filter { side, input_lines, output_lines, taps, transformed: Default::default() }
+        Filter { side, output_lines, taps: Matrix::of_panels(input_lines, taps), transformed: Default::default() }
     }
 
     pub fn output_lines(&self) -> usize {
@@ -50,18 +47,12 @@ impl Filter {
     }
 }
 
-/// What a convolution does with the values that its output held before.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Write {
-    Replace,
-    Add,
-}
-
-/// Working memory, kept from one convolution to the next.
+/// Working memory, kept from one layer to the next.
 #[derive(Default)]
 pub struct Scratch {
-    activated: Buffer,
-    matrices: Buffer,
+    pub(super) activated: Buffer,
+    pub(super) matrices: Buffer,
+    pub narrow: NarrowInputs,
 }
 
 pub struct Convolution<'a> {
@@ -80,38 +71,35 @@ pub(super) fn tile_side(size: Size) -> usize {
     [5, 6, 7].into_iter().min_by_key(|&side| side * side * (tiles(side) + FETCH_COST)).unwrap_or(5)
 }
 
-impl Job for Convolution<'_> {
-    #[inline(always)]
-    fn run<S: Simd>(self, simd: S) {
-        assert_eq!(self.input.lines(), self.filter.input_lines);
+impl Convolution<'_> {
+    /// Only filters of one point follow the kernel's precision. Winograd's method would magnify the errors.
+    pub fn apply(self, kernel: Kernel) {
+        assert_eq!(self.input.lines(), self.filter.taps.depth);
         assert_eq!(self.output.len(), self.input.boards() * self.input.size.points() * self.filter.output_lines);
         match (self.filter.side, tile_side(self.input.size)) {
-            (1, _) => self.by_points(simd),
-            (_, 5) => self.by_tiles::<S, 5>(simd),
-            (_, 6) => self.by_tiles::<S, 6>(simd),
-            (_, _) => self.by_tiles::<S, 7>(simd),
+            (1, _) => self.by_points(kernel),
+            (_, 5) => self.by_tiles::<5>(kernel),
+            (_, 6) => self.by_tiles::<6>(kernel),
+            (_, _) => self.by_tiles::<7>(kernel),
         }
     }
-}
 
-impl Convolution<'_> {
-    fn by_points<S: Simd>(self, simd: S) {
+    fn by_points(self, kernel: Kernel) {
         let Convolution { input, filter, output, write, scratch } = self;
-        let (points, depth) = (input.size.points(), filter.input_lines);
-        let step = points.div_ceil(points.div_ceil(POINTS_AT_ONCE));
+        let points = input.size.points();
+        let step = even_rows(points);
         for (board, output) in output.chunks_mut(points * filter.output_lines).enumerate() {
             for (index, output) in output.chunks_mut(step * filter.output_lines).enumerate() {
-                let left = scratch.activated.take(output.len() / filter.output_lines * depth);
-                simd.run(Activate { input, board, first_point: index * step, output: left });
-                let (accumulate, upcoming) = (write == Write::Add, left.as_ptr());
-                simd.run(Product { left, depth, right: &filter.taps, output, accumulate, upcoming });
+                let left = scratch.activated.take(output.len() / filter.output_lines * input.lines());
+                kernel.run(Activate { input, board, first_point: index * step, output: left });
+                filter.taps.multiply(kernel, left, output, write, &mut scratch.narrow);
             }
         }
     }
 
-    fn by_tiles<S: Simd, const N: usize>(self, simd: S) {
+    fn by_tiles<const N: usize>(self, kernel: Kernel) {
         let Convolution { input, filter, output, write, scratch } = self;
-        let (size, depth, (across, down)) = (input.size, filter.input_lines, Tile::<N>::cover(input.size));
+        let (size, depth, (across, down)) = (input.size, input.lines(), Tile::<N>::cover(input.size));
         let tiles = input.boards() * across * down;
         // An odd stride spreads the matrices over the sets of the cache.
         let matrix_stride = (tiles * depth.max(filter.output_lines)) | 1;
@@ -131,27 +119,27 @@ impl Convolution<'_> {
                 for bordered_row in if tile_row == 0 { 0 } else { top + 2 }..top + N {
                     let output = &mut ring[bordered_row % N * row_lines + depth..][..size.width() * depth];
                     match bordered_row.checked_sub(1).filter(|&row| row < size.height()) {
-                        Some(row) => simd.run(Activate { input, board, first_point: row * size.width(), output }),
+                        Some(row) => kernel.run(Activate { input, board, first_point: row * size.width(), output }),
                         None => output.fill(Line::default()),
                     }
                 }
                 let rows = std::array::from_fn(|row| &ring[(top + row) % N * row_lines..][..row_lines]);
                 let matrices = &mut matrices[matrix_stride + (board * down + tile_row) * across * depth..];
-                simd.run(IntoTiles::<N> { rows, lines: depth, matrices, matrix_stride });
+                kernel.run(IntoTiles::<N> { rows, lines: depth, matrices, matrix_stride });
             }
         }
 
-        let weights = filter.transformed[N - 5].get_or_init(|| Tile::<N>::transform_filter(&filter.taps));
+        let weights = filter.transformed[N - 5].get_or_init(|| Tile::<N>::transform_filter(&filter.taps.panels));
         for (index, right) in weights.chunks(weights.len() / (N * N)).enumerate() {
             let (output, inputs) = matrices[index * matrix_stride..].split_at_mut(matrix_stride);
             let (left, output) = (&inputs[..tiles * depth], &mut output[..tiles * filter.output_lines]);
             let upcoming = left.as_ptr().wrapping_add(matrix_stride);
-            simd.run(Product { left, depth, right, output, accumulate: false, upcoming });
+            kernel.run(Product { left, depth, right, output, accumulate: false, upcoming });
         }
 
         for (index, board) in output.chunks_mut(size.points() * filter.output_lines).enumerate() {
             let matrices = &matrices[index * across * down * filter.output_lines..];
-            simd.run(FromTiles::<N> { matrices, matrix_stride, size, board, accumulate: write == Write::Add });
+            kernel.run(FromTiles::<N> { matrices, matrix_stride, size, board, accumulate: write == Write::Add });
         }
     }
 }

@@ -6,15 +6,41 @@ use crate::kernels::prefetch;
 
 /// The most rows of sums that are kept in registers.
 const BLOCK_ROWS: usize = 6;
-/// The steps of the inner loop between two prefetches.
-const UNROLL: usize = 4;
+
+/// How a product multiplies. Both sides are made of 32-bit words, which hold one float or several narrower numbers.
+pub trait Multiplier<S: Simd>: Copy {
+    /// The steps that the inner loop is unrolled by.
+    const UNROLL: usize;
+    /// The most lines of later weights that each step fetches.
+    const PREFETCHES: usize;
+
+    /// Adds to each lane of `sums` the products of the numbers in that lane's words.
+    fn add_products(self, simd: S, inputs: S::Vector, weights: S::Vector, sums: S::Vector) -> S::Vector;
+
+    /// Turns a finished block of sums into floats. It starts at `row` and `column`.
+    #[inline(always)]
+    fn finish<const VECTORS: usize>(self, _simd: S, _sums: &mut [[S::Vector; VECTORS]], _row: usize, _column: usize) {}
+}
+
+#[derive(Clone, Copy)]
+struct Floats;
+
+impl<S: Simd> Multiplier<S> for Floats {
+    const UNROLL: usize = 4;
+    const PREFETCHES: usize = 4;
+
+    #[inline(always)]
+    fn add_products(self, simd: S, inputs: S::Vector, weights: S::Vector, sums: S::Vector) -> S::Vector {
+        simd.mul_add(inputs, weights, sums)
+    }
+}
 
 /// `output = left × right`, or `output += left × right`.
 pub struct Product<'a> {
     /// Rows of `depth` lines.
     pub left: &'a [Line],
     pub depth: usize,
-    /// One panel for each line of an output row. A panel has a line of weights for each input channel.
+    /// One panel for each line of an output row. A panel has a line of weights for each word of a left row.
     pub right: &'a [Line],
     pub output: &'a mut [Line],
     pub accumulate: bool,
@@ -24,7 +50,10 @@ pub struct Product<'a> {
 
 /// Where one block of sums reads and writes.
 #[derive(Clone, Copy)]
-struct Block {
+struct Block<M> {
+    multiplier: M,
+    row: usize,
+    column: usize,
     left: *const f32,
     /// The floats in a row of `left`, which are also the lines in a panel.
     depth: usize,
@@ -40,6 +69,13 @@ struct Block {
 impl Job for Product<'_> {
     #[inline(always)]
     fn run<S: Simd>(self, simd: S) {
+        self.run_with(simd, Floats);
+    }
+}
+
+impl Product<'_> {
+    #[inline(always)]
+    pub fn run_with<S: Simd>(self, simd: S, multiplier: impl Multiplier<S>) {
         let (rows, depth) = (self.left.len() / self.depth, self.depth * LINE);
         let panels = self.right.len() / depth;
         assert_eq!(self.output.len(), rows * panels);
@@ -65,6 +101,9 @@ impl Job for Product<'_> {
                 }
                 let height = short_rows + usize::from(index < tall_blocks);
                 let block = Block {
+                    multiplier,
+                    row,
+                    column,
                     left: self.left.as_ptr().cast::<f32>().wrapping_add(row * depth),
                     depth,
                     right: right.wrapping_add(column / LINE * depth * LINE + column % LINE),
@@ -92,12 +131,15 @@ impl Job for Product<'_> {
     }
 }
 
-impl Block {
+impl<M> Block<M> {
     /// # Safety
     ///
     /// As for [`Block::multiply`], with `rows` from 1 to [`BLOCK_ROWS`].
     #[inline(always)]
-    unsafe fn multiply_rows<S: Simd, const VECTORS: usize>(self, simd: S, rows: usize) {
+    unsafe fn multiply_rows<S: Simd, const VECTORS: usize>(self, simd: S, rows: usize)
+    where
+        M: Multiplier<S>,
+    {
         // SAFETY: the caller's promise is passed on.
         unsafe {
             match rows {
@@ -115,12 +157,15 @@ impl Block {
     ///
     /// `left` and `output` must have `ROWS` rows, and `right` and `output` must have `VECTORS` vectors of columns.
     #[inline(always)]
-    unsafe fn multiply<S: Simd, const ROWS: usize, const VECTORS: usize>(self, simd: S) {
+    unsafe fn multiply<S: Simd, const ROWS: usize, const VECTORS: usize>(self, simd: S)
+    where
+        M: Multiplier<S>,
+    {
         let mut sums = [[simd.splat(0.0); VECTORS]; ROWS];
         let (mut left, mut right, mut ahead) = (self.left, self.right, self.ahead);
-        for _ in 0..self.depth / UNROLL {
-            for step in 0..UNROLL {
-                for line in 0..(VECTORS * S::LANES).div_ceil(LINE) {
+        for _ in 0..self.depth / M::UNROLL {
+            for step in 0..M::UNROLL {
+                for line in 0..(VECTORS * S::LANES).div_ceil(LINE).min(M::PREFETCHES) {
                     prefetch(ahead.wrapping_add(line * size_of::<Line>()));
                 }
                 ahead = ahead.wrapping_add(self.ahead_step);
@@ -135,16 +180,18 @@ impl Block {
                     // SAFETY: the row is among the caller's, and the channel is below `depth`.
                     let input = simd.splat(unsafe { left.wrapping_add(row * self.depth + step).read() });
                     for vector in 0..VECTORS {
-                        sums[row][vector] = simd.mul_add(input, weights[vector], sums[row][vector]);
+                        sums[row][vector] =
+                            self.multiplier.add_products(simd, input, weights[vector], sums[row][vector]);
                     }
                 }
             }
-            (left, right) = (left.wrapping_add(UNROLL), right.wrapping_add(UNROLL * LINE));
+            (left, right) = (left.wrapping_add(M::UNROLL), right.wrapping_add(M::UNROLL * LINE));
         }
+        self.multiplier.finish(simd, &mut sums, self.row, self.column);
         for row in 0..ROWS {
             for vector in 0..VECTORS {
-                let (target, sum) =
-                    (self.output.wrapping_add(row * self.output_stride + vector * S::LANES), sums[row][vector]);
+                let target = self.output.wrapping_add(row * self.output_stride + vector * S::LANES);
+                let sum = sums[row][vector];
                 // SAFETY: the row and the vector are among the caller's.
                 unsafe { simd.store(target, if self.accumulate { simd.add(simd.load(target), sum) } else { sum }) }
             }

@@ -6,28 +6,41 @@
 // The loops over blocks of registers index several arrays by row and column, which reads best with ranges.
 #![allow(clippy::needless_range_loop)]
 
+mod attention;
 mod convolution;
 mod matmul;
+mod matrix;
 mod memory;
 #[cfg(all(target_arch = "aarch64", target_feature = "neon"))]
 mod neon;
 mod pointwise;
 mod portable;
+mod precision;
+mod rows;
 mod simd;
 #[cfg(test)]
 mod tests;
 mod winograd;
 #[cfg(target_arch = "x86_64")]
 mod x86;
+#[cfg(target_arch = "x86_64")]
+mod x86_narrow;
 
-pub use convolution::{Convolution, Filter, Scratch, Write};
+pub use attention::{Attention, Heads, Rotations};
+pub use convolution::{Convolution, Filter, Scratch};
+pub use matrix::{Matrix, Write, even_rows};
 pub use memory::{Buffer, LINE, Line, floats, floats_mut, lines_for};
 pub use pointwise::{Activated, Activation, Pool, Stamp};
+pub use precision::Precision;
+pub use rows::{Gate, RmsNormalise};
 use simd::Job;
 
 /// Loops that this CPU can run. Their results differ only by rounding.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Kernel(Choice);
+pub struct Kernel {
+    choice: Choice,
+    precision: Precision,
+}
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum Choice {
@@ -44,7 +57,7 @@ enum Choice {
 }
 
 impl Kernel {
-    /// The kernels that this CPU can run, fastest first.
+    /// The kernels that this CPU can run, fastest first. They multiply 32-bit floats.
     pub fn available() -> Vec<Kernel> {
         let ranked = [
             #[cfg(target_arch = "x86_64")]
@@ -57,7 +70,7 @@ impl Kernel {
             #[cfg(test)]
             Some(Choice::Portable16),
         ];
-        ranked.into_iter().flatten().map(Kernel).collect()
+        ranked.into_iter().flatten().map(|choice| Kernel { choice, precision: Precision::F32 }).collect()
     }
 
     /// The fastest kernel of this CPU.
@@ -65,9 +78,28 @@ impl Kernel {
         Kernel::available()[0]
     }
 
+    /// This kernel with matrix products of another precision, if the CPU has the instructions for them.
+    pub fn with_precision(self, precision: Precision) -> Option<Kernel> {
+        let can_run = match (self.choice, precision) {
+            (_, Precision::F32) => true,
+            #[cfg(target_arch = "x86_64")]
+            (Choice::Avx512(simd), Precision::Bf16) => simd.bf16().is_some(),
+            #[cfg(target_arch = "x86_64")]
+            (Choice::Avx512(simd), Precision::Int8) => simd.vnni().is_some(),
+            #[cfg(target_arch = "x86_64")]
+            (Choice::Avx2(simd), Precision::Int8) => simd.vnni().is_some(),
+            _ => false,
+        };
+        can_run.then_some(Kernel { precision, ..self })
+    }
+
+    pub(super) fn in_floats(self) -> Kernel {
+        Kernel { precision: Precision::F32, ..self }
+    }
+
     /// `avx512`, `avx2`, `neon` or `portable`.
     pub fn name(self) -> &'static str {
-        match self.0 {
+        match self.choice {
             #[cfg(target_arch = "x86_64")]
             Choice::Avx512(_) => "avx512",
             #[cfg(target_arch = "x86_64")]
@@ -86,21 +118,23 @@ impl Kernel {
         self.run(matmul::Product { left, depth, right, output, accumulate: false, upcoming: left.as_ptr() });
     }
 
-    pub(super) fn convolve(self, convolution: Convolution) {
-        self.run(convolution);
+    #[cfg_attr(not(target_arch = "x86_64"), expect(unused_variables))]
+    fn multiply_narrow(self, product: matmul::Product, scales: precision::Scales) {
+        let done: Option<()> = match (self.choice, self.precision) {
+            #[cfg(target_arch = "x86_64")]
+            (Choice::Avx512(simd), Precision::Bf16) => simd.bf16().map(|bf16| bf16.multiply(product)),
+            #[cfg(target_arch = "x86_64")]
+            (Choice::Avx512(simd), Precision::Int8) => simd.vnni().map(|vnni| vnni.multiply(product, scales)),
+            #[cfg(target_arch = "x86_64")]
+            (Choice::Avx2(simd), Precision::Int8) => simd.vnni().map(|vnni| vnni.multiply(product, scales)),
+            _ => None,
+        };
+        assert!(done.is_some(), "only `with_precision` sets a precision, and it asks the CPU");
     }
 
-    pub(super) fn pool(self, pool: Pool) {
-        self.run(pool);
-    }
-
-    pub(super) fn stamp(self, stamp: Stamp) {
-        self.run(stamp);
-    }
-
-    fn run(self, job: impl Job) {
+    pub(super) fn run(self, job: impl Job) {
         use simd::Simd;
-        match self.0 {
+        match self.choice {
             #[cfg(target_arch = "x86_64")]
             Choice::Avx512(simd) => simd.run(job),
             #[cfg(target_arch = "x86_64")]

@@ -18,7 +18,7 @@ impl Simd for Neon {
         job.run(self);
     }
 
-    intrinsics! {
+    intrinsics! { float32x4_t:
         splat(value: f32) = vdupq_n_f32(value);
         add(a: float32x4_t, b: float32x4_t) = vaddq_f32(a, b);
         sub(a: float32x4_t, b: float32x4_t) = vsubq_f32(a, b);
@@ -28,5 +28,12 @@ impl Simd for Neon {
         max(a: float32x4_t, b: float32x4_t) = vmaxq_f32(a, b);
         mul_add(a: float32x4_t, b: float32x4_t, c: float32x4_t) = vfmaq_f32(c, a, b);
         shift_into_exponent(a: float32x4_t) = vreinterpretq_f32_u32(vshlq_n_u32::<23>(vreinterpretq_u32_f32(a)));
+        push_byte(word: float32x4_t, source: float32x4_t) =
+            vreinterpretq_f32_u32(vsliq_n_u32::<8>(vreinterpretq_u32_f32(source), vreinterpretq_u32_f32(word)));
+    }
+
+    intrinsics! { f32:
+        sum_of_lanes(a: float32x4_t) = vaddvq_f32(a);
+        largest_lane(a: float32x4_t) = vmaxvq_f32(a);
     }
 }

@@ -9,6 +9,7 @@ pub enum Activation {
     Identity,
     Relu,
     Mish,
+    Silu,
 }
 
 impl Activation {
@@ -18,11 +19,12 @@ impl Activation {
             Activation::Identity => x,
             Activation::Relu => x.max(0.0),
             Activation::Mish => x * x.exp().ln_1p().tanh(),
+            Activation::Silu => x / (1.0 + (-x).exp()),
         }
     }
 
     #[inline(always)]
-    fn of_vector<S: Simd>(self, simd: S, x: S::Vector) -> S::Vector {
+    pub(super) fn of_vector<S: Simd>(self, simd: S, x: S::Vector) -> S::Vector {
         match self {
             Activation::Identity => x,
             // With zero first, x86 passes a NaN on, so that an overflow is noticed in the outputs.
@@ -33,13 +35,18 @@ impl Activation {
                 let n = simd.mul(e, simd.add(e, simd.splat(2.0)));
                 simd.mul(x, simd.div(n, simd.add(n, simd.splat(2.0))))
             }
+            Activation::Silu => {
+                let negated = simd.sub(simd.splat(0.0), x);
+                let e = exp(simd, simd.max(simd.min(negated, simd.splat(40.0)), simd.splat(-20.0)));
+                simd.div(x, simd.add(e, simd.splat(1.0)))
+            }
         }
     }
 }
 
 /// The exponential of numbers from -80 to 80, as a power of two times a Taylor polynomial.
 #[inline(always)]
-fn exp<S: Simd>(simd: S, x: S::Vector) -> S::Vector {
+pub(super) fn exp<S: Simd>(simd: S, x: S::Vector) -> S::Vector {
     // Adding this rounds to an integer, and leaves that integer plus the exponent's bias in the lowest bits.
     const ROUND: f32 = (3 << 22) as f32 + 127.0;
     let rounded = simd.mul_add(x, simd.splat(std::f32::consts::LOG2_E), simd.splat(ROUND));
@@ -104,6 +111,7 @@ impl Job for Activate<'_> {
             Activation::Identity => self.apply(simd, Activation::Identity),
             Activation::Relu => self.apply(simd, Activation::Relu),
             Activation::Mish => self.apply(simd, Activation::Mish),
+            Activation::Silu => self.apply(simd, Activation::Silu),
         }
     }
 }
@@ -141,7 +149,7 @@ impl Job for Pool<'_> {
         let Pool { input, board, sums, maxima } = self;
         for at in (0..floats(input.scale).len()).step_by(S::LANES) {
             let (scale, shift) = (simd.read(&floats(input.scale)[at..]), simd.read(&input.shift(board)[at..]));
-            // KataGo starts the maximum at -1, which is below all that ReLU and Mish give.
+            // KataGo starts the maximum at -1, which is below all that ReLU, Mish and SiLU give.
             let (mut sum, mut maximum) = (simd.splat(0.0), simd.splat(-1.0));
             for point in 0..input.size.points() {
                 let normalised = simd.mul_add(simd.read(&input.point(board, point)[at..]), scale, shift);

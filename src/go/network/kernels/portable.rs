@@ -44,6 +44,7 @@ impl<const LANES: usize> Simd for Portable<LANES> {
         div = |a, b| a / b;
         min = |a, b| if a < b { a } else { b };
         max = |a, b| if a > b { a } else { b };
+        push_byte = |word, source| f32::from_bits(word.to_bits() << 8 | source.to_bits() & 0xff);
     }
 
     /// Not fused, since that is a slow library call on a CPU without FMA.
@@ -55,5 +56,15 @@ impl<const LANES: usize> Simd for Portable<LANES> {
     #[inline(always)]
     fn shift_into_exponent(self, a: Self::Vector) -> Self::Vector {
         lanewise(a, a, |a, _| f32::from_bits(a.to_bits() << 23))
+    }
+
+    #[inline(always)]
+    fn sum_of_lanes(self, a: Self::Vector) -> f32 {
+        a.into_iter().sum()
+    }
+
+    #[inline(always)]
+    fn largest_lane(self, a: Self::Vector) -> f32 {
+        a.into_iter().fold(f32::NEG_INFINITY, f32::max)
     }
 }

@@ -54,6 +54,10 @@ pub trait Simd: Copy {
     fn mul_add(self, a: Self::Vector, b: Self::Vector, c: Self::Vector) -> Self::Vector;
     /// Shifts the bits of each lane left by 23, so that the lowest become the exponent.
     fn shift_into_exponent(self, a: Self::Vector) -> Self::Vector;
+    /// Shifts the bits of each lane of `word` left by 8, and fills the gap with the lowest byte of `source`.
+    fn push_byte(self, word: Self::Vector, source: Self::Vector) -> Self::Vector;
+    fn sum_of_lanes(self, a: Self::Vector) -> f32;
+    fn largest_lane(self, a: Self::Vector) -> f32;
 }
 
 /// Unlike `read_unaligned`, access through this type is a single instruction in debug builds too.
@@ -66,12 +70,12 @@ pub trait Job {
     fn run<S: Simd>(self, simd: S);
 }
 
-/// Implements methods of [`Simd`] that are one intrinsic each.
+/// Implements methods of [`Simd`] that are a few intrinsics each.
 #[cfg(any(target_arch = "x86_64", all(target_arch = "aarch64", target_feature = "neon")))]
 macro_rules! intrinsics {
-    ($($method:ident($($argument:ident: $kind:ty),*) = $call:expr;)*) => {$(
+    ($output:ty: $($method:ident($($argument:ident: $kind:ty),*) = $call:expr;)*) => {$(
         #[inline(always)]
-        fn $method(self, $($argument: $kind),*) -> Self::Vector {
+        fn $method(self, $($argument: $kind),*) -> $output {
             // SAFETY: `self` proves that the CPU has the instruction, which touches no memory.
             unsafe { $call }
         }

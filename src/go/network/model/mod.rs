@@ -1,6 +1,8 @@
 //! A network's weights, and the pass from inputs to raw outputs.
 
+mod blocks;
 mod file;
+mod parser;
 mod random;
 mod tokens;
 
@@ -9,23 +11,30 @@ use std::fs::File;
 use std::io::{BufReader, Read};
 use std::path::Path;
 
+use blocks::Block;
 pub use random::RandomNetwork;
 
-use super::features::Features;
-use super::kernels::{Activated, Buffer, Filter, Kernel, Line, Scratch};
-use super::layers::{Block, Dense, InputLayer, Norm, Pass, Pooling};
-use crate::error::{Error, Result};
+use super::features::{Briefing, Features, Symmetry};
+use super::kernels::{Activated, Buffer, Filter, Kernel, Line, Precision, Scratch};
+use super::layers::{Dense, InputLayer, Norm, Pass, Pooling, RmsNorm};
+use crate::error::{Error, Result, message, setting_with};
+use crate::go::rules::Game;
 
-/// The deepest that blocks may be nested. Published networks have two levels.
-const MAX_NESTING: usize = 4;
+/// The trainer starts the name of each network with this.
+const OWN_NAME_PREFIX: &str = "stonecount-";
 
 /// A network from a KataGo model file. All threads share one, each through an evaluator of its own.
 pub struct Network {
     name: String,
     version: usize,
+    pub(super) is_transformer: bool,
+    /// Whether it was trained on areas that suppose suicide to be legal, whatever the rules.
+    supposes_suicide: bool,
+    pub(super) precision: Precision,
     pub(super) scales: OutputScales,
     input: InputLayer,
-    blocks: Vec<Block>,
+    blocks: Vec<Box<dyn Block>>,
+    trunk_rms: Option<RmsNorm>,
     trunk_norm: Norm,
     /// The first convolutions of both heads: the policy's, the policy's pooled one, and the value's.
     heads: Filter,
@@ -65,7 +74,7 @@ struct ValueHead {
 pub struct Workspace {
     scratch: Scratch,
     trunk: Buffer,
-    middles: [Buffer; MAX_NESTING],
+    middles: [Buffer; blocks::BUFFERS],
     policy: Buffer,
     ownership: Buffer,
 }
@@ -84,7 +93,7 @@ pub struct RawOutputs<'a> {
 }
 
 impl Network {
-    /// Reads a model file of version 8 to 16: binary or text, gzipped or not.
+    /// Reads a model file of version 8 to 17: binary or text, gzipped or not.
     pub fn load(path: &Path) -> Result<Network> {
         File::open(path).map_err(Error::from).and_then(Network::read).map_err(|error| error.in_file(path.display()))
     }
@@ -112,9 +121,33 @@ impl Network {
         &self.name
     }
 
-    /// The version of the model format, from 8 to 16.
+    /// The version of the model format, from 8 to 17.
     pub fn version(&self) -> usize {
         self.version
+    }
+
+    /// Sets the precision of the evaluators that are made of it. Fails if this CPU lacks the instructions.
+    pub fn with_precision(self, precision: Precision) -> Result<Network> {
+        if Kernel::fastest().with_precision(precision).is_none() {
+            let needs = if precision == Precision::Bf16 { "AVX-512 BF16" } else { "AVX-512 VNNI or AVX-VNNI" };
+            let given = setting_with("precision", precision.word());
+            return Err(Error::usage(message![given, " needs ", needs, ", which this CPU lacks"]));
+        }
+        Ok(Network { precision: if self.is_transformer { precision } else { Precision::F32 }, ..self })
+    }
+
+    /// Whether it knows of an advantage in playouts. The rows that `go label` and `go selfplay` write never have one.
+    pub fn knows_advantage(&self) -> bool {
+        !self.name.starts_with(OWN_NAME_PREFIX)
+    }
+
+    /// As [`Features::encode`], by the conventions that this network was trained with.
+    pub fn encode(&self, game: &Game, symmetry: Symmetry, briefing: impl Into<Briefing>) -> Result<Features> {
+        let mut briefing = briefing.into();
+        if !self.knows_advantage() {
+            briefing.advantage = 0.0;
+        }
+        Features::encode_with(game, symmetry, briefing, self.supposes_suicide)
     }
 
     /// Runs a batch that is not empty, and whose boards have one size.
@@ -129,7 +162,11 @@ impl Network {
         let pass = &mut Pass { kernel, size, boards: batch.len(), scratch };
         let trunk = self.input.apply(pass, batch, trunk);
         self.blocks.iter().for_each(|block| block.apply(pass, trunk, middles));
-        let heads = pass.convolve(pass.activated(&self.trunk_norm, trunk, 0), &self.heads, &mut middles[0]);
+        // The heads are little work, and nothing after them would average their errors out.
+        pass.kernel = kernel.in_floats();
+        let [normalised, heads, ..] = middles;
+        let trunk = self.trunk_rms.as_ref().map_or(&*trunk, |norm| norm.apply(pass, trunk, normalised));
+        let heads = pass.convolve(pass.activated(&self.trunk_norm, trunk, 0), &self.heads, heads);
 
         let PolicyHead { pooled_norm, to_bias, norm, to_points, to_pass } = &self.policy;
         let pooled_input = pass.activated(pooled_norm, heads, norm.lines());

@@ -8,7 +8,7 @@ use crate::random::Random;
 /// A network with every kind of block and activation that its version has. KataGo loads it too.
 #[derive(Clone, Copy, Debug)]
 pub struct RandomNetwork {
-    /// The model version, from 8 to 16.
+    /// The model version, from 8 to 17.
     pub version: usize,
     /// The channels of the trunk. Other layers have fewer.
     pub channels: usize,
@@ -25,6 +25,14 @@ impl RandomNetwork {
         writer.heads();
         writer.bytes
     }
+}
+
+/// How attention turns its queries and keys.
+#[derive(Clone, Copy, PartialEq)]
+enum Angles {
+    None,
+    Fixed,
+    Learnt,
 }
 
 struct Writer {
@@ -68,7 +76,8 @@ impl Writer {
     fn activation(&mut self) {
         self.words("activation");
         if self.shape.version >= 11 {
-            let kind = ["RELU", "MISH", "MISH", "IDENTITY"][self.random.below(4)];
+            let newest = if self.shape.version >= 17 { "SILU" } else { "MISH" };
+            let kind = ["RELU", "MISH", newest, "IDENTITY"][self.random.below(4)];
             self.words(format_args!("ACTIVATION_{kind}"));
         }
     }
@@ -97,22 +106,73 @@ impl Writer {
 
     fn trunk(&mut self) {
         let (channels, narrow) = (self.shape.channels, self.shape.channels.div_ceil(2));
-        self.words(format_args!("trunk 3 {channels} {channels} {narrow} {narrow} {narrow}"));
+        let is_transformer = self.shape.version >= 17;
+        let (blocks, nested) = if is_transformer { (6, 4) } else { (3, 2) };
+        self.words(format_args!("trunk {blocks} {channels} {channels} {narrow} {narrow} {narrow}"));
         if self.shape.version >= 15 {
-            self.words("0 0 0 0 0 0");
+            self.words(format_args!("{} 0 0 0 0 0", u8::from(is_transformer)));
         }
         self.convolution(if self.shape.version < 11 { 5 } else { 3 }, PLANES, channels);
         self.matrix(GLOBALS, channels);
         self.block(channels, false);
         self.block(channels, true);
-        self.words("nested_bottleneck_block nested 2");
+        if is_transformer {
+            self.attention(channels, [4, 2, 6, 5], Angles::Learnt);
+            self.feed_forward(channels);
+            self.attention(channels, [1, 1, 3, 18], Angles::None);
+        }
+        self.words(format_args!("nested_bottleneck_block nested {nested}"));
         self.norm(channels);
         self.convolution(1, channels, narrow);
         self.block(narrow, true);
         self.block(narrow, false);
+        if is_transformer {
+            self.attention(narrow, [2, 2, 36, 4], Angles::Fixed);
+            self.feed_forward(narrow);
+        }
         self.norm(narrow);
         self.convolution(1, narrow, channels);
-        self.norm(channels);
+        if is_transformer {
+            self.words(format_args!("rms_norm {channels} 0.001 1 0"));
+            self.weights(channels, 1.0, 0.4);
+            self.weights(channels, 0.0, 0.4);
+            self.activation();
+        } else {
+            self.norm(channels);
+        }
+    }
+
+    fn point_norm(&mut self, channels: usize) {
+        self.words(format_args!("point_norm {channels} 0.001"));
+        self.weights(channels, 1.0, 0.4);
+    }
+
+    fn attention(&mut self, channels: usize, [heads, key_heads, key_width, value_width]: [usize; 4], angles: Angles) {
+        let [rotates, learns] = [angles != Angles::None, angles == Angles::Learnt].map(u8::from);
+        self.words("transformer_attention_block attention");
+        self.words(format_args!("{heads} {key_heads} {key_width} {value_width} {rotates} {learns}"));
+        self.point_norm(channels);
+        for outputs in [heads * key_width, key_heads * key_width, key_heads * value_width] {
+            self.matrix(channels, outputs);
+        }
+        self.matrix(heads * value_width, channels);
+        match angles {
+            Angles::None => {}
+            Angles::Fixed => self.words("base 100"),
+            Angles::Learnt => {
+                self.words(format_args!("angles {key_heads} {} 2", key_width / 2));
+                self.weights(key_heads * key_width, 0.0, 1.0);
+            }
+        }
+    }
+
+    fn feed_forward(&mut self, channels: usize) {
+        let hidden = 2 * channels + 1;
+        self.words(format_args!("transformer_ffn_block feed_forward {channels} {hidden} 1"));
+        self.point_norm(channels);
+        self.matrix(channels, hidden);
+        self.matrix(channels, hidden);
+        self.matrix(hidden, channels);
     }
 
     fn block(&mut self, channels: usize, pools: bool) {
@@ -138,6 +198,9 @@ impl Writer {
         let (wide, narrow) = (channels.div_ceil(2), channels.div_ceil(3));
         let policies = 1 << (usize::from(version >= 12) + usize::from(version >= 16));
         self.words("policy");
+        if version >= 17 {
+            self.words(format_args!("{policies} 0 0 0"));
+        }
         self.convolution(1, channels, wide);
         self.pooled_bias(1, channels, narrow, wide);
         self.norm(wide);
@@ -148,7 +211,7 @@ impl Writer {
         }
         self.matrix(if version >= 15 { wide } else { 3 * narrow }, policies);
 
-        self.words("value");
+        self.words(if version >= 17 { "value 0 0 0" } else { "value" });
         self.convolution(1, channels, wide);
         self.norm(wide);
         self.matrix_and_bias(3 * wide, channels);

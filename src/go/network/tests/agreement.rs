@@ -12,14 +12,14 @@ use crate::go::network::{Evaluation, Evaluator, GLOBALS, Kernel, Network, PLANES
 use crate::random::Random;
 
 const RECORDED: &str = "tests/fixtures/katago-answers.txt";
-const VERSIONS: std::ops::RangeInclusive<usize> = 8..=16;
+const VERSIONS: std::ops::RangeInclusive<usize> = 8..=17;
 
 /// Each field of an answer: our values from White's side, and the difference that is allowed.
 fn fields(evaluation: &Evaluation, mover: Color) -> Vec<(&'static str, Vec<f32>, f32)> {
-    let Evaluation { policy, win, loss, no_result, lead, score_mean, score_stdev, ownership, uncertainty } = evaluation;
+    let Evaluation { policy, win, loss, no_result, lead, score_mean, score_stdev, ownership, .. } = evaluation;
     let (sign, win, loss) = if mover == Color::White { (1.0, win, loss) } else { (-1.0, loss, win) };
     let mut policy: Vec<f32> = policy.iter().map(|prior| prior.unwrap_or(f32::NAN)).collect();
-    let errors = uncertainty.map_or([-1.0; 3], |it| [it.variance_time, it.value_error, it.score_error]);
+    let errors = evaluation.reported_uncertainty();
     let square = score_mean * score_mean + score_stdev * score_stdev;
     vec![
         ("policyPass", policy.split_off(policy.len() - 1), 2e-4),
@@ -157,11 +157,11 @@ fn every_version_and_kernel_gives_the_recorded_answers() {
 }
 
 #[test]
-#[ignore = "rewrites the fixture"]
+#[ignore = "rewrites the fixture, and needs KataGo 1.17.2"]
 fn record_answers() {
     let katago = KataGo::find().unwrap();
     let mut text =
-        String::from("GTP commands, and KataGo 1.16.4's answers with the random networks of versions 8 to 16.\n");
+        String::from("GTP commands, and KataGo 1.17.2's answers with the random networks of versions 8 to 17.\n");
     for version in VERSIONS {
         let (width, height) = [(5, 5), (7, 4), (6, 6)][version % 3];
         let commands = games(version as u64, &[(width, height, 1)], 4);

@@ -3,7 +3,7 @@
 use super::session::Session;
 use super::{evaluator_of, tiny};
 use crate::board::Size;
-use crate::go::network::{Evaluator, Features, Kernel};
+use crate::go::network::{Evaluator, Features, Kernel, Precision};
 use crate::random::Random;
 
 fn positions() -> Vec<Features> {
@@ -19,8 +19,10 @@ fn positions() -> Vec<Features> {
 
 #[test]
 fn a_batch_gives_the_same_bits_as_single_positions() {
-    let (network, positions) = (evaluator_of(tiny(15)).network().clone(), positions());
-    for kernel in Kernel::available() {
+    let (positions, networks) = (positions(), [15, 17].map(|version| evaluator_of(tiny(version)).network().clone()));
+    let in_floats = Kernel::available().into_iter().flat_map(|kernel| networks.each_ref().map(|it| (kernel, it)));
+    let narrow = [Precision::Bf16, Precision::Int8].map(|precision| Kernel::fastest().with_precision(precision));
+    for (kernel, network) in in_floats.chain(narrow.into_iter().flatten().map(|kernel| (kernel, &networks[1]))) {
         let evaluator = || Evaluator::with_kernel(network.clone(), kernel);
         let alone = |features| evaluator().evaluate(std::slice::from_ref(features), 0.5).unwrap().remove(0);
         let expected: Vec<_> = positions.iter().map(alone).collect();
@@ -29,7 +31,7 @@ fn a_batch_gives_the_same_bits_as_single_positions() {
                 let (mut evaluator, positions, expected) = (evaluator(), &positions, &expected);
                 scope.spawn(move || {
                     let batched = positions.chunks(length).flat_map(|batch| evaluator.evaluate(batch, 0.5).unwrap());
-                    assert!(batched.eq(expected.iter().cloned()), "{}, batches of {length}", kernel.name());
+                    assert!(batched.eq(expected.iter().cloned()), "{kernel:?}, batches of {length}");
                 });
             }
         });

@@ -35,12 +35,12 @@ fn refusal(bytes: &[u8]) -> String {
 #[test]
 fn all_forms_of_a_file_give_one_network() {
     let answer = |bytes: &[u8]| try_position(Network::read(bytes).unwrap()).unwrap();
-    let (binary, text) = (RandomNetwork { channels: 4, ..tiny(16) }.to_bytes(), text(16));
+    let (binary, text) = (RandomNetwork { channels: 4, ..tiny(17) }.to_bytes(), text(17));
     let saved_on_windows = format!("\u{feff}{}\r\n", text.replace('\n', " \r\n"));
     for form in [gzip(&binary), gzip(text.as_bytes()), text.trim_end().into(), saved_on_windows.clone().into_bytes()] {
         assert_eq!(answer(&form), answer(&binary));
     }
-    assert_eq!(Network::read(saved_on_windows.as_bytes()).unwrap().name(), "random-v16");
+    assert_eq!(Network::read(saved_on_windows.as_bytes()).unwrap().name(), "random-v17");
     assert_eq!(evaluator_of(tiny(12)).network().version(), 12);
 }
 
@@ -49,15 +49,14 @@ fn unsupported_networks_and_absurd_sizes_are_refused_with_the_cause() {
     let nested = "nested_bottleneck_block deep 1 norm 4 1 0 0 0 0 0 0 1 1 1 1 relu ACTIVATION_RELU \
                   convolution 1 1 4 4 1 1 0 0 0 0 0 0 0 0 0 0 0 0 0 0 0 0 ";
     let cases = [
-        ("\n15\n", "\n7\n", "byte 11: model version 7 is not supported, only 8 to 16"),
-        ("\n15\n", "\n17\n", "model version 17 is not supported"),
+        ("\n15\n", "\n7\n", "byte 11: model version 7 is not supported, only 8 to 17"),
+        ("\n15\n", "\n18\n", "model version 18 is not supported"),
         ("\n22\n", "\n23\n", "expected 22 as the number of input planes, found '23'"),
         ("\n0 0 0 0 0 0 0 0\n", "\n1 0 0 0 0 0 0 0\n", "human-style inputs"),
-        ("\n0 0 0 0 0 0 0 0\n", "\n0 1 0 0 0 0 0 0\n", "an option newer than KataGo 1.16"),
-        ("\n0 0 0 0 0 0\n", "\n1 0 0 0 0 0\n", "RMS normalisation"),
-        ("gpool_block", "transformer_attention_block", "transformers are not supported"),
+        ("\n0 0 0 0 0 0 0 0\n", "\n0 0 1 0 0 0 0 0\n", "an option newer than KataGo 1.17"),
+        ("\n0 0 0 0 0 0\n", "\n2 0 0 0 0 0\n", "expected 0 to 1 as the kind of normalisation"),
         ("gpool_block", "dilated_block", "found 'dilated_block'"),
-        ("ACTIVATION_MISH", "ACTIVATION_SILU", "layer 'activation': expected the activation ReLU, Mish or identity"),
+        ("ACTIVATION_MISH", "ACTIVATION_GELU", "layer 'activation': expected the activation ReLU, Mish, SiLU or"),
         ("trunk 3 4", "trunk 4000000000 4", "expected 1 to 1000 as the number of blocks"),
         ("trunk 3 4", "trunk 3 99999999999999999999999", "expected 1 to 2048 as the trunk's channels"),
         ("3 3 4 4 1 1", "3 3 4 -4 1 1", "expected 1 to 2048 as the output channels, found '-4'"),
@@ -68,8 +67,21 @@ fn unsupported_networks_and_absurd_sizes_are_refused_with_the_cause() {
         ("3 3 4 4 1 1\n", "3 3 4 4 1 1\n@BAN@", "expected @BIN@"),
         ("ordinary_block", &nested.repeat(5), "4 levels of them, are not supported"),
     ];
-    for (old, new, expected) in cases {
-        let message = refusal(text(15).replacen(old, new, 1).as_bytes());
+    let of_transformers = [
+        ("\n4 2 6 5 1 1\n", "\n4 3 6 5 1 1\n", "expected heads of keys that divide the 4 heads"),
+        ("\n4 2 6 5 1 1\n", "\n65 1 6 5 1 1\n", "expected 1 to 64 as the number of heads"),
+        ("\n4 2 6 5 1 1\n", "\n4 2 514 5 1 1\n", "expected 1 to 512 as the width of a key"),
+        ("\n4 2 6 5 1 1\n", "\n4 2 5 5 1 1\n", "need an even width"),
+        ("angles 2 3 2", "angles 2 4 2", "expected 3 as the number of pairs"),
+        ("base 100", "base -1", "the base of the angles"),
+        ("feed_forward 4 9 1", "feed_forward 4 9 0", "without a gate are not supported"),
+        ("rms_norm 4 0.001 1 0", "rms_norm 4 0.001 1 2", "a norm's groups of channels"),
+        ("value 0 0 0", "value 0 1 0", "an option newer than KataGo 1.17"),
+    ];
+    for (version, (old, new, expected)) in
+        cases.map(|it| (15, it)).into_iter().chain(of_transformers.map(|it| (17, it)))
+    {
+        let message = refusal(text(version).replacen(old, new, 1).as_bytes());
         assert!(message.contains(expected), "{message}");
     }
     assert!(refusal((text(8) + "more").as_bytes()).contains("expected the end of the file, found 'more'"));
@@ -97,7 +109,7 @@ fn a_cut_or_corrupt_file_is_an_error() {
 fn damage_without_a_checksum_never_panics() {
     let (mut random, mut loaded) = (Random::new(6), 0);
     for _ in 0..300 {
-        let mut bytes = RandomNetwork { channels: 2, ..tiny(8 + random.below(9)) }.to_bytes();
+        let mut bytes = RandomNetwork { channels: 2, ..tiny(8 + random.below(10)) }.to_bytes();
         let index = random.below(bytes.len());
         bytes[index] = [b'0', b'3', b' ', 0x7f, 0xff][random.below(5)];
         loaded += usize::from(Network::read(bytes.as_slice()).and_then(try_position).is_ok());

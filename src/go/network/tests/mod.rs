@@ -6,8 +6,9 @@ mod files;
 mod inputs;
 mod katago;
 #[path = "../../../../tests/support/needs.rs"]
-mod needs;
+pub(super) mod needs;
 mod session;
+mod transformers;
 
 use std::sync::Arc;
 

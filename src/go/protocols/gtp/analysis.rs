@@ -13,13 +13,12 @@ use super::protocol::{Reply, Request};
 use super::session::Session;
 use crate::board::Color;
 use crate::error::{Result, excerpt};
-use crate::go::engine::{AnalysisOptions, Limits, MoveInfo, Reports, Snapshot};
+use crate::go::engine::{AnalysisOptions, Limits, MoveInfo, Reports, Restrictions, Snapshot};
+use crate::go::protocols::settings::Settings;
 use crate::go::rules::{Game, Grid, PASS, Point, color_named, sign};
 use crate::pipeline::lock;
 
 pub const NEEDS_NETWORK: &str = "this command needs the network engine; start without the classic engine's flags";
-/// Analysis looks at somewhat more moves than play does.
-const WIDE_ROOT: f32 = 0.04;
 const USUAL_INTERVAL: Duration = Duration::from_secs(1);
 
 /// The form of the lines.
@@ -34,28 +33,34 @@ pub struct Analysis {
     dialect: Dialect,
     grid: Grid,
     side: Color,
+    /// The side whose values are reported.
+    viewer: Color,
+    /// The most moves of a variation after its first.
+    pv_len: usize,
     interval: Duration,
     min_moves: usize,
     max_moves: usize,
-    avoid: Vec<Point>,
+    restrictions: Restrictions,
     /// The keys of KataGo that were set to true, such as `ownership`.
     extras: Vec<String>,
 }
 
 impl Analysis {
     /// Reads `[COLOR] [INTERVAL] [KEY VALUE]...`.
-    pub fn parse(dialect: Dialect, game: &Game, words: &[String]) -> Result<Analysis, String> {
+    pub fn parse(dialect: Dialect, game: &Game, settings: &Settings, words: &[String]) -> Result<Analysis, String> {
         let (mut words, grid) = (words.iter().map(String::as_str).peekable(), game.grid());
         let side = words.next_if(|word| color_named(word).is_some()).and_then(color_named).unwrap_or(game.to_move);
-        let (avoid, extras) = Default::default();
+        let (restrictions, extras) = Default::default();
         let mut analysis = Analysis {
             dialect,
             grid,
             side,
+            viewer: settings.perspective.unwrap_or(side),
+            pv_len: settings.pv_len,
             interval: USUAL_INTERVAL,
             min_moves: 0,
             max_moves: usize::MAX,
-            avoid,
+            restrictions,
             extras,
         };
         if let Some(word) = words.next_if(|word| word.starts_with(|c: char| c.is_ascii_digit())) {
@@ -68,13 +73,14 @@ impl Analysis {
                 "interval" => analysis.interval = centiseconds(value()?)?,
                 "minmoves" => analysis.min_moves = number(value()?)?,
                 "maxmoves" => analysis.max_moves = number(value()?)?,
-                // These restrict only the first move, whatever depth they name.
                 "allow" | "avoid" => {
-                    let (player, names, _depth) = (color(value()?)?, value()?, number::<u32>(value()?)?);
+                    let (player, names, depth) = (color(value()?)?, value()?, number(value()?)?);
                     let listed = names.split(',').filter(|name| !name.is_empty()).map(|name| vertex(grid, name));
                     let listed: Vec<_> = listed.collect::<Result<_, _>>()?;
-                    let is_avoided = |point: &Point| player == side && listed.contains(point) == (key == "avoid");
-                    analysis.avoid.extend(grid.points().chain([PASS]).filter(is_avoided));
+                    match key {
+                        "avoid" => analysis.restrictions.avoid(player, listed, depth),
+                        _ => analysis.restrictions.allow_only(player, grid, &listed, depth),
+                    }
                 }
                 "ownership" | "movesOwnership" | "pvVisits" | "pvEdgeVisits" | "rootInfo"
                     if dialect == Dialect::KataGo =>
@@ -93,27 +99,29 @@ impl Analysis {
 
     fn options<'a>(&'a self, send: &'a (dyn Fn(&Snapshot) + Sync)) -> AnalysisOptions<'a> {
         AnalysisOptions {
-            avoid: &self.avoid,
-            wide_root: 0.0,
-            root_noise: None,
+            restrictions: Some(&self.restrictions),
             min_moves: self.min_moves,
             ownership: self.wants("ownership"),
             move_ownership: self.wants("movesOwnership"),
-            reports: Some(Reports { interval: self.interval, send }),
+            reports: Some(Reports { first_after: self.interval, interval: self.interval, send }),
+            ..AnalysisOptions::default()
         }
     }
 
-    /// One line of results, all from the side of the mover.
+    /// One line of results.
     fn line(&self, snapshot: &Snapshot) -> String {
         let moves = snapshot.moves.iter().take(self.max_moves.max(1)).enumerate();
         let mut line = moves.map(|(order, info)| self.move_info(order, info)).collect::<Vec<_>>().join(" ");
         if self.wants("rootInfo") {
-            let (root, sign) = (snapshot.root, sign(self.side));
-            let (utility, wins, lead) = (sign * root.utility, root.standing.wins(self.side), sign * root.standing.lead);
+            let (root, sign) = (snapshot.root, sign(self.viewer));
+            let [variance_time, value_error, score_error] = snapshot.first_impression.uncertainty;
+            let (utility, wins, lead) =
+                (sign * root.utility, root.standing.wins(self.viewer), sign * root.standing.lead);
             let _ = write!(
                 line,
                 " rootInfo visits {} utility {utility:.6} winrate {wins:.6} scoreMean {lead:.4} scoreStdev {:.4} \
-                 scoreLead {lead:.4} scoreSelfplay {:.4} weight {:.2}",
+                 scoreLead {lead:.4} scoreSelfplay {:.4} weight {:.2} rawStWrError {value_error:.6} \
+                 rawStScoreError {score_error:.4} rawVarTimeLeft {variance_time:.4}",
                 root.visits,
                 root.score_stdev,
                 sign * root.score_mean,
@@ -125,7 +133,11 @@ impl Analysis {
 
     fn move_info(&self, order: usize, info: &MoveInfo) -> String {
         let MoveInfo { prior, lcb, utility_lcb, outlook, .. } = info;
-        let (sign, visits, wins) = (sign(self.side), outlook.visits, outlook.standing.wins(self.side));
+        let (sign, visits, wins) = (sign(self.viewer), outlook.visits, outlook.standing.wins(self.viewer));
+        // Both bounds are the mover's worst case, whichever side they are reported for.
+        let (lcb, utility_lcb) =
+            if self.viewer == self.side { (*lcb, *utility_lcb) } else { (1.0 - lcb, -utility_lcb) };
+        let pv = || info.pv.iter().take(self.pv_len.saturating_add(1));
         let (utility, lead, score) = (sign * outlook.utility, sign * outlook.standing.lead, sign * outlook.score_mean);
         let figures = match self.dialect {
             Dialect::LeelaZero => format!("winrate {:.0} prior {:.0} lcb {:.0}", 1e4 * wins, 1e4 * prior, 1e4 * lcb),
@@ -137,15 +149,15 @@ impl Analysis {
             ),
         };
         let mut text = format!("info move {} visits {visits} {figures} order {order} pv", self.name(info.point));
-        text.extend(info.pv.iter().map(|&(point, _)| format!(" {}", self.name(point))));
+        text.extend(pv().map(|&(point, _)| format!(" {}", self.name(point))));
         for key in ["pvVisits", "pvEdgeVisits"].into_iter().filter(|key| self.wants(key)) {
-            text.extend([format!(" {key}")].into_iter().chain(info.pv.iter().map(|(_, visits)| format!(" {visits}"))));
+            text.extend([format!(" {key}")].into_iter().chain(pv().map(|(_, visits)| format!(" {visits}"))));
         }
         text + &self.ownership("movesOwnership", &info.ownership)
     }
 
     fn ownership(&self, key: &str, ownership: &[f32]) -> String {
-        let owners = self.grid.points().map(|point| format!(" {:.4}", sign(self.side) * ownership[point]));
+        let owners = self.grid.points().map(|point| format!(" {:.4}", sign(self.viewer) * ownership[point]));
         if self.wants(key) { [format!(" {key}")].into_iter().chain(owners).collect() } else { String::new() }
     }
 
@@ -202,7 +214,8 @@ impl Session<'_> {
         game.to_move = analysis.side;
         let send = |snapshot: &Snapshot| stream.write(&analysis.line(snapshot));
         let limits = Limits { stop: Some(&stream.stop), ..Limits::default() };
-        let options = AnalysisOptions { wide_root: WIDE_ROOT, ..analysis.options(&send) };
+        let (wide_root, stance) = (self.settings.wide_root, self.settings.analysis_stance(game.to_move));
+        let options = AnalysisOptions { wide_root, stance, ..analysis.options(&send) };
         thread::scope(|scope| {
             let search = || analyzer.analyze(&game, limits, options).map(|last| send(&last));
             let search = thread::Builder::new().spawn_scoped(scope, search)?;
@@ -239,10 +252,13 @@ impl Session<'_> {
         if symmetries.is_empty() || optimism.is_some_and(|optimism| !(0.0..=1.0).contains(&optimism)) {
             return Err("syntax error: expected a symmetry from 0 to 7 or all, and an optimism from 0 to 1".into());
         }
+        let stance = self.settings.stance(self.game.to_move);
         let (analyzer, mut text) = (self.engine.analyzer().ok_or(NEEDS_NETWORK)?, String::new());
         for symmetry in symmetries {
             text += &format!("symmetry {symmetry}\n");
-            for (name, values) in analyzer.raw_outputs(&self.game, symmetry, optimism).map_err(|it| it.to_string())? {
+            for (name, values) in
+                analyzer.raw_outputs(&self.game, symmetry, optimism, stance).map_err(|it| it.to_string())?
+            {
                 text.extend([name, if values.len() == 1 { " " } else { "\n" }]);
                 for row in values.chunks(self.game.grid().size.width()) {
                     let row: Vec<_> = row.iter().map(|value| format!("{value:.6}").to_uppercase()).collect();

@@ -3,6 +3,7 @@
 mod analysis;
 mod arguments;
 mod clock;
+mod params;
 mod playing;
 mod protocol;
 mod questions;
@@ -18,6 +19,10 @@ use protocol::{Reply, Request};
 pub use session::{Files, MAX_SIDE, Session};
 
 use crate::error::Result;
+use crate::go::network::Features;
+
+/// LizGoban sends nothing until it has seen this on stderr.
+pub const READY: &str = "GTP ready";
 
 type Command = fn(&mut Session, &[String]) -> Reply;
 
@@ -31,14 +36,14 @@ macro_rules! plain {
 const COMMANDS: &[(&str, Command)] = &[
     ("protocol_version", plain!(|_| Ok("2".into()))),
     ("name", plain!(|session| Ok(session.name.clone()))),
-    ("version", plain!(|_| Ok(env!("CARGO_PKG_VERSION").into()))),
+    ("version", plain!(|session| Ok(session.version.clone()))),
     ("known_command", |session, words| exactly(words).map(|[name]| is_known(session, name).to_string())),
     ("list_commands", plain!(|session| Ok(command_names(session).join("\n")))),
     ("quit", |_, _| Ok(String::new())),
     // Any command ends an analysis, so this one has nothing else to do.
     ("stop", plain!(|_| Ok(String::new()))),
-    ("boardsize", |session, words| exactly(words).and_then(|[side]| session.boardsize(side, side))),
-    ("rectangular_boardsize", |session, words| exactly(words).and_then(|[x, y]| session.boardsize(x, y))),
+    ("boardsize", |session, words| session.boardsize(words)),
+    ("rectangular_boardsize", |session, words| session.boardsize(words)),
     ("clear_board", plain!(|session| session.clear(session.game.grid().size))),
     ("clear_cache", plain!(|session| session.clear_cache())),
     ("set_position", |session, words| session.set_position(words)),
@@ -52,7 +57,9 @@ const COMMANDS: &[(&str, Command)] = &[
     ("place_free_handicap", |session, words| session.place_free_handicap(words)),
     ("set_free_handicap", |session, words| session.set_free_handicap(words)),
     ("time_settings", |session, words| session.time_settings(words)),
-    ("kgs-time_settings", |session, words| session.kgs_time_settings(words)),
+    ("kgs-time_settings", |session, words| session.named_time_settings(words)),
+    ("kata-time_settings", |session, words| session.named_time_settings(words)),
+    ("kata-list_time_settings", plain!(|_| Ok(clock::KINDS.into()))),
     ("time_left", |session, words| session.time_left(words)),
     ("undo", plain!(|session| session.game.undo().then(String::new).ok_or_else(|| "cannot undo".into()))),
     ("loadsgf", |session, words| session.loadsgf(words)),
@@ -74,7 +81,8 @@ const COMMANDS: &[(&str, Command)] = &[
 enum NetworkCommand {
     Analyze(Dialect),
     GenerateWithAnalysis(Dialect),
-    RawOutputs,
+    /// One with a plain reply.
+    Other(Command),
 }
 
 /// Only an engine with a network lists these, since clients use whatever is listed.
@@ -83,7 +91,12 @@ const NETWORK_COMMANDS: &[(&str, NetworkCommand)] = &[
     ("kata-analyze", NetworkCommand::Analyze(Dialect::KataGo)),
     ("lz-genmove_analyze", NetworkCommand::GenerateWithAnalysis(Dialect::LeelaZero)),
     ("kata-genmove_analyze", NetworkCommand::GenerateWithAnalysis(Dialect::KataGo)),
-    ("kata-raw-nn", NetworkCommand::RawOutputs),
+    ("kata-raw-nn", NetworkCommand::Other(|session, words| session.raw_outputs(words))),
+    ("kata-list-params", NetworkCommand::Other(plain!(|session| session.list_params()))),
+    ("kata-get-param", NetworkCommand::Other(|session, words| session.get_param(words))),
+    ("kata-get-params", NetworkCommand::Other(plain!(|session| session.get_params()))),
+    ("kata-set-param", NetworkCommand::Other(|session, words| session.set_param(words))),
+    ("kata-set-params", NetworkCommand::Other(|session, words| session.set_params(words))),
 ];
 
 fn find<T: Copy>(commands: &[(&str, T)], name: &str) -> Option<T> {
@@ -125,11 +138,15 @@ fn execute(
     let (dialect, plays) = match find(NETWORK_COMMANDS, name) {
         None => return Ok(Some(find(COMMANDS, name).map_or(Err("unknown command".into()), |it| it(session, words)))),
         Some(_) if session.engine.analyzer().is_none() => return Ok(Some(Err(NEEDS_NETWORK.into()))),
-        Some(NetworkCommand::RawOutputs) => return Ok(Some(session.raw_outputs(words))),
+        Some(NetworkCommand::Other(command)) => return Ok(Some(command(session, words))),
         Some(NetworkCommand::Analyze(dialect)) => (dialect, false),
         Some(NetworkCommand::GenerateWithAnalysis(dialect)) => (dialect, true),
     };
-    match Analysis::parse(dialect, &session.game, words) {
+    // The classic engine can play on a board that is too large to analyse.
+    if !plays && let Err(error) = Features::check_size(session.game.grid().size) {
+        return Ok(Some(Err(error.to_string())));
+    }
+    match Analysis::parse(dialect, &session.game, &session.settings, words) {
         Ok(analysis) if plays => session.generate_with_analysis(&analysis, request, output).map(|()| None),
         Ok(analysis) => session.analyze(&analysis, request, input, output).map(|()| None),
         Err(reason) => Ok(Some(Err(reason))),

@@ -3,20 +3,14 @@
 use std::time::Instant;
 
 use super::arguments::{color, exactly, number, vertex};
-use super::clock::Settings;
 use super::protocol::Reply;
 use super::session::Session;
 use crate::board::Color;
 use crate::error::Result;
-use crate::go::engine::{AnalysisOptions, MoveRequest};
+use crate::go::engine::{AnalysisOptions, MoveRequest, Stance};
+
 use crate::go::rules::{Game, PASS, Point, handicap};
 use crate::record::Scoring;
-
-fn seconds(word: &str) -> Result<f64, String> {
-    // Some controllers report time that has run out as less than none.
-    number(word)
-        .and_then(|seconds: f64| if seconds.is_finite() { Ok(seconds.max(0.0)) } else { Err("syntax error".into()) })
-}
 
 /// The kinds of `genmove`.
 #[derive(Clone, Copy, PartialEq)]
@@ -43,14 +37,22 @@ impl Session<'_> {
     ) -> Result<Option<Point>> {
         let (mut game, start) = (self.game.clone(), Instant::now());
         game.to_move = side;
-        let allowance = self.clock.allowance(side, game.position.empty_count()).filter(|_| kind != Generation::Suggest);
-        let deadline = allowance.map(|time| start + time);
+        let allowance = self.clock.allowance(side, game.position.empty_count(), self.settings.lag);
+        let deadline = allowance.filter(|_| kind != Generation::Suggest).map(|time| start + time);
         let cleanup = kind == Generation::Cleanup || game.rules.scoring == Scoring::Area;
-        let advice = self.engine.advise(&game, MoveRequest { deadline, cleanup, options, explained: 0 })?;
+        let stance = match self.settings.advantage {
+            Some(_) => self.settings.stance(side),
+            None => Stance { black_advantage: self.handicap_play.black_advantage(&game), ..Stance::default() },
+        };
+        let (options, budget) = (AnalysisOptions { stance, ..options }, Some(self.settings.budget));
+        let advice = self.engine.advise(&game, MoveRequest { deadline, cleanup, options, budget, explained: 0 })?;
         if kind != Generation::Suggest {
+            self.handicap_play.note(&game, advice.standing);
+            self.resignation.terms = self.settings.resignation;
             self.clock.spend(side, start.elapsed());
             if kind == Generation::Play
-                && self.resignation.is_due(&game, advice.practical_chance, self.engine.precision(game.grid().size))
+                && self.settings.may_resign
+                && self.resignation.is_due(&game, advice.practical_chance, self.engine.accuracy(game.grid().size))
             {
                 return Ok(None);
             }
@@ -88,33 +90,5 @@ impl Session<'_> {
             return Err("bad vertex list".into());
         }
         self.place_handicap(Some(stones)).map(|_| String::new())
-    }
-
-    pub(super) fn time_settings(&mut self, words: &[String]) -> Reply {
-        let [main, period, stones] = exactly(words)?;
-        self.clock.set(Some(Settings { main: seconds(main)?, period: seconds(period)?, stones: number(stones)? }));
-        Ok(String::new())
-    }
-
-    pub(super) fn kgs_time_settings(&mut self, words: &[String]) -> Reply {
-        let settings = match words.iter().map(String::as_str).collect::<Vec<_>>()[..] {
-            ["none"] => None,
-            ["absolute", main] => Some(Settings { main: seconds(main)?, period: 0.0, stones: 0 }),
-            ["byoyomi", main, period, periods] => Some(Settings {
-                main: seconds(main)?,
-                period: seconds(period)?,
-                stones: number::<u32>(periods)?.min(1),
-            }),
-            ["canadian", ..] => return self.time_settings(&words[1..]),
-            _ => return Err("syntax error".into()),
-        };
-        self.clock.set(settings);
-        Ok(String::new())
-    }
-
-    pub(super) fn time_left(&mut self, words: &[String]) -> Reply {
-        let [side, time, stones] = exactly(words)?;
-        self.clock.tell(color(side)?, seconds(time)?, number(stones)?);
-        Ok(String::new())
     }
 }

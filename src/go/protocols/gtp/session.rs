@@ -8,8 +8,10 @@ use super::protocol::Reply;
 use crate::board::{Board, Size};
 use crate::error::Result;
 use crate::go::engine::{CaptureReader, Engine};
+use crate::go::play::handicap::HandicapPlay;
 use crate::go::play::resign::Resignation;
-
+use crate::go::protocols::KATAGO_VERSION;
+use crate::go::protocols::settings::Settings;
 use crate::go::rules::{Assumed, Game, color_name, game_after};
 use crate::record::GameRecord;
 
@@ -24,8 +26,13 @@ pub trait Files {
 }
 
 pub struct Session<'a> {
-    /// The answer to `name`.
+    /// The answers to `name` and `version`.
     pub name: String,
+    pub version: String,
+    /// Whether `play` takes the moves that KataGo tolerates.
+    is_tolerant: bool,
+    pub(super) settings: Settings,
+    pub(super) handicap_play: HandicapPlay,
     pub(super) engine: Box<dyn Engine>,
     pub(super) reader: Box<dyn CaptureReader>,
     pub(super) resignation: Resignation,
@@ -36,21 +43,24 @@ pub struct Session<'a> {
 }
 
 impl<'a> Session<'a> {
-    /// Starts on an empty 19x19 board. The engine resigns under the win probability `resign_below`, or its default.
+    /// Starts on an empty 19x19 board. The limits of `settings` replace the engine's own in `genmove`.
     pub fn new(
         engine: Box<dyn Engine>,
         reader: Box<dyn CaptureReader>,
-        resign_below: Option<f32>,
+        settings: Settings,
         assumed: Assumed,
         files: &'a dyn Files,
     ) -> Session<'a> {
         let game = Game::new(Size::STANDARD, assumed.komi.unwrap_or(0.0)).with_rules(assumed.rules);
-        let resignation = Resignation::new(resign_below);
         Session {
             name: "stonecount".into(),
+            version: env!("CARGO_PKG_VERSION").into(),
+            is_tolerant: false,
+            settings,
+            handicap_play: HandicapPlay::default(),
             engine,
             reader,
-            resignation,
+            resignation: Resignation::new(None),
             clock: Clock::default(),
             game,
             assumed,
@@ -58,7 +68,20 @@ impl<'a> Session<'a> {
         }
     }
 
-    pub(super) fn boardsize(&mut self, width: &str, height: &str) -> Reply {
+    /// Takes KataGo's name, by which clients choose their commands, and its tolerance. The board starts at `size`.
+    pub fn stand_in_for_katago(&mut self, size: Size) {
+        (self.name, self.version) = ("KataGo".into(), format!("{KATAGO_VERSION}+stonecount-{}", self.version));
+        self.is_tolerant = true;
+        self.game = Game::new(size, self.game.komi).with_rules(self.game.rules);
+    }
+
+    /// Takes `SIDE`, `WIDTH HEIGHT` or `WIDTH:HEIGHT`.
+    pub(super) fn boardsize(&mut self, words: &[String]) -> Reply {
+        let (width, height) = match words {
+            [word] => word.split_once(':').unwrap_or((word, word)),
+            [width, height] => (width.as_str(), height.as_str()),
+            _ => return Err("syntax error: expected a side, or a width and a height".into()),
+        };
         let side = |word| {
             Ok::<_, String>(usize::try_from(number::<i64>(word)?).ok().filter(|side| (2..=MAX_SIDE).contains(side)))
         };
@@ -105,7 +128,8 @@ impl<'a> Session<'a> {
     pub(super) fn play(&mut self, words: &[String]) -> Reply {
         let [side, point] = exactly(words)?;
         let (side, point) = (color(side)?, vertex(self.game.grid(), point)?);
-        self.game.check_leniently(point, side).map_err(|_| "illegal move")?;
+        let check = if self.is_tolerant { Game::check_tolerantly } else { Game::check_leniently };
+        check(&self.game, point, side).map_err(|_| "illegal move")?;
         self.game.force(point, side);
         Ok(String::new())
     }

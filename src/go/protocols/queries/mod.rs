@@ -8,30 +8,33 @@ mod response;
 use std::io::{BufRead, Read, Write};
 use std::sync::{Arc, Mutex};
 use std::thread;
-use std::time::Instant;
 
 use serde_json::{Map, Value, json};
 
 use self::fields::{Complaint, Fields};
 use self::query::Query;
 use self::queue::{Job, Queue};
+use super::KATAGO_VERSION;
+use super::settings::Settings;
 use crate::error::{Result, printable_json};
 use crate::go::engine::{AnalysisOptions, Analyzer, Limits, Reports, Snapshot};
+use crate::go::network::Network;
 use crate::pipeline::lock;
 
 /// This is several times the query of the longest game that is taken.
 const MAX_LINE_BYTES: u64 = 2 << 20;
-/// Clients compare this with KataGo's releases, to know which fields they may send.
-const PROTOCOL_VERSION: &str = "1.16.4";
+/// The visits of a search that nothing else limits.
+pub const USUAL_VISITS: u32 = 200;
 
 pub struct Server<'a> {
     /// Makes a search that uses so many threads.
     pub new_analyzer: &'a (dyn Fn(usize) -> Box<dyn Analyzer> + Sync),
     pub threads: usize,
-    /// For a query that names none.
-    pub visits: u32,
-    /// The network's name and format version.
-    pub model: (&'a str, usize),
+    /// What holds unless a query overrides it.
+    pub settings: Settings,
+    pub network: &'a Network,
+    /// Whether the queries that are open at the end of the input are answered in full.
+    pub finishes_queries: bool,
 }
 
 /// What the threads of a server share.
@@ -70,6 +73,9 @@ impl Server<'_> {
             let start = |_| thread::Builder::new().spawn_scoped(scope, || self.work(&connection)).map(drop);
             let started = (0..=self.threads).try_for_each(start).map_err(Into::into);
             connection.check(started.and_then(|()| self.read(input, &connection)));
+            if !self.finishes_queries {
+                connection.queue.terminate(|_| true);
+            }
             connection.queue.close();
         });
         std::mem::replace(&mut lock(&connection.output).1, Ok(()))
@@ -99,7 +105,11 @@ impl Server<'_> {
         let accepted = if request.contains_key("action") {
             self.act(request, connection)
         } else {
-            Query::parse(id.clone(), Fields::new(request), self.visits).and_then(|(query, warnings)| {
+            Query::parse(id.clone(), Fields::new(request), &self.settings).and_then(|(query, mut warnings)| {
+                if query.settings.advantage.is_some_and(|it| it != 0.0) && !self.network.knows_advantage() {
+                    let text = "playoutDoublingAdvantage is ignored, since this network was not trained with it";
+                    warnings.push(Complaint::new("overrideSettings", text));
+                }
                 warnings.into_iter().for_each(|warning| connection.send(warning.to_json("warning", &id)));
                 connection.queue.push(Arc::new(query))
             })
@@ -115,10 +125,10 @@ impl Server<'_> {
         match &*fields.require::<String>("action")? {
             "query_version" => {
                 let build = concat!("stonecount ", env!("CARGO_PKG_VERSION"));
-                request.extend([("version".into(), PROTOCOL_VERSION.into()), ("git_hash".into(), build.into())]);
+                request.extend([("version".into(), KATAGO_VERSION.into()), ("git_hash".into(), build.into())]);
             }
             "query_models" => {
-                let (name, version) = self.model;
+                let (name, version) = (self.network.name(), self.network.version());
                 let model =
                     json!({"name": name, "internalName": name, "version": version, "usesHumanSLProfile": false});
                 request.insert("models".into(), json!([model]));
@@ -157,16 +167,16 @@ fn analyze(analyzer: &mut dyn Analyzer, job: &Job, connection: &Connection) -> R
     let (query, game) = (&job.query, job.query.game_at(job.turn));
     let report = |snapshot: &Snapshot| connection.send(response::with_results(job, &game, snapshot, true));
     let options = AnalysisOptions {
-        avoid: &query.avoided[game.to_move as usize],
-        wide_root: query.wide_root,
+        restrictions: Some(&query.restrictions),
+        stance: query.settings.analysis_stance(game.to_move),
+        wide_root: query.settings.wide_root,
         ownership: query.includes.ownership,
         move_ownership: query.includes.moves_ownership,
-        reports: query.report_interval.map(|interval| Reports { interval, send: &report }),
+        reports: query.report_times.map(|[first_after, interval]| Reports { first_after, interval, send: &report }),
         ..AnalysisOptions::default()
     };
-    let deadline = query.time.and_then(|time| Instant::now().checked_add(time));
-    let snapshot =
-        analyzer.analyze(&game, Limits { visits: Some(query.visits), deadline, stop: Some(&job.stop) }, options)?;
+    let limits = Limits { stop: Some(&job.stop), ..query.settings.budget.limits(USUAL_VISITS, None) };
+    let snapshot = analyzer.analyze(&game, limits, options)?;
     connection.send(response::with_results(job, &game, &snapshot, false));
     Ok(())
 }

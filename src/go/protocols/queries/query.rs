@@ -3,17 +3,18 @@
 use std::time::Duration;
 
 use serde::Deserialize;
-use serde_json::Value;
+use serde_json::{Map, Value};
 
 use super::fields::{Complaint, Fields};
 use crate::board::{Color, Size};
 use crate::error::excerpt;
+use crate::go::engine::Restrictions;
+use crate::go::protocols::config::first_komi;
+use crate::go::protocols::settings::{Settings, as_text};
 use crate::go::rules::{Game, Grid, MAX_STEPS, PASS, Point, color_named};
-use crate::record::{Rules, Scoring};
+use crate::record::Rules;
 
 const MAX_SIDE: usize = 19;
-/// The protocol's own default.
-const WIDE_ROOT: f32 = 0.04;
 
 pub(super) struct Query {
     pub id: String,
@@ -21,16 +22,10 @@ pub(super) struct Query {
     moves: Vec<(Color, Point)>,
     /// Each turn to analyse, with its priority.
     pub turns: Vec<(usize, i64)>,
-    pub visits: u32,
-    pub time: Option<Duration>,
-    pub report_interval: Option<Duration>,
-    pub wide_root: f32,
-    /// For each colour, the first moves that are not searched.
-    pub avoided: [Vec<Point>; 2],
-    /// The side whose values are reported, or `None` for the side to move.
-    pub perspective: Option<Color>,
-    /// The most moves of a variation after its first.
-    pub pv_len: usize,
+    pub settings: Settings,
+    /// The time until the first report during the search, and between the others.
+    pub report_times: Option<[Duration; 2]>,
+    pub restrictions: Restrictions,
     pub includes: Includes,
 }
 
@@ -47,33 +42,22 @@ pub(super) struct Includes {
 struct Restriction {
     player: String,
     moves: Vec<String>,
-    until_depth: u64,
+    until_depth: usize,
 }
 
 impl Query {
     /// Returns the query, and warnings about the parts of it that are ignored.
-    pub fn parse(id: String, mut fields: Fields, usual_visits: u32) -> Result<(Query, Vec<Complaint>), Complaint> {
+    pub fn parse(id: String, mut fields: Fields, usual: &Settings) -> Result<(Query, Vec<Complaint>), Complaint> {
         let (start, moves) = read_game(&mut fields)?;
-        let (mut settings, mut warnings) =
-            (Fields::new(fields.take("overrideSettings")?.unwrap_or_default()), Vec::new());
-        let visits =
-            fields.take_within("maxVisits", 1..=u64::MAX)?.or(settings.take_within("maxVisits", 1..=u64::MAX)?);
-        let seconds = |seconds| Duration::try_from_secs_f64(seconds).unwrap_or(Duration::MAX);
-        let perspective = match settings.take::<String>("reportAnalysisWinratesAs")? {
-            Some(side) if side.eq_ignore_ascii_case("SIDETOMOVE") => None,
-            side => Some(color("reportAnalysisWinratesAs", side.as_deref().unwrap_or("B"))?),
-        };
-        let pv_len = fields.take("analysisPVLen")?.or(settings.take("analysisPVLen")?);
+        let (settings, mut warnings) = read_settings(&mut fields, usual.clone())?;
+        let mut time = |name| Ok(fields.take_within(name, 0.001..=1e6)?.map(Duration::from_secs_f64));
+        let (first, interval) = (time("firstReportDuringSearchAfter")?, time("reportDuringSearchEvery")?);
         let query = Query {
             id,
             turns: read_turns(&mut fields, moves.len())?,
-            visits: visits.map_or(usual_visits, |visits| visits.try_into().unwrap_or(u32::MAX)),
-            time: settings.take_within("maxTime", 0.0..=1e20)?.map(seconds),
-            report_interval: fields.take_within("reportDuringSearchEvery", 0.001..=1e6)?.map(seconds),
-            wide_root: settings.take_within("wideRootNoise", 0.0..=5.0)?.unwrap_or(WIDE_ROOT),
-            avoided: read_restrictions(&mut fields, start.grid(), &mut warnings)?,
-            perspective,
-            pv_len: pv_len.unwrap_or(usize::MAX),
+            settings,
+            report_times: first.or(interval).map(|first| [first, interval.unwrap_or(Duration::MAX)]),
+            restrictions: read_restrictions(&mut fields, start.grid())?,
             includes: Includes {
                 ownership: fields.flag("includeOwnership")?,
                 moves_ownership: fields.flag("includeMovesOwnership")?,
@@ -85,8 +69,6 @@ impl Query {
         };
         warnings
             .extend(fields.unused().map(|name| Complaint::new(&name, "the field is not supported, and is ignored")));
-        let ignored = |name| Complaint::new("overrideSettings", format!("{name} is not supported, and is ignored"));
-        warnings.extend(settings.unused().map(ignored));
         Ok((query, warnings))
     }
 
@@ -98,14 +80,32 @@ impl Query {
     }
 }
 
-/// Returns the game before its first move, and the moves, which are legal.
+/// Applies the query's overrides, and returns warnings about those that are ignored.
+fn read_settings(fields: &mut Fields, mut settings: Settings) -> Result<(Settings, Vec<Complaint>), Complaint> {
+    const OVERRIDES: &str = "overrideSettings";
+    let mut warnings = Vec::new();
+    let overrides: Map<String, Value> = fields.take(OVERRIDES)?.unwrap_or_default();
+    for (name, value) in overrides.iter().filter(|(_, value)| !value.is_null()) {
+        let is_known = settings.set(name, &as_text(value));
+        // A setting that is false asks for nothing.
+        if !is_known.map_err(|cause| Complaint::new(OVERRIDES, format!("{name}: {cause}")))? && *value != false {
+            warnings.push(Complaint::new(OVERRIDES, format!("{name} is not supported, and is ignored")));
+        }
+    }
+    if let Some(visits) = fields.take_within("maxVisits", 1..=u64::MAX)? {
+        settings.budget.visits = Some(visits.try_into().unwrap_or(u32::MAX));
+    }
+    settings.pv_len = fields.take("analysisPVLen")?.unwrap_or(settings.pv_len);
+    Ok((settings, warnings))
+}
+
+/// Returns the game before its first move, and the moves, which can all be played.
 fn read_game(fields: &mut Fields) -> Result<(Game, Vec<(Color, Point)>), Complaint> {
     let mut side =
         |name| fields.take_within(name, 2..=MAX_SIDE)?.ok_or_else(|| Complaint::new(name, "the field is missing"));
     let size = Size::new(side("boardXSize")?, side("boardYSize")?).unwrap_or(Size::STANDARD);
     let rules = read_rules(fields)?;
-    let usual_komi = if rules.scoring == Scoring::Territory { 6.5 } else { 7.5 - 0.5 * f32::from(rules.button) };
-    let komi = fields.take_within("komi", -Game::MAX_KOMI..=Game::MAX_KOMI)?.unwrap_or(usual_komi);
+    let komi = fields.take_within("komi", -Game::MAX_KOMI..=Game::MAX_KOMI)?.unwrap_or(first_komi(rules));
     let (mut start, grid) = (Game::new(size, komi).with_rules(rules), Grid::new(size));
 
     let stones = placements("initialStones", fields.take("initialStones")?.unwrap_or_default(), grid)?;
@@ -127,18 +127,17 @@ fn read_game(fields: &mut Fields) -> Result<(Game, Vec<(Color, Point)>), Complai
     for (index, &(color, point)) in moves.iter().enumerate() {
         // KaTrain tells this error from others by its first two words.
         let illegal = |reason| Complaint::new("moves", format!("Illegal move {index}: {} {reason}", grid.name(point)));
-        game.check_leniently(point, color).map_err(illegal)?;
+        game.check_tolerantly(point, color).map_err(illegal)?;
         game.force(point, color);
     }
     Ok((start, moves))
 }
 
 fn read_rules(fields: &mut Fields) -> Result<Rules, Complaint> {
-    let text = |value: Value| value.as_str().map_or_else(|| value.to_string(), String::from);
     let unknown = |field, text: &str| Complaint::new(field, format!("{} is not known", excerpt(text.as_bytes())));
-    let name = text(fields.require("rules")?);
+    let name = as_text(&fields.require("rules")?);
     let rules = Rules::parse(&name).ok_or_else(|| unknown("rules", &name))?;
-    let Some(bonus) = fields.take("whiteHandicapBonus")?.map(text) else { return Ok(rules) };
+    let Some(bonus) = fields.take("whiteHandicapBonus")?.as_ref().map(as_text) else { return Ok(rules) };
     rules.with_setting("whiteHandicapBonus", &bonus).ok_or_else(|| unknown("whiteHandicapBonus", &bonus))
 }
 
@@ -158,22 +157,18 @@ fn read_turns(fields: &mut Fields, moves: usize) -> Result<Vec<(usize, i64)>, Co
     Ok(turns)
 }
 
-fn read_restrictions(
-    fields: &mut Fields,
-    grid: Grid,
-    warnings: &mut Vec<Complaint>,
-) -> Result<[Vec<Point>; 2], Complaint> {
-    let mut avoided = [Vec::new(), Vec::new()];
+fn read_restrictions(fields: &mut Fields, grid: Grid) -> Result<Restrictions, Complaint> {
+    let mut restrictions = Restrictions::default();
     for (field, avoids) in [("avoidMoves", true), ("allowMoves", false)] {
         for Restriction { player, moves, until_depth } in fields.take::<Vec<_>>(field)?.unwrap_or_default() {
             let listed = moves.iter().map(|name| point(field, name, grid)).collect::<Result<Vec<_>, _>>()?;
-            let avoided = &mut avoided[color(field, &player)? as usize];
-            let is_avoided = |point: &Point| avoided.contains(point) || listed.contains(point) == avoids;
-            *avoided = grid.points().chain([PASS]).filter(is_avoided).collect();
-            warnings.extend((until_depth != 1).then(|| Complaint::new(field, "only the first move is restricted")));
+            match color(field, &player)? {
+                color if avoids => restrictions.avoid(color, listed, until_depth),
+                color => restrictions.allow_only(color, grid, &listed, until_depth),
+            }
         }
     }
-    Ok(avoided)
+    Ok(restrictions)
 }
 
 fn placements(field: &str, pairs: Vec<(String, String)>, grid: Grid) -> Result<Vec<(Color, Point)>, Complaint> {

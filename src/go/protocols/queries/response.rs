@@ -5,7 +5,7 @@ use xxhash_rust::xxh3::xxh3_128;
 
 use super::queue::Job;
 use crate::board::Color;
-use crate::go::engine::{MoveInfo, Outlook, Snapshot};
+use crate::go::engine::{FirstImpression, MoveInfo, Outlook, Snapshot};
 use crate::go::network::Symmetry;
 use crate::go::rules::{Game, PASS, Point, color_letter, rounded, sign};
 
@@ -18,9 +18,10 @@ pub(super) fn without_results(job: &Job) -> Value {
 }
 
 pub(super) fn with_results(job: &Job, game: &Game, snapshot: &Snapshot, is_during_search: bool) -> Value {
-    let (query, view) = (&job.query, View { job, game, side: job.query.perspective.unwrap_or(game.to_move) });
+    let (query, view) = (&job.query, View { job, game, side: job.query.settings.perspective.unwrap_or(game.to_move) });
     let visited = snapshot.moves.iter().filter(|info| info.outlook.visits > 0);
     let mut root = view.figures(&snapshot.root);
+    view.raw_figures(snapshot.first_impression).into_iter().for_each(|(name, value)| root[name] = value.into());
     root["currentPlayer"] = color_letter(game.to_move).into();
     root["thisHash"] = format!("{:032X}", position_hash(game, Symmetry::ALL[0])).into();
     let symmetric = Symmetry::ALL.map(|symmetry| position_hash(game, symmetry)).into_iter().fold(u128::MAX, u128::min);
@@ -65,9 +66,24 @@ impl View<'_> {
         })
     }
 
+    fn raw_figures(&self, impression: FirstImpression) -> [(&'static str, f64); 8] {
+        let [variance_time, value_error, score_error] = impression.uncertainty;
+        [
+            ("rawWinrate", rounded(impression.standing.wins(self.side), DIGITS)),
+            ("rawLead", self.signed(impression.standing.lead)),
+            ("rawScoreSelfplay", self.signed(impression.score_mean)),
+            ("rawScoreSelfplayStdev", rounded(impression.score_stdev, DIGITS)),
+            ("rawNoResultProb", rounded(impression.no_result, DIGITS)),
+            // The value spans twice the range of a win probability.
+            ("rawStWrError", rounded(0.5 * value_error, DIGITS)),
+            ("rawStScoreError", rounded(score_error, DIGITS)),
+            ("rawVarTimeLeft", rounded(variance_time, DIGITS)),
+        ]
+    }
+
     fn move_info(&self, order: usize, info: &MoveInfo) -> Value {
         let (query, mut json) = (&self.job.query, self.figures(&info.outlook));
-        let pv = || info.pv.iter().take(query.pv_len.saturating_add(1));
+        let pv = || info.pv.iter().take(query.settings.pv_len.saturating_add(1));
         for (copy, original) in [
             ("scoreMean", "scoreLead"),
             ("edgeVisits", "visits"),

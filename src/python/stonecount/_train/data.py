@@ -34,6 +34,8 @@ _ROW_SHAPES = {
     "scoreDistrN": (2 * (POINTS + 60),),
     "valueTargetsNCHW": (5, SIDE, SIDE),
 }
+#: KataGo 1.17 has added columns to `globalTargetsNC`, after those that are used.
+_WIDER_TARGETS = 80
 _OWNERSHIP_UNIT = 120
 #: The first part of a game's hash has this many values. `training_set` splits by the same number.
 _HASH_VALUES = 2**22
@@ -95,6 +97,8 @@ def _read_rows(path: Path) -> Arrays:
                 raise ValueError(f"it has no {missing[0]}")
             stored = {name: np.lib.format.read_array(archive.open(members[name])) for name in _ROW_SHAPES}
         count = stored["globalInputNC"].shape[:1]
+        if stored["globalTargetsNC"].shape[1:] == (_WIDER_TARGETS,):
+            stored["globalTargetsNC"] = stored["globalTargetsNC"][:, : _ROW_SHAPES["globalTargetsNC"][0]]
         for name, shape in _ROW_SHAPES.items():
             if stored[name].shape != (*count, *shape) or stored[name].dtype.kind not in "iuf":
                 raise ValueError(f"{name} is {stored[name].dtype} of {stored[name].shape}, not of {(*count, *shape)}")
