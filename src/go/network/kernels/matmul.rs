@@ -17,9 +17,18 @@ pub trait Multiplier<S: Simd>: Copy {
     /// Adds to each lane of `sums` the products of the numbers in that lane's words.
     fn add_products(self, simd: S, inputs: S::Vector, weights: S::Vector, sums: S::Vector) -> S::Vector;
 
-    /// Turns a finished block of sums into floats. It starts at `row` and `column`.
+    /// Turns a finished block of sums into floats. It starts at `row` and `column`. The block comes by value, since
+    /// the compiler keeps in memory what is ever borrowed.
     #[inline(always)]
-    fn finish<const VECTORS: usize>(self, _simd: S, _sums: &mut [[S::Vector; VECTORS]], _row: usize, _column: usize) {}
+    fn finish<const ROWS: usize, const VECTORS: usize>(
+        self,
+        _simd: S,
+        sums: [[S::Vector; VECTORS]; ROWS],
+        _row: usize,
+        _column: usize,
+    ) -> [[S::Vector; VECTORS]; ROWS] {
+        sums
+    }
 }
 
 #[derive(Clone, Copy)]
@@ -187,7 +196,7 @@ impl<M> Block<M> {
             }
             (left, right) = (left.wrapping_add(M::UNROLL), right.wrapping_add(M::UNROLL * LINE));
         }
-        self.multiplier.finish(simd, &mut sums, self.row, self.column);
+        let sums = self.multiplier.finish(simd, sums, self.row, self.column);
         for row in 0..ROWS {
             for vector in 0..VECTORS {
                 let target = self.output.wrapping_add(row * self.output_stride + vector * S::LANES);

@@ -190,12 +190,18 @@ pub struct Scales<'a> {
 #[cfg(target_arch = "x86_64")]
 impl Scales<'_> {
     #[inline(always)]
-    pub fn apply<S: Simd, const N: usize>(self, simd: S, sums: &mut [[S::Vector; N]], row: usize, column: usize) {
-        let (rows, columns) = (&self.rows[row..][..sums.len()], column..column + N * S::LANES);
+    pub fn apply<S: Simd, const ROWS: usize, const N: usize>(
+        self,
+        simd: S,
+        sums: &mut [[S::Vector; N]; ROWS],
+        row: usize,
+        column: usize,
+    ) {
+        let (rows, columns) = (&self.rows[row..][..ROWS], column..column + N * S::LANES);
         let (totals, steps) = (&floats(&self.weights.sums)[columns.clone()], &floats(&self.weights.steps)[columns]);
         for vector in 0..N {
             let (totals, steps) = (simd.read(&totals[vector * S::LANES..]), simd.read(&steps[vector * S::LANES..]));
-            for row in 0..sums.len() {
+            for row in 0..ROWS {
                 let centred = simd.mul_add(simd.splat(-rows[row].zero), totals, sums[row][vector]);
                 sums[row][vector] = simd.mul(simd.mul(centred, simd.splat(rows[row].step)), steps);
             }

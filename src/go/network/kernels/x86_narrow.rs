@@ -44,7 +44,8 @@ impl Bf16 {
 }
 
 impl Multiplier<Avx512> for Bf16 {
-    const UNROLL: usize = 2;
+    // Unrolled, the compiler loads the inputs of all steps first, and then runs out of registers.
+    const UNROLL: usize = 1;
     const PREFETCHES: usize = 1;
 
     #[inline(always)]
@@ -69,7 +70,6 @@ macro_rules! bytes {
         }
 
         impl Multiplier<$simd> for (Vnni<$simd>, Scales<'_>) {
-            // Unrolled, the compiler loads the inputs of all steps first, and then runs out of registers.
             const UNROLL: usize = 1;
             const PREFETCHES: usize = 1;
 
@@ -86,12 +86,22 @@ macro_rules! bytes {
             }
 
             #[inline(always)]
-            fn finish<const N: usize>(self, simd: $simd, sums: &mut [[Vector<$simd>; N]], row: usize, column: usize) {
-                for sum in sums.as_flattened_mut() {
-                    // SAFETY: as above.
-                    *sum = unsafe { $to_floats($as_integers(*sum)) };
+            fn finish<const ROWS: usize, const VECTORS: usize>(
+                self,
+                simd: $simd,
+                sums: [[Vector<$simd>; VECTORS]; ROWS],
+                row: usize,
+                column: usize,
+            ) -> [[Vector<$simd>; VECTORS]; ROWS] {
+                let mut floats = [[simd.splat(0.0); VECTORS]; ROWS];
+                for row in 0..ROWS {
+                    for vector in 0..VECTORS {
+                        // SAFETY: as above.
+                        floats[row][vector] = unsafe { $to_floats($as_integers(sums[row][vector])) };
+                    }
                 }
-                self.1.apply(simd, sums, row, column);
+                self.1.apply(simd, &mut floats, row, column);
+                floats
             }
         }
     };
