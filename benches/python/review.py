@@ -1,90 +1,101 @@
-"""Compares the ten largest mistakes of `go review` with those of KataGo's longer search.
+"""Checks the mistakes that `go review` names against the longer search of a stronger network.
 
-    python benches/python/review.py FOLDER_OF_SGF --network b10c128.bin.gz
+    python benches/python/review.py FOLDER_OF_SGF --network b10c128.bin.gz [--flags '--network FILE']
 
-The games must start from an empty board. It needs sgfmill, and both programs on the path. Each program gets one
-thread, and the times are CPU times.
+The games must start from an empty board. The judge is `katago`, or any program that takes its arguments. A review
+gets one thread.
 """
 
 import argparse
+import functools
 import json
-import os
+import shlex
 import subprocess
 import tempfile
-from collections import defaultdict
+import time
+from collections import Counter, defaultdict
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
-
-from sgfmill import common, sgf
+from typing import Any
 
 TOP = 10
-VISITS, REFERENCE_VISITS = 16, 64
-KATAGO_SETTINGS = """
+VISITS = 200
+SETTINGS = """
 numAnalysisThreads=1
-numSearchThreadsPerAnalysisThread=1
-numEigenThreadsPerModel=1
-nnMaxBatchSize=1
+numSearchThreads=1
+nnMaxBatchSize=2
 nnCacheSizePowerOfTwo=16
 reportAnalysisWinratesAs=BLACK
 """
 
-
-def run(command: list[str], given: str = "") -> tuple[str, float]:
-    """Returns the output and the CPU seconds."""
-    before = os.times()
-    output = subprocess.run(command, input=given, capture_output=True, text=True, check=True).stdout
-    after = os.times()
-    return output, after.children_user + after.children_system - before.children_user - before.children_system
+Moves = tuple[tuple[str, str], ...]
 
 
-def katago_mistakes(path: Path, network: str, visits: int) -> tuple[set[int], float]:
-    """The moves after which the mover's lead falls most, as KaTrain measures it."""
-    record = sgf.Sgf_game.from_bytes(path.read_bytes())
-    moves = [move for node in record.get_main_sequence() if (move := node.get_move())[0]]
-    query = {
-        "id": "review",
-        "moves": [[color, common.format_vertex(point)] for color, point in moves],
-        "rules": record.get_root().get("RU"),
-        "komi": record.get_komi(),
-        "boardXSize": record.get_size(),
-        "boardYSize": record.get_size(),
-        "analyzeTurns": list(range(len(moves) + 1)),
-        "maxVisits": visits,
-    }
+def output(command: list[str], given: str = "") -> str:
+    return subprocess.run(command, input=given, capture_output=True, text=True, check=True).stdout
+
+
+def judge(args: argparse.Namespace, game: dict[str, Any], lines: list[Moves], visits: int) -> list[float]:
+    """Black's lead after each line of moves."""
+    terms = {"rules": game["rules"] or "japanese", "komi": game["komi"], "maxVisits": visits}
+    terms |= {"boardXSize": game["width"], "boardYSize": game["height"]}
+    queries = "".join(json.dumps({"id": str(index), "moves": line, **terms}) + "\n" for index, line in enumerate(lines))
     with tempfile.NamedTemporaryFile("w", suffix=".cfg") as settings:
-        print(KATAGO_SETTINGS, file=settings, flush=True)
-        output, seconds = run(["katago", "analysis", "-model", network, "-config", settings.name], json.dumps(query))
-    leads = {reply["turnNumber"]: reply["rootInfo"]["scoreLead"] for reply in map(json.loads, output.splitlines())}
-    losses = {
-        number: (leads[number - 1] - leads[number]) * (1 if color == "b" else -1)
-        for number, (color, _) in enumerate(moves, 1)
-    }
-    return set(sorted(losses, key=losses.__getitem__)[-TOP:]), seconds
+        print(SETTINGS, file=settings, flush=True)
+        replies = output([args.judge, "analysis", "-model", args.network, "-config", settings.name], queries)
+    leads = {int(reply["id"]): reply["rootInfo"]["scoreLead"] for reply in map(json.loads, replies.splitlines())}
+    return [leads[index] for index in range(len(lines))]
 
 
-def our_mistakes(path: Path, engine: list[str]) -> tuple[set[int], float]:
-    flags = ["--visits", str(VISITS), "--top", str(TOP), "--threads", "1", "--format", "json"]
-    output, seconds = run(["stonecount", "go", "review", str(path), *engine, *flags])
-    return {point["move"] for point in json.loads(output)["turning_points"]}, seconds
+def check(args: argparse.Namespace, path: Path) -> dict[str, dict[str, float]]:
+    game = json.loads(output(["stonecount", "info", "--games", str(path), "--format", "jsonl"]))
+    reviews, seconds = {}, {}
+    for program in args.programs:
+        start, flags = time.monotonic(), ["--threads", "1", "--format", "json", *shlex.split(args.flags)]
+        reviews[program] = json.loads(output([program, "go", "review", str(path), *flags]))
+        seconds[program] = time.monotonic() - start
+    moves = tuple((it["color"][0], it["played"]) for it in reviews[args.programs[0]]["positions"][1:])
+    signs = [0] + [1 if color == "B" else -1 for color, _ in moves]
+    leads = judge(args, game, [moves[:number] for number in range(len(signs))], args.survey_visits)
+    largest = sorted(range(1, len(signs)), key=lambda number: signs[number] * (leads[number] - leads[number - 1]))[:TOP]
+
+    def line(turn: dict[str, Any], field: str) -> Moves:
+        return (*moves[: turn["move"] - 1], (turn["color"][0], turn[field]))
+
+    turns = [turn for review in reviews.values() for turn in review["turning_points"]]
+    lines = list({line(turn, field) for turn in turns for field in ("played", "suggested")})
+    after = dict(zip(lines, judge(args, game, lines, VISITS), strict=True))
+    results = {}
+    for program, review in reviews.items():
+        turns = review["turning_points"]
+        gains = [signs[it["move"]] * (after[line(it, "suggested")] - after[line(it, "played")]) for it in turns]
+        results[program] = {
+            "named": len(turns),
+            "advice over a point worse": sum(gain < -1 for gain in gains),
+            "advice better": sum(gain > 0 for gain in gains),
+            "of the judge's top ten": len({n for it in turns for n in it.get("moves", [it["move"]])} & set(largest)),
+            "seconds": seconds[program],
+        }
+    return results
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("folder", type=Path)
-    parser.add_argument("--network", required=True)
+    parser.add_argument("--network", required=True, help="the judge's")
+    parser.add_argument("--judge", default="katago")
+    parser.add_argument("--survey-visits", type=int, default=VISITS, help="for the judge's top ten")
+    parser.add_argument("--programs", nargs="+", default=["stonecount"], help="builds to compare")
+    parser.add_argument("--flags", default="", help="for the reviews")
+    parser.add_argument("--jobs", type=int, default=1, help="at most one for each core")
     args = parser.parse_args()
-    results: dict[str, list[tuple[int, float]]] = defaultdict(list)
-    for path in sorted(args.folder.glob("*.sgf")):
-        reference, _ = katago_mistakes(path, args.network, REFERENCE_VISITS)
-        contenders = {
-            "KataGo": katago_mistakes(path, args.network, VISITS),
-            "stonecount": our_mistakes(path, ["--network", args.network]),
-            "the built-in network": our_mistakes(path, ["--engine", "network"]),
-        }
-        for name, (found, seconds) in contenders.items():
-            results[name].append((len(found & reference), seconds))
-    for name, games in results.items():
-        shared, times = zip(*games, strict=True)
-        print(f"{name}: {sum(shared) / len(games):.1f} of {TOP} {shared}, {sum(times) / len(games):.1f} s a game")
+    totals: dict[str, Counter[str]] = defaultdict(Counter)
+    with ThreadPoolExecutor(args.jobs) as pool:
+        for results in pool.map(functools.partial(check, args), sorted(args.folder.glob("*.sgf"))):
+            for program, counts in results.items():
+                totals[program].update(counts)
+    for program, total in totals.items():
+        print(f"{program}:", ", ".join(f"{name} {value:.0f}" for name, value in total.items()))
 
 
 if __name__ == "__main__":

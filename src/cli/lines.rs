@@ -1,6 +1,6 @@
 //! Reads the lines that a person or a program sends to stdin.
 
-use std::io::{self, BufRead, IsTerminal, Read, Write};
+use std::io::{self, BufRead, IsTerminal, Write};
 
 use rustyline::DefaultEditor;
 use rustyline::error::ReadlineError;
@@ -17,25 +17,39 @@ pub(super) struct Line {
     is_too_long: bool,
 }
 
-impl Line {
+/// Splits stdin at LF, CR LF or CR.
+#[derive(Default)]
+pub(super) struct Lines {
+    /// A line is delivered at its CR, without a wait for the LF that may follow.
+    is_after_cr: bool,
+}
+
+impl Lines {
     /// Reads the next line, or returns `None` at the end of the input. The rest of a line that is too long is skipped.
-    pub fn read() -> Result<Option<Line>> {
-        Line::read_from(&mut io::stdin().lock()).map_err(|error| Error::from(error).in_file("<stdin>"))
+    pub fn read(&mut self) -> Result<Option<Line>> {
+        self.read_from(io::stdin().lock()).map_err(|error| Error::from(error).in_file("<stdin>"))
     }
 
-    fn read_from(input: &mut impl BufRead) -> io::Result<Option<Line>> {
-        let mut bytes = Vec::new();
-        if input.take((MAX_LINE_BYTES + "\r\n".len()) as u64).read_until(b'\n', &mut bytes)? == 0 {
-            return Ok(None);
+    fn read_from(&mut self, input: impl BufRead) -> io::Result<Option<Line>> {
+        let mut content = Vec::new();
+        for byte in input.bytes() {
+            let byte = byte?;
+            match (byte, std::mem::replace(&mut self.is_after_cr, byte == b'\r')) {
+                (b'\n', true) => {}
+                (b'\n' | b'\r', _) => return Ok(Some(Line::new(&content))),
+                _ => content.extend((content.len() <= MAX_LINE_BYTES).then_some(byte)),
+            }
         }
-        let content = bytes.strip_suffix(b"\n").unwrap_or(&bytes);
-        let is_too_long = content.strip_suffix(b"\r").unwrap_or(content).len() > MAX_LINE_BYTES;
-        if is_too_long && !bytes.ends_with(b"\n") {
-            input.skip_until(b'\n')?;
-        }
+        Ok((!content.is_empty()).then(|| Line::new(&content)))
+    }
+}
+
+impl Line {
+    fn new(content: &[u8]) -> Line {
+        let is_too_long = content.len() > MAX_LINE_BYTES;
         // Editors add byte order marks, and DOS ends a file with Ctrl-Z.
         let is_padding = |c: char| c.is_whitespace() || matches!(c, '\u{feff}' | '\u{1a}');
-        Ok(Some(Line { text: String::from_utf8_lossy(content).trim_matches(is_padding).to_owned(), is_too_long }))
+        Line { text: String::from_utf8_lossy(content).trim_matches(is_padding).to_owned(), is_too_long }
     }
 
     #[cfg(feature = "ewn")]
@@ -53,23 +67,23 @@ impl Line {
 }
 
 /// Asks a person for lines. At a terminal they can edit the line and recall earlier ones.
-pub(super) struct Prompter(Option<DefaultEditor>);
+pub(super) struct Prompter(Option<DefaultEditor>, Lines);
 
 impl Prompter {
     pub fn new() -> Prompter {
         let is_terminal = io::stdin().is_terminal() && io::stdout().is_terminal();
         let config = rustyline::Config::builder().auto_add_history(true).build();
-        Prompter(is_terminal.then(|| DefaultEditor::with_config(config).ok()).flatten())
+        Prompter(is_terminal.then(|| DefaultEditor::with_config(config).ok()).flatten(), Lines::default())
     }
 
     /// Returns `None` at the end of the input, and for Ctrl-C while a line is edited.
     pub fn ask(&mut self, prompt: &str, out: &mut dyn Write) -> Result<Option<Line>> {
         let Some(editor) = &mut self.0 else {
             out.write_all(prompt.as_bytes())?;
-            return Line::read();
+            return self.1.read();
         };
         match editor.readline(prompt) {
-            Ok(text) => Ok(Line::read_from(&mut (text + "\n").as_bytes())?),
+            Ok(text) => Ok(Some(Line::new(text.as_bytes()))),
             Err(ReadlineError::Eof | ReadlineError::Interrupted) => Ok(None),
             Err(error) => Err(Error::from(io::Error::other(error)).in_file("<stdin>")),
         }

@@ -29,30 +29,30 @@ pub(super) struct ReadArgs {
     #[arg(long, value_name = "final|all|N|A..B")]
     positions: Option<Positions>,
     /// Read only the array of this name from each .npz
-    #[arg(long, value_name = "NAME")]
+    #[arg(long, value_name = "NAME", help_heading = "Arrays")]
     array: Option<String>,
     /// What an array's planes hold: openspiel, minigo, pgx, pettingzoo, katago, or boards for no planes
-    #[arg(long, value_name = "NAME")]
+    #[arg(long, value_name = "NAME", help_heading = "Arrays")]
     layout: Option<ArrayLayout>,
     /// For any other stack of planes: the two that hold the stones, from 0
-    #[arg(long, value_name = "A,B", value_parser = settings::parse_planes)]
+    #[arg(long, value_name = "A,B", value_parser = settings::parse_planes, help_heading = "Arrays")]
     planes: Option<[usize; 2]>,
     /// What those planes, or 1 and -1, stand for: colors (black, white) or movers (mover, opponent)
-    #[arg(long, value_name = "colors|movers", value_parser = settings::parse_sides)]
+    #[arg(long, value_name = "colors|movers", value_parser = settings::parse_sides, help_heading = "Arrays")]
     sides: Option<Sides>,
     /// Where the planes are among an array's axes [default: found from its shape]
-    #[arg(long, value_name = "first|last", allow_negative_numbers = true)]
+    #[arg(long, value_name = "first|last", allow_negative_numbers = true, help_heading = "Arrays")]
     plane_axis: Option<PlaneAxis>,
     /// A plane that is all ones when this colour is to move, as in 16:black
-    #[arg(long, value_name = "PLANE:COLOR", value_parser = settings::parse_color_plane)]
+    #[arg(long, value_name = "PLANE:COLOR", value_parser = settings::parse_color_plane, help_heading = "Arrays")]
     color_plane: Option<(usize, Color)>,
     #[command(flatten)]
     pub threads: ThreadArgs,
     /// The counting code to use: avx512, avx2, sse2, neon, portable or scalar [default: the fastest that the CPU has]
-    #[arg(long, value_name = "NAME")]
+    #[arg(long, value_name = "NAME", help_heading = "Measuring")]
     kernel: Option<Kernel>,
     /// Always read files, and never map them into memory
-    #[arg(long)]
+    #[arg(long, help_heading = "Measuring")]
     no_mmap: bool,
 }
 
@@ -99,7 +99,11 @@ pub(super) struct WhereArgs {
 
 impl WhereArgs {
     pub fn apply<'a>(&self, scan: Scan<'a>) -> Scan<'a> {
-        scan.filter(self.filters.iter().cloned().collect())
+        scan.filter(self.filters().collect())
+    }
+
+    pub fn filters(&self) -> impl Iterator<Item = Filter> {
+        self.filters.iter().cloned()
     }
 
     pub fn is_given(&self) -> bool {

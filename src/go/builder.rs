@@ -6,6 +6,8 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
+use xxhash_rust::xxh3::Xxh3;
+
 use super::classic::player::ValueTerm;
 use super::classic::{Analyst, Level, Library, Params, Player};
 use super::combined::{Combined, LeftToClassic};
@@ -147,6 +149,18 @@ impl EngineBuilder {
     /// The files that the engine is made from.
     pub fn files(&self) -> Vec<PathBuf> {
         [self.params.clone(), self.library.clone(), self.network_path()].into_iter().flatten().collect()
+    }
+
+    /// A hash of all that the engine's judgments depend on.
+    pub(crate) fn fingerprint(&self) -> Result<u64> {
+        let EngineBuilder { kind, precision, budget, left_to_classic, level, without, seed, .. } = self;
+        let settings = (kind, precision, budget, left_to_classic, level, without, seed);
+        let mut hasher = Xxh3::new();
+        hasher.update(format!("{} {settings:?}", env!("CARGO_PKG_VERSION")).as_bytes());
+        for path in self.files() {
+            hasher.update(&std::fs::read(&path).map_err(|error| Error::from(error).in_file(path.display()))?);
+        }
+        Ok(hasher.digest())
     }
 
     /// Several threads in one tree choose other moves from run to run.

@@ -88,6 +88,8 @@ pub enum Purpose {
         /// The move that was played.
         avoid: Option<Point>,
     },
+    /// A far longer search, which decides whether such a move is named as a mistake.
+    Confirm,
 }
 
 /// An engine's judgment of one position.
@@ -108,6 +110,10 @@ pub struct Assessment {
     pub explanation: String,
     /// The moves that a search expects next. A precise engine gives at least one.
     pub line: Vec<Point>,
+    /// In a review, the three moves that a search likes best.
+    pub best_moves: Vec<Point>,
+    /// In a review, as in [`Evaluation::policy`].
+    pub policy: Vec<Option<f32>>,
 }
 
 /// An engine's short judgment of one of many boards.

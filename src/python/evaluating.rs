@@ -21,7 +21,7 @@ use crate::go::{
 
 /// A loaded network, which many calls can share.
 #[pyclass(frozen, module = "stonecount._native")]
-pub(super) struct Network(Arc<network::Network>);
+pub(super) struct Network(pub Arc<network::Network>);
 
 #[pymethods]
 impl Network {

@@ -10,6 +10,8 @@ mod evaluating;
 mod finding;
 mod leaders;
 mod remote;
+#[cfg(feature = "go")]
+mod reviewing;
 mod rows;
 mod running;
 mod sources;
@@ -43,6 +45,9 @@ mod _native {
     use super::finding::{diagram, find};
     #[pymodule_export]
     use super::leaders::fill_leaders;
+    #[cfg(feature = "go")]
+    #[pymodule_export]
+    use super::reviewing::review;
     #[pymodule_export]
     use super::rows::{games, rows};
     #[pymodule_export]

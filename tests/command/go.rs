@@ -8,6 +8,7 @@ mod network;
 mod nothing_lost;
 mod play;
 mod review;
+mod review_many;
 mod serve;
 mod stand_in;
 mod training;

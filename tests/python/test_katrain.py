@@ -1,7 +1,6 @@
-"""KaTrain's own engine class as the client of `go serve`. It runs in .ci/full."""
+"""KaTrain's own engine class as the client of `stonecount analysis`. It runs in .ci/full."""
 
 import json
-import shlex
 import sys
 import time
 from importlib import resources
@@ -26,16 +25,16 @@ class Application:
 
 
 @pytest.fixture
-def engine(network, tmp_path, monkeypatch):
+def engine(tmp_path, monkeypatch):
     for name, value in {"KIVY_HOME": str(tmp_path), "KIVY_NO_ARGS": "1", "KIVY_NO_CONSOLELOG": "1"}.items():
         monkeypatch.setenv(name, value)
     from katrain.core.engine import KataGoEngine
 
     config = json.loads(resources.files("katrain").joinpath("config.json").read_text())["engine"]
-    command = shlex.join([str(Path(sys.executable).with_name("stonecount")), "go", "serve", "--network", str(network)])
-    engine = KataGoEngine(
-        Application(), {**config, "altcommand": f"exec {command}", "max_visits": 20, "fast_visits": 4}
-    )
+    # It starts the program as it would start KataGo, with its own transformer and configuration.
+    program = str(Path(sys.executable).with_name("stonecount"))
+    engine = KataGoEngine(Application(), {**config, "katago": program, "max_visits": 20, "fast_visits": 4})
+    assert engine.command[:2] == [program, "analysis"]
     yield engine
     errors = list(engine.katrain.errors)
     engine.shutdown()

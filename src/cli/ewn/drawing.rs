@@ -3,7 +3,7 @@
 use comfy_table::{CellAlignment, Table, presets};
 
 use crate::error::printable;
-use crate::ewn::{Position, Side, Square};
+use crate::ewn::{Move, Position, Side, Square};
 
 /// Draws the board. Beside it stand the number of die faces that move each piece, and then `notes`.
 pub(super) fn board(position: &Position, notes: &[String]) -> String {
@@ -24,6 +24,11 @@ pub(super) fn board(position: &Position, notes: &[String]) -> String {
         text += "\n";
     }
     text + "      a  b  c  d  e\n"
+}
+
+/// The piece that a move takes, such as `B4`.
+pub(super) fn captured(before: &Position, played: Move) -> Option<String> {
+    before.piece_on(played.to).map(|(side, number)| format!("{}{number}", side.letter()))
 }
 
 /// Lays rows out in columns. The first `label_columns` are aligned to the left, and the others to the right.

@@ -1,7 +1,7 @@
 //! `stonecount ewn engine`.
 
 use super::options::PlayerArgs;
-use crate::cli::lines::Line;
+use crate::cli::lines::Lines;
 use crate::cli::{Status, say};
 use crate::error::{Error, Result};
 use crate::ewn::{Move, Player};
@@ -19,8 +19,8 @@ pub(super) struct Args {
 pub(super) fn run(args: &Args) -> Result<Status> {
     let mut out = args.player.search.resources.guard().reads_stdin().stdout()?;
     let mut player = args.player.player(Random::new(args.seed))?;
-    let (mut status, mut number) = (Status::Done, 0);
-    while let Some(line) = Line::read()? {
+    let (mut status, mut number, mut lines) = (Status::Done, 0, Lines::default());
+    while let Some(line) = lines.read()? {
         number += 1;
         let chosen = match line.text() {
             _ if line.is_comment() => continue,

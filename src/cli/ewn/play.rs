@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use super::drawing::{board, percent};
+use super::drawing::{board, captured, percent};
 use super::options::{self, PlayerArgs};
 use crate::cli::interrupt::GameSaver;
 use crate::cli::lines::Prompter;
@@ -17,6 +17,12 @@ use crate::random::Random;
 /// The node limit of the search for a hint.
 const HINT_NODES: u64 = 50_000;
 const HELP: &str = "Type a move's number or its squares, or: hint, undo, resign, help, quit.";
+const RULES: &str = "\
+Red heads for e1, and moves one step right, down or both. Blue heads for a5: left, up or both.
+The die names the piece that moves. If that is gone, the nearest number above or below moves.
+A move captures the piece that it lands on, your own too. Fewer pieces are rolled more often.
+You win by reaching the far corner, or by capturing all of the other side's pieces.
+Beside the board is the share of rolls that can move each piece.";
 
 #[derive(clap::Args)]
 pub(super) struct Args {
@@ -69,11 +75,17 @@ pub(super) fn run(args: &Args) -> Result<Status> {
             ask(&mut prompter, &mut out, &record, side, die)?
         } else {
             let played = opponent.choose(&position, side, die)?;
-            out.put(format!("\n{side} rolls {die} and plays {played}.\n").as_bytes())?;
+            let (account, reason) = (account(&position, played), stand_in(&position, side, die, &[played]));
+            out.put(format!("\n{side} rolls {die} and plays {account}.{reason}\n").as_bytes())?;
             Answer::Play(played)
         };
         match answer {
-            Answer::Play(played) => record.push(side, die, played)?,
+            Answer::Play(played) => {
+                if side == args.side {
+                    out.put(format!("You play {}.\n", account(&position, played)).as_bytes())?;
+                }
+                record.push(side, die, played)?
+            }
             Answer::Undo => record.truncate(turn - 2),
             Answer::Resign => {
                 stop = format!("You resign: {} wins.", side.opponent());
@@ -91,6 +103,23 @@ pub(super) fn run(args: &Args) -> Result<Status> {
     deliver(out, format!("\n{ending}\n{record}\n"))
 }
 
+fn account(before: &Position, played: Move) -> String {
+    captured(before, played).map_or(played.to_string(), |piece| format!("{played}, which captures {piece}"))
+}
+
+/// Says why the pieces of `moves` are not the one that was rolled, if they are not.
+fn stand_in(position: &Position, side: Side, die: Die, moves: &[Move]) -> String {
+    let letter = side.letter();
+    let movers =
+        moves.iter().filter_map(|it| position.piece_on(it.from)).map(|(_, number)| format!("{letter}{number}"));
+    let mut movers: Vec<_> = movers.collect();
+    movers.dedup();
+    match position.square(side, die.number()) {
+        Some(_) => String::new(),
+        None => format!(" {letter}{die} is gone, so the nearest number above or below moves: {}.", movers.join(" or ")),
+    }
+}
+
 enum Answer {
     Play(Move),
     /// Takes back the last move of each side.
@@ -103,7 +132,9 @@ fn ask(prompter: &mut Prompter, out: &mut Destination, record: &Record, side: Si
     let position = &record.position();
     let moves = position.moves(side, die);
     let listed: Vec<_> = (1..).zip(&moves).map(|(number, legal)| format!("{number}) {legal}")).collect();
-    out.put(format!("\n{}You roll {die}:  {}\n", board(position, &[]), listed.join("  ")).as_bytes())?;
+    let reason = stand_in(position, side, die, &moves);
+    let reason = if reason.is_empty() { reason } else { format!("{}\n", reason.trim_start()) };
+    out.put(format!("\n{}You roll {die}:  {}\n{reason}", board(position, &[]), listed.join("  ")).as_bytes())?;
     loop {
         let Some(line) = prompter.ask("> ", out)? else { return Ok(Answer::Quit) };
         let reply = match line.text().map(str::to_lowercase).as_deref() {
@@ -112,7 +143,7 @@ fn ask(prompter: &mut Prompter, out: &mut Destination, record: &Record, side: Si
             Ok("resign") => return Ok(Answer::Resign),
             Ok("undo") if record.turns().len() >= 2 => return Ok(Answer::Undo),
             Ok("undo") => "There is no move of yours to take back.".into(),
-            Ok("help" | "?") => HELP.into(),
+            Ok("help" | "?") => format!("{RULES}\n{HELP}"),
             Ok("hint" | "h") => hint(position, side, die, moves[0]),
             Ok("") if moves.len() == 1 => return Ok(Answer::Play(moves[0])),
             Ok(line) => {

@@ -92,11 +92,11 @@ impl EngineArgs {
 
 #[derive(clap::Args)]
 struct AnalystArgs {
-    /// The classic engine's playing strength, 1 to 9; it also judges as players of that dan rank would [default: 5]
+    /// How far the classic engine reads, 1 to 9; this is no rank [default: 5]
     #[arg(long, value_name = "N", value_parser = parse_level)]
     level: Option<Level>,
     /// The classic engine's parameters, from `go fit` [default: the built-in ones]
-    #[arg(long, value_name = "FILE")]
+    #[arg(long, value_name = "FILE", help_heading = "Fitting the classic engine")]
     params: Option<PathBuf>,
 }
 
@@ -111,10 +111,10 @@ pub(super) struct ClassicArgs {
     #[command(flatten)]
     analyst: AnalystArgs,
     /// The classic engine's pattern library, from `go learn` [default: the built-in one]
-    #[arg(long, value_name = "FILE")]
+    #[arg(long, value_name = "FILE", help_heading = "Fitting the classic engine")]
     library: Option<PathBuf>,
     /// Leave this part out of the classic engine's choice of moves, to measure what it adds
-    #[arg(long, value_parser = one_of(&ValueTerm::WORDS), value_name = "PART")]
+    #[arg(long, value_parser = one_of(&ValueTerm::WORDS), value_name = "PART", help_heading = "Fitting the classic engine")]
     without: Option<ValueTerm>,
 }
 

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use std::sync::Once;
 
 use super::engines::EngineArgs;
-use super::settings::{ResignArgs, SeedArgs, TermsArgs};
+use super::settings::{OpponentArgs, SeedArgs, TermsArgs};
 use crate::cli::console::Console;
 use crate::cli::reading::is_stdin;
 use crate::cli::{Status, deliver, remark};
@@ -26,11 +26,11 @@ use crate::{Observer, Severity};
 
 #[derive(clap::Args)]
 pub(in crate::cli) struct Args {
+    #[command(flatten)]
+    opponent: OpponentArgs,
     /// The answer to `name`
     #[arg(long, default_value = "stonecount")]
     name: String,
-    #[command(flatten)]
-    resign: ResignArgs,
     #[command(flatten)]
     terms: TermsArgs,
     #[command(flatten)]
@@ -79,11 +79,14 @@ impl Files for SessionFiles<'_> {
 }
 
 pub(super) fn run(args: &Args, console: &Console) -> Result<Status> {
-    let (builder, mut settings) = (args.engine.builder(args.seed.seed), Settings::new(Protocol::Gtp));
-    (settings.budget, settings.threads) = (builder.budget, Some(builder.search_threads()));
-    settings.resignation.threshold = args.resign.resign;
+    let (builder, mut settings) =
+        (args.opponent.adapt(args.engine.builder(args.seed.seed)), Settings::new(Protocol::Gtp));
+    settings.budget = args.opponent.strength.map_or(builder.budget, |strength| strength.budget());
+    settings.threads = Some(builder.search_threads());
+    settings.resignation.threshold = args.opponent.resign;
     converse(&builder, settings, args.terms.assumed(), &[], console, |session| {
         session.name = printable(&args.name).to_string();
+        session.opponent = args.opponent.opponent(args.seed.value());
     })
 }
 

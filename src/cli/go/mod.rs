@@ -33,7 +33,7 @@ pub(super) enum Command {
     Analyze(analyze::Args),
     /// Judge many boards with a network: a row each, with the lead, win probability and best move
     Evaluate(evaluate::Args),
-    /// Chart the lead through a game, and list its turning points
+    /// List the mistakes of a game, or sum up those of many
     Review(review::Args),
     /// List the best moves of a position, with the reasons for them
     Suggest(suggest::Args),

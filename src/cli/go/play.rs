@@ -4,7 +4,7 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use super::engines::EngineArgs;
-use super::settings::{BoardArgs, ResignArgs};
+use super::settings::{BoardArgs, OpponentArgs};
 use crate::board::Color;
 use crate::cli::console::Console;
 use crate::cli::interrupt::GameSaver;
@@ -14,11 +14,9 @@ use crate::cli::{Status, deliver, random_seed};
 use crate::error::{Error, Result, printable};
 use crate::go::bulk::load_game;
 use crate::go::play::dialogue::{Dialogue, Surroundings};
-use crate::go::play::resign::Resignation;
 use crate::go::rules::{Game, game_after, handicap, parse_color};
 use crate::input::detect::Format;
 use crate::output::{Destination, Guard};
-use crate::random::Random;
 use crate::record::Field;
 
 /// The person's name in a record.
@@ -26,6 +24,8 @@ const PERSON: &str = "You";
 
 #[derive(clap::Args)]
 pub(in crate::cli) struct Args {
+    #[command(flatten)]
+    opponent: OpponentArgs,
     /// Your side [default: black; with --resume the side that you had, or else the side to move]
     #[arg(long, value_name = "black|white", value_parser = parse_color)]
     color: Option<Color>,
@@ -40,8 +40,9 @@ pub(in crate::cli) struct Args {
     /// Save the game as a new SGF file when it ends, or when you quit or press Ctrl-C
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
-    #[command(flatten)]
-    resign: ResignArgs,
+    /// Let the engine give the reason for each move, with the lead and the play that it expects
+    #[arg(long)]
+    explain: bool,
     #[command(flatten)]
     engine: EngineArgs,
     /// The seed of the engine's choices; two games with the same --seed and moves are the same [default: a random one]
@@ -137,12 +138,16 @@ pub(super) fn run(args: &Args, console: &Console) -> Result<Status> {
     let saver = GameSaver::new(record, to_sgf(&game, person, ""))?;
     // A seed that was only drawn leaves the search all cores.
     let threads = args.engine.builder(args.seed).search_threads();
-    let engine = args.engine.builder(Some(seed)).threads(threads).build().inspect_err(|_| saver.discard())?;
+    let engine = args
+        .opponent
+        .adapt(args.engine.builder(Some(seed)))
+        .threads(threads)
+        .build()
+        .inspect_err(|_| saver.discard())?;
     writeln!(out, "The seed is {seed}.")?;
     let mut terminal = Terminal { args, person, out, prompter: Prompter::new(), saver, saved: Vec::new() };
-    let (resignation, random) = (Resignation::new(args.resign.resign), Random::new(seed));
-    let handicap_play = Default::default();
-    let mut dialogue = Dialogue { game, person, engine, resignation, handicap_play, random, out: &mut terminal };
+    let (opponent, explains) = (args.opponent.opponent(seed), args.explain);
+    let mut dialogue = Dialogue { game, person, engine, opponent, explains, out: &mut terminal };
     let result = dialogue.run()?.unwrap_or_default();
     let sgf = to_sgf(&dialogue.game, person, &result);
     terminal.saver.update(sgf);

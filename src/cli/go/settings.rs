@@ -2,10 +2,12 @@
 
 use crate::board::{Color, Size};
 use crate::error::{Error, Result};
-use crate::go::EngineBuilder;
 use crate::go::bulk::GameDefaults;
+use crate::go::play::opponent::Opponent;
+use crate::go::play::strength::Strength;
 use crate::go::protocols::gtp::MAX_SIDE;
 use crate::go::rules::{Assumed, Game, USUAL_KOMI, parse_komi};
+use crate::go::{EngineBuilder, LeftToClassic};
 use crate::record::Rules;
 
 #[derive(clap::Args)]
@@ -22,10 +24,30 @@ impl SeedArgs {
 }
 
 #[derive(clap::Args)]
-pub(super) struct ResignArgs {
+pub(super) struct OpponentArgs {
+    /// How well the network plays, from 1 for a beginner's opponent to 10; no step stands for a human rank
+    #[arg(long, value_name = "1..10", value_parser = parse_strength)]
+    #[arg(conflicts_with_all = ["visits", "time", "engine", "level", "params", "library", "without"])]
+    pub strength: Option<Strength>,
     /// Resign when the win probability stays under this; 0 plays every game out [default: 0.2, or 0.02 with a network]
     #[arg(long, value_name = "P", value_parser = parse_probability)]
     pub resign: Option<f32>,
+}
+
+impl OpponentArgs {
+    /// A strength needs the network on small boards too.
+    pub fn adapt(&self, builder: EngineBuilder) -> EngineBuilder {
+        let is_built_in = self.strength.is_some() && builder.files().is_empty();
+        if is_built_in { builder.left_to_classic(LeftToClassic::DeadStones) } else { builder }
+    }
+
+    pub fn opponent(&self, seed: u64) -> Opponent {
+        Opponent::new(self.resign, self.strength, seed)
+    }
+}
+
+fn parse_strength(text: &str) -> Result<Strength> {
+    text.parse().ok().and_then(Strength::new).ok_or_else(|| Error::usage("strengths go from 1 to 10"))
 }
 
 /// The board, komi and rules of a new game.

@@ -5,12 +5,15 @@ use super::tokens::{Token, Tokens};
 use super::writer::SgfWriter;
 use crate::error::{Error, Result};
 use crate::formats::draft::Draft;
-use crate::record::{Coordinates, Field, GameInfo, GameRecord, Step, letters};
+use crate::record::{Coordinates, Field, GameInfo, GameRecord, Step, coordinate, letters};
 
 /// The most nodes and values of a tree. A large joseki dictionary has about 200,000.
 const MAX_ITEMS: usize = 2_000_000;
 /// The writer makes these properties of the root itself, besides the game's information.
 const WRITTEN_ANEW: [&str; 6] = ["GM", "FF", "CA", "AP", "SZ", "HA"];
+
+/// The properties that mark points, and what stands for each.
+const MARKS: [(&str, &str); 5] = [("TR", "△"), ("CR", "○"), ("SQ", "□"), ("MA", "×"), ("SL", "◇")];
 
 #[derive(Default)]
 struct Node<Value = String> {
@@ -113,7 +116,30 @@ impl GameTree {
         comments.map(|(_, values)| values.join("\n")).collect()
     }
 
-    /// Adds a paragraph to that comment.
+    /// The labels and marks on the board after that move, each as text.
+    pub fn marks(&self, number: usize) -> Vec<(Coordinates, String)> {
+        let point = |text: &str| match *text.trim().as_bytes() {
+            [column, row] => Some([coordinate(column)?, coordinate(row)?]),
+            _ => None,
+        };
+        // A later mark on a point replaces an earlier one, which also bounds their number.
+        let mut marks = std::collections::BTreeMap::new();
+        for (name, values) in &self.nodes[self.main_line[number][0]].properties {
+            let symbol = MARKS.iter().find(|(known, _)| known == name).map(|(_, symbol)| *symbol);
+            for (first, rest) in values.iter().map(|value| value.split_once(':').unwrap_or((value, value))) {
+                match (point(first), symbol.zip(point(rest))) {
+                    (Some(at), _) if name == "LB" => marks.extend([(at, rest)]),
+                    (Some([left, top]), Some((symbol, [right, bottom]))) => {
+                        marks.extend((left..=right).flat_map(|x| (top..=bottom).map(move |y| ([x, y], symbol))));
+                    }
+                    _ => {}
+                }
+            }
+        }
+        marks.into_iter().map(|(at, text)| (at, text.into())).collect()
+    }
+
+    /// Adds a paragraph to the comment on that move.
     pub fn add_comment(&mut self, number: usize, text: &str) {
         let earlier = self.comment(number);
         let comment = if earlier.trim().is_empty() { text.into() } else { format!("{earlier}\n\n{text}") };
@@ -123,7 +149,7 @@ impl GameTree {
     /// Puts a triangle on a point after move `number`, unless the point has a mark.
     pub fn add_triangle(&mut self, number: usize, point: Coordinates) {
         let (node, point) = (&mut self.nodes[self.main_line[number][0]], letters(point));
-        let is_mark = |name: &str| matches!(name, "TR" | "CR" | "SQ" | "MA" | "SL");
+        let is_mark = |name: &str| MARKS.iter().any(|(known, _)| *known == name);
         if !node.properties.iter().any(|(name, points)| is_mark(name) && points.contains(&point)) {
             node.values("TR").push(point);
         }

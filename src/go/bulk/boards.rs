@@ -14,7 +14,7 @@ use crate::record::{GameInfo, GameRecord, Rules};
 use crate::scan::Observer;
 
 /// Returns the record that boards come from, or `None` if they are from no game.
-pub(super) fn record_of(origin: &Origin) -> Option<Result<GameRecord>> {
+fn record_of(origin: &Origin) -> Option<Result<GameRecord>> {
     let game = origin.game.as_ref()?;
     let record = game.record.as_deref()?;
     let checked = refuse_long_record(record).map_err(|error| error.in_game(game.number, None).in_file(&origin.file));

@@ -47,6 +47,8 @@ pub(super) fn mean_assessment(game: &Game, one: Assessment, other: Assessment) -
             .map(|(one, other)| [0, 1].map(|side| one[side].midpoint(other[side]))),
         explanation: [explain(game.to_move, &one), explain(game.to_move.opposite(), &other)].join("\n"),
         line: Vec::new(),
+        best_moves: Vec::new(),
+        policy: Vec::new(),
         ownership,
     }
 }

@@ -10,4 +10,5 @@ mod rounds;
 pub use boards::{GameDefaults, InputBoard, guess_warning};
 pub use columns::EvaluationColumn;
 pub use evaluate::{EvaluateOptions, Evaluated, analyze, evaluate};
+pub(crate) use records::for_each_record;
 pub use records::{GamePlace, load_board, load_game, read_records};

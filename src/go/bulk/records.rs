@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::boards::{GameDefaults, GameMaker, InputBoard, record_of};
+use super::boards::{GameDefaults, GameMaker, InputBoard};
 use crate::batch::{Origin, Run, Severity};
 use crate::error::{Error, Result, plural};
 use crate::formats::records::{LoadedGame, MAX_RECORD_BYTES, find_game};
@@ -91,16 +91,28 @@ pub(super) fn before_move(run: Run<'_>, number: Option<u64>) -> Result<Run<'_>> 
 /// The name of a game's file, and its number there.
 pub type GamePlace = (Arc<str>, u64);
 
-/// Returns all records of a scan, and where each is from. Those that are too long for an engine are reported and left out.
-pub fn read_records(scan: &Scan) -> Result<(Vec<GameRecord>, Vec<GamePlace>)> {
-    let mut records = (Vec::new(), Vec::new());
-    scan.for_each_run(Needs { terms: Terms::KomiAndRules, ..Needs::games(GameDetail::Record) }, &mut |run| {
-        match record_of(run.origin).ok_or_else(|| not_records(run.origin))? {
-            Ok(record) => records
-                .extend([(record, (run.origin.file.clone(), run.origin.game.as_ref().map_or(0, |game| game.number)))]),
-            Err(error) => scan.observer.report(Severity::Skipped, &error.with_note("the game is skipped")),
+/// Visits each game of a scan. Those that are too long for an engine are reported and left out.
+pub(crate) fn for_each_record(scan: &Scan, needs: Needs, mut visit: impl FnMut(Run, LoadedGame) + Send) -> Result<()> {
+    let needs = needs.and(Needs { terms: Terms::KomiAndRules, ..Needs::games(GameDetail::Record) });
+    let visit = &mut |run: Run| {
+        let game = loaded(run.origin).ok_or_else(|| not_records(run.origin))?;
+        match refuse_long_record(&game.record) {
+            _ if run.len() == 0 => {}
+            Ok(()) => visit(run, game),
+            Err(error) => {
+                let error = error.in_game(game.number, None).in_file(&game.file);
+                scan.observer.report(Severity::Skipped, &error.with_note("the game is skipped"));
+            }
         }
         CONTINUE
-    })?;
-    Ok(records)
+    };
+    scan.for_each_run(needs, visit).map(drop)
+}
+
+/// Returns all records of a scan, and where each is from.
+pub fn read_records(scan: &Scan) -> Result<(Vec<GameRecord>, Vec<GamePlace>)> {
+    let mut records = (Vec::new(), Vec::new());
+    let keep =
+        |_: Run, game: LoadedGame| records.extend([(Arc::unwrap_or_clone(game.record), (game.file, game.number))]);
+    for_each_record(scan, Needs::default(), keep).map(|()| records)
 }

@@ -32,7 +32,7 @@ pub trait Analyzer: Send {
 pub type RawOutputs = Vec<(&'static str, Vec<f32>)>;
 
 /// The user's limits for each search.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Debug, Default)]
 pub struct Budget {
     pub visits: Option<u32>,
     pub playouts: Option<u32>,

@@ -2,15 +2,13 @@
 
 use std::io::Write;
 
-use super::handicap::HandicapPlay;
-use super::resign::Resignation;
+use super::opponent::Opponent;
 use crate::board::Color;
 use crate::error::{Result, excerpt};
-use crate::go::engine::{Advice, AnalysisOptions, Engine, MoveRequest, Purpose, Stance};
+use crate::go::engine::{AnalysisOptions, Engine, MoveRequest, Purpose};
 use crate::go::review::{advice, assessment};
 use crate::go::rules::{Game, PASS, Point, Tally, color_letter, color_name, result_text};
 use crate::output::plots::diagram;
-use crate::random::Random;
 use crate::record::Scoring;
 
 const HELP: &str = "Type a point such as C3, or: pass, undo, hint, score, save [FILE], resign, quit";
@@ -34,9 +32,9 @@ pub struct Dialogue<'a> {
     pub game: Game,
     pub person: Color,
     pub engine: Box<dyn Engine>,
-    pub resignation: Resignation,
-    pub handicap_play: HandicapPlay,
-    pub random: Random,
+    pub opponent: Opponent,
+    /// Whether the engine gives the reason for each of its moves, which also shows the person's best reply.
+    pub explains: bool,
     pub out: &'a mut dyn Surroundings,
 }
 
@@ -82,27 +80,28 @@ impl Dialogue<'_> {
         format!("{board}Prisoners: Black has taken {by_black}, White has taken {by_white}\n")
     }
 
-    fn advise(&mut self, stance: Stance) -> Result<Advice> {
+    fn request(&self) -> MoveRequest<'static> {
         let cleanup = self.game.rules.scoring == Scoring::Area;
-        let options = AnalysisOptions { min_moves: MIN_CHOICES, stance, ..AnalysisOptions::default() };
-        self.engine.advise(&self.game, MoveRequest { cleanup, options, ..MoveRequest::default() })
+        let options = AnalysisOptions { min_moves: MIN_CHOICES, ..AnalysisOptions::default() };
+        MoveRequest { cleanup, options, ..MoveRequest::default() }
     }
 
     fn ask_engine(&mut self) -> Result<Turn> {
-        let stance = Stance { black_advantage: self.handicap_play.black_advantage(&self.game), ..Stance::default() };
-        let (mut advice, size) = (self.advise(stance)?, self.game.grid().size);
-        self.handicap_play.note(&self.game, advice.standing);
-        if self.resignation.is_due(&self.game, advice.practical_chance, self.engine.accuracy(size)) {
+        let (size, budget) = (self.game.grid().size, self.opponent.strength.map(|strength| strength.budget()));
+        let request = MoveRequest { budget, ..self.request() };
+        let mut advice = self.opponent.choose(&mut *self.engine, &self.game, request, None)?;
+        if self.opponent.resignation.is_due(&self.game, advice.practical_chance, self.engine.accuracy(size)) {
             return Ok(Turn::Resigns);
         }
         let is_opening = size.points() - self.game.position.empty_count() < size.width().min(size.height());
-        if is_opening && advice.best() != PASS {
+        if is_opening && advice.best() != PASS && !self.opponent.strength.is_some_and(|it| it.draws_moves()) {
             let least = LEAST_RELATIVE_SHARE * advice.suggestions[0].share;
             advice.suggestions.retain(|it| it.share >= least && it.point != PASS);
             let shares: Vec<f32> = advice.suggestions.iter().map(|it| it.share.max(f32::EPSILON)).collect();
-            advice.suggestions.swap(0, self.random.weighted(&shares));
+            advice.suggestions.swap(0, self.opponent.random.weighted(&shares));
         }
-        writeln!(self.out, "{} plays {}", color_name(self.game.to_move), advice::reason(&self.game, &advice))?;
+        let chosen = if self.explains { advice::reason(&self.game, &advice) } else { self.game.name(advice.best()) };
+        writeln!(self.out, "{} plays {chosen}", color_name(self.game.to_move))?;
         Ok(Turn::Plays(advice.best()))
     }
 
@@ -133,7 +132,10 @@ impl Dialogue<'_> {
                 ("resign", _) => return Ok(Turn::Resigns),
                 ("undo", _) if self.undo() => self.board(&[]),
                 ("undo", _) => "There is no move of yours to take back".into(),
-                ("hint", _) => self.advise(Stance::default()).map(|advice| advice::reason(&self.game, &advice))?,
+                ("hint", _) => {
+                    let request = self.request();
+                    advice::reason(&self.game, &self.engine.advise(&self.game, request)?)
+                }
                 ("score", _) => {
                     assessment::to_text(&self.game, true, &self.engine.assess(&self.game, Purpose::Explain)?, "", false)
                 }

@@ -1,7 +1,9 @@
 //! Whole games: a person against an engine, or two programs against each other.
 
 pub mod dialogue;
-pub mod handicap;
+mod handicap;
+pub mod opponent;
 mod peer;
 pub mod referee;
 pub mod resign;
+pub mod strength;

@@ -2,14 +2,14 @@
 
 use serde_json::{Value, json};
 
-use super::headline::headline;
+use super::headline::{headline, summary};
 use crate::go::engine::{Advice, MoveValues, SearchFigures, Suggestion};
 use crate::go::rules::{Game, PASS, color_name, rounded};
 use crate::output::plots::diagram::{self, Drawing};
 
 const NO_MOVE: &str = "pass: nothing is left to gain";
 const CLEANUP: &str = "it takes a liberty of dead stones";
-const SEARCH_COLUMNS: &str = "  visits   prior  Black wins    lead  variation";
+const SEARCH_COLUMNS: &str = "  visits   prior  Black's chance    lead  variation";
 const VALUE_COLUMNS: &str = "  territory  strategic   shape  follow-up  class    weight   total  share";
 
 fn table(game: &Game, advice: &Advice) -> Vec<String> {
@@ -31,14 +31,14 @@ fn main_values(values: &MoveValues) -> [f64; 4] {
 
 /// The start of the principal variation.
 fn line(game: &Game, search: &SearchFigures) -> String {
-    search.line.iter().take(8).map(|&point| game.name(point)).collect::<Vec<_>>().join(" ")
+    game.grid().sequence(search.line.iter().copied().take(8))
 }
 
 fn row(game: &Game, suggestion: &Suggestion) -> String {
     match (&suggestion.search, &suggestion.values) {
         (Some(search @ SearchFigures { visits, prior, standing, .. }), _) => {
             let (prior, percent, lead) = (100.0 * prior, 100.0 * standing.black_wins, rounded(standing.lead, 1));
-            format!("{visits:8}{prior:7.1}%{percent:11.1}%{lead:8.1}  {}", line(game, search))
+            format!("{visits:8}{prior:7.1}%{percent:15.1}%{lead:8.1}  {}", line(game, search))
         }
         (None, Some(values @ MoveValues { weight, total, .. })) => {
             let [territory, strategic, shape, follow_up] = main_values(values);
@@ -60,10 +60,7 @@ fn heading(game: &Game, advice: &Advice) -> String {
 pub fn reason(game: &Game, advice: &Advice) -> String {
     let Some(best) = advice.suggestions.first() else { return NO_MOVE.into() };
     let reason = match (&best.search, &best.values) {
-        (Some(search), _) => {
-            let (percent, lead) = (100.0 * search.standing.black_wins, rounded(search.standing.lead, 1));
-            format!("Black wins {percent:.0}% and leads by {lead:.1} after {}", line(game, search))
-        }
+        (Some(search), _) => format!("{}, after {}", summary(search.standing), line(game, search)),
         (None, Some(values)) => {
             let [territory, strategic, shape, follow_up] = main_values(values);
             format!(

@@ -4,7 +4,7 @@ use crate::go::engine::Standing;
 use crate::go::rules::{Game, color_name, result_text};
 
 pub fn summary(standing: Standing) -> String {
-    format!("{}, Black wins {:.0}%", result_text(standing.lead), 100.0 * standing.black_wins)
+    format!("{}, Black's chance {:.0}%", result_text(standing.lead), 100.0 * standing.black_wins)
 }
 
 /// Without `knows_mover`, the standing is the mean of both sides' turns.

@@ -1,8 +1,13 @@
-//! Shows an engine's findings on a position or a whole game, as text, tables, JSON and pictures.
+//! Shows an engine's findings on a position or on whole games, as text, tables, JSON and pictures.
 
 pub mod advice;
 pub mod assessment;
 mod course;
+pub mod folder;
+pub mod games;
 mod headline;
+mod lessons;
 pub mod mistakes;
 pub mod report;
+pub mod summary;
+mod swings;

@@ -91,6 +91,11 @@ impl Grid {
     pub fn names(self, points: impl IntoIterator<Item = Point>) -> String {
         let mut points: Vec<_> = points.into_iter().collect();
         points.sort_unstable();
+        self.sequence(points)
+    }
+
+    /// Names moves in their own order, with spaces between.
+    pub fn sequence(self, points: impl IntoIterator<Item = Point>) -> String {
         points.into_iter().map(|point| self.name(point)).collect::<Vec<_>>().join(" ")
     }
 

@@ -20,8 +20,11 @@ const MOVE_VISITS: u32 = 200;
 const REVIEW_VISITS: u32 = 20;
 const ESTIMATE_VISITS: u32 = 1;
 const COUNT_VISITS: u32 = 50;
-/// A review searches this many times as long where a loss looks large.
+/// A review searches this many times as long where a loss looks large, and before it names a mistake.
 const RECHECK_FACTOR: u32 = 4;
+const CONFIRM_FACTOR: u32 = 16;
+/// An assessment names this many moves.
+const BEST_MOVES: usize = 3;
 
 /// White in a handicap game expects to win back this much for each stone, by the time that there have been
 /// so many moves for each point of the board.
@@ -43,7 +46,8 @@ impl NetworkEngine {
     /// Searches from scratch, with ownership.
     fn judge(&mut self, game: &Game, limits: Limits, avoid: &[Point]) -> Result<Snapshot> {
         self.search.clear();
-        self.search.analyze(game, limits, AnalysisOptions { ownership: true, avoid, ..AnalysisOptions::default() })
+        let options = AnalysisOptions { ownership: true, avoid, min_moves: BEST_MOVES, ..AnalysisOptions::default() };
+        self.search.analyze(game, limits, options)
     }
 
     /// Searches only the liberties of the opponent's dead stones, if there are any to play on.
@@ -72,17 +76,23 @@ impl Engine for NetworkEngine {
     }
 
     fn assess(&mut self, game: &Game, purpose: Purpose) -> Result<Assessment> {
+        let longer = |factor| self.budget.times(factor).limits(factor * REVIEW_VISITS, None);
         let (limits, avoid) = match purpose {
             Purpose::Estimate | Purpose::Explain => (self.budget.limits(ESTIMATE_VISITS, None), None),
-            Purpose::Review => (self.budget.limits(REVIEW_VISITS, None), None),
-            Purpose::Recheck { avoid } => {
-                (self.budget.times(RECHECK_FACTOR).limits(RECHECK_FACTOR * REVIEW_VISITS, None), avoid)
-            }
+            Purpose::Review => (longer(1), None),
+            Purpose::Recheck { avoid } => (longer(RECHECK_FACTOR), avoid),
+            Purpose::Confirm => (longer(CONFIRM_FACTOR), None),
         };
-        let Snapshot { root, ownership, moves, .. } = self.judge(game, limits, avoid.as_slice())?;
+        let Snapshot { root, ownership, moves, policy, .. } = self.judge(game, limits, avoid.as_slice())?;
         // The root's own evaluation counts on the move that is avoided.
         let standing = if avoid.is_some() { moves[0].outlook.standing } else { root.standing };
-        Ok(Assessment { line: moves[0].pv.iter().map(|it| it.0).collect(), ..assessment(game, standing, ownership) })
+        let best_moves = moves.iter().take(BEST_MOVES).map(|info| info.point).collect();
+        Ok(Assessment {
+            line: moves[0].pv.iter().map(|it| it.0).collect(),
+            best_moves,
+            policy,
+            ..assessment(game, standing, ownership)
+        })
     }
 
     fn advise(&mut self, game: &Game, request: MoveRequest) -> Result<Advice> {
@@ -171,7 +181,17 @@ fn assessment(game: &Game, standing: Standing, ownership: Vec<f32>) -> Assessmen
     let undecided: f32 = game.grid().points().map(|point| 1.0 - ownership[point].powi(2)).sum();
     let is_finished = game.passes() >= 2 || undecided < FINISHED_UNDECIDED_SHARE * game.grid().size.points() as f32;
     let (dead, explanation) = (dead_stones(&game.position, &ownership), String::new());
-    Assessment { standing, ownership, dead, is_finished, thickness: None, explanation, line: Vec::new() }
+    Assessment {
+        standing,
+        ownership,
+        dead,
+        is_finished,
+        thickness: None,
+        explanation,
+        line: Vec::new(),
+        best_moves: Vec::new(),
+        policy: Vec::new(),
+    }
 }
 
 /// The network takes the opponent for its equal, and so would give up a handicap game at once.

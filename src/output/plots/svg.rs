@@ -59,7 +59,7 @@ impl Svg {
     }
 }
 
-fn escape(text: &str) -> String {
+pub fn escape(text: &str) -> String {
     // XML cannot hold the last two at all.
     printable(text)
         .replace('&', "&amp;")

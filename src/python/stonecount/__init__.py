@@ -24,6 +24,7 @@ __all__ = [
     "Games",
     "Groups",
     "Matches",
+    "Reviews",
     "Scan",
     "TrainingSet",
     "UsageError",
@@ -33,6 +34,7 @@ __all__ = [
     "games",
     "heatmap",
     "open",
+    "review",
     "scan",
     "summary",
     "training_set",
@@ -45,6 +47,7 @@ if TYPE_CHECKING:
     from ._evaluating import Evaluations, evaluate
     from ._finding import Matches, find
     from ._games import Games, games
+    from ._reviewing import Reviews, review
     from ._scan import Scan, scan
     from ._summaries import Groups, heatmap, summary
     from ._training_set import TrainingSet, training_set
@@ -56,6 +59,7 @@ else:
         "_evaluating": ("Evaluations", "evaluate"),
         "_finding": ("Matches", "find"),
         "_games": ("Games", "games"),
+        "_reviewing": ("Reviews", "review"),
         "_scan": ("Scan", "scan"),
         "_summaries": ("Groups", "heatmap", "summary"),
         "_training_set": ("TrainingSet", "training_set"),

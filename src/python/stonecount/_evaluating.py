@@ -75,11 +75,11 @@ class EvaluationRequest:
     def split_off(cls, options: EvaluationOptions) -> tuple[EvaluationRequest, dict[str, Any]]:
         """Returns the request that `options` make, and the options that are about reading."""
         reading: dict[str, Any] = dict(options)
-        network = reading.pop("network", None) or os.environ.get("STONECOUNT_NETWORK")
+        network = network_path(reading.pop("network", None))
         own = {name: reading.pop(name) for name in cls.__dataclass_fields__ if name in reading and name != "hidden"}
         own["columns"] = column_names(own.get("columns"))
         own |= {name: True for name in _MAPS if name in (own["columns"] or ())}
-        request = cls(os.path.abspath(network) if network else None, **own)
+        request = cls(network, **own)
         if not 1 <= request.visits <= 10**9 or request.seed < 0:
             raise UsageError("visits must be from 1 to 1000000000, and seed must not be negative")
         return request, reading
@@ -108,13 +108,20 @@ class EvaluationRequest:
         self, sources: list[NativeSource], remote: Remote, options: NativeOptions
     ) -> tuple[_native.Table, dict[str, NDArray[np.float32]]]:
         """Returns the table, and the arrays that were asked for."""
-        status = os.stat(self.network) if self.network else None
-        version = (status.st_ino, status.st_size, status.st_mtime_ns) if status else ()
-        network = _load(self.network, self.precision, version)
-        raw = _native.evaluate(sources, remote, options, network, self)
+        raw = _native.evaluate(sources, remote, options, load_network(self.network, self.precision), self)
         height, width = raw["frame"]
         shapes = {"policy": (-1, height * width + 1), "ownership": (-1, height, width)}
         return raw["table"], {name: raw[name].reshape(shape) for name, shape in shapes.items() if getattr(self, name)}
+
+
+def network_path(given: str | os.PathLike[str] | None) -> str | None:
+    path = given or os.environ.get("STONECOUNT_NETWORK")
+    return os.path.abspath(path) if path else None
+
+
+def load_network(path: str | None, precision: str) -> _native.Network:
+    status = os.stat(path) if path else None
+    return _load(path, precision, (status.st_ino, status.st_size, status.st_mtime_ns) if status else ())
 
 
 @functools.lru_cache(maxsize=1)

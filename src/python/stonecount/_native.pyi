@@ -7,6 +7,7 @@ from numpy.typing import NDArray
 from ._cluster import Request
 from ._evaluating import EvaluationRequest
 from ._finding import SearchRequest
+from ._reviewing import ReviewRequest
 from ._sources import NativeOptions, NativeSource
 from ._storage import Remote
 
@@ -43,6 +44,9 @@ class StoredGames:
 def evaluate(
     sources: list[NativeSource], storage: Remote, options: NativeOptions, network: Network, request: EvaluationRequest
 ) -> dict[str, Any]: ...
+def review(
+    sources: list[NativeSource], storage: Remote, options: NativeOptions, network: Network, request: ReviewRequest
+) -> list[Table]: ...
 def diagram(path: str | None, text: str) -> str: ...
 def find(
     sources: list[NativeSource], storage: Remote, options: NativeOptions, request: SearchRequest

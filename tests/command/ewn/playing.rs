@@ -95,3 +95,21 @@ fn a_person_can_undo_and_resign() {
     let rolls: Vec<&str> = text.lines().filter(|line| line.starts_with("You roll")).collect();
     assert_eq!((rolls.len(), rolls[0]), (3, rolls[2]));
 }
+
+#[test]
+fn play_gives_the_rules_and_says_what_a_move_took_and_why_its_piece_moved() {
+    // Each side has one piece, so that most rolls are of pieces that are gone.
+    let play = "stonecount ewn play --position 'b4 - - - - - d2 - - - - -' --first R --seed 3";
+    let text = Scratch::new().ok(&format!("printf 'help\\rb4 c3\\r' | {play}"));
+    for part in ["A move captures the piece", "You play b4 c3.", "plays d2 c3, which captures R1.", "is gone, so the"] {
+        assert!(text.contains(part), "{part} is not in {text}");
+    }
+}
+
+#[test]
+fn replay_lists_each_sides_mistakes_in_percentage_points() {
+    let record = "c3 - - - - - d2 - - - - -, 1. R 1 c3 d3 2. B 1 d2 d3";
+    let text = Scratch::new().says(&format!("stonecount ewn replay <<< '{record}'"), 0, &[]);
+    let list = "Red's mistakes, in percentage points:\n   1. R 1 c3 d3 loses 100.00; better: c3 d2 (exact)\n";
+    assert!(text.contains(&format!("{list}Blue made no mistake.\n")), "{text}");
+}

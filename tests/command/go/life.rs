@@ -73,5 +73,5 @@ fn by_default_classic_finds_the_dead_stones() {
 fn a_group_without_eyes_is_not_printed_as_safe() {
     let scratch = Scratch::with("end.sgf", "(;SZ[9]KM[0.5]AB[ga:gi]AW[ha:hi][cd:ce];B[];W[])");
     let text = scratch.ok("stonecount go analyze end.sgf --engine classic");
-    assert!(text.contains("no capture") && !text.contains("safe "), "{text}");
+    assert!(text.contains("safety: ") && !text.contains("no capture") && !text.contains("safe "), "{text}");
 }

@@ -74,3 +74,27 @@ fn a_game_that_cannot_start_leaves_no_file() {
         assert_eq!(scratch.ok("ls -A"), "bad\n", "{command}");
     }
 }
+
+#[test]
+fn the_opponent_only_moves_unless_it_is_asked_to_explain() {
+    let said = |flags: &str| {
+        let play = format!("printf 'e5\\rg3\\r\\nquit\\r' | stonecount go play --size 9 --seed 1 --visits 4 {flags}");
+        Scratch::new().ok(&format!("{play} | grep -o 'White plays.*'"))
+    };
+    let (plain, explained) = (said(""), said("--explain"));
+    assert!(plain.lines().map(str::len).eq(["White plays C3".len(); 2]), "{plain}");
+    assert!(explained.matches(", Black's chance ").count() == 2 && !explained.contains('-'), "{explained}");
+}
+
+#[test]
+fn the_lowest_strength_ends_its_games_and_loses_to_a_middle_one() {
+    let (scratch, engine) =
+        (Scratch::new(), |step| format!("'stonecount go gtp --resign 0 --seed 1 --strength {step}'"));
+    let report = scratch.ok(&format!("stonecount go match {} {} --size 9 --games 6", engine(1), engine(6)));
+    assert!(report.contains("ended by passes 6") && report.contains("first wins 0 of 6"), "{report}");
+    let first_moves =
+        |seed| scratch.ok(&format!("stonecount go play --strength 1 --size 7 --seed {seed} <<< 'pass' | grep plays"));
+    assert!(first_moves(1) == first_moves(1) && (2..6).any(|seed| first_moves(seed) != first_moves(1)));
+    scratch.says("stonecount go play --strength 11", 2, &["from 1 to 10"]);
+    scratch.says("stonecount go gtp --strength 2 --level 2", 2, &["--level"]);
+}

@@ -24,7 +24,7 @@ fn review_finds_a_blunder_and_writes_a_record_that_replays() {
     let boards =
         |name| scratch.ok(&format!("stonecount convert {name} --positions all -o all.stones && cksum < all.stones"));
     assert_eq!(boards("notes.sgf"), boards("blunder.sgf"));
-    assert_eq!(scratch.read("notes.sgf").matches("Black wins").count(), 10 + 2 * turns.len());
+    assert_eq!(scratch.read("notes.sgf").matches("Black's chance").count(), 10 + 2 * turns.len());
     scratch.says("stonecount gen 1 | stonecount go review -", 1, &["not game records"]);
 }
 
@@ -33,23 +33,46 @@ fn number(value: &Value) -> f64 {
 }
 
 #[test]
-fn turning_points_are_the_largest_losses_and_each_has_another_move() {
+fn all_formats_show_one_set_of_figures_and_the_line_in_its_order() {
     let scratch = Scratch::with("game.sgf", format!("(;SZ[9]KM[7]{GAME})"));
-    let review = scratch.json("stonecount go review game.sgf --visits 4 --top 3 --format json");
+    let command = |format: &str| format!("stonecount go review game.sgf --visits 4 --top 3 --format {format}");
+    let review = scratch.json(&command("json"));
     let (positions, turns) = (review["positions"].as_array().unwrap(), review["turning_points"].as_array().unwrap());
-    let mut losses: Vec<f64> = positions[1..].iter().map(|position| number(&position["points_lost"])).collect();
-    losses.sort_by(|a, b| b.total_cmp(a));
-    assert!(turns.len() == 3 && losses[9] >= 0.0 && positions[0]["points_lost"].is_null(), "{review}");
+    assert!(turns.len() == 3 && positions[0]["points_lost"].is_null(), "{review}");
+    for [before, after] in positions.array_windows() {
+        let fall =
+            (number(&before["lead"]) - number(&after["lead"])) * if after["color"] == "Black" { 1.0 } else { -1.0 };
+        assert!((number(&after["points_lost"]) - fall.max(0.0)).abs() < 0.02, "{before} {after}");
+        assert_eq!(before["best_moves"].as_array().unwrap().len(), 3);
+    }
+    let texts = ["text", "sgf", "csv"].map(|format| scratch.ok(&command(format)));
     for turn in turns {
-        let (lost, fall) = (number(&turn["points_lost"]), number(&turn["lead_before"]) - number(&turn["lead"]));
-        assert!(lost >= losses[2] && (lost - if turn["color"] == "Black" { fall } else { -fall }).abs() < 0.02);
+        let [before, after] = [1, 0].map(|back| &positions[number(&turn["move"]) as usize - back]);
+        assert!(turn["lead_before"] == before["lead"] && turn["lead"] == after["lead"], "{turn}");
+        assert!(turn["points_lost"] == after["points_lost"] && turn["suggested"] == before["best_moves"][0], "{turn}");
         assert!(turn["suggested"] != turn["played"] && turn["suggested"] == turn["continuation"][0], "{turn}");
+        let line: Vec<String> = serde_json::from_value(turn["continuation"].clone()).unwrap();
+        assert!(line.len() > 2 && texts.iter().all(|text| text.contains(&line.join(" "))), "{line:?}");
     }
     let csv = scratch.ok("stonecount go review game.sgf --visits 4 --top 3 -o r.csv && cat r.csv");
     let rows: Vec<Vec<&str>> = csv.lines().map(|line| line.split(',').collect()).collect();
     assert_eq!(rows[0][..6], ["move", "color", "played", "lead", "win_probability", "points_lost"]);
     assert_eq!((rows.len(), rows.iter().filter(|row| !row[7].is_empty()).count()), (11, 4));
     assert_eq!(rows[2][5].parse::<f64>().unwrap(), number(&positions[2]["points_lost"]));
+}
+
+#[test]
+fn a_point_that_both_sides_miss_is_one_lesson_with_the_stones_at_stake() {
+    let scratch = Scratch::with("game.sgf", format!("(;SZ[9]KM[7]{RACE};B[ch];W[gh];B[eh];W[hb];B[gd])"));
+    let review = scratch.json("stonecount go review game.sgf --format json");
+    let is_urgent = |turn: &&Value| turn["suggested"] == "G6";
+    let urgent: Vec<_> = review["turning_points"].as_array().unwrap().iter().filter(is_urgent).collect();
+    assert!(urgent.len() == 1 && urgent[0]["moves"] == serde_json::json!([1, 2, 3, 4]), "{review}");
+    assert!(urgent[0]["stones_at_stake"].as_array().unwrap().contains(&"D7".into()), "{review}");
+    assert!(scratch.ok("stonecount go review game.sgf").contains("G6 was urgent for both, moves 1 to 4"));
+    assert!(
+        scratch.ok("stonecount go review game.sgf --color white").contains("G6 was urgent for White, moves 2 to 4")
+    );
 }
 
 #[test]
@@ -100,12 +123,14 @@ fn a_deep_tree_is_copied_and_a_huge_one_gives_way_to_its_main_line() {
 
 #[test]
 fn the_page_holds_names_and_comments_only_as_data() {
-    let scratch = Scratch::with("game.sgf", "(;SZ[9]PB[</script><b>];B[ee]C[<!--<script>{data}])");
-    let page = scratch.ok("stonecount go review game.sgf --komi 7 --visits 2 -o r.html && cat r.html");
+    let scratch = Scratch::with("game.sgf", "(;SZ[9]PB[</script><b>];B[ee]C[<!--<script>{data}]LB[aa:x:y]TR[bb:bc])");
+    let page = scratch.ok("stonecount go review $PWD/game.sgf --komi 7 --visits 2 -o r.html && cat r.html");
     assert_eq!((page.matches("<script").count(), page.matches("</script>").count()), (2, 2));
     let data = page.split_once("application/json\">").unwrap().1.split_once("</script>").unwrap().0;
     let data: Value = serde_json::from_str(data).unwrap();
     assert_eq!(data["positions"][1]["comment"], "<!--<script>{data}");
+    assert_eq!(data["positions"][1]["marks"], serde_json::json!([[[0, 0], "x:y"], [[1, 1], "△"], [[1, 2], "△"]]));
+    assert_eq!(data["place"], "game.sgf, game 1");
     assert!(data["title"].as_str().unwrap().starts_with("</script><b>") && !page.contains("http:"));
 }
 

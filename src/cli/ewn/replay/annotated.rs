@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::cli::ewn::drawing::{board, percent};
+use crate::cli::ewn::drawing::{board, captured, percent};
 use crate::error::printable;
 use crate::ewn::analysis::{Analysis, BestMove, Evaluation, MoveAnalysis};
 use crate::ewn::record::Entry;
@@ -53,17 +53,30 @@ impl Annotated<'_> {
             let mut notes = vec![String::new()];
             notes.extend(move_analysis.map(|move_analysis| note(move_analysis.evaluation)));
             notes.extend(move_analysis.and_then(MoveAnalysis::better).map(|BestMove { choice, evaluation, loss }| {
-                format!("better: {choice}, by {:.2} points; then {}", 100.0 * loss, note(*evaluation))
+                format!("better: {choice}, by {:.2} percentage points; then {}", 100.0 * loss, note(*evaluation))
             }));
-            let capture = captured(&before, turn).map(|piece| format!(", captures {piece}")).unwrap_or_default();
+            let capture = captured(&before, turn.played).map(|piece| format!(", captures {piece}")).unwrap_or_default();
             text += &format!("\n{number}. {turn}{capture}\n{}", board(&turn.after, &notes));
         }
-        format!("{text}\n{}.\n\n", self.result())
+        let mistakes = self.analysis.iter().flat_map(|_| Side::BOTH.map(|side| self.mistakes(side)));
+        format!("{text}\n{}{}.\n\n", mistakes.collect::<String>(), self.result())
+    }
+
+    /// Lists the moves by which a side lowered its chance to win.
+    fn mistakes(&self, side: Side) -> String {
+        let line = |(number, _, turn, move_analysis): (usize, Position, &Turn, Option<&MoveAnalysis>)| {
+            let BestMove { choice, evaluation, loss } = move_analysis?.better().filter(|_| turn.side == side)?;
+            Some(format!("{number:4}. {turn} loses {:5.2}; better: {choice} ({})\n", 100.0 * loss, evaluation.basis()))
+        };
+        match self.moves().filter_map(line).collect::<String>() {
+            lines if lines.is_empty() => format!("{side} made no mistake.\n"),
+            lines => format!("{side}'s mistakes, in percentage points:\n{lines}"),
+        }
     }
 
     pub fn to_json(&self) -> Value {
         let Entry { number, title, record } = self.entry;
-        let moves = self.moves().map(|(number, before, turn @ &Turn { side, die, played, after }, move_analysis)| {
+        let moves = self.moves().map(|(number, before, &Turn { side, die, played, after }, move_analysis)| {
             let better = move_analysis.and_then(MoveAnalysis::better).map(|BestMove { choice, evaluation, loss }| {
                 let (from, to) = (choice.from.to_string(), choice.to.to_string());
                 json!({"from": from, "to": to, "red_wins": evaluation.red_wins, "exact": evaluation.exact, "loss": loss})
@@ -74,7 +87,7 @@ impl Annotated<'_> {
                 "die": die.number(),
                 "from": played.from.to_string(),
                 "to": played.to.to_string(),
-                "captured": captured(&before, turn),
+                "captured": captured(&before, played),
                 "legal": before.moves(side, die).iter().map(ToString::to_string).collect::<Vec<_>>(),
             });
             describe(&mut fields, &after, move_analysis.map(|move_analysis| move_analysis.evaluation));
@@ -115,10 +128,6 @@ impl Annotated<'_> {
         let title = format!("Game {}: {}", self.entry.number, self.result());
         Panel { title, range: [0.0, 100.0], series: series.into(), marks: marks.collect() }
     }
-}
-
-fn captured(before: &Position, turn: &Turn) -> Option<String> {
-    before.piece_on(turn.played.to).map(|(side, number)| format!("{}{number}", side.letter()))
 }
 
 fn describe(fields: &mut Value, position: &Position, evaluation: Option<Evaluation>) {

@@ -35,6 +35,8 @@ impl Engine for Player {
             .analyze_corrected(game, if purpose == Purpose::Review { REVIEW_BUDGET } else { AnalysisBudget::DEFAULT });
         let explanation = (purpose == Purpose::Explain).then(|| explain::groups(game, &analysis, &self.analyst));
         Ok(Assessment {
+            best_moves: Vec::new(),
+            policy: Vec::new(),
             standing: standing(&analysis),
             is_finished: analysis.looks_finished(),
             thickness: Some(self.analyst.summarize(&analysis).thickness),

@@ -7,7 +7,7 @@ use super::protocol::Reply;
 use super::session::Session;
 use crate::board::Color;
 use crate::error::Result;
-use crate::go::engine::{AnalysisOptions, MoveRequest, Stance};
+use crate::go::engine::{AnalysisOptions, MoveRequest};
 
 use crate::go::rules::{Game, PASS, Point, handicap};
 use crate::record::Scoring;
@@ -40,19 +40,19 @@ impl Session<'_> {
         let allowance = self.clock.allowance(side, game.position.empty_count(), self.settings.lag);
         let deadline = allowance.filter(|_| kind != Generation::Suggest).map(|time| start + time);
         let cleanup = kind == Generation::Cleanup || game.rules.scoring == Scoring::Area;
-        let stance = match self.settings.advantage {
-            Some(_) => self.settings.stance(side),
-            None => Stance { black_advantage: self.handicap_play.black_advantage(&game), ..Stance::default() },
-        };
-        let (options, budget) = (AnalysisOptions { stance, ..options }, Some(self.settings.budget));
-        let advice = self.engine.advise(&game, MoveRequest { deadline, cleanup, options, budget, explained: 0 })?;
+        let request = MoveRequest { deadline, cleanup, options, budget: Some(self.settings.budget), explained: 0 };
+        let advantage = self.settings.advantage.map(|_| self.settings.stance(side).black_advantage);
+        let advice = self.opponent.choose(&mut *self.engine, &game, request, advantage)?;
         if kind != Generation::Suggest {
-            self.handicap_play.note(&game, advice.standing);
-            self.resignation.terms = self.settings.resignation;
+            self.opponent.resignation.terms = self.settings.resignation;
             self.clock.spend(side, start.elapsed());
             if kind == Generation::Play
                 && self.settings.may_resign
-                && self.resignation.is_due(&game, advice.practical_chance, self.engine.accuracy(game.grid().size))
+                && self.opponent.resignation.is_due(
+                    &game,
+                    advice.practical_chance,
+                    self.engine.accuracy(game.grid().size),
+                )
             {
                 return Ok(None);
             }

@@ -8,8 +8,7 @@ use super::protocol::Reply;
 use crate::board::{Board, Size};
 use crate::error::Result;
 use crate::go::engine::{CaptureReader, Engine};
-use crate::go::play::handicap::HandicapPlay;
-use crate::go::play::resign::Resignation;
+use crate::go::play::opponent::Opponent;
 use crate::go::protocols::KATAGO_VERSION;
 use crate::go::protocols::settings::Settings;
 use crate::go::rules::{Assumed, Game, color_name, game_after};
@@ -32,10 +31,9 @@ pub struct Session<'a> {
     /// Whether `play` takes the moves that KataGo tolerates.
     is_tolerant: bool,
     pub(super) settings: Settings,
-    pub(super) handicap_play: HandicapPlay,
     pub(super) engine: Box<dyn Engine>,
     pub(super) reader: Box<dyn CaptureReader>,
-    pub(super) resignation: Resignation,
+    pub opponent: Opponent,
     pub(super) clock: Clock,
     pub(super) game: Game,
     pub(super) assumed: Assumed,
@@ -57,10 +55,9 @@ impl<'a> Session<'a> {
             version: env!("CARGO_PKG_VERSION").into(),
             is_tolerant: false,
             settings,
-            handicap_play: HandicapPlay::default(),
             engine,
             reader,
-            resignation: Resignation::new(None),
+            opponent: Opponent::new(None, None, 0),
             clock: Clock::default(),
             game,
             assumed,
@@ -91,7 +88,7 @@ impl<'a> Session<'a> {
 
     pub(super) fn clear(&mut self, size: Size) -> Reply {
         self.game = Game::new(size, self.game.komi).with_rules(self.assumed.rules);
-        self.resignation.start_new_game();
+        self.opponent.resignation.start_new_game();
         self.clock.restart();
         self.clear_cache()
     }
@@ -115,7 +112,7 @@ impl<'a> Session<'a> {
             return Err("illegal stone placements: a point is named twice, or stones have no liberties".into());
         }
         self.game = game;
-        self.resignation.start_new_game();
+        self.opponent.resignation.start_new_game();
         Ok(String::new())
     }
 
@@ -148,7 +145,7 @@ impl<'a> Session<'a> {
             return Err(format!("cannot load file: GTP has no names for the points of a {} board", record.size));
         }
         self.game = game_after(&record, moves, self.assumed);
-        self.resignation.start_new_game();
+        self.opponent.resignation.start_new_game();
         Ok(color_name(self.game.to_move).to_lowercase())
     }
 

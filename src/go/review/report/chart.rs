@@ -17,7 +17,7 @@ impl Report<'_> {
             panel("Black's lead in points", [-widest, widest], |standing| standing.lead),
             panel("Black's win probability in percent", [0.0, 100.0], |standing| 100.0 * standing.black_wins),
         ];
-        let (title, last) = (format!("{}: {}", self.place, self.title()), (course.len() - 1) as f64);
+        let (title, last) = (format!("{}: {}", self.short_place(), self.title()), (course.len() - 1) as f64);
         chart::to_svg(&title, "move, with the turning points marked", [0.0, last], &panels)
     }
 }

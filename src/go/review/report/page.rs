@@ -2,14 +2,25 @@
 
 use serde_json::{Value, json};
 
-use super::{PHASES, Report};
-use crate::board::{Board, Color};
+use super::Report;
+use crate::board::Board;
 use crate::formats::sgf::GameTree;
+use crate::go::review::games::player;
 use crate::go::review::headline::summary;
 use crate::go::review::mistakes::TurningPoint;
+use crate::go::review::summary::{PHASES, Performance};
 use crate::go::rules::{Point, color_name, coordinates};
 use crate::output::plots::page::{BOARD_SCRIPT, changes, embedded, grid};
-use crate::record::Field;
+
+/// Only the pages of reviews have this.
+pub const PAGE_MARK: &str = r#"<meta name="generator" content="stonecount go review">"#;
+pub const PAGE_STYLE: &str = include_str!("page.css");
+
+/// Returns what [`Report::to_html`] was given to keep.
+pub fn stored_in_page(page: &str) -> Option<Value> {
+    let (data, _) = page.split_once(r#"type="application/json">"#)?.1.split_once("</script>")?;
+    serde_json::from_str::<Value>(data).ok()?.get_mut("stored").map(Value::take)
+}
 
 impl Report<'_> {
     fn place_of(&self, point: Point) -> Value {
@@ -38,29 +49,30 @@ impl Report<'_> {
                 moment.ownership.iter().map(|step| char::from(b'0' + step)).collect::<String>().into();
             position["standing"] = summary(moment.standing).into();
             position["comment"] = tree.comment(number).into();
+            position["marks"] = json!(tree.marks(number));
         }
         for (index, turn) in self.review.turning_points.iter().enumerate() {
             data["turning_points"][index]["variation"] = self.variation(turn);
         }
-        let player = |(color, losses): (Color, [super::PhaseLoss; 3])| {
-            let name = self.record.info.text([Field::BlackPlayer, Field::WhitePlayer][color as usize]);
-            let losses = losses.map(|loss| json!({ "moves": loss.moves, "points": loss.points }));
-            json!({ "color": color_name(color), "name": name, "losses": losses })
-        };
-        data["players"] = self.losses().into_iter().flatten().map(player).collect();
+        let side = |side: &Performance| json!({ "color": side.color().name(), "name": player(self.record, side.color()), "losses": side.losses });
+        data["players"] = self.review.performances().iter().filter(|it| it.means()[0].is_some()).map(side).collect();
         data["phases"] = json!(PHASES);
         data["title"] = self.title().into();
-        data["place"] = self.place.as_str().into();
+        data["place"] = self.short_place().into();
         data["grid"] = grid(size);
         data["widest_lead"] = self.widest_lead().into();
         data
     }
 
-    pub fn to_html(&self, tree: &GameTree) -> String {
+    /// The page of a folder keeps something `stored`, and links to the index.
+    pub fn to_html(&self, tree: &GameTree, stored: Option<Value>) -> String {
+        let mut data = self.page_data(tree);
+        data["stored"] = stored.into();
         format!(
             include_str!("page.html"),
-            style = include_str!("page.css"),
-            data = embedded(&self.page_data(tree)),
+            mark = PAGE_MARK,
+            style = PAGE_STYLE,
+            data = embedded(&data),
             board = BOARD_SCRIPT,
             script = include_str!("page.js")
         )

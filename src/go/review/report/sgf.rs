@@ -14,7 +14,8 @@ impl Report<'_> {
     /// Adds the standing to each move's comment, and a triangle and a variation for each suggestion.
     pub fn to_sgf(&self, mut tree: GameTree) -> String {
         for (number, moment) in self.review.course.iter().enumerate().skip(1) {
-            let lost = moment.points_lost.map(|points| format!("; points lost: {:.1}", rounded(points, 1)));
+            let lost =
+                self.review.points_lost(number).map(|points| format!("; points lost: {:.1}", rounded(points, 1)));
             let mut comment = summary(moment.standing) + &lost.unwrap_or_default();
             if let Some(turn) = self.review.turning_point(number) {
                 comment += &format!("\nTurning point at {}", self.explanation(turn));
@@ -36,7 +37,9 @@ impl Report<'_> {
 pub fn holds_one_review(path: &Path) -> bool {
     let game = |case| load_game(Input::path(path), case, &|_, _: &_| {}).map(|game| game.record);
     let is_review = |record: &GameRecord| {
-        GameTree::of(record).is_ok_and(|tree| tree.comment(record.move_count()).contains(", Black wins "))
+        let last_comment = GameTree::of(record).map(|tree| tree.comment(record.move_count())).unwrap_or_default();
+        // The second is in the reviews that the first release wrote.
+        [", Black's chance ", ", Black wins "].iter().any(|words| last_comment.contains(words))
     };
     game(1).is_ok_and(|record| is_review(&record)) && game(2).is_err()
 }

@@ -1,15 +1,14 @@
-//! A review as JSON, and as a table with a row for each move.
-
-use std::io::Write;
+//! A review as JSON, and as tables of its moves and its turning points.
 
 use serde_json::{Value, json};
 
-use super::{PHASES, Report};
-use crate::error::Result;
+use super::Report;
 use crate::go::engine::Standing;
+use crate::go::review::course::Moment;
 use crate::go::review::mistakes::TurningPoint;
+use crate::go::review::summary::{PHASES, phase};
 use crate::go::rules::{color_name, rounded};
-use crate::output::tables::{ColumnType, Schema, TableFormat, TableWriter};
+use crate::output::tables::{Cell, ColumnType, Schema};
 
 const COLUMNS: [(&str, ColumnType); 9] = [
     ("move", ColumnType::Integer),
@@ -23,6 +22,26 @@ const COLUMNS: [(&str, ColumnType); 9] = [
     ("continuation", ColumnType::Text),
 ];
 
+const LESSON_COLUMNS: [(&str, ColumnType); 9] = [
+    ("move", ColumnType::Integer),
+    ("moves", ColumnType::Text),
+    ("color", ColumnType::Text),
+    ("played", ColumnType::Text),
+    ("lead_before", ColumnType::Real),
+    ("lead", ColumnType::Real),
+    ("points_lost", ColumnType::Real),
+    ("suggested", ColumnType::Text),
+    ("continuation", ColumnType::Text),
+];
+
+pub fn moves_schema() -> Schema {
+    Schema::new(COLUMNS)
+}
+
+pub fn lessons_schema() -> Schema {
+    Schema::new(LESSON_COLUMNS)
+}
+
 impl Report<'_> {
     fn position(&self, number: usize, standing: Standing) -> Value {
         let moment = &self.review.course[number];
@@ -33,7 +52,8 @@ impl Report<'_> {
             "played": played,
             "lead": rounded(standing.lead, 2),
             "win_probability": rounded(standing.black_wins, 4),
-            "points_lost": moment.points_lost.map(|points| rounded(points, 2)),
+            "points_lost": self.review.points_lost(number).map(|points| rounded(points, 2)),
+            "best_moves": moment.best_moves.iter().map(|&point| self.grid().name(point)).collect::<Value>(),
         })
     }
 
@@ -46,6 +66,11 @@ impl Report<'_> {
             entry["win_probability_before"] = rounded(before.black_wins, 4).into();
             entry["suggested"] = names.clone().next().into();
             entry["continuation"] = names.collect();
+            entry["moves"] = json!(turn.moves);
+            entry["lesson"] = self.lesson(turn).into();
+            entry["stones_at_stake"] = self.stones_at_stake(turn).into_iter().map(|it| self.grid().name(it)).collect();
+            // These would be the moves after the mistake, and not in its place.
+            entry.as_object_mut().map(|fields| fields.shift_remove("best_moves"));
             entry
         };
         let positions = self.review.course.iter().enumerate().map(|(number, it)| self.position(number, it.standing));
@@ -56,23 +81,41 @@ impl Report<'_> {
         })
     }
 
-    pub fn write_csv(&self, out: &mut (dyn Write + Send)) -> Result<()> {
-        let (mut table, grid) = (TableWriter::new(TableFormat::Csv, Schema::new(COLUMNS), out)?, self.grid());
-        for (number, moment) in self.review.course.iter().enumerate() {
-            let Some((color, point)) = moment.played else { continue };
+    /// The rows of [`moves_schema`].
+    pub fn move_rows(&self) -> Vec<Vec<Cell<'static>>> {
+        let row = |(number, moment): (usize, &Moment)| {
+            let ((color, point), grid) = (moment.played?, self.grid());
             let line = self.review.turning_point(number).map(|turn| &turn.line);
-            table.push(&[
+            Some(vec![
                 number.into(),
                 color_name(color).into(),
                 grid.name(point).into(),
                 rounded(moment.standing.lead, 2).into(),
                 rounded(moment.standing.black_wins, 4).into(),
-                moment.points_lost.map(|points| rounded(points, 2)).into(),
-                PHASES[self.phase(number)].into(),
+                self.review.points_lost(number).map(|points| rounded(points, 2)).into(),
+                PHASES[phase(grid.size, number)].into(),
                 line.map(|line| grid.name(line[0])).into(),
-                line.map(|line| grid.names(line.iter().copied())).into(),
-            ])?;
-        }
-        table.finish().map(drop)
+                line.map(|line| grid.sequence(line.iter().copied())).into(),
+            ])
+        };
+        self.review.course.iter().enumerate().filter_map(row).collect()
+    }
+
+    /// The rows of [`lessons_schema`].
+    pub fn lesson_rows(&self) -> Vec<Vec<Cell<'static>>> {
+        let row = |turn: &TurningPoint| {
+            vec![
+                turn.number.into(),
+                turn.moves.iter().map(usize::to_string).collect::<Vec<_>>().join(" ").into(),
+                color_name(turn.game.to_move).into(),
+                self.review.course[turn.number].played.map(|(_, point)| self.grid().name(point)).into(),
+                rounded(turn.change[0].lead, 2).into(),
+                rounded(turn.change[1].lead, 2).into(),
+                rounded(turn.points_lost(), 2).into(),
+                self.grid().name(turn.line[0]).into(),
+                self.grid().sequence(turn.line.iter().copied()).into(),
+            ]
+        };
+        self.review.turning_points.iter().map(row).collect()
     }
 }

@@ -2,12 +2,13 @@
 
 use std::fmt::Write;
 
-use super::{PHASES, Report};
+use super::Report;
 use crate::error::printable;
 use crate::go::engine::Standing;
 use crate::go::review::course::Moment;
 use crate::go::review::headline::summary;
 use crate::go::review::mistakes::Review;
+use crate::go::review::summary::PHASES;
 use crate::go::rules::color_name;
 
 const PLOT_COLUMNS: usize = 72;
@@ -43,19 +44,19 @@ impl Report<'_> {
         let mut text = format!(
             "{}\n{}\n\n{}\n{}\n",
             printable(&self.title()),
-            printable(&self.place),
+            printable(&format!("{}, game {}", self.file, self.number)),
             plot(review, "Black's lead in points", [-widest, widest], |standing| standing.lead),
             plot(review, "Black's win probability in percent", [0.0, 100.0], |standing| 100.0 * standing.black_wins)
         );
         review.course.last().into_iter().for_each(|last| text += &format!("At the end: {}\n", summary(last.standing)));
-        for (color, losses) in self.losses().into_iter().flatten() {
-            let played = PHASES.iter().zip(losses).filter(|(_, loss)| loss.moves > 0);
+        for side in review.performances() {
+            let played = PHASES.iter().zip(side.losses).filter(|(_, loss)| loss.moves > 0);
             let parts: Vec<_> = played.map(|(phase, loss)| format!("{:.1} in the {phase}", loss.points)).collect();
             if !parts.is_empty() {
-                let _ = writeln!(text, "Points lost by {}: {}", color_name(color), parts.join(", "));
+                let _ = writeln!(text, "Points lost by {}: {}", color_name(side.color()), parts.join(", "));
             }
         }
-        text += if review.turning_points.is_empty() { "No turning point\n" } else { "Turning points:\n" };
+        text += if review.turning_points.is_empty() { "No turning point is sure\n" } else { "Turning points:\n" };
         review.turning_points.iter().fold(text, |text, turn| text + &self.explanation(turn) + "\n")
     }
 }
