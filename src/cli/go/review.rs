@@ -106,7 +106,9 @@ impl Args {
         let scan = scan.filter(self.conditions.filters().chain(case).collect());
         let subjects = pupil.subjects(&scan.on_error(OnError::SkipGames).observer(console))?;
         match self.case {
-            Some(case) if subjects.is_empty() => Err(Error::no_such_case(case, None)),
+            Some(case) if subjects.is_empty() => {
+                Err(Error::usage(format!("there is no case {case} among the games that were chosen")))
+            }
             _ => Ok(subjects),
         }
     }

@@ -68,6 +68,8 @@ pub(in crate::cli) fn with_two_dashes(mut args: Vec<OsString>) -> Vec<OsString> 
 
 impl SharedArgs {
     fn read(&self) -> Result<(Config, EngineBuilder)> {
+        let files = self.model.iter().chain(&self.config).chain(&self.human_model);
+        Guard::new().reads_files(files).stdout()?;
         if self.human_model.is_some() {
             return Err(Error::usage("-human-model: networks that need human-style inputs are not supported"));
         }

@@ -97,3 +97,27 @@ fn ticks(low: f64, high: f64) -> impl Iterator<Item = f64> {
     ((low / step).ceil() as i64..=(high / step + 1e-9).floor() as i64)
         .map(move |index| (index as f64 * step * 1e6).round() / 1e6)
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_labels_of_close_marks_do_not_collide() {
+        let marks = (1..=12).map(|at| ([f64::from(3 * at), f64::from(at % 3)], (3 * at).to_string())).collect();
+        let panel = Panel { title: String::new(), range: [-30.0, 30.0], series: Vec::new(), marks };
+        let svg = to_svg("", "", [0.0, 300.0], &[panel]);
+        let label = |line: &str| {
+            let parts: Vec<&str> = line.strip_prefix("<text")?.split(['"', '>', '<']).collect();
+            let digits =
+                parts[7].parse::<u32>().map(|_| parts[7].len() as f64).ok().filter(|_| parts[5] == "middle")?;
+            Some((parts[1].parse::<f64>().ok()?, parts[3].parse::<f64>().ok()?, 3.5 * digits))
+        };
+        let labels: Vec<_> = svg.lines().filter_map(label).collect();
+        assert!(labels.len() > 12, "{svg}");
+        for (index, a) in labels.iter().enumerate() {
+            let is_apart = |b: &(f64, f64, f64)| (a.0 - b.0).abs() > a.2 + b.2 || (a.1 - b.1).abs() > 12.0;
+            assert!(labels[..index].iter().all(is_apart), "{a:?}");
+        }
+    }
+}

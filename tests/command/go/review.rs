@@ -135,24 +135,6 @@ fn the_page_holds_names_and_comments_only_as_data() {
 }
 
 #[test]
-fn the_labels_of_the_chart_do_not_collide() {
-    // Each stone is on the edge, and all are close together on an axis of 300 moves.
-    let edge = (b'a'..=b's').map(char::from).map(|at| format!(";B[{at}a];W[{at}s]")).collect::<String>();
-    let scratch = Scratch::with("game.sgf", format!("(;KM[7]{edge}{})", ";B[];W[]".repeat(130)));
-    let svg = scratch.ok("stonecount go review game.sgf --visits 1 --top 12 --format svg");
-    let label = |line: &str| {
-        let parts: Vec<&str> = line.strip_prefix("<text")?.split(['"', '>', '<']).collect();
-        let digits = parts[7].parse::<u32>().map(|_| parts[7].len() as f64).ok().filter(|_| parts[5] == "middle")?;
-        Some((parts[1].parse::<f64>().ok()?, parts[3].parse::<f64>().ok()?, 3.5 * digits))
-    };
-    let labels: Vec<_> = svg.lines().filter_map(label).collect();
-    assert!(labels.len() > 30, "{svg}");
-    for (index, a) in labels.iter().enumerate() {
-        assert!(labels[..index].iter().all(|b| (a.0 - b.0).abs() > a.2 + b.2 || (a.1 - b.1).abs() > 12.0), "{a:?}");
-    }
-}
-
-#[test]
 fn analyze_takes_the_position_before_a_move() {
     let scratch = scratch();
     let row = |flags: &str| scratch.json(&format!("stonecount go analyze start.sgf --format jsonl {flags}"));
