@@ -89,8 +89,8 @@ impl EngineBuilder {
 
     /// Sets what the network leaves to the classic engine.
     ///
-    /// By default a network that was chosen leaves only large boards. The built-in one also leaves dead stones and,
-    /// unless its search is limited, small boards.
+    /// By default a network that was chosen, or whose search is limited, leaves only large boards. The built-in one also
+    /// leaves small ones.
     pub fn left_to_classic(self, parts: LeftToClassic) -> Self {
         Self { left_to_classic: Some(parts), ..self }
     }
@@ -130,16 +130,19 @@ impl EngineBuilder {
             return if has_limits || names_network || self.precision.is_some() {
                 Err(two_kinds())
             } else {
-                Ok(Box::new(self.classic()?))
+                let network =
+                    NetworkEngine::new(self.search(&Arc::new(Network::load_or_built_in(None)?), 1), self.budget);
+                Ok(Box::new(Combined {
+                    network,
+                    classic: self.classic()?,
+                    left_to_classic: LeftToClassic::AllButCounts,
+                }))
             };
         }
-        let network =
-            NetworkEngine { search: self.search(&self.load_network()?, self.search_threads()), budget: self.budget };
-        let left_to_classic = self.left_to_classic.unwrap_or(match names_network || self.network_path().is_some() {
-            true => LeftToClassic::LargeBoards,
-            false if has_limits => LeftToClassic::DeadStones,
-            false => LeftToClassic::DeadStonesAndSmallBoards,
-        });
+        let network = NetworkEngine::new(self.search(&self.load_network()?, self.search_threads()), self.budget);
+        let is_chosen = names_network || self.network_path().is_some() || has_limits;
+        let usual = if is_chosen { LeftToClassic::LargeBoards } else { LeftToClassic::SmallBoards };
+        let left_to_classic = self.left_to_classic.unwrap_or(usual);
         if left_to_classic == LeftToClassic::Nothing {
             return Ok(Box::new(network));
         }

@@ -1,4 +1,4 @@
-//! A network with the classic engine beside it, for the boards and the explanations that a network does not have.
+//! A network with the classic engine beside it. Whichever of them plays, the network finds the dead stones of a count.
 
 use std::sync::atomic::AtomicBool;
 
@@ -18,12 +18,12 @@ const MIN_TRAINED_SIDE: usize = 9;
 pub enum LeftToClassic {
     /// The network does all, and refuses boards over 19x19.
     Nothing,
-    /// Boards over 19x19, the filling of dame, and the explanation of groups and moves.
+    /// Boards over 19x19, and the explanation of groups and moves.
     LargeBoards,
-    /// Dead stones and finished games too, which the classic engine judges better than a small network.
-    DeadStones,
-    /// Boards with a side under 9 too.
-    DeadStonesAndSmallBoards,
+    /// Moves and estimates on boards with a side under 9 too.
+    SmallBoards,
+    /// All moves and estimates.
+    AllButCounts,
 }
 
 pub struct Combined {
@@ -33,14 +33,18 @@ pub struct Combined {
 }
 
 impl Combined {
-    fn uses_network(&self, size: Size) -> bool {
-        let is_small = size.width().min(size.height()) < MIN_TRAINED_SIDE;
+    fn fits_network(&self, size: Size) -> bool {
         self.network.check_size(size).is_ok()
-            && !(is_small && self.left_to_classic == LeftToClassic::DeadStonesAndSmallBoards)
     }
 
-    fn classic_counts(&self) -> bool {
-        self.left_to_classic >= LeftToClassic::DeadStones
+    fn uses_network(&self, size: Size) -> bool {
+        let is_small = size.width().min(size.height()) < MIN_TRAINED_SIDE;
+        let too_much = if is_small { LeftToClassic::SmallBoards } else { LeftToClassic::AllButCounts };
+        self.fits_network(size) && self.left_to_classic < too_much
+    }
+
+    fn counter(&mut self, game: &Game) -> &mut dyn Engine {
+        if self.fits_network(game.grid().size) { &mut self.network } else { &mut self.classic }
     }
 }
 
@@ -55,19 +59,20 @@ impl Engine for Combined {
     }
 
     fn assess(&mut self, game: &Game, purpose: Purpose) -> Result<Assessment> {
-        if !self.uses_network(game.grid().size) {
-            return self.classic.assess(game, purpose);
-        }
-        let needs_classic = purpose == Purpose::Explain || purpose == Purpose::Estimate && self.classic_counts();
-        match needs_classic.then(|| self.classic.assess(game, purpose)).transpose()? {
-            None => self.network.assess(game, purpose),
-            Some(classic) if self.classic_counts() && classic.is_finished => Ok(classic),
-            Some(Assessment { thickness, explanation, dead, .. }) => {
-                let network = self.network.assess(game, purpose)?;
-                let dead = if self.classic_counts() { dead } else { network.dead };
-                Ok(Assessment { thickness, explanation, dead, ..network })
+        let size = game.grid().size;
+        let estimate = match (purpose, self.uses_network(size)) {
+            (Purpose::Explain, false) if self.fits_network(size) => {
+                Assessment { count: None, ..self.classic.explain_groups(game) }
             }
-        }
+            (_, false) => return self.classic.assess(game, purpose),
+            (Purpose::Explain, true) => {
+                let Assessment { thickness, explanation, .. } = self.classic.explain_groups(game);
+                Assessment { thickness, explanation, ..self.network.assess(game, purpose)? }
+            }
+            (Purpose::Estimate, true) => self.network.assess(game, purpose)?,
+            (_, true) => return self.network.assess(game, purpose),
+        };
+        self.network.count_if_over(game, estimate)
     }
 
     fn advise(&mut self, game: &Game, request: MoveRequest) -> Result<Advice> {
@@ -83,14 +88,15 @@ impl Engine for Combined {
     }
 
     fn count(&mut self, game: &Game) -> Result<FinalCount> {
-        if self.classic_counts() || !self.uses_network(game.grid().size) {
-            return self.classic.count(game);
-        }
-        self.network.count_by(game, |dead, ownership| self.classic.count_without(game, dead, ownership))
+        self.counter(game).count(game)
+    }
+
+    fn ownership(&mut self, game: &Game) -> Result<Vec<f32>> {
+        self.counter(game).ownership(game)
     }
 
     fn batch_size(&self) -> usize {
-        self.network.batch_size()
+        if self.left_to_classic == LeftToClassic::AllButCounts { 1 } else { self.network.batch_size() }
     }
 
     fn evaluate(&mut self, games: &[&Game], ownership: bool, stop: &AtomicBool) -> Result<Vec<Evaluation>> {
@@ -104,6 +110,6 @@ impl Engine for Combined {
     }
 
     fn analyzer(&mut self) -> Option<&mut dyn Analyzer> {
-        self.network.analyzer()
+        self.network.analyzer().filter(|_| self.left_to_classic < LeftToClassic::AllButCounts)
     }
 }

@@ -35,6 +35,12 @@ pub trait Engine: Send + Sync {
     /// Counts the game as if it were over.
     fn count(&mut self, game: &Game) -> Result<FinalCount>;
 
+    /// The owner of each point, by the network if the engine has one for this board.
+    #[doc(hidden)]
+    fn ownership(&mut self, game: &Game) -> Result<Vec<f32>> {
+        Ok(self.assess(game, Purpose::Estimate)?.ownership)
+    }
+
     /// Fails for a board that the engine cannot judge.
     fn check_size(&self, _size: Size) -> Result<()> {
         Ok(())
@@ -114,6 +120,34 @@ pub struct Assessment {
     pub best_moves: Vec<Point>,
     /// In a review, as in [`Evaluation::policy`].
     pub policy: Vec<Option<f32>>,
+    /// The count, if nothing but neutral points is left to play. The standing and the dead stones are then the count's.
+    pub count: Option<FinalCount>,
+}
+
+impl Assessment {
+    pub(crate) fn new(standing: Standing, ownership: Vec<f32>, dead: Vec<Point>) -> Assessment {
+        let (explanation, line, best_moves, policy) = Default::default();
+        Assessment {
+            standing,
+            ownership,
+            dead,
+            is_finished: false,
+            thickness: None,
+            explanation,
+            line,
+            best_moves,
+            policy,
+            count: None,
+        }
+    }
+
+    /// The same position, once it is counted.
+    pub(crate) fn counted(self, count: FinalCount) -> Assessment {
+        let black_wins = if count.lead == 0.0 { 0.5 } else { f32::from(count.lead > 0.0) };
+        let (standing, ownership, dead) =
+            (Standing { lead: count.lead, black_wins }, count.owners.clone(), count.dead.clone());
+        Assessment { standing, ownership, dead, is_finished: true, count: Some(count), ..self }
+    }
 }
 
 /// An engine's short judgment of one of many boards.
@@ -228,13 +262,4 @@ pub struct FinalCount {
     pub seki: Vec<Point>,
     /// For each point of the grid, 1 if it is Black's, -1 if White's, and 0 if it is neutral.
     pub owners: Vec<f32>,
-}
-
-/// Reads whether a string can be captured. It is apart from [`Engine`], because it can serve beside any engine.
-pub trait CaptureReader {
-    /// Returns GTP's code for a successful attack on the string of `stone`, or defence of it, and the first move.
-    fn fight(&mut self, game: &Game, stone: Point, attacks: bool) -> Option<(u8, Point)>;
-
-    /// Returns `safe`, `critical`, `dead` or `unknown`.
-    fn string_status(&mut self, game: &Game, stone: Point) -> &'static str;
 }

@@ -1,7 +1,5 @@
 //! For this crate's own command, benchmarks and fuzz targets. No part of it is stable.
 
-#[cfg(feature = "go")]
-pub mod capture;
 mod floor;
 #[cfg(not(doc))]
 pub mod jobs;
@@ -54,11 +52,10 @@ pub mod network {
 pub mod go {
     use std::path::Path;
 
-    pub use crate::go::classic::reading::Method;
-    use crate::go::classic::reading::{Reader, ReadingLimits};
     use crate::go::protocols::gtp;
     use crate::go::protocols::settings::{Protocol, Settings};
     use crate::go::rules::{Assumed, game_after};
+    use crate::go::solver::{Certainty, Fight, Goal, Limits, Region, Solver};
     use crate::go::{Analyst, Level, Library, Params, Player};
     use crate::input::Input;
     use crate::record::GameRecord;
@@ -73,18 +70,17 @@ pub mod go {
         records(input)?.pop().ok_or_else(|| Error::data("no record"))
     }
 
-    /// The code that `attack VERTEX` or `defend VERTEX` gets and the nodes that it took, if `nodes` were enough.
-    pub fn read(path: &Path, question: &str, method: Method, depth: u8, nodes: u64) -> Result<Option<(u8, u64)>> {
+    /// The code that a GTP question such as `owl_attack A1` gets and the steps that it took, if it is proved in `steps`.
+    pub fn read(path: &Path, question: &str, with_zones: bool, steps: u64) -> Result<Option<(u8, u64)>> {
         let position = game_after(&last_record(Input::path(path))?, usize::MAX, Assumed::default()).position;
-        let target = question
-            .rsplit(' ')
-            .next()
-            .and_then(|name| position.grid.parse(name))
-            .ok_or_else(|| Error::usage("no vertex"))?;
-        let mut reader = Reader::with_method(method);
-        let reading =
-            reader.read(&position, target, question.starts_with("attack"), ReadingLimits::narrow(depth, depth, nodes));
-        Ok(reading.known.then_some((reading.verdict as u8, reader.nodes())))
+        let target = question.rsplit(' ').next().and_then(|name| position.grid.parse(name));
+        let region = target.filter(|_| question.starts_with("owl")).map(|target| Region::around(&position, target));
+        let fight = target.and_then(|it| Fight::new(&position, it, region.as_ref().map_or(Goal::Capture, Goal::Kill)));
+        let fight = fight.ok_or_else(|| Error::usage("no stone"))?;
+        let mover = if question.contains("attack") { fight.attacker() } else { fight.defender };
+        let mut solver = if with_zones { Solver::default() } else { Solver::without_zones() };
+        let reading = solver.read(&position, fight, mover, Limits::complete(steps));
+        Ok((reading.certainty == Certainty::Proved).then_some((reading.result as u8, solver.steps())))
     }
 
     /// Stands in for the disk: every file holds these bytes, and nothing is saved.
@@ -105,13 +101,7 @@ pub mod go {
         let player =
             Player::new(Analyst::new(Params::default(), Level::new(1).unwrap_or_default()), Library::default(), 1);
         let (files, mut replies) = (OneRecord(record), Vec::new());
-        let mut session = gtp::Session::new(
-            Box::new(player),
-            Box::new(Reader::new()),
-            Settings::new(Protocol::Gtp),
-            Assumed::default(),
-            &files,
-        );
+        let mut session = gtp::Session::new(Box::new(player), Settings::new(Protocol::Gtp), Assumed::default(), &files);
         gtp::serve(&mut session, &mut commands, &mut replies)?;
         Ok(replies)
     }

@@ -10,6 +10,7 @@ mod play;
 mod review;
 mod review_many;
 mod serve;
+mod solve;
 mod stand_in;
 mod training;
 
@@ -400,30 +401,6 @@ fn files_of_version_1_keep_their_meaning() {
     let flags = format!("--params {} --library {}", params.display(), library.display());
     let advice = scratch().json(&format!("stonecount go suggest start.sgf --level 3 --format json {flags}"));
     assert_eq!(format!("{} {} {}", advice["best"], advice["moves"][0]["shape"], advice["lead"]), "\"D6\" -0.69 2.16");
-}
-
-#[test]
-fn all_but_the_known_hard_capture_problems_get_their_listed_answers() {
-    const UNSOLVED: &str = "reading-33 reading-38 reading-65 reading-69 reading-70 reading-71 reading-82 reading-85 \
-        reading-123 reading-134 reading-137 reading-161 reading-183 reading-184 reading-185 reading-186 reading-187 \
-        reading-191 reading-211 reading-212 reading-213 reading-215 reading-224 reading-226 reading-231 reading-232 \
-        capture-5 capture-7 capture-8 capture-10";
-    let Some(folder) = shared("capture") else { return };
-    let table = std::fs::read_to_string(folder.join("problems.tsv")).unwrap();
-    let rows: Vec<Vec<&str>> = table.lines().skip(1).map(|line| line.split('\t').collect()).collect();
-    let lines: Vec<String> =
-        rows.iter().map(|row| format!("loadsgf {}\n{}", folder.join(row[1]).display(), row[2])).collect();
-    let replies = gtp(&Scratch::new(), "--komi 0", &lines.iter().map(String::as_str).collect::<Vec<_>>());
-    assert_eq!(replies.len(), 2 * rows.len());
-    // Each word of a listed answer is plain, or a choice in brackets. A listed code without a move takes any move.
-    let is_listed = |row: &[&str], reply: &str| {
-        let mut words = reply[2..].split(' ');
-        let matches =
-            |listed: &str| words.next().is_some_and(|word| listed.split(['(', '|', ')']).any(|it| it == word));
-        row[3].split(' ').all(matches)
-    };
-    let unsolved = rows.iter().zip(replies.iter().skip(1).step_by(2)).filter(|(row, reply)| !is_listed(row, reply));
-    assert_eq!(unsolved.map(|(row, _)| row[0]).collect::<Vec<_>>().join(" "), UNSOLVED);
 }
 
 #[test]

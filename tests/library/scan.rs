@@ -88,7 +88,7 @@ mod engines {
         };
         let few = || EngineBuilder::new().visits(2);
         assert_eq!(uses_network(few(), 7), Some(true));
-        assert_eq!(uses_network(few().left_to_classic(LeftToClassic::DeadStonesAndSmallBoards), 7), Some(false));
+        assert_eq!(uses_network(few().left_to_classic(LeftToClassic::SmallBoards), 7), Some(false));
         assert_eq!(uses_network(few(), 20), Some(false));
         assert_eq!(uses_network(few().left_to_classic(LeftToClassic::Nothing), 20), None);
         assert!(few().kind(EngineKind::Classic).build().is_err());

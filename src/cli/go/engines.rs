@@ -128,7 +128,7 @@ pub(super) fn parse_visits() -> impl clap::builder::TypedValueParser<Value = u32
     clap::value_parser!(u32).range(1..=1_000_000_000)
 }
 
-fn parse_seconds(text: &str) -> Result<Duration> {
+pub(super) fn parse_seconds(text: &str) -> Result<Duration> {
     let seconds = text.parse().ok().filter(|seconds| (0.001..=1e6).contains(seconds));
     seconds.map(Duration::from_secs_f64).ok_or_else(|| Error::usage("expected seconds from 0.001 to 1000000"))
 }

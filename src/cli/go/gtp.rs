@@ -14,7 +14,6 @@ use crate::cli::{Status, deliver, remark};
 use crate::error::{Error, Result, printable};
 use crate::go::EngineBuilder;
 use crate::go::bulk::{guess_warning, load_game};
-use crate::go::classic::reading::Reader;
 use crate::go::protocols::gtp::{self, Files, READY, Session};
 use crate::go::protocols::settings::{Protocol, Settings};
 use crate::go::rules::Assumed;
@@ -102,7 +101,7 @@ pub(super) fn converse(
     let inputs = RefCell::new(builder.files().into_iter().chain(other_inputs.iter().cloned()).collect());
     let files = SessionFiles { console, assumed, has_warned: Once::new(), inputs };
     let mut replies = files.guard().stdout()?;
-    let mut session = Session::new(builder.build()?, Box::new(Reader::new()), settings, assumed, &files);
+    let mut session = Session::new(builder.build()?, settings, assumed, &files);
     adjust(&mut session);
     remark(READY);
     gtp::serve(&mut session, &mut decode_text(std::io::stdin().lock()), &mut replies)?;

@@ -8,6 +8,7 @@ use crate::cli::console::Console;
 use crate::cli::{Status, remark};
 use crate::error::{Result, plural};
 use crate::go::EngineBuilder;
+use crate::go::classic::library::PHASE_NAMES;
 use crate::go::classic::player::training::{Learning, learn_library};
 
 #[derive(clap::Args)]
@@ -40,11 +41,14 @@ pub(super) fn run(args: &Args, console: &Console) -> Result<Status> {
         shapes: args.shapes.as_ref().map(|_| models.load_library()).transpose()?,
     };
     let library = args.study.run(console, |records, work| learn_library(records, learning, work))?;
-    let [shape, territory, strategic, follow_up, target] = library.weights();
+
     remark(format_args!("{}, {} bytes", plural(library.shape_count() as u64, "shape"), library.bytes().len()));
-    remark(format_args!(
-        "weights: shape {shape}, territory {territory}, strategic {strategic}, follow-up {follow_up}, target {target}"
-    ));
+    for (phase, name) in PHASE_NAMES.iter().enumerate() {
+        let [shape, territory, strategic, follow_up, target] = library.weights(phase);
+        remark(format_args!(
+            "weights in the {name}: shape {shape}, territory {territory}, strategic {strategic}, follow-up {follow_up}, target {target}"
+        ));
+    }
     destination.put(library.bytes())?;
     console.conclude([destination])
 }

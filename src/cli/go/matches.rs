@@ -10,8 +10,8 @@ use crate::cli::threads::ThreadArgs;
 use crate::cli::{Status, deliver, interrupt, progress, say};
 use crate::contest::WinRate;
 use crate::error::{Error, Result, plural, printable};
-use crate::go::classic::Player;
 use crate::go::play::referee::{Ending, Played, Referee};
+use crate::go::{EngineBuilder, EngineKind, Player};
 use crate::output::Guard;
 use crate::pipeline::lock;
 use crate::random::Random;
@@ -34,7 +34,7 @@ pub(in crate::cli) struct Args {
     /// The folder for the records [default: a new one, match-1 or the next number]
     #[arg(short, long, value_name = "FOLDER")]
     output: Option<PathBuf>,
-    /// A GTP program whose final_score decides games that end by passes [default: the classic engine's count]
+    /// A GTP program whose final_score decides games that end by passes [default: stonecount's own count]
     #[arg(long, value_name = "COMMAND")]
     scorer: Option<String>,
     /// The number of random moves that open each game
@@ -79,7 +79,7 @@ impl Args {
             if index.is_multiple_of(2) { [&*self.first, &self.second] } else { [&*self.second, &self.first] };
         let mut random = Random::stream(self.seed, index as u64 / 2);
         let opening = engine.draw_opening(self.board.game(false), self.opening.into(), &mut random);
-        let played = referee.play(opening, commands, engine)?;
+        let played = referee.play(opening, commands, &mut *EngineBuilder::new().kind(EngineKind::Classic).build()?)?;
         let players = [(Field::BlackPlayer, commands[0]), (Field::WhitePlayer, commands[1])];
         let mut sgf = played.game.to_sgf(&[players[0], players[1], (Field::Result, &played.result())]);
         played.remark().into_iter().for_each(|remark| sgf.property("C", &remark));

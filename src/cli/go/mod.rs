@@ -10,6 +10,7 @@ mod gtp;
 #[cfg(feature = "archives")]
 mod label;
 mod learn;
+mod learn_solver;
 mod matches;
 mod play;
 mod records;
@@ -20,6 +21,7 @@ mod rows_file;
 mod self_play;
 mod serve;
 mod settings;
+mod solve;
 pub(super) mod stand_in;
 mod suggest;
 
@@ -37,6 +39,8 @@ pub(super) enum Command {
     Review(review::Args),
     /// List the best moves of a position, with the reasons for them
     Suggest(suggest::Args),
+    /// Solve problems of life and death
+    Solve(solve::Args),
     /// Play against the engine in the terminal
     Play(play::Args),
     /// Run as a GTP engine on stdin and stdout
@@ -54,6 +58,9 @@ pub(super) enum Command {
     Fit(fit::Args),
     /// Learn the classic engine's pattern library from game records
     Learn(learn::Args),
+    /// Make the weights that are built into the solver
+    #[command(hide = true)]
+    LearnSolver(learn_solver::Args),
     /// Play two GTP programs against each other
     Match(matches::Args),
     /// Measure the classic engine's accuracy on game records
@@ -66,6 +73,8 @@ pub(super) fn run(command: &Command, console: &Console) -> Result<Status> {
         Command::Evaluate(args) => evaluate::run(args, console),
         Command::Review(args) => review::run(args, console),
         Command::Suggest(args) => suggest::run(args, console),
+        Command::Solve(args) => solve::run(args, console),
+        Command::LearnSolver(args) => learn_solver::run(args, console),
         Command::Play(args) => play::run(args, console),
         Command::Gtp(args) => gtp::run(args, console),
         Command::Serve(args) => serve::run(args),

@@ -37,8 +37,7 @@ pub(super) struct OpponentArgs {
 impl OpponentArgs {
     /// A strength needs the network on small boards too.
     pub fn adapt(&self, builder: EngineBuilder) -> EngineBuilder {
-        let is_built_in = self.strength.is_some() && builder.files().is_empty();
-        if is_built_in { builder.left_to_classic(LeftToClassic::DeadStones) } else { builder }
+        if self.strength.is_some() { builder.left_to_classic(LeftToClassic::LargeBoards) } else { builder }
     }
 
     pub fn opponent(&self, seed: u64) -> Opponent {

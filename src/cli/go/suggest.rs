@@ -13,6 +13,7 @@ use crate::cli::{Status, deliver};
 use crate::error::Result;
 use crate::go::bulk::load_board;
 use crate::go::engine::MoveRequest;
+use crate::go::problems::suggest;
 use crate::go::review::advice as view;
 use crate::go::rules::parse_color;
 
@@ -59,7 +60,8 @@ pub(super) fn run(args: &Args, console: &Console) -> Result<Status> {
     found.game.to_move = args.to_move.unwrap_or(found.game.to_move);
     let mut request = MoveRequest { explained: args.top as usize, ..MoveRequest::default() };
     request.options.min_moves = args.top as usize;
-    let mut advice = builder.build()?.advise(&found.game, request).map_err(|error| error.in_file(&found.file))?;
+    let mut advice =
+        suggest(&mut *builder.build()?, &found.game, request).map_err(|error| error.in_file(&found.file))?;
     advice.suggestions.truncate(args.top as usize);
     let text = match format {
         Format::Text => view::to_text(&found.game, &advice, &found.caption()),

@@ -49,6 +49,8 @@ pub struct GameTree {
     nodes: Vec<Node>,
     /// The root, and then the node of each move of the main line, each with its parent.
     main_line: Vec<[usize; 2]>,
+    /// The last node of the main line.
+    end: usize,
 }
 
 impl GameTree {
@@ -107,7 +109,8 @@ impl GameTree {
 
     fn link(nodes: Vec<Node>) -> GameTree {
         let line = std::iter::successors(Some([0, 0]), |&[node, _]| Some([*nodes[node].children.first()?, node]));
-        GameTree { main_line: line.filter(|&[node, _]| node == 0 || nodes[node].has_move()).collect(), nodes }
+        let end = line.clone().last().map_or(0, |[node, _]| node);
+        GameTree { end, main_line: line.filter(|&[node, _]| node == 0 || nodes[node].has_move()).collect(), nodes }
     }
 
     /// The comment on move `number` of the main line. Number 0 is the root.
@@ -155,10 +158,13 @@ impl GameTree {
         }
     }
 
-    /// Adds `moves` as the last alternative to move `number`, with a comment on the first of them.
+    /// Adds `moves` as the last alternative to move `number`, with a comment on the first of them. Past the last move
+    /// they continue the record.
     pub fn add_variation(&mut self, number: usize, moves: &[Step], comment: &str) {
-        let [played, mut parent] = self.main_line[number];
-        let setup = self.nodes[played].properties.iter().filter(|(name, _)| is_setup(name));
+        let played = self.main_line.get(number).copied();
+        let mut parent = played.map_or(self.end, |[_, parent]| parent);
+        let setup =
+            played.iter().flat_map(|&[node, _]| &self.nodes[node].properties).filter(|(name, _)| is_setup(name));
         let mut first: Vec<_> = setup.cloned().chain([("C".into(), vec![comment.into()])]).collect();
         for step in moves {
             let point = if let Step::Move(_, point) = step { letters(*point) } else { String::new() };

@@ -39,6 +39,8 @@ pub struct InputBoard {
     pub in_game: Option<[u64; 2]>,
     /// What the game's record says.
     pub info: Option<Arc<GameInfo>>,
+    /// Whether it is the last position of a record that was won by points.
+    pub(super) was_counted: bool,
     /// The values of the columns of the input that were asked for.
     pub(super) cells: Vec<Cell<'static>>,
 }
@@ -62,7 +64,7 @@ impl InputBoard {
     }
 
     /// Adds the board's file and game to an error.
-    pub(super) fn locate(&self, error: Error) -> Error {
+    pub(crate) fn locate(&self, error: Error) -> Error {
         self.in_game.into_iter().fold(error, |error, [game, _]| error.in_game(game, None)).in_file(&self.file)
     }
 }
@@ -91,11 +93,13 @@ pub fn guess_warning(guessed_komi: Option<f32>, guessed_mover: Option<&str>) -> 
 }
 
 /// Makes games of boards.
-pub(super) struct GameMaker<'a> {
+pub(crate) struct GameMaker<'a> {
     assumed: Assumed,
     to_move: Option<Color>,
     pub observer: &'a dyn Observer,
     has_warned: Once,
+    /// Whether a guess at the komi or the side to move goes without a warning.
+    pub is_quiet: bool,
     /// What the caller makes of a board without a side to move.
     pub guessed_mover: &'static str,
     /// The columns whose values each board gets.
@@ -109,6 +113,7 @@ impl<'a> GameMaker<'a> {
             to_move,
             observer,
             has_warned: Once::new(),
+            is_quiet: false,
             guessed_mover: "no side to move",
             columns: Vec::new(),
         }
@@ -143,7 +148,8 @@ impl<'a> GameMaker<'a> {
             let game = game_with(stated_mover.or(self.to_move).unwrap_or(Color::Black));
             let knows_mover = stated_mover.or(self.to_move).is_some() || run.origin.sides == Sides::Movers;
             let other_turn = (!knows_mover).then(|| game_with(Color::White).into());
-            if !self.has_warned.is_completed()
+            if !self.is_quiet
+                && !self.has_warned.is_completed()
                 && let Some(warning) = guess_warning(
                     stated_komi.is_none().then_some(game.komi),
                     (!knows_mover).then_some(self.guessed_mover),
@@ -158,7 +164,9 @@ impl<'a> GameMaker<'a> {
                 Sides::Colors => self.cells(&values, index),
                 Sides::Movers => self.cells_in_colors(run.slice(index..index + 1), game.to_move),
             };
+            let is_last = replay.is_some_and(|replay| replay.played > 0 && replay.next_move().is_none());
             take(InputBoard {
+                was_counted: is_last && info.as_ref().and_then(|info| info.outcome()?.lead()).is_some(),
                 cells,
                 game,
                 knows_mover,

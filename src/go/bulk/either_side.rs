@@ -37,18 +37,17 @@ pub(super) fn mean_assessment(game: &Game, one: Assessment, other: Assessment) -
         true => String::new(),
         false => format!("With {} to move:\n{}", color_name(color), turn.explanation),
     };
+    let dead = game.grid().points().filter(is_dead).collect();
     Assessment {
-        standing: mean_standing(one.standing, other.standing),
-        dead: game.grid().points().filter(is_dead).collect(),
         is_finished: one.is_finished && other.is_finished,
         thickness: one
             .thickness
             .zip(other.thickness)
             .map(|(one, other)| [0, 1].map(|side| one[side].midpoint(other[side]))),
         explanation: [explain(game.to_move, &one), explain(game.to_move.opposite(), &other)].join("\n"),
-        line: Vec::new(),
-        best_moves: Vec::new(),
-        policy: Vec::new(),
-        ownership,
+        count: one
+            .count
+            .filter(|count| other.count.is_some_and(|other| (other.lead, &other.dead) == (count.lead, &count.dead))),
+        ..Assessment::new(mean_standing(one.standing, other.standing), ownership, dead)
     }
 }

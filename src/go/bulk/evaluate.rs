@@ -115,10 +115,15 @@ pub fn analyze(
     mut visit: impl FnMut(InputBoard, Assessment) -> Result<()> + Send,
 ) -> Result<()> {
     let assess = |engine: &mut dyn Engine, board: &InputBoard| {
-        let mut assess =
-            |game: &Game| engine.assess(game, Purpose::Explain).map_err(|error| error.in_file(&board.file));
-        let first = assess(&board.game)?;
-        turns(board).skip(1).try_fold(first, |first, game| Ok(mean_assessment(&board.game, first, assess(game)?)))
+        let mut assess = |game: &Game| {
+            let assessment = engine.assess(game, Purpose::Explain)?;
+            let lacks_count = board.was_counted && assessment.is_finished && assessment.count.is_none();
+            Ok(if lacks_count { assessment.counted(engine.count(game)?) } else { assessment })
+        };
+        let both = assess(&board.game).and_then(|first| {
+            turns(board).skip(1).try_fold(first, |first, game| Ok(mean_assessment(&board.game, first, assess(game)?)))
+        });
+        both.map_err(|error: crate::Error| error.in_file(&board.file))
     };
     let maker = GameMaker::new(defaults, scan.observer);
     let Some(case) = case else {

@@ -77,7 +77,7 @@ pub(super) fn one_board(run: Run, number: Option<u64>, maker: &GameMaker) -> Res
 }
 
 /// Turns a game's last board into the one before move `number`, if that is given.
-pub(super) fn before_move(run: Run<'_>, number: Option<u64>) -> Result<Run<'_>> {
+pub(crate) fn before_move(run: Run<'_>, number: Option<u64>) -> Result<Run<'_>> {
     let Some(number) = number else { return Ok(run) };
     if run.origin.game.is_none() || number > run.first_move + 1 {
         let moves = plural(run.first_move, "move");

@@ -1,15 +1,15 @@
 //! Analyses a position: its groups, the control of each point, the lead and the win probability.
 
-use super::judgment::count::Count;
 use super::judgment::groups::GroupMap;
 use super::judgment::tactics::Tactics;
 use super::judgment::{Judgment, LeadTerms, OpeningTerms, PlayoutEvidence, black_win_probability};
 use super::params::{Level, Params, PointValues};
 use super::playout::{Playout, ownership};
-use super::reading::{Reader, ReadingLimits, Status};
 use crate::board::Color;
+use crate::go::count::{Count, Filling};
 use crate::go::life;
 use crate::go::rules::{Game, PASS, Point};
+use crate::go::solver::{Limits, Solver, Status};
 
 /// The opening ends when this share of the points holds a stone. Until then, playouts have less weight in the lead.
 const OPENING_FILL: f32 = 0.15;
@@ -23,14 +23,17 @@ const CERTAIN_SAFETY: f32 = 0.95;
 /// The limits of an analysis: those of the capture search for each string, and the number of playouts.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct AnalysisBudget {
-    pub reading: ReadingLimits,
+    pub reading: Limits,
     pub playouts: usize,
+    /// Whether a finished game with a large group in doubt gets the budget of a count.
+    pub settles_doubts: bool,
 }
 
 impl AnalysisBudget {
-    pub const DEFAULT: AnalysisBudget = AnalysisBudget { reading: ReadingLimits::QUICK, playouts: 24 };
+    pub const DEFAULT: AnalysisBudget = AnalysisBudget { reading: Limits::QUICK, playouts: 24, settles_doubts: true };
     /// The budget for the count that decides a game.
-    pub const FINAL: AnalysisBudget = AnalysisBudget { reading: ReadingLimits::FINAL_COUNT, playouts: 400 };
+    pub const FINAL: AnalysisBudget =
+        AnalysisBudget { reading: Limits::THOROUGH, playouts: 400, settles_doubts: false };
 }
 
 /// Estimates the lead, the win probability and the dead stones. The same position always gets the same answer.
@@ -50,7 +53,7 @@ impl AnalysisBudget {
 pub struct Analyst {
     pub(crate) params: Params,
     pub(crate) level: Level,
-    pub(crate) reader: Reader,
+    pub(crate) solver: Solver,
 }
 
 /// How a game stands.
@@ -89,7 +92,7 @@ impl Default for Analyst {
 impl Analyst {
     /// Makes an analyst that uses the parameters fitted to players of `level`.
     pub fn new(params: Params, level: Level) -> Analyst {
-        Analyst { params, level, reader: Reader::new() }
+        Analyst { params, level, solver: Solver::default() }
     }
 
     /// Analyses the game's present position.
@@ -114,15 +117,15 @@ impl Analyst {
 
     /// Analyses a position, with corrections for the kinds of position that were rare in the training games.
     pub(crate) fn analyze_corrected(&mut self, game: &Game, budget: AnalysisBudget) -> Analysis {
-        let tactics = Tactics::read(&game.position, &mut self.reader, budget.reading);
+        let tactics = Tactics::read(&game.position, &mut self.solver, budget.reading);
         let mut start = Playout::new(&game.position, game.to_move, game.recent());
         urgent_move(game, &tactics).into_iter().for_each(|point| start.play(point));
         let mut analysis = self.evaluate(game, tactics, &start, budget);
         let is_final = budget.playouts >= AnalysisBudget::FINAL.playouts;
         if is_final || analysis.looks_finished() {
             analysis =
-                self.read_life_and_death(game, analysis, if is_final { life::FINAL_NODES } else { life::QUICK_NODES });
-            if !is_final && analysis.has_large_doubt() {
+                self.read_life_and_death(game, analysis, if is_final { life::FINAL_STEPS } else { life::QUICK_STEPS });
+            if !is_final && budget.settles_doubts && analysis.has_large_doubt() {
                 return self.analyze_corrected(game, AnalysisBudget::FINAL);
             }
         }
@@ -159,7 +162,7 @@ impl Analyst {
 
     /// Analyses a position by the fitted models alone, without corrections.
     pub(crate) fn analyze(&mut self, game: &Game, budget: AnalysisBudget) -> Analysis {
-        let tactics = Tactics::read(&game.position, &mut self.reader, budget.reading);
+        let tactics = Tactics::read(&game.position, &mut self.solver, budget.reading);
         self.evaluate(game, tactics, &Playout::new(&game.position, game.to_move, game.recent()), budget)
     }
 
@@ -171,8 +174,8 @@ impl Analyst {
     }
 
     /// Reads out the enclosed groups of an analysis, and corrects it where it has one wrong.
-    fn read_life_and_death(&mut self, game: &Game, analysis: Analysis, nodes: usize) -> Analysis {
-        let corrections = life::corrections(&game.position, &analysis.count.dead, nodes);
+    fn read_life_and_death(&mut self, game: &Game, analysis: Analysis, steps: u64) -> Analysis {
+        let corrections = life::corrections(&game.position, &analysis.count.dead, &mut self.solver, steps);
         if corrections.is_empty() {
             return analysis;
         }
@@ -192,7 +195,13 @@ impl Analyst {
         ownership: Vec<f32>,
         judgment: Judgment,
     ) -> Analysis {
-        let count = Count::new(game, judgment.dead_stones(&group_map), &judgment.control, &mut self.reader);
+        let count = Count::new(
+            game,
+            judgment.dead_stones(&group_map),
+            &judgment.control,
+            Filling::BY_INFLUENCE,
+            &mut self.solver,
+        );
         let lead_terms = LeadTerms {
             counted: Some(count.lead + game.area_to_tie()),
             ..judgment.lead_terms(&group_map, Some(&ownership))

@@ -7,14 +7,12 @@ mod engine;
 pub mod fit;
 mod judgment;
 mod labels;
-mod library;
-mod maths;
+pub mod library;
 mod opening;
 mod params;
 pub mod player;
 mod playout;
 mod ratings;
-pub mod reading;
 pub mod teacher;
 #[cfg(test)]
 mod tests;

@@ -1,7 +1,7 @@
 //! Draws random openings from the pattern library, so that the games of a match differ.
 
-use super::maths::exp;
 use super::player::Player;
+use crate::go::maths::exp;
 use crate::go::rules::Game;
 use crate::random::Random;
 
@@ -10,7 +10,7 @@ impl Player {
     #[doc(hidden)]
     pub fn draw_opening(&mut self, mut game: Game, moves: usize, random: &mut Random) -> Game {
         for _ in 0..moves {
-            let mut ranked = self.library.rank(&game.position, game.to_move, game.recent(), &mut self.analyst.reader);
+            let mut ranked = self.library.rank(&game.position, game.to_move, game.recent(), &mut self.analyst.solver);
             ranked.retain(|&(point, _)| game.objection(point, game.to_move).is_none());
             let mut remaining =
                 random.unit() as f32 * ranked.iter().map(|&(_, log_probability)| exp(log_probability)).sum::<f32>();

@@ -3,7 +3,7 @@
 //! Each position is a *contest* between the legal moves, which the move that was played has won. A move is a *team* of
 //! features, and its strength is the product of theirs.
 
-use super::maths::exp;
+use crate::go::maths::exp;
 
 /// Each game starts this many contests later than the one before, so that a round mixes all phases of the game.
 const GAME_STAGGER: usize = 37;

@@ -1,12 +1,16 @@
 use super::corrections;
 use crate::board::Color;
 use crate::go::rules::tests::{at, game};
+use crate::go::solver::Solver;
 
 /// The status of each group that is corrected, where the strings on `dead` were taken for dead.
 fn corrected(diagram: &str, dead: &[&str]) -> Vec<(Color, bool)> {
     let position = game(diagram, Color::Black).position;
     let dead: Vec<_> = dead.iter().flat_map(|name| position.stones(at(&position, name))).collect();
-    corrections(&position, &dead, 200_000).iter().map(|found| (found.color, found.is_dead)).collect()
+    corrections(&position, &dead, &mut Solver::default(), super::FINAL_STEPS)
+        .iter()
+        .map(|found| (found.color, found.is_dead))
+        .collect()
 }
 
 /// White's eye space in a corner, with Black all around it.

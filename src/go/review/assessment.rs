@@ -1,6 +1,7 @@
 //! Shows the assessment of one board, as a row of a table or as a heat map.
 
 use super::headline::headline;
+use super::score_sheet::score_sheet;
 use crate::board::Color;
 use crate::go::bulk::{EvaluationColumn, InputBoard};
 use crate::go::engine::Assessment;
@@ -51,7 +52,11 @@ pub fn to_text(game: &Game, knows_mover: bool, assessment: &Assessment, caption:
     };
     let legend = "X Black, O White, x o dead; control: # + Black's, . open, - = White's";
     let diagram = diagram::frame(grid.size, caption, mark);
-    format!("{diagram}{legend}\n{}\n\n{}", headline(game, knows_mover, assessment.standing), assessment.explanation)
+    let standing = match &assessment.count {
+        Some(count) => score_sheet(game, count),
+        None => headline(game, knows_mover, assessment.standing) + "\n",
+    };
+    format!("{diagram}{legend}\n{standing}\n{}", assessment.explanation)
 }
 
 pub fn to_svg(board: &InputBoard, assessment: &Assessment) -> String {

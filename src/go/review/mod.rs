@@ -9,5 +9,6 @@ mod headline;
 mod lessons;
 pub mod mistakes;
 pub mod report;
+mod score_sheet;
 pub mod summary;
 mod swings;

@@ -15,7 +15,6 @@ pub struct Tally {
     pub lead: f32,
     /// For each point, 1 if it is Black's, -1 if White's, and 0 if it is neutral.
     pub owners: Vec<f32>,
-    pub seki: Vec<Point>,
 }
 
 impl Tally {
@@ -30,7 +29,7 @@ impl Tally {
             |&string: &Point| lives(string) && position.stones(string).flat_map(|it| grid.beside(it)).any(is_shared);
         let seki: Vec<Point> = position.strings().filter(in_seki).flat_map(|string| position.stones(string)).collect();
         let lead = taxed_area(position, &mut owners, &seki, game.rules.tax) - game.area_to_tie();
-        Tally { lead, owners, seki }
+        Tally { lead, owners }
     }
 }
 

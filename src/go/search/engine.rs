@@ -6,20 +6,23 @@ use super::dead::dead_stones;
 use super::searcher::Search;
 use crate::board::{Color, Size};
 use crate::error::Result;
+use crate::go::count::{Count, Filling};
 use crate::go::engine::{
     Accuracy, Advice, AnalysisOptions, Analyzer, Assessment, Budget, Engine, Evaluation, FinalCount, Limits, MoveInfo,
     MoveRequest, Outlook, Purpose, SearchFigures, Snapshot, Standing, Suggestion,
 };
 use crate::go::life;
 use crate::go::network::Features;
-use crate::go::rules::{Game, PASS, Point, Tally};
+use crate::go::rules::{Game, PASS, Point};
+use crate::go::solver::Solver;
 use crate::record::KoRule;
 
 /// The visits for each task, where the user sets no limit.
 const MOVE_VISITS: u32 = 200;
 const REVIEW_VISITS: u32 = 20;
 const ESTIMATE_VISITS: u32 = 1;
-const COUNT_VISITS: u32 = 50;
+/// A count keeps to this whatever the limits, since a search finds no more dead stones than the solver does.
+const COUNT_VISITS: u32 = 1;
 /// A review searches this many times as long where a loss looks large, and before it names a mistake.
 const RECHECK_FACTOR: u32 = 4;
 const CONFIRM_FACTOR: u32 = 16;
@@ -40,6 +43,7 @@ const BOARDS_A_BATCH: usize = 4;
 pub struct NetworkEngine {
     pub search: Search,
     pub budget: Budget,
+    solver: Solver,
 }
 
 impl NetworkEngine {
@@ -117,10 +121,8 @@ impl Engine for NetworkEngine {
     }
 
     fn count(&mut self, game: &Game) -> Result<FinalCount> {
-        self.count_by(game, |dead, _| {
-            let Tally { lead, owners, seki } = Tally::new(game, &dead);
-            FinalCount { lead, dead, seki, owners }
-        })
+        let judged = self.judge_final(game)?;
+        Ok(self.count_judged(game, &judged).0)
     }
 
     fn batch_size(&self) -> usize {
@@ -145,22 +147,36 @@ impl Engine for NetworkEngine {
 }
 
 impl NetworkEngine {
-    pub fn copy_for_thread(&self) -> NetworkEngine {
-        NetworkEngine { search: self.search.fork(), budget: self.budget }
+    pub fn new(search: Search, budget: Budget) -> NetworkEngine {
+        NetworkEngine { search, budget, solver: Solver::default() }
     }
 
-    /// Finds the dead stones and the ownership, and lets `count` add up. An unfinished game keeps the search's lead.
-    pub fn count_by(
-        &mut self,
-        game: &Game,
-        count: impl FnOnce(Vec<Point>, &[f32]) -> FinalCount,
-    ) -> Result<FinalCount> {
-        let Assessment { standing, ownership, dead, is_finished, .. } = self.judge_final(game)?;
-        let mut count = count(dead, &ownership);
-        if !is_finished {
-            count.lead = (standing.lead + game.area_to_tie()).round() - game.area_to_tie();
+    pub fn copy_for_thread(&self) -> NetworkEngine {
+        NetworkEngine::new(self.search.fork(), self.budget)
+    }
+
+    /// Returns the count, and whether nothing but neutral points is left. An unfinished game keeps the network's lead.
+    fn count_judged(&mut self, game: &Game, judged: &Assessment) -> (FinalCount, bool) {
+        let count = Count::new(game, judged.dead.clone(), &judged.ownership, Filling::BY_OWNERSHIP, &mut self.solver);
+        let is_over =
+            game.passes() >= 2 || count.was_closed || judged.is_finished && count.is_settled(game, &judged.ownership);
+        let mut count = FinalCount::from(count);
+        if !is_over && !judged.is_finished {
+            count.lead = (judged.standing.lead + game.area_to_tie()).round() - game.area_to_tie();
         }
-        Ok(count)
+        (count, is_over)
+    }
+
+    /// Replaces an estimate by the count, if the game is over.
+    pub fn count_if_over(&mut self, game: &Game, estimate: Assessment) -> Result<Assessment> {
+        if !estimate.is_finished {
+            return Ok(estimate);
+        }
+        let judged = self.judge_final(game)?;
+        Ok(match self.count_judged(game, &judged) {
+            (count, true) => estimate.counted(count),
+            _ => estimate,
+        })
     }
 
     /// Judges the game as if it were over. Enclosed groups are read out.
@@ -168,9 +184,12 @@ impl NetworkEngine {
         // The search must not end the game with dead stones counted as alive, whatever the rules say.
         let mut agreed = game.clone();
         agreed.rules.friendly_pass = true;
-        let Snapshot { root, mut ownership, .. } = self.judge(&agreed, self.budget.limits(COUNT_VISITS, None), &[])?;
+        let Snapshot { root, mut ownership, .. } = self.judge(&agreed, Limits::visits(COUNT_VISITS), &[])?;
         let position = &game.position;
-        for correction in life::corrections(position, &dead_stones(position, &ownership), life::FINAL_NODES) {
+        life::give_up_ataris(position, &mut ownership);
+        for correction in
+            life::corrections(position, &dead_stones(position, &ownership), &mut self.solver, life::FINAL_STEPS)
+        {
             correction.apply(position, &mut ownership);
         }
         Ok(assessment(game, root.standing, ownership))
@@ -180,18 +199,8 @@ impl NetworkEngine {
 fn assessment(game: &Game, standing: Standing, ownership: Vec<f32>) -> Assessment {
     let undecided: f32 = game.grid().points().map(|point| 1.0 - ownership[point].powi(2)).sum();
     let is_finished = game.passes() >= 2 || undecided < FINISHED_UNDECIDED_SHARE * game.grid().size.points() as f32;
-    let (dead, explanation) = (dead_stones(&game.position, &ownership), String::new());
-    Assessment {
-        standing,
-        ownership,
-        dead,
-        is_finished,
-        thickness: None,
-        explanation,
-        line: Vec::new(),
-        best_moves: Vec::new(),
-        policy: Vec::new(),
-    }
+    let dead = dead_stones(&game.position, &ownership);
+    Assessment { is_finished, ..Assessment::new(standing, ownership, dead) }
 }
 
 /// The network takes the opponent for its equal, and so would give up a handicap game at once.

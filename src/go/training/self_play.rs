@@ -89,7 +89,7 @@ fn count(game: &Game, search: Search) -> Result<(f32, Vec<f32>)> {
         let owners = points.map(|point| area.owner(point).map_or(0.0, sign)).collect();
         return Ok((area.black_lead() as f32 - game.area_to_tie(), owners));
     }
-    let dead = NetworkEngine { search, budget: Budget::default() }.judge_final(game)?.dead;
+    let dead = NetworkEngine::new(search, Budget::default()).judge_final(game)?.dead;
     let count = Tally::new(game, &dead);
     Ok((count.lead, points.map(|point| count.owners[point]).collect()))
 }

@@ -3,7 +3,7 @@
 use crate::board::Color;
 use crate::go::classic::analyst::{AnalysisBudget, Analyst};
 use crate::go::classic::labels::Labels;
-use crate::go::classic::maths::{log_loss, logistic, mean};
+use crate::go::maths::{log_loss, logistic, mean};
 use crate::go::rules::{Assumed, Replay};
 use crate::go::work::Work;
 use crate::output::plots::chart::{self, Panel, Series};

@@ -6,7 +6,7 @@ use crate::board::Size;
 use crate::go::classic::analyst::{AnalysisBudget, Analyst};
 use crate::go::classic::judgment::{Judgment, PlayoutEvidence};
 use crate::go::classic::labels::Labels;
-use crate::go::classic::maths::mean;
+use crate::go::maths::mean;
 use crate::go::rules::{Assumed, game_after};
 use crate::go::work::Work;
 use crate::record::GameRecord;

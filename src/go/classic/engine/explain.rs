@@ -4,8 +4,8 @@ use std::fmt::Write;
 
 use crate::board::Color;
 use crate::go::classic::analyst::{Analysis, Analyst};
-use crate::go::classic::reading::Status;
 use crate::go::rules::{Game, color_name};
+use crate::go::solver::Status;
 
 const LEGEND: &str = "safety: the chance to live; thickness: the points that a strong group's influence is worth\n";
 
@@ -18,12 +18,14 @@ pub fn groups(game: &Game, analysis: &Analysis, analyst: &Analyst) -> String {
         let thickness = analysis.judgment.thickness(index, analyst.point_values());
         let tactics = match group.status {
             Status::Critical { attack, defence } => {
-                format!("{} captures, {} saves", grid.name(attack), grid.name(defence))
+                let verb = if group.is_proved { "kills" } else { "captures" };
+                format!("{} {verb}, {} saves", grid.name(attack), grid.name(defence))
             }
+            Status::Dead if group.is_proved => "cannot make two eyes".into(),
             Status::Dead => "cannot escape capture".into(),
-            Status::Unknown => "too long to read".into(),
-            // The search asks only about liberties, and a group that keeps them may still lack eyes.
-            Status::Safe => String::new(),
+            Status::Safe if group.is_proved => "lives".into(),
+            // A group that keeps its liberties may still lack eyes.
+            Status::Safe | Status::Unknown => String::new(),
         };
         let row = format!(
             "{:7}{:8}{:6}{:6.1}{:7.0}%{:>11}  {tactics}",

@@ -4,14 +4,11 @@ mod explain;
 
 use super::analyst::{Analysis, AnalysisBudget};
 use super::judgment::black_win_probability;
-use super::judgment::count::Count;
 use super::player::{self, Class, Player, Values};
-use super::reading::{FightResult, Reader, ReadingLimits};
 use crate::board::{Color, Size};
 use crate::error::Result;
 use crate::go::engine::{
-    Accuracy, Advice, Assessment, CaptureReader, Engine, FinalCount, MoveRequest, MoveValues, Purpose, Standing,
-    Suggestion,
+    Accuracy, Advice, Assessment, Engine, FinalCount, MoveRequest, MoveValues, Purpose, Standing, Suggestion,
 };
 use crate::go::rules::{Game, Point};
 
@@ -30,25 +27,20 @@ impl Engine for Player {
     }
 
     fn assess(&mut self, game: &Game, purpose: Purpose) -> Result<Assessment> {
-        let analysis = self
-            .analyst
-            .analyze_corrected(game, if purpose == Purpose::Review { REVIEW_BUDGET } else { AnalysisBudget::DEFAULT });
-        let explanation = (purpose == Purpose::Explain).then(|| explain::groups(game, &analysis, &self.analyst));
-        Ok(Assessment {
-            best_moves: Vec::new(),
-            policy: Vec::new(),
-            standing: standing(&analysis),
-            is_finished: analysis.looks_finished(),
-            thickness: Some(self.analyst.summarize(&analysis).thickness),
-            explanation: explanation.unwrap_or_default(),
-            ownership: analysis.judgment.control,
-            dead: analysis.count.dead,
-            line: Vec::new(),
-        })
+        Ok(self.assess_with(
+            game,
+            purpose,
+            if purpose == Purpose::Review { REVIEW_BUDGET } else { AnalysisBudget::DEFAULT },
+        ))
     }
 
     fn advise(&mut self, game: &Game, request: MoveRequest) -> Result<Advice> {
-        let advice = Player::advise(self, game, request.deadline);
+        let advice = match request.options.avoid {
+            [] => Player::advise(self, game, request.deadline),
+            avoid => {
+                self.value_moves(game, &game.grid().points().filter(|point| !avoid.contains(point)).collect::<Vec<_>>())
+            }
+        };
         let target = advice.target.describe(&advice.analysis);
         let mut suggestions: Vec<_> = advice
             .suggestions
@@ -68,7 +60,7 @@ impl Engine for Player {
     }
 
     fn count(&mut self, game: &Game) -> Result<FinalCount> {
-        Ok(final_count(self.analyst.count(game)))
+        Ok(self.analyst.count(game).into())
     }
 }
 
@@ -77,18 +69,26 @@ fn values(&player::Suggestion { values, weight, total, .. }: &player::Suggestion
     MoveValues { territory, strategic, shape, follow_up, attacks: class == Class::Attack, weight, total }
 }
 
-fn final_count(Count { lead, dead, seki, owners, .. }: Count) -> FinalCount {
-    FinalCount { lead, dead, seki, owners }
-}
-
 fn standing(analysis: &Analysis) -> Standing {
     Standing { lead: analysis.lead, black_wins: analysis.black_wins }
 }
 
 impl Player {
-    /// Fills the dame and counts, by another engine's dead stones and ownership.
-    pub(crate) fn count_without(&mut self, game: &Game, dead: Vec<Point>, ownership: &[f32]) -> FinalCount {
-        final_count(Count::new(game, dead, ownership, &mut self.analyst.reader))
+    /// An assessment beside another engine, which settles the doubts about dead stones.
+    pub(crate) fn explain_groups(&mut self, game: &Game) -> Assessment {
+        self.assess_with(game, Purpose::Explain, AnalysisBudget { settles_doubts: false, ..AnalysisBudget::DEFAULT })
+    }
+
+    fn assess_with(&mut self, game: &Game, purpose: Purpose, budget: AnalysisBudget) -> Assessment {
+        let analysis = self.analyst.analyze_corrected(game, budget);
+        let explanation = (purpose == Purpose::Explain).then(|| explain::groups(game, &analysis, &self.analyst));
+        Assessment {
+            is_finished: analysis.looks_finished(),
+            thickness: Some(self.analyst.summarize(&analysis).thickness),
+            explanation: explanation.unwrap_or_default(),
+            count: (purpose == Purpose::Explain && analysis.count.was_closed).then(|| analysis.count.clone().into()),
+            ..Assessment::new(standing(&analysis), analysis.judgment.control, analysis.count.dead)
+        }
     }
 
     /// Adds the target, and each move's values, to the advice of another engine.
@@ -118,21 +118,10 @@ impl Player {
         let touches_dead = |point| {
             position.grid.beside(point).iter().any(|other| position.at(*other) != color && dead.contains(other))
         };
-        let ranked = self.library.rank(position, color, game.recent(), &mut self.analyst.reader);
+        let ranked = self.library.rank(position, color, game.recent(), &mut self.analyst.solver);
         let useful = ranked.into_iter().map(|(point, _)| point).filter(|&point| touches_dead(point));
         useful
             .filter(|&point| game.objection(point, color).is_none())
             .min_by_key(|&point| (!position.captures(point, color), position.liberties_after::<2>(point, color) < 2))
-    }
-}
-
-impl CaptureReader for Reader {
-    fn fight(&mut self, game: &Game, stone: Point, attacks: bool) -> Option<(u8, Point)> {
-        let reading = self.read(&game.position, stone, attacks, ReadingLimits::FULL);
-        (reading.verdict != FightResult::Fails).then_some((reading.verdict as u8, reading.point))
-    }
-
-    fn string_status(&mut self, game: &Game, stone: Point) -> &'static str {
-        self.status(&game.position, stone, ReadingLimits::FULL).name()
     }
 }

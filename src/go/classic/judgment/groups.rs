@@ -3,9 +3,9 @@
 use super::tactics::Tactics;
 use crate::board::Color;
 use crate::go::classic::playout::eyes_of_shape;
-use crate::go::classic::reading::Status;
-use crate::go::classic::reading::grades::total_grade;
 use crate::go::rules::{Grid, Point, Position, Stone};
+use crate::go::solver::Status;
+use crate::go::solver::grades::total_grade;
 
 pub const NO_GROUP: u16 = u16::MAX;
 /// The distance to a point that cannot be reached.
@@ -24,6 +24,8 @@ const EYES_PER_EXTRA_POINT: f32 = 0.25;
 pub struct Group {
     pub color: Color,
     pub status: Status,
+    /// Whether that status is about its life, and not only about its liberties.
+    pub is_proved: bool,
     pub stones: Vec<Point>,
     /// The highest total grade among its strings.
     pub grade: f32,
@@ -151,13 +153,13 @@ impl GroupMap {
             let (index, status) = (&mut group_of_root[sets.root(string)], tactics.of(string));
             if *index == NO_GROUP {
                 *index = self.groups.len() as u16;
-                self.groups.push(Group { color, status, stones: Vec::new(), grade: 0.0, eyes: 0.0 });
+                self.groups.push(Group { color, status, is_proved: false, stones: Vec::new(), grade: 0.0, eyes: 0.0 });
             }
             let group = &mut self.groups[usize::from(*index)];
             group.stones.extend(position.stones(string));
             group.grade = group.grade.max(total_grade(position, string));
-            if status == Status::Safe {
-                group.status = status;
+            if tactics.of_group(string).is_some() {
+                (group.status, group.is_proved) = (status, true);
             }
         }
         let stones: usize = self.groups.iter().map(|group| group.stones.len()).sum();

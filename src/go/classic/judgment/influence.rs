@@ -2,10 +2,10 @@
 
 use super::groups::GroupMap;
 use crate::board::Color;
-use crate::go::classic::maths::exp;
 use crate::go::classic::params::Influence;
-use crate::go::classic::reading::Status;
+use crate::go::maths::exp;
 use crate::go::rules::{Stone, sign};
+use crate::go::solver::Status;
 
 /// The number of steps that influence spreads.
 const SPREAD_STEPS: usize = 7;

@@ -1,8 +1,8 @@
 //! Turns a judgment into a lead in points and a win probability.
 
 use crate::board::Color;
-use crate::go::classic::maths::{logistic, power};
 use crate::go::classic::params::{OpeningValues, PointValues, WinModel};
+use crate::go::maths::{logistic, power};
 use crate::go::rules::Game;
 
 /// The fitted parameters are given for each this many undecided points.

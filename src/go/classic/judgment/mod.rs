@@ -1,7 +1,5 @@
 //! Positional judgment: which groups live, who controls each point, and what that is worth.
 
-pub mod count;
-mod dame;
 mod evidence;
 pub mod groups;
 mod influence;

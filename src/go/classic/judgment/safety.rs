@@ -2,14 +2,16 @@
 
 use super::evidence::PlayoutEvidence;
 use super::groups::{Group, GroupMap, NO_GROUP};
-use crate::go::classic::maths::{log_odds, logistic};
 use crate::go::classic::params::{Blend, Safety};
-use crate::go::classic::reading::Status;
+use crate::go::maths::{log_odds, logistic};
 use crate::go::rules::{Stone, sign};
+use crate::go::solver::Status;
 
 /// The first estimate for a string whose life depends on one move, if its owner is to move and if not.
 const CRITICAL_SAFETY_TO_MOVE: f32 = 0.7;
 const CRITICAL_SAFETY_WAITING: f32 = 0.4;
+/// A group that is proved to live may still be given up, and one that can be killed may be left alone.
+const PROVED_SAFETY: f32 = 0.97;
 /// Points within this many steps of a group count as its space.
 const MAX_SPACE_STEPS: u8 = 4;
 // More space, stones or liberty grades than these make a group no safer.
@@ -95,6 +97,8 @@ pub fn probabilities(group_map: &GroupMap, odds: &[f32], evidence: PlayoutEviden
         };
         match evidence {
             _ if group.status == Status::Dead => 0.0,
+            _ if group.is_proved && (group.status == Status::Safe || group.color == group_map.to_move) => PROVED_SAFETY,
+            _ if group.is_proved => 1.0 - PROVED_SAFETY,
             PlayoutEvidence::None => logistic(odds),
             PlayoutEvidence::EarlierCorrection(playout_correction) => logistic(odds + in_favour(playout_correction)),
             PlayoutEvidence::Ownership(ownership) => {

@@ -5,33 +5,9 @@ use arrayvec::ArrayVec;
 use super::shapes::View;
 use crate::board::Color;
 use crate::go::classic::playout::replies::{REASONS, Replies};
-use crate::go::classic::reading::{FightResult, Reader, ReadingLimits, is_ko};
+use crate::go::features::FeatureFamily;
 use crate::go::rules::{Point, Position, SmallSet};
-
-/// A family of features, each identified by a few small numbers.
-#[derive(Clone, Copy)]
-struct FeatureFamily<const N: usize> {
-    first: usize,
-    ranges: [usize; N],
-}
-
-impl<const N: usize> FeatureFamily<N> {
-    const fn end(self) -> usize {
-        let (mut count, mut index) = (1, 0);
-        while index < N {
-            count *= self.ranges[index];
-            index += 1;
-        }
-        self.first + count
-    }
-
-    /// Returns the index of the feature with these numbers. A number beyond its range counts as the last in it.
-    #[inline]
-    fn index(self, numbers: [usize; N]) -> usize {
-        self.first
-            + numbers.iter().zip(self.ranges).fold(0, |index, (&number, range)| index * range + number.min(range - 1))
-    }
-}
+use crate::go::solver::{FightResult, Limits, Solver, is_ko};
 
 /// The distances to the last two moves.
 const RECENT: FeatureFamily<2> = FeatureFamily { first: 0, ranges: [16, 14] };
@@ -81,7 +57,7 @@ pub struct Context<'a> {
     pressure: usize,
     /// For each string that has been read: whether it is taken, and the move that decides.
     ladders: Vec<(Point, bool, Point)>,
-    reader: &'a mut Reader,
+    solver: &'a mut Solver,
     after: Option<Position>,
 }
 
@@ -116,7 +92,7 @@ impl<'a> Context<'a> {
         position: &'a Position,
         color: Color,
         recent: [Option<Point>; 2],
-        reader: &'a mut Reader,
+        solver: &'a mut Solver,
     ) -> Context<'a> {
         let steps = [color, color.opposite()].map(|side| steps(position, side));
         let stones = steps.iter().flatten().filter(|&&steps| steps == 0).count();
@@ -135,7 +111,7 @@ impl<'a> Context<'a> {
                 .count(),
             pressure: pressed.min().map_or(0, |liberties| liberties.min(3)),
             ladders: Vec::new(),
-            reader,
+            solver,
             after: None,
         }
     }
@@ -144,8 +120,8 @@ impl<'a> Context<'a> {
         let known = self.ladders.iter().find(|known| known.0 == string).copied();
         let (_, is_taken, deciding_move) = known.unwrap_or_else(|| {
             let attacks = self.position.liberty_count(string) == 2;
-            let reading = self.reader.read(self.position, string, attacks, ReadingLimits::LADDER);
-            let read = (string, (reading.verdict == FightResult::Fails) != attacks, reading.point);
+            let reading = self.solver.capture(self.position, string, attacks, Limits::LADDER);
+            let read = (string, (reading.result == FightResult::Fails) != attacks, reading.point);
             self.ladders.push(read);
             read
         });
@@ -160,7 +136,7 @@ impl<'a> Context<'a> {
         let after = self.after.get_or_insert_with(|| self.position.clone());
         after.clone_from(self.position);
         after.play(point, self.color);
-        self.reader.attack(after, point, ReadingLimits::LADDER).verdict == FightResult::Works
+        self.solver.capture(after, point, true, Limits::LADDER).result == FightResult::Works
     }
 
     /// Calls `add` with each feature of a legal move.

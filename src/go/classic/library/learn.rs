@@ -3,17 +3,15 @@
 //! A shape is admitted once it has been played a few times, and is rated only on later games. Rating it on the moves
 //! that got it admitted would overrate every rare shape.
 
-use std::collections::HashMap;
-use std::hash::{BuildHasherDefault, Hasher};
-
 use rayon::prelude::*;
 
 use super::features::{Context, FEATURES};
-use super::patterns::{Library, Weights};
+use super::patterns::{Library, PHASES, Weights};
 use crate::error::Result;
 use crate::go::classic::ratings::{Contests, Ratings};
-use crate::go::classic::reading::Reader;
+use crate::go::features::HashesMap;
 use crate::go::rules::{Assumed, PASS, Point, Replay};
+use crate::go::solver::Solver;
 use crate::go::work::Work;
 use crate::random::Random;
 use crate::record::GameRecord;
@@ -35,26 +33,8 @@ const MIN_EVIDENCE: f32 = 0.01;
 const COUNTER_SLOTS_PER_MOVE: usize = 8;
 const MAX_COUNTER_SLOTS: usize = 1 << 27;
 
-/// A hasher that passes keys through, since they are hashes already.
-#[derive(Default)]
-struct KeyHasher(u64);
-
-impl Hasher for KeyHasher {
-    fn write(&mut self, bytes: &[u8]) {
-        bytes.iter().for_each(|&byte| self.0 = self.0 << 8 | u64::from(byte));
-    }
-
-    fn write_u32(&mut self, key: u32) {
-        self.0 = u64::from(key) << 32 | u64::from(key);
-    }
-
-    fn finish(&self) -> u64 {
-        self.0
-    }
-}
-
 /// The index of each admitted shape among the ratings.
-type Admitted = HashMap<u32, u32, BuildHasherDefault<KeyHasher>>;
+type Admitted = HashesMap<u32, u32>;
 
 /// Counts shapes in fixed memory. A slot has a tag and two bits of count, and a shape seen once may be forgotten.
 struct ShapeCounter(Vec<u16>);
@@ -80,11 +60,11 @@ pub fn learn(records: &[&GameRecord], weights: Weights, work: &Work) -> Result<L
     let mut ratings = Ratings::new(FEATURES, LEARNING_RATE);
     work.reporter.begin(STAGE, records.len().div_ceil(GAMES_PER_ROUND));
     for (round, games) in records.chunks(GAMES_PER_ROUND).enumerate() {
-        let contests_of_game = |reader: &mut Reader, (index, record): (usize, &&GameRecord)| {
-            contests_of_game(record, &admitted, reader, &mut work.random(STAGE, GAMES_PER_ROUND * round + index))
+        let contests_of_game = |solver: &mut Solver, (index, record): (usize, &&GameRecord)| {
+            contests_of_game(record, &admitted, solver, &mut work.random(STAGE, GAMES_PER_ROUND * round + index))
         };
         let (contests, unknown): (Vec<_>, Vec<_>) =
-            games.par_iter().enumerate().map_init(Reader::new, contests_of_game).unzip();
+            games.par_iter().enumerate().map_init(Solver::default, contests_of_game).unzip();
         ratings.learn(&contests);
         for key in unknown.into_iter().flatten().filter(|&key| counter.count(key) >= OCCURRENCES_TO_ADMIT) {
             admitted.entry(key).or_insert_with(|| {
@@ -104,7 +84,7 @@ pub fn learn(records: &[&GameRecord], weights: Weights, work: &Work) -> Result<L
     shapes.sort_unstable_by(|a, b| b.1.evidence.total_cmp(&a.1.evidence).then(a.0.cmp(&b.0)));
     let features: Vec<f32> = ratings.all[..FEATURES].iter().map(|rating| rating.value).collect();
     Library::assemble(
-        weights,
+        [weights; PHASES],
         &features,
         shapes.into_iter().take(MAX_SHAPES).map(|(key, rating)| (key, rating.value)).collect(),
     )
@@ -114,7 +94,7 @@ pub fn learn(records: &[&GameRecord], weights: Weights, work: &Work) -> Result<L
 fn contests_of_game(
     record: &GameRecord,
     admitted: &Admitted,
-    reader: &mut Reader,
+    solver: &mut Solver,
     random: &mut Random,
 ) -> (Contests, Vec<u32>) {
     let (mut contests, mut unknown, mut replay) =
@@ -123,7 +103,7 @@ fn contests_of_game(
     while let Some((color, played)) = replay.next_move() {
         let (position, recent) = (&replay.game.position, replay.game.recent());
         if played != PASS && position.is_legal(played, color) {
-            let mut context = Context::new(position, color, recent, reader);
+            let mut context = Context::new(position, color, recent, solver);
             let keys = context.view.keys(played).flat_map(|keys| [Some(keys.plain), keys.reply]).flatten();
             unknown.extend(keys.filter(|key| !admitted.contains_key(key)).take(SHAPES_COUNTED_PER_MOVE));
             empty.clear();

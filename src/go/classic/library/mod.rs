@@ -5,4 +5,4 @@ pub mod learn;
 mod patterns;
 pub(super) mod shapes;
 
-pub use patterns::{Library, WEIGHTS, Weights};
+pub use patterns::{Library, PHASE_NAMES, PHASES, WEIGHTS, Weights, phase};

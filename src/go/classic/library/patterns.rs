@@ -6,17 +6,17 @@ use std::sync::{Arc, LazyLock};
 use super::features::{Context, FEATURES};
 use crate::board::Color;
 use crate::error::{Error, Result};
-use crate::go::classic::maths::{exp, ln};
-use crate::go::classic::reading::Reader;
+use crate::go::maths::{exp, ln};
 use crate::go::rules::{Point, Position};
+use crate::go::solver::Solver;
 
 const MAGIC: &[u8; 8] = b"STONEPAT";
-const VERSION: u32 = 1;
+const VERSION: u32 = 2;
 /// The header holds the magic number, the version, the checksum of all that follows the checksum, and the number of
 /// shapes.
 const HEADER_BYTES: usize = 20;
-/// After the header come the weights of a move's values, and then the log strengths of the features.
-const TABLE_BYTES: usize = 4 * (WEIGHTS + FEATURES);
+/// After the header come the weights of a move's values in each phase, and then the log strengths of the features.
+const TABLE_BYTES: usize = 4 * (PHASES * WEIGHTS + FEATURES);
 /// Each shape is stored as its key and its log strength.
 const SHAPE_BYTES: usize = 5;
 /// A shape's log strength is multiplied by this and stored as a signed byte.
@@ -30,10 +30,21 @@ pub const WEIGHTS: usize = 5;
 /// The weights of a move's values: shape, territory, strategic value, follow-up, and the gain for the target.
 pub type Weights = [f32; WEIGHTS];
 
+pub const PHASES: usize = 3;
+pub const PHASE_NAMES: [&str; PHASES] = ["opening", "middle game", "endgame"];
+/// A phase ends when this share of the points holds a stone, which on 19x19 is near moves 50 and 150.
+const PHASE_ENDS: [f32; PHASES - 1] = [0.14, 0.39];
+
+pub fn phase(position: &Position) -> usize {
+    let filled = 1.0 - position.empty_count() as f32 / position.grid.size.points() as f32;
+    PHASE_ENDS.iter().filter(|&&end| filled >= end).count()
+}
+
 struct Contents {
     bytes: Cow<'static, [u8]>,
-    weights: Weights,
+    weights: [Weights; PHASES],
     features: Vec<f32>,
+    shapes_start: usize,
     /// Where the shapes begin whose keys start with each value of [`INDEX_BITS`] bits.
     index: Vec<u32>,
 }
@@ -60,17 +71,20 @@ impl Library {
             return Err(Error::data("not a pattern library of `go learn`"));
         }
         let [version, checksum, shapes] = [8, 12, 16].map(|at| read_u32(&bytes[at..]));
-        let expected = (HEADER_BYTES + TABLE_BYTES) as u64 + u64::from(shapes) * SHAPE_BYTES as u64;
-        if version != VERSION {
+        // Version 1 has one set of weights, which serves every phase.
+        let phases = if version == 1 { 1 } else { PHASES };
+        let table_bytes = TABLE_BYTES - 4 * (PHASES - phases) * WEIGHTS;
+        let expected = (HEADER_BYTES + table_bytes) as u64 + u64::from(shapes) * SHAPE_BYTES as u64;
+        if !(1..=VERSION).contains(&version) {
             return Err(Error::data(format!(
-                "the library is of version {version}; this program reads version {VERSION}"
+                "the library is of version {version}; this program reads up to version {VERSION}"
             )));
         } else if bytes.len() as u64 != expected {
             return Err(Error::data(format!("the library has {} bytes, expected {expected}", bytes.len())));
         } else if crc32fast::hash(&bytes[16..]) != checksum {
             return Err(Error::data("the library is damaged: its checksum does not match"));
         }
-        let (table, shapes) = bytes[HEADER_BYTES..].split_at(TABLE_BYTES);
+        let (table, shapes) = bytes[HEADER_BYTES..].split_at(table_bytes);
         let mut features: Vec<f32> = table.chunks_exact(4).map(|number| f32::from_bits(read_u32(number))).collect();
         let keys = || shapes.chunks_exact(SHAPE_BYTES).map(read_u32);
         if !features.iter().all(|number| number.abs() < MAX_MAGNITUDE) || !keys().is_sorted() {
@@ -78,19 +92,25 @@ impl Library {
                 "the library is damaged: a strength is out of range, or the shapes are out of order",
             ));
         }
-        let weights = std::array::from_fn(|index| features[index]);
-        features.drain(..WEIGHTS);
+        let weights =
+            std::array::from_fn(|phase| std::array::from_fn(|index| features[phase % phases * WEIGHTS + index]));
+        features.drain(..phases * WEIGHTS);
+        let shapes_start = HEADER_BYTES + table_bytes;
         let mut index = vec![0; (1 << INDEX_BITS) + 1];
         keys().for_each(|key| index[(key >> (32 - INDEX_BITS)) as usize + 1] += 1);
         (1..index.len()).for_each(|bucket| index[bucket] += index[bucket - 1]);
-        Ok(Library(Arc::new(Contents { bytes, weights, features, index })))
+        Ok(Library(Arc::new(Contents { bytes, weights, features, shapes_start, index })))
     }
 
     /// `shapes` are keys with the logarithms of their strengths, in any order.
-    pub(super) fn assemble(weights: Weights, features: &[f32], mut shapes: Vec<(u32, f32)>) -> Result<Library> {
+    pub(super) fn assemble(
+        weights: [Weights; PHASES],
+        features: &[f32],
+        mut shapes: Vec<(u32, f32)>,
+    ) -> Result<Library> {
         shapes.sort_unstable_by_key(|&(key, _)| key);
         let mut body = (shapes.len() as u32).to_le_bytes().to_vec();
-        body.extend(weights.iter().chain(features).flat_map(|number| number.to_le_bytes()));
+        body.extend(weights.iter().flatten().chain(features).flat_map(|number| number.to_le_bytes()));
         for (key, strength) in shapes {
             body.extend(key.to_le_bytes());
             body.push((strength * STRENGTH_SCALE).round() as i8 as u8);
@@ -101,10 +121,10 @@ impl Library {
     }
 
     fn shapes(&self) -> &[[u8; SHAPE_BYTES]] {
-        self.0.bytes[HEADER_BYTES + TABLE_BYTES..].as_chunks().0
+        self.0.bytes[self.0.shapes_start..].as_chunks().0
     }
 
-    pub(crate) fn with_weights(&self, weights: Weights) -> Result<Library> {
+    pub(crate) fn with_weights(&self, weights: [Weights; PHASES]) -> Result<Library> {
         Library::assemble(
             weights,
             &self.0.features,
@@ -122,8 +142,8 @@ impl Library {
         self.shapes().len()
     }
 
-    pub(crate) fn weights(&self) -> Weights {
-        self.0.weights
+    pub(crate) fn weights(&self, phase: usize) -> Weights {
+        self.0.weights[phase]
     }
 
     #[inline]
@@ -139,9 +159,9 @@ impl Library {
         position: &Position,
         color: Color,
         recent: [Option<Point>; 2],
-        reader: &mut Reader,
+        solver: &mut Solver,
     ) -> Vec<(Point, f32)> {
-        let mut context = Context::new(position, color, recent, reader);
+        let mut context = Context::new(position, color, recent, solver);
         let rate = |point| {
             let mut sum = 0.0;
             context.features(point, |feature| sum += self.0.features[feature]);

@@ -4,7 +4,7 @@ use super::target::Target;
 use super::values::Values;
 use crate::go::classic::analyst::Analysis;
 use crate::go::classic::library::Weights;
-use crate::go::classic::maths::exp;
+use crate::go::maths::exp;
 use crate::go::rules::{PASS, Point};
 
 /// A term of a move's value that can be left out, to measure what it adds.

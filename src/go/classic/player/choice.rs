@@ -9,10 +9,10 @@ use super::target::Target;
 use super::tree_search::TreeSearch;
 use super::values::MoveEvaluator;
 use crate::go::classic::analyst::{Analysis, Analyst};
-use crate::go::classic::library::Library;
+use crate::go::classic::library::{Library, phase};
 use crate::go::classic::playout::{is_sensible, vital_point};
-use crate::go::classic::reading::Status;
 use crate::go::rules::{Game, Move, Point};
+use crate::go::solver::Status;
 use crate::random::Random;
 
 /// The life of a group is undecided while its safety is in this range, and its vital points are then candidates.
@@ -100,7 +100,7 @@ impl Player {
             is_worthwhile.then_some(Suggestion { point, values, weight: 1.0, total: 0.0, share: 0.0 })
         };
         let mut suggestions: Vec<_> = candidates.into_iter().filter_map(rank_by_values).collect();
-        weigh(&mut suggestions, analysis.wins(game.to_move), self.library.weights(), self.without);
+        weigh(&mut suggestions, analysis.wins(game.to_move), self.library.weights(phase(&game.position)), self.without);
         Advice { analysis, target, suggestions }
     }
 
@@ -109,7 +109,7 @@ impl Player {
         let budget = MoveBudget::of(self.analyst.level).analysis;
         let analysis = self.analyst.analyze(game, budget);
         let target = Target::choose(game, &analysis);
-        let ranked = self.library.rank(&game.position, game.to_move, game.recent(), &mut self.analyst.reader);
+        let ranked = self.library.rank(&game.position, game.to_move, game.recent(), &mut self.analyst.solver);
         let mut evaluator = MoveEvaluator::new(&mut self.analyst, game, &analysis, target, budget.reading);
         let value = |(point, shape)| Suggestion {
             point,
@@ -119,7 +119,7 @@ impl Player {
             share: 0.0,
         };
         let mut suggestions: Vec<_> = ranked.into_iter().filter(|it| points.contains(&it.0)).map(value).collect();
-        weigh(&mut suggestions, analysis.wins(game.to_move), self.library.weights(), None);
+        weigh(&mut suggestions, analysis.wins(game.to_move), self.library.weights(phase(&game.position)), None);
         Advice { analysis, target, suggestions }
     }
 
@@ -149,7 +149,7 @@ impl Player {
         urgent.dedup();
         urgent.truncate(count);
         let (mut remaining, mut candidates) =
-            (count, self.library.rank(position, color, game.recent(), &mut self.analyst.reader));
+            (count, self.library.rank(position, color, game.recent(), &mut self.analyst.solver));
         candidates.retain(|&(point, _)| {
             let is_urgent = urgent.iter().any(|&(_, other)| other == point);
             let is_wanted =

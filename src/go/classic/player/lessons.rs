@@ -6,10 +6,10 @@ use super::advice::{Suggestion, ValueTerm, weigh};
 use super::choice::Player;
 use super::levels::MoveBudget;
 use crate::error::{Result, plural};
-use crate::go::classic::library::Weights;
-use crate::go::classic::maths::{exp, mean};
+use crate::go::classic::library::{PHASE_NAMES, PHASES, Weights, phase};
 use crate::go::classic::params::Level;
 use crate::go::classic::teacher::Teacher;
+use crate::go::maths::{exp, mean};
 use crate::go::rules::{Assumed, Game, Point, Replay, sign};
 use crate::go::work::Work;
 use crate::random::Random;
@@ -44,6 +44,7 @@ pub(super) struct TrainingSample {
     /// The candidates, each with the points that it loses.
     moves: Vec<(Suggestion, f32)>,
     win_probability: f32,
+    pub phase: usize,
 }
 
 impl TrainingSample {
@@ -78,7 +79,11 @@ impl TrainingSample {
         let verdicts = teacher.judge(&games)?;
         let losses = verdicts[1..].iter().map(|after| sign(game.to_move) * (verdicts[0].lead - after.lead));
         let win_probability = advice.analysis.wins(game.to_move);
-        Ok(Some(TrainingSample { moves: advice.suggestions.into_iter().zip(losses).collect(), win_probability }))
+        Ok(Some(TrainingSample {
+            moves: advice.suggestions.into_iter().zip(losses).collect(),
+            win_probability,
+            phase: phase(&game.position),
+        }))
     }
 
     /// The points lost by a move that is drawn by its total.
@@ -93,7 +98,7 @@ impl TrainingSample {
     }
 
     /// The points lost by the move with the best total.
-    fn loss(&self, weights: Weights, without: Option<ValueTerm>) -> f64 {
+    pub fn loss(&self, weights: Weights, without: Option<ValueTerm>) -> f64 {
         let mut suggestions: Vec<_> = self.moves.iter().map(|(suggestion, _)| *suggestion).collect();
         weigh(&mut suggestions, self.win_probability, weights, without);
         self.moves.iter().find(|(it, _)| it.point == suggestions[0].point).map_or(0.0, |(_, loss)| f64::from(*loss))
@@ -112,17 +117,27 @@ pub fn points_lost(
     const STAGE: &str = "points lost";
     let picked = work.pick(STAGE, records, games, |record| teacher.can_judge(record.size));
     let samples = TrainingSample::gather(STAGE, &picked, ([1, usize::MAX], 1), (player, teacher), work)?;
-    let loss = |sample: &TrainingSample, without| sample.loss(player.library.weights(), without);
-    let mut text = format!("points lost a move, in {}, with 95% intervals\n", plural(samples.len() as u64, "position"));
+    let loss = |sample: &TrainingSample, without| sample.loss(player.library.weights(sample.phase), without);
+    let mut text = format!(
+        "points lost a move, in {}, with 95% intervals\n{:36}{:>15}",
+        plural(samples.len() as u64, "position"),
+        "",
+        "all"
+    );
+    text.extend(PHASE_NAMES.map(|name| format!("{name:>17}")));
     let mut row = |name: &str, value: &dyn Fn(&TrainingSample) -> f64| {
-        let average = mean(samples.iter().map(value));
-        let variance = mean(samples.iter().map(|sample| (value(sample) - average).powi(2)));
-        let margin = INTERVAL * (variance / samples.len().max(1) as f64).sqrt();
-        let _ = writeln!(text, "{name:36}{average:7.3} ± {margin:.3}");
+        let cell = |phase: Option<usize>| {
+            let values = || samples.iter().filter(|sample| phase.is_none_or(|phase| phase == sample.phase)).map(value);
+            let average = mean(values());
+            let variance = mean(values().map(|value| (value - average).powi(2)));
+            format!("{average:7.3} ± {:.3}", INTERVAL * (variance / values().count().max(1) as f64).sqrt())
+        };
+        let cells: Vec<String> = [None].into_iter().chain((0..PHASES).map(Some)).map(cell).collect();
+        let _ = write!(text, "\n{name:36}{}", cells.join("  "));
     };
     row("the first by its values", &|sample| loss(sample, None));
     for (part, name) in ValueTerm::NAMED {
         row(&format!("  more without {name}"), &|sample| loss(sample, Some(part)) - loss(sample, None));
     }
-    Ok(text)
+    Ok(text + "\n")
 }

@@ -2,7 +2,7 @@
 
 use crate::go::classic::analyst::AnalysisBudget;
 use crate::go::classic::params::Level;
-use crate::go::classic::reading::ReadingLimits;
+use crate::go::solver::Limits;
 
 #[derive(Clone, Copy)]
 pub(super) struct MoveBudget {
@@ -17,18 +17,22 @@ pub(super) struct MoveBudget {
 impl MoveBudget {
     pub fn of(level: Level) -> MoveBudget {
         /// The capture search, the playouts, the candidates and the simulations of each level.
-        const LEVELS: [(ReadingLimits, usize, usize, usize); Level::COUNT] = [
-            (ReadingLimits::LADDER, 4, 2, 0),
-            (ReadingLimits::LADDER, 12, 4, 0),
-            (ReadingLimits::QUICK, 24, 8, 0),
-            (ReadingLimits::QUICK, 32, 12, 0),
-            (ReadingLimits::QUICK, 48, 12, 150),
-            (ReadingLimits::QUICK, 48, 14, 300),
-            (ReadingLimits::THOROUGH, 64, 16, 600),
-            (ReadingLimits::THOROUGH, 64, 18, 1000),
-            (ReadingLimits::THOROUGH, 96, 20, 1600),
+        const LEVELS: [(Limits, usize, usize, usize); Level::COUNT] = [
+            (Limits::LADDER, 4, 2, 0),
+            (Limits::LADDER, 12, 4, 0),
+            (Limits::QUICK, 24, 8, 0),
+            (Limits::QUICK, 32, 12, 0),
+            (Limits::QUICK, 48, 12, 150),
+            (Limits::QUICK, 48, 14, 300),
+            (Limits::THOROUGH, 64, 16, 600),
+            (Limits::THOROUGH, 64, 18, 1000),
+            (Limits::THOROUGH, 96, 20, 1600),
         ];
         let (reading, playouts, candidates, simulations) = LEVELS[level.index()];
-        MoveBudget { analysis: AnalysisBudget { reading, playouts }, candidates, simulations }
+        MoveBudget {
+            analysis: AnalysisBudget { reading, playouts, ..AnalysisBudget::DEFAULT },
+            candidates,
+            simulations,
+        }
     }
 }

@@ -7,7 +7,8 @@ use super::choice::Player;
 use super::lessons::draw_positions;
 use crate::board::Size;
 use crate::error::plural;
-use crate::go::classic::maths::mean;
+use crate::go::classic::library::phase;
+use crate::go::maths::mean;
 use crate::go::rules::{Game, Point};
 use crate::go::work::Work;
 use crate::record::GameRecord;
@@ -24,7 +25,7 @@ pub fn prediction_rates(records: &[GameRecord], games: usize, player: &Player, w
         |player, record, random| {
             let hits = |(game, played): (Game, Point)| {
                 let ranked =
-                    player.library.rank(&game.position, game.to_move, game.recent(), &mut player.analyst.reader);
+                    player.library.rank(&game.position, game.to_move, game.recent(), &mut player.analyst.solver);
                 let is_among = |count: usize| ranked.iter().take(count).any(|&(point, _)| point == played);
                 let mut advice = player.advise(&game, None);
                 let mut hits = vec![is_among(1), is_among(20), advice.best() == played];
@@ -32,7 +33,7 @@ pub fn prediction_rates(records: &[GameRecord], games: usize, player: &Player, w
                     weigh(
                         &mut advice.suggestions,
                         advice.analysis.wins(game.to_move),
-                        player.library.weights(),
+                        player.library.weights(phase(&game.position)),
                         without,
                     );
                     hits.push(advice.best() == played);

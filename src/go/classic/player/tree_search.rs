@@ -6,8 +6,8 @@ use std::time::Instant;
 use crate::board::Color;
 use crate::go::classic::analyst::Analyst;
 use crate::go::classic::library::Library;
-use crate::go::classic::maths::exp;
 use crate::go::classic::playout::Playout;
+use crate::go::maths::exp;
 use crate::go::rules::{Game, PASS, Point, sign};
 use crate::random::Random;
 
@@ -158,7 +158,7 @@ impl<'a> TreeSearch<'a> {
 
     fn expand(&mut self, node: usize, playout: &Playout) {
         let (position, color, first_child) = (&playout.position, playout.to_move, self.nodes.len());
-        let mut replies = self.library.rank(position, color, playout.recent, &mut self.analyst.reader);
+        let mut replies = self.library.rank(position, color, playout.recent, &mut self.analyst.solver);
         replies.retain(|&(point, _)| !position.is_eye(point, color));
         self.nodes.extend(with_priors(&replies[..MAX_CHILDREN.min(replies.len())]));
         self.nodes[node].children = first_child..self.nodes.len();

@@ -7,11 +7,11 @@ use crate::go::classic::judgment::groups::GroupMap;
 use crate::go::classic::judgment::tactics::Tactics;
 use crate::go::classic::judgment::{Judgment, PlayoutEvidence};
 use crate::go::classic::library::{WEIGHTS, Weights};
-use crate::go::classic::maths::{ln, log_odds};
 use crate::go::classic::playout::is_sensible;
 use crate::go::classic::playout::replies::Replies;
-use crate::go::classic::reading::{ReadingLimits, Status};
+use crate::go::maths::{ln, log_odds};
 use crate::go::rules::{Game, PASS, Point, Position, sign};
+use crate::go::solver::{Limits, Status};
 
 /// Gains count about linearly up to this many points, and logarithmically beyond.
 const DAMPING_POINTS: f32 = 8.0;
@@ -73,7 +73,7 @@ pub struct MoveEvaluator<'a> {
     analysis: &'a Analysis,
     color: Color,
     target: Target,
-    reading: ReadingLimits,
+    reading: Limits,
     playout_correction: Vec<f32>,
     /// The position if the mover passed.
     after_pass: JudgedPosition,
@@ -106,7 +106,7 @@ impl<'a> MoveEvaluator<'a> {
         game: &Game,
         analysis: &'a Analysis,
         target: Target,
-        reading: ReadingLimits,
+        reading: Limits,
     ) -> MoveEvaluator<'a> {
         let after_pass =
             JudgedPosition { position: game.position.clone(), tactics: analysis.tactics.clone(), control: Vec::new() };
@@ -139,7 +139,7 @@ impl<'a> MoveEvaluator<'a> {
         let before = before.unwrap_or(&self.after_pass);
         let mut position = before.position.clone();
         position.play(point, color);
-        let tactics = before.tactics.after(&position, point, &mut self.analyst.reader, self.reading);
+        let tactics = before.tactics.after(&position, point, &mut self.analyst.solver, self.reading);
         JudgedPosition { control: self.control_of(&position, &tactics), position, tactics }
     }
 

@@ -10,8 +10,8 @@ use serde::{Deserialize, Serialize};
 use super::replies::REASONS;
 use super::surroundings::{cross, ring};
 use crate::board::Color;
-use crate::go::classic::maths::exp;
 use crate::go::classic::ratings::Rating;
+use crate::go::maths::exp;
 use crate::go::rules::{Point, Position, rounded};
 
 const RINGS: usize = 1 << 16;

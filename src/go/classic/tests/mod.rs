@@ -2,7 +2,6 @@
 
 mod fitting;
 mod judging;
-mod reading;
 
 mod shapes;
 

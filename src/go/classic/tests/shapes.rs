@@ -2,7 +2,7 @@ use super::*;
 
 use crate::go::classic::Library;
 use crate::go::classic::playout::vital_point;
-use crate::go::classic::reading::Reader;
+use crate::go::solver::Solver;
 
 fn turn(symmetry: usize, side: usize, (column, row): (usize, usize)) -> (usize, usize) {
     let [column, row] = [(column, 1), (row, 2)].map(|(at, bit)| if symmetry & bit == 0 { at } else { side - 1 - at });
@@ -44,7 +44,7 @@ fn shapes_and_the_rollout_policy_are_the_same_in_all_symmetries_and_for_both_col
 #[test]
 fn the_shipped_library_opens_in_a_corner_and_is_small() {
     let (library, position) = (Library::default(), Position::new(Size::STANDARD));
-    let ranked = library.rank(&position, Color::Black, [None; 2], &mut Reader::new());
+    let ranked = library.rank(&position, Color::Black, [None; 2], &mut Solver::default());
     assert!(ranked[..12].iter().all(|&(point, _)| matches!(position.grid.lines(point), [2 | 3, 3])));
     assert!((ranked.iter().map(|(_, shape)| shape.exp()).sum::<f32>() - 1.0).abs() < 1e-3);
     assert!(library.bytes().len() < 8_000_000);
@@ -59,10 +59,19 @@ fn a_damaged_library_is_refused() {
         Library::from_bytes(&bytes).err().map(|error| error.to_string()).unwrap_or_default()
     };
     assert_eq!(fault(&|_| {}), "");
-    assert!(fault(&|bytes| bytes[8] = 2).contains("version 2"));
+    assert!(fault(&|bytes| bytes[8] = 3).contains("version 3"));
     assert!(fault(&|bytes| bytes[500] ^= 1).contains("checksum"));
     assert!(fault(&|bytes| bytes.truncate(999)).contains("999 bytes"));
     assert!(fault(&|bytes| bytes.clear()).contains("not a pattern library"));
+}
+
+#[test]
+fn a_library_of_version_1_has_its_weights_in_every_phase() {
+    let old = Library::from_bytes(include_bytes!("../../../../tests/fixtures/v1-go.patterns")).unwrap();
+    let new = Library::from_bytes(include_bytes!("../../../../tests/fixtures/v2-go.patterns")).unwrap();
+    assert!(old.weights(0) == old.weights(1) && old.weights(0) == old.weights(2) && old.weights(0)[0] > 0.0);
+    assert_ne!(new.weights(0), new.weights(2));
+    assert_eq!(old.with_weights([0, 1, 2].map(|phase| new.weights(phase))).unwrap().bytes(), new.bytes());
 }
 
 #[test]

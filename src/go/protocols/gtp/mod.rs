@@ -74,6 +74,8 @@ const COMMANDS: &[(&str, Command)] = &[
     ("final_status_list", |session, words| session.final_status_list(words)),
     ("attack", |session, words| session.fight(words, true)),
     ("defend", |session, words| session.fight(words, false)),
+    ("owl_attack", |session, words| session.life_and_death(words, true)),
+    ("owl_defend", |session, words| session.life_and_death(words, false)),
     ("stonecount-string_status", |session, words| session.string_status(words)),
 ];
 

@@ -4,7 +4,9 @@ use super::arguments::{exactly, vertex};
 use super::protocol::Reply;
 use super::session::Session;
 use crate::go::engine::{FinalCount, Purpose};
+use crate::go::life::attack_or_defend;
 use crate::go::rules::{Point, result_text};
+use crate::go::solver::{Fight, FightResult, Goal, Limits, Reading};
 use crate::output::plots::diagram;
 
 impl Session<'_> {
@@ -22,13 +24,30 @@ impl Session<'_> {
 
     pub(super) fn fight(&mut self, words: &[String], attacks: bool) -> Reply {
         let target = self.string(words)?;
-        let success = self.reader.fight(&self.game, target, attacks);
-        Ok(success.map_or("0".into(), |(code, point)| format!("{code} {}", self.game.grid().name(point))))
+        let position = &self.game.position;
+        let fight = Fight::new(position, target, Goal::Capture).ok_or("vertex must not be empty")?;
+        let mover = if attacks { fight.attacker() } else { fight.defender };
+        let Reading { result, point, .. } = self.solver.answer(position, fight, mover, Limits::CAPTURE);
+        Ok(self.code_and_move(result, point))
+    }
+
+    pub(super) fn life_and_death(&mut self, words: &[String], attacks: bool) -> Reply {
+        let target = self.string(words)?;
+        let answer = attack_or_defend(&self.game, target, attacks, &mut self.solver, &mut *self.engine);
+        answer.map(|(result, point)| self.code_and_move(result, point)).map_err(|error| error.to_string())
+    }
+
+    fn code_and_move(&self, result: FightResult, point: Point) -> String {
+        if result == FightResult::Fails { "0".into() } else { format!("{} {}", result as u8, self.game.name(point)) }
     }
 
     pub(super) fn string_status(&mut self, words: &[String]) -> Reply {
         let target = self.string(words)?;
-        Ok(self.reader.string_status(&self.game, target).into())
+        Ok(self
+            .solver
+            .string_status(&self.game.position, target, Limits::complete(Limits::CAPTURE.steps))
+            .name()
+            .into())
     }
 
     pub(super) fn estimate_score(&mut self) -> Reply {

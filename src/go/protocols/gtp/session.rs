@@ -7,11 +7,12 @@ use super::clock::Clock;
 use super::protocol::Reply;
 use crate::board::{Board, Size};
 use crate::error::Result;
-use crate::go::engine::{CaptureReader, Engine};
+use crate::go::engine::Engine;
 use crate::go::play::opponent::Opponent;
 use crate::go::protocols::KATAGO_VERSION;
 use crate::go::protocols::settings::Settings;
 use crate::go::rules::{Assumed, Game, color_name, game_after};
+use crate::go::solver::Solver;
 use crate::record::GameRecord;
 
 /// GTP has letters for this many columns.
@@ -32,7 +33,7 @@ pub struct Session<'a> {
     is_tolerant: bool,
     pub(super) settings: Settings,
     pub(super) engine: Box<dyn Engine>,
-    pub(super) reader: Box<dyn CaptureReader>,
+    pub(super) solver: Solver,
     pub opponent: Opponent,
     pub(super) clock: Clock,
     pub(super) game: Game,
@@ -42,13 +43,7 @@ pub struct Session<'a> {
 
 impl<'a> Session<'a> {
     /// Starts on an empty 19x19 board. The limits of `settings` replace the engine's own in `genmove`.
-    pub fn new(
-        engine: Box<dyn Engine>,
-        reader: Box<dyn CaptureReader>,
-        settings: Settings,
-        assumed: Assumed,
-        files: &'a dyn Files,
-    ) -> Session<'a> {
+    pub fn new(engine: Box<dyn Engine>, settings: Settings, assumed: Assumed, files: &'a dyn Files) -> Session<'a> {
         let game = Game::new(Size::STANDARD, assumed.komi.unwrap_or(0.0)).with_rules(assumed.rules);
         Session {
             name: "stonecount".into(),
@@ -56,7 +51,7 @@ impl<'a> Session<'a> {
             is_tolerant: false,
             settings,
             engine,
-            reader,
+            solver: Solver::default(),
             opponent: Opponent::new(None, None, 0),
             clock: Clock::default(),
             game,

@@ -1,11 +1,25 @@
 //! Fills the neutral points (dame) that players leave when they stop.
 
 use crate::board::Color;
-use crate::go::classic::reading::{FightResult, Reader, ReadingLimits, is_ko};
 use crate::go::rules::{PASS, Point, Position, owners, sign};
+use crate::go::solver::{FightResult, Limits, Solver, is_ko};
 
 /// From this much control on, a point counts as one side's even if its border is still open.
 pub(super) const FIRM_CONTROL: f32 = 0.5;
+
+/// Which open points a side fills, by their control. Each source of control has its own scale.
+#[derive(Clone, Copy)]
+pub struct Filling {
+    /// It keeps off those that the opponent controls by this much.
+    intrusion: f32,
+    /// It takes those that it controls by this much for territory, unless they touch the opponent.
+    security: f32,
+}
+
+impl Filling {
+    pub const BY_INFLUENCE: Filling = Filling { intrusion: FIRM_CONTROL, security: FIRM_CONTROL };
+    pub const BY_OWNERSHIP: Filling = Filling { intrusion: 0.2, security: 0.9 };
+}
 
 /// Lets both sides fill the neutral points in turn, and defend the strings that this puts in danger.
 pub(super) struct DameFiller<'a> {
@@ -13,7 +27,8 @@ pub(super) struct DameFiller<'a> {
     /// Whether each point holds a dead stone.
     pub dead: Vec<bool>,
     pub control: &'a [f32],
-    pub reader: &'a mut Reader,
+    pub filling: Filling,
+    pub solver: &'a mut Solver,
     /// The stones that Black has added minus those that White has added.
     pub surplus: f32,
 }
@@ -34,9 +49,9 @@ impl DameFiller<'_> {
         for string in self.position.grid.beside(point) {
             if self.lives(string, color)
                 && self.position.liberty_count(string) <= 2
-                && self.reader.attack(&self.position, string, ReadingLimits::DAME).verdict != FightResult::Fails
+                && self.solver.capture(&self.position, string, true, Limits::QUICK).result != FightResult::Fails
             {
-                let defence = self.reader.defend(&self.position, string, ReadingLimits::DAME).point;
+                let defence = self.solver.capture(&self.position, string, false, Limits::QUICK).point;
                 if defence != PASS {
                     self.play(defence, color);
                 }
@@ -48,11 +63,11 @@ impl DameFiller<'_> {
     fn next_fill(&self, open: &[Point], color: Color) -> Option<Point> {
         let position = &self.position;
         let is_safe = |&point: &Point| {
-            sign(color) * self.control[point] > -FIRM_CONTROL
+            sign(color) * self.control[point] > -self.filling.intrusion
                 && position.is_empty(point)
                 && position.grid.beside(point).iter().any(|&other| self.lives(other, color))
                 && position.grid.beside(point).iter().any(|&other| {
-                    self.lives(other, color.opposite()) || sign(color) * self.control[point] < FIRM_CONTROL
+                    self.lives(other, color.opposite()) || sign(color) * self.control[point] < self.filling.security
                 })
                 && position.liberties_after::<2>(point, color) == 2
                 && !position

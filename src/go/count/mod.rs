@@ -1,15 +1,23 @@
 //! The count of a finished game.
 
-use super::dame::{DameFiller, FIRM_CONTROL};
-use crate::go::classic::reading::Reader;
-use crate::go::rules::{Game, Point, is_seki_liberty, owners, taxed_area};
-use crate::record::Scoring;
+mod dame;
 
+use crate::go::engine::FinalCount;
+use crate::go::rules::{Game, Point, is_seki_liberty, owners, taxed_area};
+use crate::go::solver::Solver;
+use crate::record::Scoring;
+pub use dame::Filling;
+use dame::{DameFiller, FIRM_CONTROL};
+
+/// In a finished game, the ownership of the counted points falls short of this by less than [`MAX_DOUBT`] in all.
+const FIRM_OWNERSHIP: f32 = 0.85;
+const MAX_DOUBT: f32 = 0.05;
 /// A string in seki has at most this many liberties.
 const MAX_SEKI_LIBERTIES: usize = 3;
 /// Filling the dame may cost a living string of this many stones.
 const MAX_STONES_LOST: usize = 3;
 
+#[derive(Clone)]
 pub struct Count {
     pub dead: Vec<Point>,
     /// The stones that live without two eyes.
@@ -22,13 +30,20 @@ pub struct Count {
     pub was_closed: bool,
 }
 
+impl From<Count> for FinalCount {
+    fn from(Count { lead, dead, seki, owners, .. }: Count) -> FinalCount {
+        FinalCount { lead, dead, seki, owners }
+    }
+}
+
 impl Count {
     /// `control` runs from -1 for White to 1 for Black, and decides where the borders are still open.
-    pub fn new(game: &Game, dead: Vec<Point>, control: &[f32], reader: &mut Reader) -> Count {
+    pub fn new(game: &Game, dead: Vec<Point>, control: &[f32], filling: Filling, solver: &mut Solver) -> Count {
         let grid = game.grid();
         let mut is_dead = vec![false; grid.len()];
         dead.iter().for_each(|&stone| is_dead[stone] = true);
-        let mut filler = DameFiller { position: game.position.clone(), dead: is_dead, control, reader, surplus: 0.0 };
+        let mut filler =
+            DameFiller { position: game.position.clone(), dead: is_dead, control, filling, solver, surplus: 0.0 };
         let (was_dead, was_closed) = (filler.dead.clone(), filler.fill(game.to_move));
         let is_lost = |string: Point| !was_dead[string] && filler.position.at(string) != game.position.at(string);
         if game.position.strings().any(|string| game.position.stone_count(string) > MAX_STONES_LOST && is_lost(string))
@@ -64,5 +79,11 @@ impl Count {
             owners[point] = 0.0;
         }
         Count { dead, seki, owners, lead, was_closed }
+    }
+
+    /// Whether an engine's `ownership` leaves little in doubt but the neutral points.
+    pub fn is_settled(&self, game: &Game, ownership: &[f32]) -> bool {
+        let owned = game.grid().points().filter(|&point| self.owners[point] != 0.0);
+        owned.map(|point| (FIRM_OWNERSHIP - self.owners[point] * ownership[point]).max(0.0)).sum::<f32>() < MAX_DOUBT
     }
 }
