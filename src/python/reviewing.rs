@@ -58,7 +58,7 @@ pub(super) fn review(
     Remarks::default().run(py, scan(&sources, &storage, options)?, |scan| {
         let subjects = pupil.subjects(scan)?;
         let reviewer = Reviewer { engine: &*engine, assumed, top: request.top, tick: &|| scan.cancel.check() };
-        reviewer.warn_of_guesses(&subjects, &*scan.observer);
+        reviewer.warn_of_guesses(&subjects, scan.observer);
         let work = |_, subject: &Subject| {
             let report = reviewer.report(subject)?;
             Ok((report.review.performances(), [report.move_rows(), report.lesson_rows()]))

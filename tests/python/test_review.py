@@ -6,9 +6,8 @@ import json
 import pandas as pd
 import polars as pl
 import pytest
-from conftest import run
-
 import stonecount
+from conftest import run
 
 MOVES = ";B[ee];W[aa];B[cc];W[ia];B[gg];W[ec];B[ai];W[gc]"
 GAMES = "".join(f"(;SZ[9]KM[7]PB[{black}]PW[{white}]{MOVES})" for black, white in ["ab", "ca", "bc"])
