@@ -61,9 +61,7 @@ impl Engine for Combined {
     fn assess(&mut self, game: &Game, purpose: Purpose) -> Result<Assessment> {
         let size = game.grid().size;
         let estimate = match (purpose, self.uses_network(size)) {
-            (Purpose::Explain, false) if self.fits_network(size) => {
-                Assessment { count: None, ..self.classic.explain_groups(game) }
-            }
+            (Purpose::Explain, false) if self.fits_network(size) => self.classic.explain_groups(game),
             (_, false) => return self.classic.assess(game, purpose),
             (Purpose::Explain, true) => {
                 let Assessment { thickness, explanation, .. } = self.classic.explain_groups(game);

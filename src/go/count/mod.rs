@@ -17,7 +17,6 @@ const MAX_SEKI_LIBERTIES: usize = 3;
 /// Filling the dame may cost a living string of this many stones.
 const MAX_STONES_LOST: usize = 3;
 
-#[derive(Clone)]
 pub struct Count {
     pub dead: Vec<Point>,
     /// The stones that live without two eyes.

@@ -169,7 +169,7 @@ impl NetworkEngine {
 
     /// Replaces an estimate by the count, if the game is over.
     pub fn count_if_over(&mut self, game: &Game, estimate: Assessment) -> Result<Assessment> {
-        if !estimate.is_finished {
+        if !estimate.is_finished && game.passes() < 2 {
             return Ok(estimate);
         }
         let judged = self.judge_final(game)?;

@@ -27,11 +27,11 @@ impl Engine for Player {
     }
 
     fn assess(&mut self, game: &Game, purpose: Purpose) -> Result<Assessment> {
-        Ok(self.assess_with(
-            game,
-            purpose,
-            if purpose == Purpose::Review { REVIEW_BUDGET } else { AnalysisBudget::DEFAULT },
-        ))
+        let budget = if purpose == Purpose::Review { REVIEW_BUDGET } else { AnalysisBudget::DEFAULT };
+        let analysis = self.analyst.analyze_corrected(game, budget);
+        let is_over = purpose == Purpose::Explain && (analysis.count.was_closed || game.passes() >= 2);
+        let assessment = self.assessment(game, purpose, analysis);
+        Ok(if is_over { assessment.counted(self.count(game)?) } else { assessment })
     }
 
     fn advise(&mut self, game: &Game, request: MoveRequest) -> Result<Advice> {
@@ -76,17 +76,18 @@ fn standing(analysis: &Analysis) -> Standing {
 impl Player {
     /// An assessment beside another engine, which settles the doubts about dead stones.
     pub(crate) fn explain_groups(&mut self, game: &Game) -> Assessment {
-        self.assess_with(game, Purpose::Explain, AnalysisBudget { settles_doubts: false, ..AnalysisBudget::DEFAULT })
+        let analysis =
+            self.analyst.analyze_corrected(game, AnalysisBudget { settles_doubts: false, ..AnalysisBudget::DEFAULT });
+        self.assessment(game, Purpose::Explain, analysis)
     }
 
-    fn assess_with(&mut self, game: &Game, purpose: Purpose, budget: AnalysisBudget) -> Assessment {
-        let analysis = self.analyst.analyze_corrected(game, budget);
+    fn assessment(&self, game: &Game, purpose: Purpose, analysis: Analysis) -> Assessment {
         let explanation = (purpose == Purpose::Explain).then(|| explain::groups(game, &analysis, &self.analyst));
         Assessment {
             is_finished: analysis.looks_finished(),
             thickness: Some(self.analyst.summarize(&analysis).thickness),
             explanation: explanation.unwrap_or_default(),
-            count: (purpose == Purpose::Explain && analysis.count.was_closed).then(|| analysis.count.clone().into()),
+
             ..Assessment::new(standing(&analysis), analysis.judgment.control, analysis.count.dead)
         }
     }
