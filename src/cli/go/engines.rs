@@ -33,7 +33,7 @@ impl NetworkArgs {
 
 #[derive(clap::Args)]
 struct SearchArgs {
-    /// Which engine judges and plays [default: the network, with classic for dead stones and unusual sizes]
+    /// Which engine judges and plays [default: the network, with classic for unusual sizes]
     #[arg(long, value_parser = one_of(&[("network", EngineKind::Network), ("classic", EngineKind::Classic)]))]
     engine: Option<EngineKind>,
     #[command(flatten)]
