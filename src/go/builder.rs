@@ -155,7 +155,8 @@ impl EngineBuilder {
     }
 
     /// A hash of all that the engine's judgments depend on.
-    pub(crate) fn fingerprint(&self) -> Result<u64> {
+    #[doc(hidden)]
+    pub fn fingerprint(&self) -> Result<u64> {
         let EngineBuilder { kind, precision, budget, left_to_classic, level, without, seed, .. } = self;
         let settings = (kind, precision, budget, left_to_classic, level, without, seed);
         let mut hasher = Xxh3::new();

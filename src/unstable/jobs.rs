@@ -26,15 +26,19 @@ pub mod go {
     pub use crate::go::play::dialogue::Dialogue;
     pub use crate::go::play::referee::Referee;
     pub use crate::go::play::strength::Strength;
+    pub use crate::go::problems::{
+        Aim, Hints, Posed, Solution, for_each_problem, parse_region, report, solve, suggest,
+    };
     pub use crate::go::protocols::config::Config;
-    pub use crate::go::protocols::gtp::{MAX_SIDE, READY};
+    pub use crate::go::protocols::gtp::{MAX_SIDE, READY, Session};
     pub use crate::go::review::folder::Folder;
     pub use crate::go::review::games::Pupil;
     pub use crate::go::review::report::{Report, holds_one_review, lessons_schema, moves_schema};
     pub use crate::go::review::summary;
     pub use crate::go::review::{advice, assessment};
-    pub use crate::go::rules::USUAL_KOMI;
+    pub use crate::go::rules::{Tally, USUAL_KOMI};
     pub use crate::go::rules::{parse_color, parse_komi};
+    pub use crate::go::solver::training::learn_policy;
     #[cfg(feature = "archives")]
     pub use crate::go::training::{Labelling, SelfPlay, Trace, write_npz};
 }

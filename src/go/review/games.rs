@@ -75,6 +75,7 @@ impl Pupil {
     }
 
     /// A single game, whose row no summary can have.
+    #[cfg(feature = "cli")]
     pub(crate) fn only(&self, game: LoadedGame) -> Result<Subject> {
         self.subject(game, Vec::new()).ok_or_else(|| self.not_found(None))
     }
