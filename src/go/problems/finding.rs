@@ -77,7 +77,7 @@ impl Hints {
     /// The groups that may be meant, the likeliest first.
     fn candidates(&self, position: &Position, defender: Option<Color>) -> Result<Vec<(Point, Region)>> {
         let (grid, places) = (position.grid, self.places(position.grid)?);
-        let with_region = |stone: Point| (stone, Region::around(position, stone));
+        let with_region = |stone: Point| (stone, Region::within_wall(position, stone));
         let mut groups = match (&self.group, self.aim) {
             (Some(name), _) => match point_named(grid, name, "group")? {
                 stone if position.is_empty(stone) => {
@@ -102,13 +102,16 @@ impl Hints {
             let is_whole_board = 2 * region.empty_points(position) > position.empty_count();
             (is_whole_board, region.is_open(position), std::cmp::Reverse((position.stone_count(*stone), stones)))
         });
-        for (stone, region) in &mut groups {
-            if let (Some(mut places), Some(color)) = (places.clone(), position.at(*stone).color()) {
-                position.stones(*stone).for_each(|stone| places[stone] = Place::Inside);
-                *region = Region::new(position, color, places);
-            }
-        }
         groups.truncate(MAX_CANDIDATES);
+        for (stone, region) in &mut groups {
+            *region = match (places.clone(), position.at(*stone).color()) {
+                (Some(mut places), Some(color)) => {
+                    position.stones(*stone).for_each(|stone| places[stone] = Place::Inside);
+                    Region::new(position, color, places)
+                }
+                _ => Region::around(position, *stone),
+            };
+        }
         Ok(groups)
     }
 

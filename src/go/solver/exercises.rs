@@ -18,8 +18,7 @@ pub struct Exercise {
 
 impl Exercise {
     fn new(position: Position, target: Point) -> Option<Exercise> {
-        let region = Region::around(&position, target);
-
+        let region = Region::within_wall(&position, target);
         REGION_SIZES.contains(&region.empty_points(&position)).then_some(Exercise { position, target, region })
     }
 

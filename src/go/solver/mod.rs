@@ -1,4 +1,4 @@
-//! The local solver, which proves whether a string is captured and whether a group lives. See `docs/go-design.md`.
+//! The local solver, which proves whether a string is captured and whether a group lives. See `docs/go-solver.md`.
 
 mod capture;
 mod exercises;

@@ -7,6 +7,8 @@ use crate::go::rules::{Point, Position, Stone};
 
 /// Attacking stones with no more room than this, themselves included, are no wall.
 const CRAMPED_ROOM: usize = 10;
+/// With less space than this behind them, and fewer than two eyes, attacking stones are in a capturing race.
+const RACE_SPACE: usize = 7;
 /// The region reaches this far into points that are as near to the wall as to the group, and then one step more.
 const DISPUTED_REACH: u8 = 3;
 /// A group with more ground than this is open, and its region ends [`OPEN_REACH`] steps from its stones.
@@ -30,7 +32,7 @@ pub enum Place {
     Open,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Region {
     places: Vec<Place>,
     /// Whether an attacking stone on the point would be part of the wall.
@@ -50,16 +52,21 @@ impl Region {
         Region { anchoring_points: inside().filter(|&point| anchors[point]).collect(), places, anchors }
     }
 
-    /// Finds the region of the group of `target` from the stones alone.
+    /// Finds the region of the group of `target` from the stones alone. It includes the other side of a capturing race.
     pub fn around(position: &Position, target: Point) -> Region {
-        Finder::new(position, position.at(target).color().unwrap_or(Color::Black)).region(target)
+        Finder::new(position, position.at(target).color().unwrap_or(Color::Black), RACE_SPACE).region(target)
     }
 
-    /// Returns the largest string and the region of each group that has at most `ground` empty points behind it.
+    /// A region that takes any large group for a living wall. It is far quicker to read, but misjudges a race with one.
+    pub fn within_wall(position: &Position, target: Point) -> Region {
+        Finder::new(position, position.at(target).color().unwrap_or(Color::Black), 0).region(target)
+    }
+
+    /// Returns the largest string of each group with at most `ground` empty points behind it, and such a region.
     pub fn of_groups(position: &Position, ground: usize) -> Vec<(Point, Region)> {
         let mut found = Vec::new();
         for color in [Color::Black, Color::White] {
-            let (mut finder, mut seen) = (Finder::new(position, color), vec![false; position.grid.len()]);
+            let (mut finder, mut seen) = (Finder::new(position, color, 0), vec![false; position.grid.len()]);
             for string in position.strings().filter(|&string| position.at(string) == color) {
                 let points = finder.ground(string, &mut seen);
                 let stones = points.iter().copied().filter(|&point| position.at(point) == color);
@@ -134,6 +141,17 @@ fn flood<I: IntoIterator<Item = Point>>(start: Point, seen: &mut [bool], links: 
     points
 }
 
+/// Counts the separate parts of a group's `space` that are not false eyes.
+fn eyes(position: &Position, owner: Color, space: Vec<Point>) -> usize {
+    let (grid, mut seen) = (position.grid, vec![false; position.grid.len()]);
+    let is_real = |&&point: &&Point| {
+        let corners = grid.diagonal(point).map(|corner| position.at(corner));
+        corners.iter().filter(|&&it| it == owner.opposite()).count() + usize::from(corners.contains(&Stone::Rim)) < 2
+    };
+    let links = |point| grid.beside(point).into_iter().filter(|other| space.contains(other));
+    space.iter().filter(is_real).filter(|&&point| !flood(point, &mut seen, links).is_empty()).count()
+}
+
 struct Finder<'a> {
     position: &'a Position,
     defender: Color,
@@ -144,7 +162,8 @@ struct Finder<'a> {
 }
 
 impl Finder<'_> {
-    fn new(position: &Position, defender: Color) -> Finder<'_> {
+    /// A wall needs two eyes, or `least_space` empty points behind it.
+    fn new(position: &Position, defender: Color, least_space: usize) -> Finder<'_> {
         let (grid, attacker) = (position.grid, defender.opposite());
         let stones = |color: Color| grid.points().filter(move |&point| position.at(point) == color);
         let from_defender = steps(position, stones(defender), |point| position.is_empty(point));
@@ -166,7 +185,11 @@ impl Finder<'_> {
         let (mut is_wall, mut seen) = (vec![false; grid.len()], vec![false; grid.len()]);
         for stone in stones(attacker) {
             let room = flood(stone, &mut seen, links);
-            room.iter().for_each(|&point| is_wall[point] = room.len() > CRAMPED_ROOM && !position.is_empty(point));
+            let space = || room.iter().copied().filter(|&point| position.is_empty(point));
+            let stands = room.len() > CRAMPED_ROOM
+                && (space().take(least_space).count() == least_space
+                    || eyes(position, attacker, space().collect()) >= 2);
+            room.iter().for_each(|&point| is_wall[point] = stands && !position.is_empty(point));
         }
         let is_passable = |point: Point| position.is_empty(point) || position.at(point) == attacker && !is_wall[point];
         let from_defender = steps(position, stones(defender), is_passable);
