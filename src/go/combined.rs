@@ -60,17 +60,19 @@ impl Engine for Combined {
 
     fn assess(&mut self, game: &Game, purpose: Purpose) -> Result<Assessment> {
         let size = game.grid().size;
-        let estimate = match (purpose, self.uses_network(size)) {
-            (Purpose::Explain, false) if self.fits_network(size) => self.classic.explain_groups(game),
-            (_, false) => return self.classic.assess(game, purpose),
-            (Purpose::Explain, true) => {
-                let Assessment { thickness, explanation, .. } = self.classic.explain_groups(game);
-                Assessment { thickness, explanation, ..self.network.assess(game, purpose)? }
-            }
-            (Purpose::Estimate, true) => self.network.assess(game, purpose)?,
-            (_, true) => return self.network.assess(game, purpose),
-        };
-        self.network.count_if_over(game, estimate)
+        let uses_network = self.uses_network(size);
+        if purpose == Purpose::Explain && self.fits_network(size) {
+            let groups = self.classic.groups(game);
+            let estimate = match uses_network {
+                true => self.network.estimate_with(game, |ownership| groups.overrule(ownership))?,
+                false => groups.estimate(),
+            };
+            return Ok(groups.explain(self.network.count_if_over(game, estimate)?));
+        } else if !uses_network {
+            return self.classic.assess(game, purpose);
+        }
+        let assessment = self.network.assess(game, purpose)?;
+        if purpose == Purpose::Estimate { self.network.count_if_over(game, assessment) } else { Ok(assessment) }
     }
 
     fn advise(&mut self, game: &Game, request: MoveRequest) -> Result<Advice> {

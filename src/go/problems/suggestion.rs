@@ -1,7 +1,7 @@
 //! Keeps an engine's suggestions to the point, where a board holds a problem and nothing else.
 
 use super::finding::Hints;
-use super::solution::Solution;
+use super::solution::{Outcome, Solution};
 use crate::error::Result;
 use crate::go::engine::{Advice, AnalysisOptions, Engine, MoveRequest};
 use crate::go::rules::{Game, PASS, Point};
@@ -29,14 +29,27 @@ fn solution(game: &Game) -> Result<Option<Solution>> {
             is_enclosed && stones.iter().all(|&stone| is_near(stone, &region, NEAR))
         });
     let solution = problem.map(|problem| problem.solve(position, &mut solver, [LIMITS; 3]));
-    Ok(solution.filter(|solution| !solution.is_settled && !solution.right.is_empty()))
+    // Without a proof, a group with a way out is more likely part of an opening than a problem.
+    let is_posed = |it: &Solution| it.outcome != Outcome::Unknown || !it.problem.region.is_open(position);
+    Ok(solution.filter(|solution| is_posed(solution) && !solution.is_settled && !candidates(solution).is_empty()))
 }
 
-/// The engine's advice, among the moves that solve the problem if the board holds one.
+/// The moves that solve a problem. If none is known, all that may still do so.
+fn candidates(solution: &Solution) -> Vec<Point> {
+    match solution.outcome {
+        Outcome::Unknown => {
+            let promising = solution.wrong.iter().filter(|it| it.outcome != Outcome::Fails).map(|it| it.line[0]);
+            promising.chain(solution.unread.iter().copied()).collect()
+        }
+        _ => solution.moves().collect(),
+    }
+}
+
+/// The engine's advice, among the moves that may solve the problem if the board holds one.
 pub fn suggest(engine: &mut dyn Engine, game: &Game, request: MoveRequest) -> Result<Advice> {
     let Some(solution) = solution(game)? else { return engine.advise(game, request) };
-    let avoid: Vec<Point> =
-        game.grid().points().chain([PASS]).filter(|&point| solution.moves().all(|it| it != point)).collect();
+    let candidates = candidates(&solution);
+    let avoid: Vec<Point> = game.grid().points().chain([PASS]).filter(|point| !candidates.contains(point)).collect();
     let advice = engine
         .advise(game, MoveRequest { options: AnalysisOptions { avoid: &avoid, ..request.options }, ..request })?;
     let class = if game.position.at(solution.problem.target) == game.to_move { "defend" } else { "attack" };

@@ -167,6 +167,13 @@ impl NetworkEngine {
         (count, is_over)
     }
 
+    /// An estimate whose dead stones follow from the ownership as `correct` leaves it.
+    pub fn estimate_with(&mut self, game: &Game, correct: impl FnOnce(&mut [f32])) -> Result<Assessment> {
+        let mut estimate = self.assess(game, Purpose::Estimate)?;
+        correct(&mut estimate.ownership);
+        Ok(Assessment { dead: dead_stones(&game.position, &estimate.ownership), ..estimate })
+    }
+
     /// Replaces an estimate by the count, if the game is over.
     pub fn count_if_over(&mut self, game: &Game, estimate: Assessment) -> Result<Assessment> {
         if !estimate.is_finished && game.passes() < 2 {

@@ -13,6 +13,10 @@ const FOUR: &str = "....OX OOOOOX XXXXXX";
 const SQUARE: &str = "..OX ..OX OOOX XXXX";
 const SEKI: &str = ".XX..OX OOOOOOX XXXXXXX";
 const BENT: &str = "...OX .OOOX OOXXX XXX..";
+const L_GROUP: &str = "..... ..OX. ..OX. .OOX. .XXX. ..... .X...";
+const CARPENTER: &str = "....... ...OX.. ...OX.. .OOOX.. .XXX... .....X. .X.....";
+/// The group and the eleven stones around it have four liberties each, of which they share one.
+const RACE: &str = "..O.X.O ..OXX.O OOOXX.O XXXXXXO OOOOOOO";
 
 fn setup(rows: &str, mover: &str) -> String {
     let letter = |index: usize| (b'a' + index as u8) as char;
@@ -136,6 +140,34 @@ fn the_other_commands_know_a_group_that_one_move_kills() {
     };
     assert_eq!(asked(FOUR), "= black = 0 = 1 PASS ? vertex must not be empty");
     assert!(asked(SQUARE).ends_with(" = 0 ? vertex must not be empty"));
+}
+
+#[test]
+fn a_group_without_eyes_lives_by_winning_a_race_with_a_large_wall() {
+    let replies = gtp(&problem(RACE, ""), "", &["loadsgf p.sgf", "owl_defend C19"]);
+    assert!(replies[1].starts_with("= 1 "), "{replies:?}");
+}
+
+#[test]
+fn the_map_the_groups_and_the_rows_name_the_same_dead_stones() {
+    for (rows, mover, dead) in [(L_GROUP, "PL[W]", 4), (FLOWER, "PL[B]", 9), (FLOWER, "PL[W]", 0), (FOUR, "PL[B]", 0)] {
+        let scratch = problem(rows, mover);
+        let text = scratch.ok("stonecount go analyze p.sgf");
+        let (map, table) = text.split_once("X Black, O White").unwrap();
+        let doomed = |line: &str| match line.split_whitespace().collect::<Vec<_>>()[..] {
+            [_, _, stones, _, safety, ..] if safety.strip_suffix('%')?.parse::<u8>().ok()? < 50 => stones.parse().ok(),
+            _ => None::<usize>,
+        };
+        assert_eq!([map.matches(" o").count(), table.lines().filter_map(doomed).sum()], [dead; 2], "{text}");
+        assert_eq!(scratch.rows("stonecount go analyze p.sgf --format jsonl")[0]["dead_white"], dead);
+    }
+}
+
+#[test]
+fn a_problem_that_is_too_hard_to_prove_still_gets_a_move_in_its_corner() {
+    let advice = problem(CARPENTER, "PL[B]").json("stonecount go suggest p.sgf --format json");
+    let (column, row) = advice["best"].as_str().unwrap().split_at(1);
+    assert!(column <= "E" && row.parse::<u8>().unwrap() >= 15, "{advice}");
 }
 
 #[test]

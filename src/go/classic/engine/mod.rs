@@ -2,6 +2,8 @@
 
 mod explain;
 
+use explain::Groups;
+
 use super::analyst::{Analysis, AnalysisBudget};
 use super::judgment::black_win_probability;
 use super::player::{self, Class, Player, Values};
@@ -30,8 +32,10 @@ impl Engine for Player {
         let budget = if purpose == Purpose::Review { REVIEW_BUDGET } else { AnalysisBudget::DEFAULT };
         let analysis = self.analyst.analyze_corrected(game, budget);
         let is_over = purpose == Purpose::Explain && (analysis.count.was_closed || game.passes() >= 2);
-        let assessment = self.assessment(game, purpose, analysis);
-        Ok(if is_over { assessment.counted(self.count(game)?) } else { assessment })
+        let count = is_over.then(|| self.count(game)).transpose()?;
+        let groups = Groups { game, analysis, analyst: &self.analyst };
+        let verdict = count.into_iter().fold(groups.estimate(), Assessment::counted);
+        Ok(if purpose == Purpose::Explain { groups.explain(verdict) } else { verdict })
     }
 
     fn advise(&mut self, game: &Game, request: MoveRequest) -> Result<Advice> {
@@ -74,22 +78,10 @@ fn standing(analysis: &Analysis) -> Standing {
 }
 
 impl Player {
-    /// An assessment beside another engine, which settles the doubts about dead stones.
-    pub(crate) fn explain_groups(&mut self, game: &Game) -> Assessment {
-        let analysis =
-            self.analyst.analyze_corrected(game, AnalysisBudget { settles_doubts: false, ..AnalysisBudget::DEFAULT });
-        self.assessment(game, Purpose::Explain, analysis)
-    }
-
-    fn assessment(&self, game: &Game, purpose: Purpose, analysis: Analysis) -> Assessment {
-        let explanation = (purpose == Purpose::Explain).then(|| explain::groups(game, &analysis, &self.analyst));
-        Assessment {
-            is_finished: analysis.looks_finished(),
-            thickness: Some(self.analyst.summarize(&analysis).thickness),
-            explanation: explanation.unwrap_or_default(),
-
-            ..Assessment::new(standing(&analysis), analysis.judgment.control, analysis.count.dead)
-        }
+    /// Reads the groups beside another engine, which settles the doubts about dead stones.
+    pub(crate) fn groups<'a>(&'a mut self, game: &'a Game) -> Groups<'a> {
+        let budget = AnalysisBudget { settles_doubts: false, ..AnalysisBudget::DEFAULT };
+        Groups { game, analysis: self.analyst.analyze_corrected(game, budget), analyst: &self.analyst }
     }
 
     /// Adds the target, and each move's values, to the advice of another engine.
