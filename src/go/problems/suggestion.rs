@@ -28,15 +28,15 @@ fn solution(game: &Game) -> Result<Option<Solution>> {
             let is_enclosed = position.stone_count(problem.target) > 1 && 2 * region.len() < grid.size.points();
             is_enclosed && stones.iter().all(|&stone| is_near(stone, &region, NEAR))
         });
-    let solution = problem.map(|problem| problem.solve(position, &mut solver, [LIMITS; 3]));
-    // Without a proof, a group with a way out is more likely part of an opening than a problem.
-    let is_posed = |it: &Solution| it.outcome != Outcome::Unknown || !it.problem.region.is_open(position);
-    Ok(solution.filter(|solution| is_posed(solution) && !solution.is_settled && !candidates(solution).is_empty()))
+    Ok(problem.map(|problem| problem.solve(position, &mut solver, [LIMITS; 3])))
 }
 
 /// The moves that solve a problem. If none is known, all that may still do so.
-fn candidates(solution: &Solution) -> Vec<Point> {
+fn candidates(game: &Game, solution: &Solution) -> Vec<Point> {
     match solution.outcome {
+        _ if solution.is_settled => Vec::new(),
+        // Without a proof, a group with a way out is more likely part of an opening than a problem.
+        Outcome::Unknown if solution.problem.region.is_open(&game.position) => Vec::new(),
         Outcome::Unknown => {
             let promising = solution.wrong.iter().filter(|it| it.outcome != Outcome::Fails).map(|it| it.line[0]);
             promising.chain(solution.unread.iter().copied()).collect()
@@ -48,7 +48,10 @@ fn candidates(solution: &Solution) -> Vec<Point> {
 /// The engine's advice, among the moves that may solve the problem if the board holds one.
 pub fn suggest(engine: &mut dyn Engine, game: &Game, request: MoveRequest) -> Result<Advice> {
     let Some(solution) = solution(game)? else { return engine.advise(game, request) };
-    let candidates = candidates(&solution);
+    let candidates = candidates(game, &solution);
+    if candidates.is_empty() {
+        return engine.advise(game, request);
+    }
     let avoid: Vec<Point> = game.grid().points().chain([PASS]).filter(|point| !candidates.contains(point)).collect();
     let advice = engine
         .advise(game, MoveRequest { options: AnalysisOptions { avoid: &avoid, ..request.options }, ..request })?;

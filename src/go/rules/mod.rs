@@ -21,6 +21,6 @@ pub use point::{PASS, Point};
 pub use position::{Position, Stone, scramble, sign};
 pub use recording::coordinates;
 pub use replay::{Assumed, MAX_STEPS, Replay, game_after, refuse_long_record};
-pub use scoring::{Tally, is_seki_liberty, owners, taxed_area};
+pub use scoring::{Tally, is_seki_liberty, owners, ownership_of, taxed_area};
 pub use small_set::SmallSet;
 pub use usual_komi::{USUAL_KOMI, usual_komi};

@@ -370,12 +370,17 @@ impl Position {
     /// Whether the empty `point` is an eye of `color` that the diagonals do not make false.
     #[inline]
     pub fn is_eye(&self, point: Point, color: Color) -> bool {
-        let (ring, own) = (self.ring(point), Stone::from(color) as u16);
-        ring & (0x55 * own) == 0x55 * own && {
-            let (low, high) = (ring >> 8 & 0x55, ring >> 9 & 0x55);
-            let enemies = if color == Color::Black { high & !low } else { low & !high };
-            enemies.count_ones() + u32::from(low & high != 0) < 2
-        }
+        let own = Stone::from(color) as u16;
+        self.ring(point) & (0x55 * own) == 0x55 * own && self.has_eye_corners(point, color)
+    }
+
+    /// Whether the opponent holds too few diagonal points to make an eye of `color` there false.
+    #[inline]
+    pub fn has_eye_corners(&self, point: Point, color: Color) -> bool {
+        let ring = self.ring(point);
+        let (low, high) = (ring >> 8 & 0x55, ring >> 9 & 0x55);
+        let enemies = if color == Color::Black { high & !low } else { low & !high };
+        enemies.count_ones() + u32::from(low & high != 0) < 2
     }
 
     /// Plays a pass, or a stone on an empty point whatever the ko. A suicide takes its own string off.

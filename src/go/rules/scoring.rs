@@ -33,6 +33,12 @@ impl Tally {
     }
 }
 
+/// How far the `stones` belong to `color` on average, from -1 to 1, by a map that runs from White to Black.
+pub fn ownership_of(color: Color, stones: impl IntoIterator<Item = Point>, ownership: &[f32]) -> f32 {
+    let (sum, count) = stones.into_iter().fold((0.0, 0.0), |(sum, count), stone| (sum + ownership[stone], count + 1.0));
+    sign(color) * sum / count
+}
+
 /// Whether neither side can fill `point` without an atari on itself, as with the shared liberties of a seki.
 pub fn is_seki_liberty(position: &Position, point: Point) -> bool {
     let is_unsafe_for = |color| position.liberties_after::<2>(point, color) < 2;

@@ -144,12 +144,9 @@ fn flood<I: IntoIterator<Item = Point>>(start: Point, seen: &mut [bool], links: 
 /// Counts the separate parts of a group's `space` that are not false eyes.
 fn eyes(position: &Position, owner: Color, space: Vec<Point>) -> usize {
     let (grid, mut seen) = (position.grid, vec![false; position.grid.len()]);
-    let is_real = |&&point: &&Point| {
-        let corners = grid.diagonal(point).map(|corner| position.at(corner));
-        corners.iter().filter(|&&it| it == owner.opposite()).count() + usize::from(corners.contains(&Stone::Rim)) < 2
-    };
     let links = |point| grid.beside(point).into_iter().filter(|other| space.contains(other));
-    space.iter().filter(is_real).filter(|&&point| !flood(point, &mut seen, links).is_empty()).count()
+    let real = space.iter().filter(|&&point| position.has_eye_corners(point, owner));
+    real.filter(|&&point| !flood(point, &mut seen, links).is_empty()).count()
 }
 
 struct Finder<'a> {

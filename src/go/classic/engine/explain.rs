@@ -6,7 +6,7 @@ use super::standing;
 use crate::board::Color;
 use crate::go::classic::analyst::{Analysis, Analyst};
 use crate::go::engine::Assessment;
-use crate::go::rules::{Game, Point, color_name, sign};
+use crate::go::rules::{Game, color_name, ownership_of};
 use crate::go::solver::{Region, Status};
 
 const LEGEND: &str = "safety: the chance to live; thickness: the points that a strong group's influence is worth\n";
@@ -32,7 +32,7 @@ impl Groups<'_> {
     pub fn overrule(&self, ownership: &mut [f32]) {
         let (position, control) = (&self.game.position, &self.analysis.judgment.control);
         for group in &self.analysis.tactics.groups {
-            let lives = |ownership: &[f32]| self.safety(&group.stones, ownership) > 0.5;
+            let lives = |ownership: &[f32]| ownership_of(group.color, group.stones.iter().copied(), ownership) > 0.0;
             if lives(ownership) != lives(control) {
                 let region = Region::around(position, group.stones[0]);
                 // The proof took the wall to live, which a capturing race leaves open.
@@ -52,11 +52,6 @@ impl Groups<'_> {
         Assessment { thickness, explanation: self.table(&verdict), ..verdict }
     }
 
-    fn safety(&self, stones: &[Point], ownership: &[f32]) -> f32 {
-        let own = |&stone: &Point| self.game.position.at(stone).color().map_or(0.0, sign) * ownership[stone];
-        (stones.iter().map(own).sum::<f32>() / stones.len() as f32).midpoint(1.0)
-    }
-
     /// The safety is that of the verdict, so that it agrees with the dead stones beside it.
     fn table(&self, verdict: &Assessment) -> String {
         let Groups { game, analysis, analyst } = self;
@@ -68,7 +63,7 @@ impl Groups<'_> {
             let living = group.stones.iter().filter(|stone| !verdict.dead.contains(stone));
             let safety = match verdict.count {
                 Some(_) => living.count() as f32 / group.stones.len() as f32,
-                None => self.safety(&group.stones, &verdict.ownership),
+                None => ownership_of(group.color, group.stones.iter().copied(), &verdict.ownership).midpoint(1.0),
             };
             let tactics = match group.status {
                 Status::Critical { attack, defence } => {

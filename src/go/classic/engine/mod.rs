@@ -34,7 +34,10 @@ impl Engine for Player {
         let is_over = purpose == Purpose::Explain && (analysis.count.was_closed || game.passes() >= 2);
         let count = is_over.then(|| self.count(game)).transpose()?;
         let groups = Groups { game, analysis, analyst: &self.analyst };
-        let verdict = count.into_iter().fold(groups.estimate(), Assessment::counted);
+        let verdict = match count {
+            Some(count) => groups.estimate().counted(count),
+            None => groups.estimate(),
+        };
         Ok(if purpose == Purpose::Explain { groups.explain(verdict) } else { verdict })
     }
 

@@ -4,7 +4,7 @@ use super::evidence::PlayoutEvidence;
 use super::groups::{Group, GroupMap, NO_GROUP};
 use crate::go::classic::params::{Blend, Safety};
 use crate::go::maths::{log_odds, logistic};
-use crate::go::rules::{Stone, sign};
+use crate::go::rules::{Stone, ownership_of};
 use crate::go::solver::Status;
 
 /// The first estimate for a string whose life depends on one move, if its owner is to move and if not.
@@ -92,9 +92,7 @@ pub fn odds(group_map: &GroupMap, control: &[f32], params: &Safety) -> Vec<f32> 
 /// Combines those log odds with the evidence of playouts, and returns each group's safety.
 pub fn probabilities(group_map: &GroupMap, odds: &[f32], evidence: PlayoutEvidence, params: &Blend) -> Vec<f32> {
     let probability = |(group, &odds): (&Group, &f32)| {
-        let in_favour = |map: &[f32]| {
-            sign(group.color) * group.stones.iter().map(|&stone| map[stone]).sum::<f32>() / group.stones.len() as f32
-        };
+        let in_favour = |map: &[f32]| ownership_of(group.color, group.stones.iter().copied(), map);
         match evidence {
             _ if group.status == Status::Dead => 0.0,
             _ if group.is_proved && (group.status == Status::Safe || group.color == group_map.to_move) => PROVED_SAFETY,
